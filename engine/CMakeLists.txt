@@ -1,0 +1,22 @@
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+
+hopscope_library(base base fmt::fmt Threads::Threads)
+hopscope_library(dsp dsp hopscope_base PkgConfig::FFTW)
+hopscope_library(audio audio hopscope_base PkgConfig::SNDFILE)
+hopscope_library(render render hopscope_dsp hopscope_audio ${CMAKE_DL_LIBS})
+hopscope_library(cpu cpu hopscope_render PkgConfig::HIGHWAY)
+# Vectors without a size known at compile time cannot be kept in the butterflies' arrays.
+target_compile_definitions(hopscope_cpu PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
+target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast)
+
+if(HOPSCOPE_CUDA)
+  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+  if(CMAKE_CUDA_COMPILER)
+    add_subdirectory(cuda)
+  else()
+    message(STATUS "No nvcc: building without the CUDA module")
+  endif()
+endif()

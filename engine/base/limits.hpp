@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+/// Input past these limits is refused before any work starts. docs/reference.md lists them for users.
+namespace hopscope::limits {
+
+constexpr int min_size = 8;
+constexpr int max_size = 1 << 20;
+constexpr int max_fft_size = 1 << 22;
+constexpr std::int64_t max_hop = 1 << 30;
+constexpr int max_channels = 256;
+constexpr int max_rate_hz = 100'000'000;
+constexpr std::int64_t max_frames = std::int64_t{1} << 42;
+constexpr int max_image_side_px = 32768;
+constexpr std::int64_t max_image_pixels = 1 << 27;
+constexpr int max_sweep_cells = 64;
+/// Samples that go through an FFT for one picture or measurement: frames x FFT size x tapers.
+constexpr double max_work_samples = 2e12;
+
+}  // namespace hopscope::limits

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace hopscope {
+
+/// The cores this process may run on.
+int core_count();
+
+/// Threads that a parallel_for started here would use at most: 1 inside another parallel_for.
+int available_threads();
+
+/// Calls body(task, worker) for each task in [0, tasks), with worker < min(available_threads(), max_workers).
+/// The first exception ends the loop and is thrown again here.
+void parallel_for(std::int64_t tasks, const std::function<void(std::int64_t task, int worker)>& body,
+                  int max_workers = 1024);
+
+}  // namespace hopscope

@@ -1,0 +1,106 @@
+#include "engine/base/text.hpp"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <memory>
+
+#include "engine/base/errors.hpp"
+
+namespace hopscope {
+namespace {
+
+std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
+  iconv_t handle = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(handle) == -1) return std::nullopt;
+  const std::unique_ptr<void, int (*)(iconv_t)> owner(handle, iconv_close);
+  std::string input(bytes);
+  std::string output(3 * input.size(), '\0');
+  char* from = input.data();
+  char* to = output.data();
+  std::size_t from_left = input.size();
+  std::size_t to_left = output.size();
+  if (iconv(handle, &from, &from_left, &to, &to_left) == static_cast<std::size_t>(-1)) return std::nullopt;
+  output.resize(output.size() - to_left);
+  return output;
+}
+
+const char* likely_encoding(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF")) return "UTF-16BE";
+  if (bytes.size() >= 4 && bytes[0] != 0 && bytes[1] == 0 && bytes[3] == 0) return "UTF-16LE";
+  if (bytes.size() >= 4 && bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0) return "UTF-16BE";
+  return "UTF-8";
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const auto first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+}
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::optional<double> to_number(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (result.ec != std::errc() || result.ptr != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+double parse_number(std::string_view text, std::string_view what, double low, double high) {
+  const auto value = to_number(text);
+  if (!value || *value < low || *value > high) {
+    throw UsageError(fmt::format("{} needs a number from {} to {}, not '{}'.", what, low, high, text));
+  }
+  return *value;
+}
+
+std::int64_t parse_integer(std::string_view text, std::string_view what, std::int64_t low, std::int64_t high) {
+  const auto value = to_number(text);
+  if (!value || *value < static_cast<double>(low) || *value > static_cast<double>(high) ||
+      *value != std::floor(*value)) {
+    throw UsageError(fmt::format("{} needs a whole number from {} to {}, not '{}'.", what, low, high, text));
+  }
+  return static_cast<std::int64_t>(*value);
+}
+
+std::string to_utf8(std::string_view bytes) {
+  for (const char* encoding : {likely_encoding(bytes), "WINDOWS-1252", "ISO-8859-1"}) {
+    if (auto text = convert(bytes, encoding)) return text->starts_with("\xEF\xBB\xBF") ? text->substr(3) : *text;
+  }
+  return std::string(bytes);
+}
+
+std::size_t parse_choice(std::string_view text, std::string_view what, std::span<const char* const> names) {
+  const auto found = std::find(names.begin(), names.end(), to_lower(trim(text)));
+  if (found == names.end()) {
+    throw UsageError(fmt::format("{} has no choice '{}'; use one of {}.", what, text, fmt::join(names, ", ")));
+  }
+  return found - names.begin();
+}
+
+}  // namespace hopscope
