@@ -1,0 +1,30 @@
+#include "engine/dsp/dft.hpp"
+
+#include <fftw3.h>
+
+#include <algorithm>
+
+namespace hopscope {
+
+std::mutex& fftw_planner_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+RealDft::RealDft(int size) : input_(size), output_(size / 2 + 1) {
+  const std::scoped_lock lock(fftw_planner_mutex());
+  plan_ = fftw_plan_dft_r2c_1d(size, input_.data(), reinterpret_cast<fftw_complex*>(output_.data()), FFTW_ESTIMATE);
+}
+
+RealDft::~RealDft() {
+  const std::scoped_lock lock(fftw_planner_mutex());
+  fftw_destroy_plan(plan_);
+}
+
+std::span<const std::complex<double>> RealDft::forward(std::span<const double> input) {
+  std::fill(std::copy(input.begin(), input.end(), input_.begin()), input_.end(), 0.0);
+  fftw_execute(plan_);
+  return output_;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <complex>
+#include <mutex>
+#include <span>
+#include <vector>
+
+struct fftw_plan_s;
+
+namespace hopscope {
+
+/// FFTW's planners are not thread-safe: hold this while making or destroying any plan.
+std::mutex& fftw_planner_mutex();
+
+/// A double-precision transform of real input, of any size, for window design and measurements.
+class RealDft {
+ public:
+  explicit RealDft(int size);
+  RealDft(const RealDft&) = delete;
+  RealDft& operator=(const RealDft&) = delete;
+  ~RealDft();
+
+  /// Bins 0 to size/2 of the zero-padded input, valid until the next call.
+  std::span<const std::complex<double>> forward(std::span<const double> input);
+
+ private:
+  std::vector<double> input_;
+  std::vector<std::complex<double>> output_;
+  fftw_plan_s* plan_;
+};
+
+}  // namespace hopscope

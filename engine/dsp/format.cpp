@@ -1,0 +1,67 @@
+#include "engine/dsp/format.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+namespace hopscope {
+namespace {
+
+struct Sexagesimal {
+  std::int64_t hours;
+  std::int64_t minutes;
+  std::string seconds;
+};
+
+Sexagesimal sexagesimal(double seconds, int decimals) {
+  const std::int64_t per_second = std::llround(std::pow(10, decimals));
+  const std::int64_t ticks = std::llround(seconds * static_cast<double>(per_second));
+  const std::int64_t whole = ticks / per_second;
+  auto text = fmt::format("{:02}", whole % 60);
+  if (decimals > 0) text += fmt::format(".{:0{}}", ticks % per_second, decimals);
+  return {whole / 3600, whole / 60 % 60, text};
+}
+
+}  // namespace
+
+std::string format_duration(double seconds) {
+  if (seconds >= 60) return format_minutes(seconds, 0);
+  if (seconds >= 0.9995 || seconds == 0) return fmt::format("{:.3g} s", seconds);
+  return seconds >= 0.9995e-3 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.3g} µs", seconds * 1e6);
+}
+
+std::string format_minutes(double seconds, int decimals) {
+  const auto time = sexagesimal(seconds, decimals);
+  return time.hours > 0 ? fmt::format("{}:{:02}:{}", time.hours, time.minutes, time.seconds)
+                        : fmt::format("{}:{}", time.minutes, time.seconds);
+}
+
+std::string format_clock(double seconds, int decimals) {
+  const auto time = sexagesimal(seconds, decimals);
+  return fmt::format("{:02}:{:02}:{}", time.hours % 24, time.minutes, time.seconds);
+}
+
+std::string format_bandwidth(double hz) {
+  if (hz >= 999.5e3) return fmt::format("{:.3g} MHz", hz / 1e6);
+  return hz >= 999.5 ? fmt::format("{:.3g} kHz", hz / 1e3) : fmt::format("{:.3g} Hz", hz);
+}
+
+double note_number(double hz, double a4_hz) { return 69 + 12 * std::log2(hz / a4_hz); }
+
+double note_frequency(double number, double a4_hz) { return a4_hz * std::exp2((number - 69) / 12); }
+
+std::string note_name(int number) {
+  constexpr std::array names{"C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B"};
+  const int step = (number % 12 + 12) % 12;
+  return fmt::format("{}{}", names.at(step), (number - step) / 12 - 1);
+}
+
+std::string format_note(double hz, double a4_hz) {
+  if (hz <= 0) return "";
+  const double number = note_number(hz, a4_hz);
+  const auto nearest = static_cast<int>(std::lround(number));
+  return fmt::format("{} {:+}¢", note_name(nearest), std::lround(100 * (number - nearest)));
+}
+
+}  // namespace hopscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+namespace hopscope {
+
+/// Three significant digits and a unit: "42.7 ms", "3.2 s"; "1:02:03" from a minute up.
+std::string format_duration(double seconds);
+/// "m:ss" or "h:mm:ss", with this many decimals.
+std::string format_minutes(double seconds, int decimals);
+/// "hh:mm:ss" on a 24-hour clock, from seconds since some midnight.
+std::string format_clock(double seconds, int decimals);
+/// Three significant digits and a unit: "23.4 Hz", "1.5 kHz".
+std::string format_bandwidth(double hz);
+
+/// Semitones above C-1 (the MIDI number): A4 is 69.
+double note_number(double hz, double a4_hz);
+double note_frequency(double number, double a4_hz);
+/// "C♯5".
+std::string note_name(int number);
+/// The nearest note with the distance from it: "B5 +22¢".
+std::string format_note(double hz, double a4_hz);
+
+}  // namespace hopscope

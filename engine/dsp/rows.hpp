@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace hopscope {
+
+struct Viewport;
+
+/// A pixel row shows `weight` times the greatest power among the bins [first, end).
+struct RowBins {
+  std::int32_t first = 0;
+  std::int32_t end = 0;
+  float weight = 1;
+};
+
+/// The row table, top row first. Each row takes as many bins as it is tall, rounded up, nearest to its middle:
+/// no bin in view is skipped, and only rows wholly above Nyquist are empty.
+std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, double rate_hz);
+
+}  // namespace hopscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/dsp/analysis.hpp"
+
+namespace hopscope {
+
+/// The weights that each frame is multiplied by, once per FFT. They are scaled so that a bin's power in the
+/// analysis's unit is |X|², summed over the tapers, with no further factor except at DC and Nyquist.
+/// For reassignment the three are the window, its slope per sample, and the window times the offset in samples.
+struct Tapers {
+  int size = 0;
+  int fft_size = 0;
+  int count = 0;
+  float edge_gain = 1;         ///< Factor on the power at DC and Nyquist, which have no mirror image.
+  std::vector<float> weights;  ///< count x fft_size, zero past size.
+
+  const float* taper(int index) const { return weights.data() + static_cast<std::size_t>(index) * fft_size; }
+};
+
+/// Recently used tapers are shared, so that back ends can recognise them by address.
+std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz);
+
+}  // namespace hopscope

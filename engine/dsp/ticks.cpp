@@ -1,0 +1,135 @@
+#include "engine/dsp/ticks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "engine/dsp/format.hpp"
+
+namespace hopscope {
+namespace {
+
+struct Step {
+  double size;
+  int minors;  ///< Parts that minor ticks cut it into.
+  int decimals(double unit = 1) const {
+    return std::max(0, static_cast<int>(std::ceil(-std::log10(size / unit) - 1e-6)));
+  }
+};
+
+Step decimal_step(double at_least) {
+  const double decade = std::pow(10, std::floor(std::log10(at_least)));
+  for (const Step step : {Step{1, 5}, Step{2, 4}, Step{5, 5}}) {
+    if (step.size * decade >= at_least) return {step.size * decade, step.minors};
+  }
+  return {10 * decade, 5};
+}
+
+Step clock_step(double at_least_s) {
+  if (at_least_s <= 10) return decimal_step(at_least_s);
+  for (const Step step : {Step{15, 3}, Step{30, 3}, Step{60, 4}, Step{120, 4}, Step{300, 5}, Step{600, 5}, Step{900, 3},
+                          Step{1800, 3}, Step{3600, 4}, Step{7200, 4}, Step{10800, 3}, Step{21600, 6}}) {
+    if (step.size >= at_least_s) return step;
+  }
+  return {43200 * std::ceil(at_least_s / 43200), 4};
+}
+
+std::vector<Tick> evenly(double low, double high, Step step, const std::function<std::string(double)>& label) {
+  std::vector<Tick> ticks;
+  const double minor = step.size / step.minors;
+  const auto last = std::llround(std::floor(high / minor + 1e-6));
+  for (auto index = std::llround(std::ceil(low / minor - 1e-6)); index <= last; ++index) {
+    const double value = static_cast<double>(index) * minor;
+    ticks.push_back({value, (value - low) / (high - low), index % step.minors == 0 ? label(value) : ""});
+  }
+  return ticks;
+}
+
+/// Adds a labelled tick unless it is off the axis or would crowd one that is there.
+void add_if_room(std::vector<Tick>& ticks, Tick tick, double room) {
+  const auto crowds = [&](const Tick& other) { return std::abs(other.fraction - tick.fraction) * room < 1; };
+  if (tick.fraction > -1e-9 && tick.fraction < 1 + 1e-9 && std::none_of(ticks.begin(), ticks.end(), crowds)) {
+    ticks.push_back(std::move(tick));
+  }
+}
+
+void sort_by_value(std::vector<Tick>& ticks) {
+  std::sort(ticks.begin(), ticks.end(), [](const Tick& a, const Tick& b) { return a.value < b.value; });
+}
+
+/// On a warped axis the roundest numbers get their places first.
+Axis warped_axis(const Viewport& view, double room) {
+  Axis axis{"Frequency (Hz)", {}};
+  const auto add = [&](double hz) {
+    const auto label = hz >= 1000 ? fmt::format("{:g}k", hz / 1000) : fmt::format("{:g}", hz);
+    add_if_room(axis.ticks, {hz, view.fraction_of_frequency(hz), label}, room * 1.4);
+  };
+  add(0);
+  const int top = static_cast<int>(std::log10(view.high_hz)) + 1;
+  for (const double digits : {1.0, 2.0, 5.0, 3.0, 1.5, 7.0, 4.0, 8.0, 6.0}) {
+    for (int decade = top; decade > top - 8; --decade) add(digits * std::pow(10, decade));
+  }
+  sort_by_value(axis.ticks);
+  return axis;
+}
+
+}  // namespace
+
+Axis time_axis(const Viewport& view, double room, std::optional<double> clock_s) {
+  const bool minutes = clock_s || view.end_s > 120;
+  const double unit_s = view.end_s < 0.5 ? 1e-3 : 1;
+  const double offset_s = clock_s.value_or(0);
+  const auto label = [&](double seconds, Step step) {
+    if (clock_s) return format_clock(seconds, step.decimals());
+    return minutes ? format_minutes(seconds, step.decimals())
+                   : fmt::format("{:.{}f}", seconds / unit_s, step.decimals(unit_s));
+  };
+  Step step{};
+  std::size_t characters = 3;
+  for (int round = 0; round < 2; ++round) {  // The step sets the labels' length, which sets the step.
+    const double at_least_s = view.duration_s() * static_cast<double>(characters + 5) / std::max(room, 8.0);
+    step = minutes ? clock_step(at_least_s) : decimal_step(at_least_s);
+    characters = label(view.end_s + offset_s, step).size();
+  }
+  Axis axis{unit_s < 1 ? "Time (ms)" : "Time (s)",
+            evenly(view.start_s + offset_s, view.end_s + offset_s, step, [&](double s) { return label(s, step); })};
+  if (minutes) axis.title = view.end_s >= 3600 ? "Time (h:min:s)" : "Time (min:s)";
+  if (clock_s) axis.title = "Clock time (h:min:s)";
+  for (auto& tick : axis.ticks) tick.value -= offset_s;
+  return axis;
+}
+
+Axis frequency_axis(const Viewport& view, double room) {
+  const double low = view.bottom_hz();
+  const double span = view.high_hz - low;
+  // How much denser than average the frequencies lie at the top.
+  const double crowding = (view.high_hz - view.frequency_at(0.99)) / (0.01 * span);
+  if (crowding > 1.7) return warped_axis(view, room);
+  const Step step = decimal_step(span * crowding / std::max(room, 2.0));
+  const double unit_hz = step.size >= 500 ? 1000 : 1;
+  Axis axis{unit_hz > 1 ? "Frequency (kHz)" : "Frequency (Hz)", evenly(low, view.high_hz, step, [&](double hz) {
+              return fmt::format("{:.{}f}", hz / unit_hz, step.decimals(unit_hz));
+            })};
+  for (auto& tick : axis.ticks) tick.fraction = view.fraction_of_frequency(tick.value);
+  return axis;
+}
+
+Axis note_axis(const Viewport& view, double room, double a4_hz) {
+  Axis axis{fmt::format("Note (A4 = {:g} Hz)", a4_hz), {}};
+  for (const int semitone : {0, 7, 4, 9, 2, 5, 11, 1, 3, 6, 8, 10}) {
+    for (int number = 180 + semitone; number >= 0; number -= 12) {
+      const double hz = note_frequency(number, a4_hz);
+      add_if_room(axis.ticks, {hz, view.fraction_of_frequency(hz), note_name(number)}, room * 1.8);
+    }
+  }
+  sort_by_value(axis.ticks);
+  return axis;
+}
+
+std::vector<Tick> linear_ticks(double low, double high, double room) {
+  const Step step = decimal_step((high - low) / std::max(room, 2.0));
+  return evenly(low, high, step, [&](double value) { return fmt::format("{:.{}f}", value, step.decimals()); });
+}
+
+}  // namespace hopscope
