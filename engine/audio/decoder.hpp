@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stop_token>
+
+#include "engine/audio/layout.hpp"
+
+namespace hopscope {
+
+/// Decodes a compressed file once, from start to end. Seeking in such files is not reliable.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  int rate_hz() const { return rate_hz_; }
+  int channels() const { return channels_; }
+  /// Fills the start of `samples` with whole interleaved frames, and returns how many: 0 at the end.
+  /// What goes wrong after the first samples is a warning, not an error.
+  virtual std::int64_t read(std::span<float> samples, FileInfo& info, const std::stop_token& stop) = 0;
+  /// How much of the file has been used, where that is known.
+  virtual std::optional<double> progress() const { return std::nullopt; }
+
+ protected:
+  int rate_hz_ = 0;
+  int channels_ = 0;
+};
+
+/// Null where libsndfile cannot decode the first stream. Fills in the encoding and tags.
+std::unique_ptr<Decoder> open_with_sndfile(Layout& layout);
+
+/// Runs the ffmpeg program. Throws FileError where it is not installed or finds no audio.
+std::unique_ptr<Decoder> open_with_ffmpeg(const std::shared_ptr<const File>& file, FileInfo& info,
+                                          const std::stop_token& stop);
+
+/// Reads a pipe until `bytes` have come or it ends, and returns how many came. Throws Cancelled while it waits.
+std::int64_t read_pipe(const File& pipe, void* data, std::int64_t bytes, const std::stop_token& stop);
+
+}  // namespace hopscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+
+#include "engine/audio/file_info.hpp"
+#include "engine/audio/pcm_recording.hpp"
+#include "engine/audio/synth.hpp"
+
+namespace hopscope {
+
+/// What to open: a file, "-" for standard input, or a generated signal.
+struct InputSpec {
+  std::filesystem::path path;
+  std::optional<PcmFormat> raw;  ///< For a file without a header.
+  std::optional<SynthSpec> synth;
+
+  bool is_file() const { return !synth && !path.empty() && path != "-"; }
+  /// For titles: the file's name without its folder.
+  std::string name() const;
+  /// The command-line words that open this again.
+  std::vector<std::string> arguments() const;
+};
+
+struct Input {
+  InputSpec spec;
+  std::shared_ptr<const Recording> recording;
+  FileInfo info;
+};
+
+/// Sees the input as soon as it has samples, and again and again as more arrive, with the fraction done where that
+/// is known. The recording is the same one each time.
+using LoadObserver = std::function<void(const Input& so_far, std::optional<double> progress)>;
+
+/// Opens an input whole: a compressed file is decoded, and a float file checked for NaN.
+/// Throws FileError with the cause, UsageError for a generator's values, or Cancelled. The file is never changed.
+Input open_input(const InputSpec& spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});
+
+}  // namespace hopscope

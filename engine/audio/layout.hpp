@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/audio/file_info.hpp"
+#include "engine/audio/pcm_recording.hpp"
+
+namespace hopscope {
+
+/// Where a file's audio really is, whatever its header claims. With neither `pcm` nor `streams`, only ffmpeg can
+/// read it.
+struct Layout {
+  FileInfo info;
+  std::optional<PcmFormat> pcm;     ///< The one stream is then bare samples.
+  std::vector<Splice> streams;      ///< Otherwise each is a whole file for libsndfile, to be decoded in turn.
+  std::int64_t claimed_frames = 0;  ///< To be checked after decoding; 0 where there is no claim.
+};
+
+/// The part of a file that one of the walkers below looks at. They throw FileError for what cannot be mended.
+struct Source {
+  std::shared_ptr<const File> file;
+  Range range;
+
+  /// Fewer bytes, or none, at the end of the range.
+  std::string bytes(std::int64_t at, std::int64_t count) const {
+    return file->read_text(at, Range{at, at + count}.within(range).size());
+  }
+  Splice whole() const { return {file, "", {range}}; }
+  [[noreturn]] void refuse(std::string_view cause) const { throw_file_error("open", file->name(), cause); }
+  /// Refuses a rate or channel count past the limits.
+  void check_stream(std::int64_t rate_hz, std::int64_t channels) const;
+};
+
+/// Knows a file by its content, and hands it to its walker.
+Layout find_layout(const std::shared_ptr<const File>& file);
+
+Layout walk_wav(const Source& source);  ///< RIFF, RIFX, RF64, BW64 and Wave64.
+Layout walk_aiff(const Source& source);
+Layout walk_caf(const Source& source);
+Layout walk_flac(const Source& source);
+Layout walk_ogg(const Source& source);
+/// Nothing where no run of MPEG audio frames starts near the beginning.
+std::optional<Layout> walk_mpeg(const Source& source);
+
+}  // namespace hopscope

@@ -1,0 +1,90 @@
+#include "engine/audio/recording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/limits.hpp"
+#include "engine/base/text.hpp"
+
+namespace hopscope {
+namespace {
+
+/// Reads interleaved blocks that fit the cache, and keeps pick(frame) of each frame.
+template <class Sample, class Read, class Pick>
+void deinterleave(Range range, int channels, Sample* out, Read read, Pick pick) {
+  constexpr int block_samples = 1 << 15;
+  thread_local std::vector<Sample> block(block_samples);
+  const int block_frames = block_samples / channels;
+  for (auto at = range.begin; at < range.end; at += block_frames) {
+    const auto part = range.within({at, at + block_frames});
+    read(part, block.data());
+    const Sample* frame = block.data();
+    for (auto left = part.size(); left > 0; --left, frame += channels) *out++ = pick(frame);
+  }
+}
+
+}  // namespace
+
+Channel parse_channel(std::string_view text) {
+  if (text == "mix") return {Channel::mix};
+  if (text == "side") return {Channel::side};
+  if (text == "all") return {Channel::all};
+  if (!to_number(text))
+    throw UsageError(fmt::format("--channel needs a number from 1, mix, side or all, not '{}'.", text));
+  return {static_cast<int>(parse_integer(text, "--channel", 1, limits::max_channels)) - 1};
+}
+
+std::string to_string(Channel channel) {
+  switch (channel.index) {
+    case Channel::mix: return "mix";
+    case Channel::side: return "side";
+    case Channel::all: return "all";
+    default: return std::to_string(channel.index + 1);
+  }
+}
+
+Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
+  const int channels = recording->channels();
+  if (channel.index == Channel::all && channels > 1) {
+    throw UsageError("--channel all is for pictures; choose one channel, mix or side.");
+  }
+  if (channel.index >= channels || (channel.index == Channel::side && channels < 2)) {
+    throw UsageError(fmt::format("--channel {} does not exist: the input has {} channel{}.", to_string(channel),
+                                 channels, channels == 1 ? "" : "s"));
+  }
+  const auto length = recording->length();
+  return {std::move(recording), channels == 1 ? Channel{} : channel, length};
+}
+
+void Signal::read(Range range, float* out) const {
+  const auto inside = range.within({0, length});
+  if (inside != range) std::fill_n(out, range.size(), 0.0F);
+  if (inside.empty()) return;
+  out += inside.begin - range.begin;
+  const int channels = recording->channels();
+  const auto read_all = [&](Range part, float* block) { recording->read(part, block); };
+  if (channels == 1) {
+    read_all(inside, out);
+  } else if (channel.index == Channel::mix) {
+    deinterleave(inside, channels, out, read_all, [channels](const float* frame) {
+      return std::accumulate(frame, frame + channels, 0.0F) / static_cast<float>(channels);
+    });
+  } else if (channel.index == Channel::side) {
+    deinterleave(inside, channels, out, read_all, [](const float* frame) { return (frame[0] - frame[1]) / 2; });
+  } else {
+    deinterleave(inside, channels, out, read_all, [index = channel.index](const float* frame) { return frame[index]; });
+  }
+}
+
+void Signal::read_int16(Range range, std::int16_t* out) const {
+  const auto read_all = [&](Range part, std::int16_t* block) { recording->read_int16(part, block); };
+  if (recording->channels() == 1) return read_all(range, out);
+  deinterleave(range, recording->channels(), out, read_all,
+               [index = channel.index](const std::int16_t* frame) { return frame[index]; });
+}
+
+}  // namespace hopscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/audio/recording.hpp"
+#include "engine/base/file.hpp"
+
+namespace hopscope {
+
+/// Decoded samples, appended by one thread while others read. Past a memory budget they go to a temporary file.
+class SampleStore final : public Recording {
+ public:
+  static constexpr std::int64_t default_memory_bytes = 256 << 20;
+  SampleStore(int rate_hz, int channels, std::int64_t memory_bytes = default_memory_bytes);
+
+  /// Whole frames, interleaved and finite.
+  void append(std::span<const float> samples);
+  void finish() { growing_ = false; }
+
+  std::int64_t length() const override { return length_; }
+  bool is_growing() const override { return growing_; }
+  void read(Range range, float* out) const override;
+
+ private:
+  static constexpr std::int64_t block_samples = 1 << 18;
+
+  // The table never moves, and length_ publishes what is written, so readers need no lock.
+  std::vector<std::unique_ptr<float[]>> blocks_;
+  std::optional<File> spill_;
+  std::atomic<std::int64_t> length_ = 0;
+  std::atomic<bool> growing_ = true;
+};
+
+}  // namespace hopscope

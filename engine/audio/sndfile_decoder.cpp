@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include "engine/audio/decoder.hpp"
+
+namespace hopscope {
+namespace {
+
+class SndfileDecoder final : public Decoder {
+ public:
+  SndfileDecoder(const Layout& layout, std::unique_ptr<SoundFile> first)
+      : streams_(layout.streams), claimed_frames_(layout.claimed_frames), current_(std::move(first)) {
+    rate_hz_ = current_->info().samplerate;
+    channels_ = current_->info().channels;
+    for (const auto& stream : streams_) total_bytes_ += stream.size();
+  }
+
+  std::int64_t read(std::span<float> samples, FileInfo& info, const std::stop_token& /*stop*/) override {
+    while (current_) {
+      const auto frames = sf_readf_float(current_->handle(), samples.data(), std::ssize(samples) / channels_);
+      current_->rethrow_read_failure();
+      // A FLAC decoder that has lost its place fills in silence, so its error counts even where frames came.
+      damaged_ = damaged_ || sf_error(current_->handle()) != SF_ERR_NO_ERROR;
+      frames_ += frames;
+      if (frames > 0) return frames;
+      next_stream(info);
+    }
+    return 0;
+  }
+
+  std::optional<double> progress() const override {
+    return current_ ? static_cast<double>(done_bytes_ + current_->bytes_consumed()) / static_cast<double>(total_bytes_)
+                    : 1;
+  }
+
+ private:
+  void next_stream(FileInfo& info) {
+    current_.reset();
+    done_bytes_ += streams_[index_].size();
+    if (++index_ == streams_.size()) return report_end(info);
+    current_ = std::make_unique<SoundFile>(streams_[index_]);
+    if (current_->is_open() && current_->info().samplerate == rate_hz_ && current_->info().channels == channels_)
+      return;
+    current_.reset();
+    info.warn(
+        fmt::format("Only the first {} of the file's {} streams were read: the next is damaged, or has another "
+                    "rate or channel count.",
+                    index_, streams_.size()));
+  }
+
+  void report_end(FileInfo& info) const {
+    if (claimed_frames_ > frames_) {
+      info.warn(
+          fmt::format("The header promises {} frames but the file holds {}; it is truncated or its header is wrong.",
+                      claimed_frames_, frames_));
+    } else if (claimed_frames_ > 0 && claimed_frames_ < frames_) {
+      info.warn(
+          fmt::format("The header counts {} frames but the file holds {}; all were read.", claimed_frames_, frames_));
+    } else if (damaged_ && claimed_frames_ != frames_) {
+      info.warn("The file is damaged or truncated; the audio that could be decoded was read.");
+    }
+  }
+
+  std::vector<Splice> streams_;
+  std::int64_t claimed_frames_;
+  std::unique_ptr<SoundFile> current_;
+  std::size_t index_ = 0;
+  std::int64_t frames_ = 0;
+  std::int64_t done_bytes_ = 0;
+  std::int64_t total_bytes_ = 0;
+  bool damaged_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> open_with_sndfile(Layout& layout) {
+  if (layout.streams.empty()) return nullptr;
+  auto first = std::make_unique<SoundFile>(layout.streams.front());
+  if (!first->is_open()) return nullptr;
+  layout.info.encoding = encoding_name(first->info().format);
+  for (const auto& [key, name] : {std::pair{SF_STR_TITLE, "title"},
+                                  {SF_STR_ARTIST, "artist"},
+                                  {SF_STR_ALBUM, "album"},
+                                  {SF_STR_DATE, "date"},
+                                  {SF_STR_COMMENT, "comment"},
+                                  {SF_STR_GENRE, "genre"},
+                                  {SF_STR_COPYRIGHT, "copyright"},
+                                  {SF_STR_LICENSE, "license"},
+                                  {SF_STR_SOFTWARE, "software"}}) {
+    if (const char* value = sf_get_string(first->handle(), key)) layout.info.add_tag(name, value);
+  }
+  return std::make_unique<SndfileDecoder>(layout, std::move(first));
+}
+
+}  // namespace hopscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/audio/recording.hpp"
+
+namespace hopscope {
+
+/// A test signal: the sum of its parts.
+struct SynthSpec {
+  struct Sine {
+    double hz = 1000;
+    double dbfs = 0;
+  };
+  /// Linear in frequency, over the whole duration.
+  struct Chirp {
+    double from_hz = 0;
+    double to_hz = 0;
+    double dbfs = 0;
+  };
+
+  std::vector<Sine> sines;
+  std::optional<Chirp> chirp;
+  std::optional<double> noise_dbfs;         ///< White, with an RMS of 10^(dBFS / 20). The same on every run.
+  std::optional<double> clicks_per_second;  ///< Single full-scale samples, each in the middle of its period.
+  int rate_hz = 48000;
+  double duration_s = 10;
+
+  bool empty() const { return sines.empty() && !chirp && !noise_dbfs && !clicks_per_second; }
+  /// Close tones, a sweep and clicks: no one window size resolves them all.
+  static SynthSpec demo();
+};
+
+/// Samples are computed when read, so any duration is ready at once. Throws UsageError.
+std::shared_ptr<const Recording> synthesise(const SynthSpec& spec);
+
+/// "1000 Hz sine + noise".
+std::string describe(const SynthSpec& spec);
+/// The command-line words that give this signal.
+std::vector<std::string> to_arguments(const SynthSpec& spec);
+
+}  // namespace hopscope
