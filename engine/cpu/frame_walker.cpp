@@ -1,0 +1,88 @@
+#include "engine/cpu/frame_walker.hpp"
+
+#include <cstring>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "engine/cpu/vector_ops.hpp"
+
+namespace hopscope::cpu {
+namespace {
+
+/// Samples per lane and read: few enough for the second-level cache, enough to hide the cost of a system call.
+constexpr std::int64_t read_samples = 4096;
+constexpr std::int64_t row_pitch = read_samples + 16;
+
+std::int64_t steps_per_fill(const FrameGrid& frames, int lanes) {
+  const std::int64_t samples = std::max<std::int64_t>(lanes == 1 ? 8 * read_samples : read_samples, frames.size / 2);
+  return std::max<std::int64_t>(1, samples / frames.hop);
+}
+
+}  // namespace
+
+FrameWalker::FrameWalker(const ColumnJob& job, const FrameFft& fft)
+    : job_(job),
+      fft_(fft),
+      steps_per_fill_(std::min(steps_per_fill(job.frames, fft.lanes()),
+                               job.reassignment ? job.frames.count + 1 : job.grid.most_frames())),
+      rows_(fft.lanes() > 1 ? row_pitch * fft.lanes() : 0),
+      interleaved_(((steps_per_fill_ - 1) * job.frames.hop + job.tapers->fft_size) * fft.lanes()),
+      scratch_(fft.scratch_floats()) {}
+
+void FrameWalker::start(std::span<const Range> runs) {
+  runs_.assign(runs.begin(), runs.end());
+  steps_ = 0;
+  for (const Range run : runs) steps_ = std::max(steps_, run.size());
+  step_ = -1;
+  held_ = {};
+}
+
+bool FrameWalker::next(const std::stop_token& stop) {
+  if (++step_ >= steps_) return false;
+  if (step_ % steps_per_fill_ == 0) {
+    throw_if_stopped(stop);
+    refill();
+  }
+  return true;
+}
+
+void FrameWalker::refill() {
+  const int lanes = fft_.lanes();
+  const auto& frames = job_.frames;
+  const Range wanted{step_ * frames.hop, (std::min(step_ + steps_per_fill_, steps_) - 1) * frames.hop + frames.size};
+  const auto kept = wanted.within(held_).size();
+  if (kept > 0) {
+    std::memmove(interleaved_.data(), interleaved_.data() + (wanted.begin - held_.begin) * lanes,
+                 kept * lanes * sizeof(float));
+  }
+  held_ = wanted;
+  const auto piece = lanes == 1 ? wanted.size() : read_samples;
+  for (auto at = wanted.begin + kept; at < wanted.end; at += piece) {
+    const auto count = std::min(piece, wanted.end - at);
+    float* to = interleaved_.data() + (at - wanted.begin) * lanes;
+    const Stopwatch reading;
+    for (int lane = 0; lane < std::ssize(runs_); ++lane) {
+      if (runs_[lane].size() <= step_) continue;
+      const auto first = frames.start(runs_[lane].begin) + at;
+      job_.signal.read({first, first + count}, lanes == 1 ? to : rows_.data() + lane * row_pitch);
+    }
+    read_ms_ += reading.elapsed_ms();
+    if (lanes > 1) interleave(rows_.data(), row_pitch, lanes, count, to);
+  }
+}
+
+void FrameWalker::transform(int taper, Spectra& out) {
+  const auto offset = (step_ * job_.frames.hop - held_.begin) * fft_.lanes();
+  fft_.transform(interleaved_.data() + offset, job_.tapers->taper(taper), scratch_, out);
+}
+
+std::vector<Range> split_evenly(Range range, int parts) {
+  const auto length = ceil_div(range.size(), parts);
+  std::vector<Range> runs(parts);
+  for (int part = 0; part < parts; ++part) {
+    runs[part] = range.within({range.begin + part * length, range.begin + (part + 1) * length});
+  }
+  return runs;
+}
+
+}  // namespace hopscope::cpu

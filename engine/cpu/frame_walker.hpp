@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/cpu/frame_fft.hpp"
+#include "engine/render/backend.hpp"
+
+namespace hopscope::cpu {
+
+/// Walks along one run of frames per lane, all in step, and transforms them. Successive frames overlap, so each
+/// sample is read and interleaved once. One thread owns a walker.
+class FrameWalker {
+ public:
+  FrameWalker(const ColumnJob& job, const FrameFft& fft);
+
+  /// Lanes without a run, or past the end of theirs, give finite values that mean nothing.
+  void start(std::span<const Range> runs);
+  /// Moves on to each run's next frame, or to its first. False after the longest run's last.
+  bool next(const std::stop_token& stop);
+  /// How far into its run each lane is, from 0.
+  std::int64_t step() const { return step_; }
+  void transform(int taper, Spectra& out);
+
+  double read_ms() const { return read_ms_; }
+
+ private:
+  void refill();
+
+  const ColumnJob& job_;
+  const FrameFft& fft_;
+  std::int64_t steps_per_fill_;
+  Floats rows_;
+  Floats interleaved_;
+  Floats scratch_;
+  std::vector<Range> runs_;
+  std::int64_t steps_ = 0;
+  std::int64_t step_ = 0;
+  Range held_;  ///< What interleaved_ holds, in samples from each run's start.
+  double read_ms_ = 0;
+};
+
+/// Cuts a range into this many nearly equal runs; some may be empty.
+std::vector<Range> split_evenly(Range range, int parts);
+
+}  // namespace hopscope::cpu

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/cpu/frame_fft.hpp"
+#include "engine/dsp/analysis.hpp"
+#include "engine/dsp/reassignment.hpp"
+
+/// Loops in the widest SIMD that the processor has. Unless one says otherwise, it runs on to a whole vector, so its
+/// arrays must come from Floats.
+namespace hopscope::cpu {
+
+const char* simd_name();
+
+void multiply(const float* a, const float* b, std::size_t count, float* out);
+void split_complex(const float* pairs, std::size_t count, Spectra& out);
+
+/// Makes [index][lane] from `lanes` rows that are `pitch` apart, for lanes a multiple of 4. Stays within `count`.
+void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t count, float* out);
+
+/// pooled = max(pooled, power) or pooled + power, where power is |spectra|², plus `earlier` unless that is null.
+void pool_power(const Spectra& spectra, const float* earlier, std::size_t count, Pool pool, float* pooled);
+
+/// Each value's power and where it lands. Power that lands nowhere is zero, at the place 0.
+struct Landings {
+  Floats power;
+  std::vector<std::int32_t> place;  ///< cell x rows + row.
+};
+/// `bins` holds each value's signed bin, and `cells` each lane's whole cell and then its place within that,
+/// both repeated to fill 16 floats.
+void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra& slope, const Spectra& timed,
+                   const Floats& bins, const Floats& cells, int cell_count, Landings& out);
+
+/// power_to_db in place, for any array.
+void to_db(float* values, std::size_t count);
+
+}  // namespace hopscope::cpu

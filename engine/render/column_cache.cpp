@@ -1,0 +1,85 @@
+#include "engine/render/column_cache.hpp"
+
+#include <algorithm>
+
+#include "engine/base/errors.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr double slice_ms = 60;
+/// Enough for every SIMD lane of many cores.
+constexpr std::int64_t min_slice_columns = 64;
+
+bool same_columns(const ColumnJob& a, const ColumnJob& b) {
+  const auto key = [](const ColumnJob& job) {
+    return std::tie(job.signal.recording, job.signal.channel, job.tapers, job.frames.hop, job.frames.first_sample,
+                    job.grid.origin, job.grid.step, job.grid.frames_per_column, job.pool, job.values, job.reassignment);
+  };
+  return key(a) == key(b);
+}
+
+}  // namespace
+
+Range ColumnCache::still_valid(const std::shared_ptr<Backend>& backend, const ColumnJob& job) const {
+  if (backend != backend_ || !same_columns(job, job_)) return {};
+  Range valid = valid_;
+  if (job.signal.length != job_.signal.length) {
+    const auto common = std::min(job.signal.length, job_.signal.length);
+    const auto saw_end = [&](std::int64_t column) {
+      const Range frames = job_.frames_of({column, column + 1});
+      return job_.frames.samples({frames.begin, frames.end + 2}).end >= common;
+    };
+    while (!valid.empty() && saw_end(valid.end - 1)) --valid.end;
+  }
+  return valid;
+}
+
+std::int64_t ColumnCache::missing(const std::shared_ptr<Backend>& backend, const ColumnJob& job, Range columns) const {
+  return columns.size() - (columns.size() > capacity_ ? 0 : still_valid(backend, job).within(columns).size());
+}
+
+void ColumnCache::adopt(const std::shared_ptr<Backend>& backend, const ColumnJob& job, std::int64_t capacity) {
+  valid_ = capacity <= capacity_ ? still_valid(backend, job) : Range{};
+  if (valid_.empty()) {
+    const std::int64_t floats = capacity * job.values;
+    if (backend != backend_ || floats > floats_ || 4 * floats < floats_) {
+      buffer_.reset();
+      floats_ = capacity_ = 0;
+      buffer_ = backend->allocate(floats, Backend::Contents::undefined);
+      floats_ = floats;
+    }
+    capacity_ = capacity;
+  }
+  backend_ = backend;
+  job_ = job;
+}
+
+StageTimes ColumnCache::fill(Range columns, const std::stop_token& stop,
+                             const std::function<void(std::int64_t)>& on_columns) {
+  StageTimes times;
+  if (columns.empty()) return times;
+  if (valid_.within(columns).empty()) valid_ = {columns.begin, columns.begin};
+  const auto slice =
+      std::max(min_slice_columns, static_cast<std::int64_t>(slice_ms / backend_->estimate_column_ms(job_)));
+  const auto compute = [&](Range part) {
+    throw_if_stopped(stop);
+    // The slots about to be written belong to columns at the ring's other end.
+    valid_ = valid_.within({part.end - capacity_, part.begin + capacity_});
+    times += backend_->analyse(job_, part, *buffer_, slot(part.begin), stop);
+    times.frames += part.size() * job_.grid.frames_per_column;
+    valid_ = {std::min(valid_.begin, part.begin), std::max(valid_.end, part.end)};
+    on_columns(part.size());
+  };
+  while (valid_.begin > columns.begin) {
+    const auto count = std::min({slice, valid_.begin - columns.begin, std::int64_t{slot(valid_.begin - 1)} + 1});
+    compute({valid_.begin - count, valid_.begin});
+  }
+  while (valid_.end < columns.end) {
+    const auto count = std::min({slice, columns.end - valid_.end, capacity_ - slot(valid_.end)});
+    compute({valid_.end, valid_.end + count});
+  }
+  return times;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/dsp/pixel_columns.hpp"
+#include "engine/render/picture.hpp"
+
+namespace hopscope {
+
+/// One analysis and the pixels that it feeds. A picture is the sum of its layers' power: several for the
+/// multi-resolution method, otherwise one.
+struct Layer {
+  ColumnJob job;
+  PixelColumns pixels;
+  std::vector<RowBins> rows;
+
+  Range columns() const { return pixels.columns({0, std::ssize(pixels.of_pixel)}); }
+};
+
+/// Throws UsageError for a request that has no meaning or is past a limit.
+std::vector<Layer> plan_layers(const PictureRequest& request);
+
+/// One column for each frame, with all its bins.
+ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t hop);
+
+/// Throws UsageError past the limits on image size.
+void check_image_size(std::int64_t width, std::int64_t height);
+
+}  // namespace hopscope

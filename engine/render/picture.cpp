@@ -1,0 +1,25 @@
+#include "engine/render/picture.hpp"
+
+#include <algorithm>
+
+namespace hopscope {
+
+Picture Picture::on_host() const {
+  if (levels->host_data() != nullptr) return *this;
+  const std::size_t count = static_cast<std::size_t>(request.width) * request.height;
+  auto copy = std::make_shared<HostBuffer>(count, Backend::Contents::undefined);
+  levels->read(0, {copy->data(), count});
+  Picture picture = *this;
+  picture.levels = std::move(copy);
+  return picture;
+}
+
+HostBuffer::HostBuffer(std::size_t floats, Backend::Contents contents)
+    : data_(contents == Backend::Contents::zeros ? std::make_unique<float[]>(floats)
+                                                 : std::make_unique_for_overwrite<float[]>(floats)) {}
+
+void HostBuffer::read(std::size_t offset, std::span<float> out) const {
+  std::copy_n(data_.get() + offset, out.size(), out.begin());
+}
+
+}  // namespace hopscope

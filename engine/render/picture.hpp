@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/dsp/viewport.hpp"
+#include "engine/render/backend.hpp"
+
+namespace hopscope {
+
+/// Everything that decides a picture's numbers.
+struct PictureRequest {
+  Signal signal;
+  Analysis analysis;
+  Viewport view;
+  int width = 0;
+  int height = 0;
+  Background background = Background::keep;
+  /// One frame per column instead of all: for the screen only, until the exact picture is ready.
+  bool preview = false;
+
+  double samples_per_pixel() const { return view.duration_s() * signal.rate_hz() / width; }
+  std::int64_t hop() const { return analysis.hop_for(samples_per_pixel()); }
+  bool operator==(const PictureRequest&) const = default;
+};
+
+/// A finished picture in dB: height x width, highest frequency first. It never changes, so threads share it freely.
+struct Picture {
+  PictureRequest request;
+  std::shared_ptr<Backend> backend;
+  std::shared_ptr<const Buffer> levels;
+  LevelHistogram histogram;
+  StageTimes times;
+
+  /// The same picture with its levels in host memory.
+  Picture on_host() const;
+  /// Only for a picture in host memory.
+  std::span<const float> host_levels() const {
+    return {levels->host_data(), static_cast<std::size_t>(request.width) * request.height};
+  }
+};
+
+class HostBuffer final : public Buffer {
+ public:
+  HostBuffer(std::size_t floats, Backend::Contents contents);
+  void read(std::size_t offset, std::span<float> out) const override;
+  const float* host_data() const override { return data_.get(); }
+  float* data() { return data_.get(); }
+
+ private:
+  std::unique_ptr<float[]> data_;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/render/column_cache.hpp"
+#include "engine/render/picture.hpp"
+
+namespace hopscope {
+
+/// Reports the fraction done.
+using Progress = std::function<void(double)>;
+
+/// Makes pictures, and keeps the last one's columns: a pan computes only new ones, and a change of the frequency
+/// axis or height none. One thread at a time may use it.
+class Renderer {
+ public:
+  /// `sharers` is the number of renderers that split the back end's budget for columns.
+  explicit Renderer(int sharers = 1) : sharers_(sharers) {}
+
+  Picture render(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
+                 const std::stop_token& stop = {}, const Progress& progress = {});
+
+  /// Roughly how long render would take now.
+  double estimate_ms(const std::shared_ptr<Backend>& backend, const PictureRequest& request) const;
+
+ private:
+  int sharers_;
+  std::vector<ColumnCache> caches_;  ///< One for each layer.
+};
+
+}  // namespace hopscope
