@@ -1,0 +1,129 @@
+#include "engine/cuda/analyser.hpp"
+
+#include "engine/base/stopwatch.hpp"
+
+namespace hopscope::cuda {
+namespace {
+
+/// Samples transformed between two looks at the stop token: 3 ms on the fastest GPUs, and far below the display
+/// watchdog's limit on the slowest.
+constexpr std::int64_t launch_work_samples = std::int64_t{1} << 32;
+constexpr std::int64_t most_cell_bytes = 24 << 20;
+constexpr int largest_slider_size = 65536;
+
+std::size_t sample_budget(const CudaOptions& options) {
+  if (options.sample_budget_bytes > 0) return options.sample_budget_bytes;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "describe the device");
+  return free / 3 * 2;
+}
+
+}  // namespace
+
+struct Analyser::Run {
+  const ColumnJob& job;
+  Range columns;
+  const std::stop_token& stop;
+  FftPath& path;
+  const float* tapers;
+  PoolTarget target;
+  std::int64_t most_frames;  ///< Of the signal, that one launch may span.
+  StageTimes times = {};
+  std::int64_t queued_work = 0;
+};
+
+Analyser::Analyser(const Stream& stream, const CudaOptions& options)
+    : stream_(stream),
+      allows_fused_(options.fused),
+      samples_(sample_budget(options), options.upload_streams),
+      fused_(make_fused_path(stream)),
+      cufft_(make_cufft_path(stream, options)) {}
+
+StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop) {
+  const Stopwatch stopwatch;
+  const bool fused = allows_fused_ && has_fused_kernel(job);
+  const auto piece = samples_.longest_piece(job.signal, job.frames.samples(job.frames_of(columns)));
+  const auto most_frames = std::min((piece - job.frames.size) / job.frames.hop,
+                                    launch_work_samples / (fused ? 1 : 4) / job.tapers->fft_size / job.tapers->count);
+  Run run{job,
+          columns,
+          stop,
+          fused ? *fused_ : *cufft_,
+          device_tapers(job, fused),
+          {out, job.values, job.pool == Pool::mean, job.tapers->edge_gain},
+          std::max<std::int64_t>(1, most_frames)};
+  job.reassignment ? reassign_columns(run) : pool_columns(run);
+  stream_.synchronize();
+  run.times.analyse_ms = stopwatch.elapsed_ms() - run.times.total_ms();
+  return run.times;
+}
+
+void Analyser::pool_columns(Run& run) {
+  const ColumnGrid& grid = run.job.grid;
+  // A preview's columns lie further apart than the frames that they pool.
+  const auto sparseness = std::max<std::int64_t>(1, std::llround(std::ceil(grid.step)) / grid.frames_per_column);
+  for_each_tile({grid, run.columns, 0, grid.most_frames()}, run.most_frames / sparseness, [&](const Tile& tile) {
+    run.path.pool(source_for(run, tile.frames()), tile, advanced(run.target, tile.columns.begin - run.columns.begin));
+  });
+}
+
+void Analyser::reassign_columns(Run& run) {
+  const Reassignment& plan = *run.job.reassignment;
+  const std::int64_t cell_bytes = plan.rows * std::int64_t{sizeof(double)};
+  const Range cells = plan.cells(run.columns);
+  const auto piece_cells = std::min(cells.size(), most_cell_bytes / cell_bytes);
+  auto* sums = cell_sums_.reserve<double>(most_cell_bytes / sizeof(double));
+  check(cudaMemsetAsync(sums, 0, piece_cells * cell_bytes, stream_.get()), "clear cells");
+  for (auto first = cells.begin; first < cells.end; first += piece_cells) {
+    const CellTarget target{plan, cells.within({first, first + piece_cells}), sums};
+    const Range frames = plan.frames(target.cells, run.job.frames.count);
+    for (auto frame = frames.begin; frame < frames.end; frame += run.most_frames) {
+      const Range part = frames.within({frame, frame + run.most_frames});
+      run.path.reassign(source_for(run, part), part, target);
+    }
+    const auto skipped = (first - cells.begin) / plan.cells_per_column;
+    const auto reached = ceil_div(target.cells.end - cells.begin, plan.cells_per_column);
+    pool_cells(target, {run.columns.begin + skipped, run.columns.begin + reached}, advanced(run.target, skipped),
+               stream_);
+  }
+}
+
+FrameSource Analyser::source_for(Run& run, Range frames) {
+  const ColumnJob& job = run.job;
+  if (run.queued_work > launch_work_samples / 2) {  // A long queue could not be cancelled.
+    stream_.synchronize();
+    run.queued_work = 0;
+  }
+  throw_if_stopped(run.stop);
+  run.queued_work += frames.size() * job.tapers->fft_size * job.tapers->count;
+  const Range samples = frames.empty() ? Range{} : job.frames.samples(frames);
+  return {samples_.acquire(job.signal, samples, stream_, run.stop, run.times), job.frames, run.tapers,
+          job.tapers->count, job.tapers->fft_size};
+}
+
+const float* Analyser::device_tapers(const ColumnJob& job, bool fused) {
+  const std::tuple key{job.tapers, fused, job.signal.is_int16()};
+  if (key == tapers_key_) return tapers_.as<float>();
+  const Tapers& tapers = *job.tapers;
+  const float scale = job.signal.is_int16() ? 1.0F / 32768 : 1;
+  std::vector<float> weights(tapers.weights.size());
+  for (int index = 0; index < tapers.count; ++index) {
+    float* to = weights.data() + (tapers.taper(index) - tapers.taper(0));
+    for (int n = 0; n < tapers.size; ++n)
+      to[fused ? fused_taper_index(tapers.fft_size, n) : n] = scale * tapers.taper(index)[n];
+  }
+  tapers_key_ = {};
+  tapers_.reserve<float>(largest_slider_size);
+  const float* device = upload(weights.data(), weights.size(), tapers_, stream_);
+  tapers_key_ = key;
+  return device;
+}
+
+void Analyser::prepare(const std::stop_token& stop) {
+  for (int size = smallest_fused_size; size <= largest_slider_size && !stop.stop_requested(); size *= 2) {
+    (size <= largest_fused_size ? fused_ : cufft_)->prepare(size);
+  }
+}
+
+}  // namespace hopscope::cuda

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/cuda/fft_path.hpp"
+#include "engine/cuda/sample_cache.hpp"
+
+namespace hopscope::cuda {
+
+/// Turns a job into launches that are short enough to cancel and whose samples fit on the GPU.
+class Analyser {
+ public:
+  Analyser(const Stream& stream, const CudaOptions& options);
+
+  /// Returns once the columns are in `out`. One thread at a time.
+  StageTimes run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop);
+  /// Any thread, at any time.
+  void prepare(const std::stop_token& stop);
+  void forget_samples() { samples_.clear(); }
+
+ private:
+  struct Run;
+  void pool_columns(Run& run);
+  void reassign_columns(Run& run);
+  FrameSource source_for(Run& run, Range frames);
+  const float* device_tapers(const ColumnJob& job, bool fused);
+
+  const Stream& stream_;
+  bool allows_fused_;
+  SampleCache samples_;
+  std::unique_ptr<FftPath> fused_;
+  std::unique_ptr<FftPath> cufft_;
+  DeviceMemory cell_sums_;
+  DeviceMemory tapers_;
+  std::tuple<std::shared_ptr<const Tapers>, bool, bool> tapers_key_;
+};
+
+}  // namespace hopscope::cuda

@@ -1,0 +1,109 @@
+// The kernels before and after cuFFT, for the sizes that have no fused kernel.
+
+#include "engine/cuda/batch_spectrum.cuh"
+
+namespace hopscope::cuda {
+namespace {
+
+constexpr int window_threads = 128;
+constexpr int window_points_per_thread = 5;
+constexpr int most_slices = 32;
+
+template <class Sample>
+__global__ void window_kernel(const FrameSource source, const Tile tile, float2* batch) {
+  const int span = static_cast<int>(tile.span);
+  const int frame_index = blockIdx.x / source.taper_count;
+  const Range frames = tile.frames(frame_index / span);
+  const std::int64_t frame = frames.begin + frame_index % span;
+  if (frame >= frames.end) return;
+  const std::int64_t start = source.frames.start(frame);
+  const Range inside = Range{start, start + source.frames.size}.within(source.samples.held);
+  const unsigned count = inside.size();
+  const int skipped = count > 0 ? inside.begin - start : 0;
+  const Sample* samples = static_cast<const Sample*>(source.samples.data) + (start - source.samples.held.begin);
+  const float* taper = source.tapers + std::int64_t{blockIdx.x % source.taper_count} * source.fft_size;
+  const auto weighted = [&](int n) {
+    return static_cast<unsigned>(n - skipped) < count ? static_cast<float>(__ldg(samples + n)) * __ldg(taper + n)
+                                                      : 0.0F;
+  };
+  const int points = complex_points(source.fft_size);
+  const int first = blockIdx.y * window_threads * window_points_per_thread + threadIdx.x;
+  float2 values[window_points_per_thread];  // All loads are under way before the first store.
+#pragma unroll
+  for (int i = 0; i < window_points_per_thread; ++i) {
+    const int point = first + i * window_threads;
+    values[i] =
+        points == source.fft_size ? float2{weighted(point), 0} : float2{weighted(2 * point), weighted(2 * point + 1)};
+  }
+#pragma unroll
+  for (int i = 0; i < window_points_per_thread; ++i) {
+    const int point = first + i * window_threads;
+    if (point < points) batch[std::int64_t{blockIdx.x} * points + point] = values[i];
+  }
+}
+
+/// Threads along x take pairs of bins. Along y they share out a column's frames, and then combine in a fixed order.
+__global__ void pool_kernel(int fft_size, int tapers, const Tile tile, const float2* __restrict__ batch,
+                            const PoolTarget target) {
+  extern __shared__ float2 slices[];
+  const int bin = blockIdx.y * blockDim.x + threadIdx.x;
+  const std::int64_t column = blockIdx.x;
+  const BinPair pair(fft_size, bin);
+  const bool active = bin < BinPair::count(fft_size);
+  const int frames = active ? static_cast<int>(tile.frames(column).size()) : 0;
+  const auto combine = [&](float a, float b) { return target.mean ? a + b : fmaxf(a, b); };
+  float2 pooled{0, 0};
+#pragma unroll 4
+  for (int frame = threadIdx.y; frame < frames; frame += blockDim.y) {
+    float2 power{0, 0};
+    const auto add_taper = [&](int taper) {
+      float2 own;
+      float2 other;
+      pair.read(batch, (column * tile.span + frame) * tapers + taper, own, other);
+      power.x += own.x * own.x + own.y * own.y;
+      power.y += other.x * other.x + other.y * other.y;
+    };
+    add_taper(0);
+    for (int taper = 1; taper < tapers; ++taper) add_taper(taper);
+    pooled = {combine(pooled.x, power.x), combine(pooled.y, power.y)};
+  }
+  slices[threadIdx.y * blockDim.x + threadIdx.x] = pooled;
+  __syncthreads();
+  if (threadIdx.y > 0 || !active) return;
+  for (int slice = 1; slice < blockDim.y; ++slice) {
+    const float2 more = slices[slice * blockDim.x + threadIdx.x];
+    pooled = {combine(pooled.x, more.x), combine(pooled.y, more.y)};
+  }
+  const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
+  const float scale = (bin == 0 ? target.edge_gain : 1) / fmaxf(count, 1);
+  const auto write = [&](int value, float power) {
+    if (value < 0 || value >= target.values) return;
+    float& out = target.columns[column * target.values + value];
+    out = tile.skip > 0 ? combine(out, power * scale) : power * scale;
+  };
+  write(bin, pooled.x);
+  write(pair.partner(), pooled.y);
+}
+
+}  // namespace
+
+void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream) {
+  const dim3 grid(tile.columns.size() * tile.span * source.taper_count,
+                  ceil_div(complex_points(source.fft_size), window_threads * window_points_per_thread));
+  const auto kernel = source.samples.is_int16 ? window_kernel<std::int16_t> : window_kernel<float>;
+  kernel<<<grid, window_threads, 0, stream.get()>>>(source, tile, batch);
+  check_launch();
+}
+
+void pool_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
+                const Stream& stream) {
+  int slices = 1;
+  while (slices < most_slices && 8 * slices < tile.span) slices *= 2;
+  const dim3 block(slices < 8 ? 256 / slices : 32, slices);
+  const dim3 grid(tile.columns.size(), ceil_div(BinPair::count(source.fft_size), block.x));
+  pool_kernel<<<grid, block, block.x * block.y * sizeof(float2), stream.get()>>>(source.fft_size, source.taper_count,
+                                                                                 tile, batch, target);
+  check_launch();
+}
+
+}  // namespace hopscope::cuda

@@ -1,0 +1,115 @@
+#include <mutex>
+
+#include "engine/cuda/analyser.hpp"
+#include "engine/cuda/device_buffer.hpp"
+
+namespace hopscope::cuda {
+namespace {
+
+constexpr std::size_t column_budget = std::size_t{128} << 20;
+/// What the pool holds on to between pictures: the columns, and a few pictures.
+constexpr std::size_t pool_bytes = std::size_t{160} << 20;
+
+/// Starts the first device, and returns its properties.
+cudaDeviceProp start_device() {
+  cudaDeviceProp device{};
+  check(cudaSetDevice(0), "start a device");
+  check(cudaGetDeviceProperties(&device, 0), "describe the device");
+  if (10 * device.major + device.minor < 75) {
+    throw BackendError(std::string(device.name) + " is older than compute capability 7.5");
+  }
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t threshold = pool_bytes;
+  check(cudaDeviceGetDefaultMemPool(&pool, 0), "use a memory pool");
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold), "use a memory pool");
+  fused_pool_teams(2048, 1);  // Fails now, rather than in the first picture, if the build has no code for this GPU.
+  return device;
+}
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(const CudaOptions& options)
+      : device_(start_device()), stream_(std::make_shared<Stream>()), analyser_(*stream_, options) {}
+
+  bool is_gpu() const override { return true; }
+  std::string description() const override { return device_.name; }
+  std::size_t column_budget_bytes() const override { return column_budget; }
+  std::size_t device_bytes_in_use() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "describe the device");
+    return total - free;
+  }
+
+  double estimate_column_ms(const ColumnJob& job) const override {
+    const double ns_per_sample_and_multiprocessor = job.tapers->fft_size <= largest_fused_size ? 0.2 : 0.7;
+    return job.work_per_column() * ns_per_sample_and_multiprocessor * 1e-6 / device_.multiProcessorCount;
+  }
+
+  std::shared_ptr<Buffer> allocate(std::size_t floats, Contents contents) override {
+    auto buffer = std::make_shared<DeviceBuffer>(floats, stream_);
+    if (contents == Contents::zeros) {
+      check(cudaMemsetAsync(DeviceBuffer::floats_of(*buffer), 0, floats * sizeof(float), stream_->get()),
+            "clear memory");
+    }
+    return buffer;
+  }
+
+  StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
+                     const std::stop_token& stop) override {
+    const std::scoped_lock lock(mutex_);
+    return analyser_.run(job, columns, DeviceBuffer::floats_of(out) + first_slot * job.values, stop);
+  }
+
+  void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) override {
+    const std::scoped_lock lock(mutex_);
+    compose_picture(DeviceBuffer::floats_of(columns), job.values,
+                    upload(job.slots.data(), job.slots.size(), slots_, *stream_), static_cast<int>(job.slots.size()),
+                    upload(job.rows.data(), job.rows.size(), rows_, *stream_), static_cast<int>(job.rows.size()),
+                    DeviceBuffer::floats_of(picture) + job.first_x, job.width, *stream_);
+    stream_->synchronize();
+  }
+
+  LevelHistogram finish(Buffer& picture, int width, int height, Background background) override {
+    const std::scoped_lock lock(mutex_);
+    LevelHistogram histogram;
+    auto* counts = counts_.reserve<std::uint32_t>(LevelHistogram::bins);
+    check(cudaMemsetAsync(counts, 0, sizeof histogram.counts, stream_->get()), "clear memory");
+    finish_picture(DeviceBuffer::floats_of(picture), width, height, background == Background::subtract, counts,
+                   *stream_);
+    check(cudaMemcpyAsync(histogram.counts.data(), counts, sizeof histogram.counts, cudaMemcpyDeviceToHost,
+                          stream_->get()),
+          "download a histogram");
+    stream_->synchronize();
+    return histogram;
+  }
+
+  void prepare(const std::stop_token& stop) override {
+    allocate(pool_bytes / sizeof(float), Contents::undefined);  // Growing the pool later would cost a frame.
+    analyser_.prepare(stop);
+  }
+
+  void forget_samples() override {
+    const std::scoped_lock lock(mutex_);
+    analyser_.forget_samples();
+  }
+
+  std::unique_ptr<TextureLink> link_texture(unsigned texture) override { return make_texture_link(texture); }
+
+ private:
+  cudaDeviceProp device_;
+  std::shared_ptr<const Stream> stream_;
+  std::mutex mutex_;
+  Analyser analyser_;
+  DeviceMemory slots_;
+  DeviceMemory rows_;
+  DeviceMemory counts_;
+};
+
+}  // namespace
+}  // namespace hopscope::cuda
+
+extern "C" __attribute__((visibility("default"))) void hopscope_make_cuda_backend(
+    const hopscope::CudaOptions& options, std::shared_ptr<hopscope::Backend>& backend) {
+  backend = std::make_shared<hopscope::cuda::CudaBackend>(options);
+}

@@ -1,0 +1,135 @@
+#include <cufft.h>
+
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "engine/cuda/fft_path.hpp"
+
+namespace hopscope::cuda {
+namespace {
+
+void check_cufft(cufftResult status, const char* action) {
+  if (status == CUFFT_SUCCESS) return;
+  throw BackendError(std::string("cuFFT could not ") + action + " (error " + std::to_string(status) + ")");
+}
+
+/// An in-place complex transform of a fixed batch. It depends on the size alone, so a new hop or view reuses it.
+class Plan {
+ public:
+  Plan(int fft_size, std::size_t batch_bytes)
+      : fft_size_(fft_size),
+        batch_(static_cast<int>(std::max<std::size_t>(1, batch_bytes / sizeof(float2) / complex_points(fft_size)))) {
+    check_cufft(cufftSetAutoAllocation(handle_.id, 0), "make a plan");
+    check_cufft(cufftMakePlan1d(handle_.id, complex_points(fft_size), CUFFT_C2C, batch_, &work_bytes_), "make a plan");
+  }
+
+  int fft_size() const { return fft_size_; }
+  std::int64_t batch() const { return batch_; }
+
+  /// Runs over whole batches, so `data` must have room for `items` rounded up to one.
+  void run(float2* data, std::int64_t items, DeviceMemory& work, const Stream& stream) const {
+    check_cufft(cufftSetStream(handle_.id, stream.get()), "use a stream");
+    if (work_bytes_ > 0) check_cufft(cufftSetWorkArea(handle_.id, work.reserve(work_bytes_)), "use its work area");
+    for (std::int64_t item = 0; item < items; item += batch_) {
+      float2* at = data + item * complex_points(fft_size_);
+      check_cufft(cufftExecC2C(handle_.id, at, at, CUFFT_FORWARD), "transform");
+    }
+  }
+
+ private:
+  struct Handle {
+    Handle() { check_cufft(cufftCreate(&id), "start"); }
+    Handle(const Handle&) = delete;
+    Handle& operator=(const Handle&) = delete;
+    ~Handle() { cufftDestroy(id); }
+    cufftHandle id = 0;
+  };
+
+  Handle handle_;
+  int fft_size_;
+  int batch_;
+  std::size_t work_bytes_ = 0;
+};
+
+/// Window kernel, cuFFT, pooling kernel. Batches are small enough to stay in the L2 cache from the first to the last,
+/// and take turns on several streams, so that one's kernels fill the gaps between another's.
+class CufftPath final : public FftPath {
+ public:
+  CufftPath(const Stream& stream, const CudaOptions& options)
+      : stream_(stream), batch_bytes_(options.cufft_batch_bytes), lanes_(options.cufft_streams) {
+    int cache_bytes = 0;
+    check(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, 0), "describe the device");
+    if (batch_bytes_ == 0) batch_bytes_ = std::clamp(cache_bytes / 4, 8 << 20, 16 << 20);
+  }
+
+  void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
+    transform(source, tile, [&](const Tile& part, const float2* batch, const Stream& stream) {
+      pool_batch(source, part, batch, advanced(target, part.columns.begin - tile.columns.begin), stream);
+    });
+  }
+
+  void reassign(const FrameSource& source, Range frames, const CellTarget& target) override {
+    transform(source, {ColumnGrid::one_per_frame(source.frames.count), frames},
+              [&](const Tile& part, const float2* batch, const Stream& stream) {
+                reassign_batch(part.columns, batch, target, stream);
+              });
+  }
+
+  void prepare(int fft_size) override { plan_for(fft_size); }
+
+ private:
+  struct Lane {
+    Stream stream;
+    Event event;
+    DeviceMemory batch;
+    DeviceMemory work;
+  };
+
+  template <class Consume>
+  void transform(const FrameSource& source, const Tile& tile, Consume consume) {
+    const auto plan = plan_for(source.fft_size);
+    const auto room = ceil_div(source.taper_count, plan->batch()) * plan->batch();
+    for (auto& lane : lanes_) lane.event.order(stream_, lane.stream);
+    std::size_t turn = 0;
+    for_each_tile(tile, room / source.taper_count, [&](const Tile& part) {
+      if (part.skip == tile.skip) ++turn;  // The pieces of one column must follow each other.
+      Lane& lane = lanes_[turn % lanes_.size()];
+      const auto points = room * complex_points(source.fft_size);
+      auto* batch = lane.batch.reserve<float2>(std::max<std::size_t>(points, batch_bytes_ / sizeof(float2)));
+      window_batch(source, part, batch, lane.stream);
+      plan->run(batch, part.columns.size() * part.span * source.taper_count, lane.work, lane.stream);
+      consume(part, batch, lane.stream);
+    });
+    for (auto& lane : lanes_) lane.event.order(lane.stream, stream_);
+  }
+
+  std::shared_ptr<const Plan> plan_for(int fft_size) {
+    constexpr std::size_t most_plans = 16;
+    {
+      const std::scoped_lock lock(plans_mutex_);
+      for (const auto& plan : plans_) {
+        if (plan->fft_size() == fft_size) return plan;
+      }
+    }
+    auto plan = std::make_shared<const Plan>(fft_size, batch_bytes_);  // Slow, so other sizes must not wait for it.
+    const std::scoped_lock lock(plans_mutex_);
+    plans_.push_front(plan);
+    if (plans_.size() > most_plans) plans_.pop_back();
+    return plan;
+  }
+
+  const Stream& stream_;
+  std::size_t batch_bytes_;
+  std::vector<Lane> lanes_;
+  std::mutex plans_mutex_;
+  std::deque<std::shared_ptr<const Plan>> plans_;
+};
+
+}  // namespace
+
+std::unique_ptr<FftPath> make_cufft_path(const Stream& stream, const CudaOptions& options) {
+  return std::make_unique<CufftPath>(stream, options);
+}
+
+}  // namespace hopscope::cuda

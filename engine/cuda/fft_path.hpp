@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+
+#include "engine/cuda/kernels.hpp"
+#include "engine/render/cuda_module.hpp"
+
+namespace hopscope::cuda {
+
+/// A way to transform frames whose samples are on the GPU. Its calls queue work on one stream and do not wait.
+class FftPath {
+ public:
+  virtual ~FftPath() = default;
+  virtual void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) = 0;
+  virtual void reassign(const FrameSource& source, Range frames, const CellTarget& target) = 0;
+  /// Does a size's one-time set-up. Unlike the others, any thread may call this at any time.
+  virtual void prepare(int fft_size) = 0;
+};
+
+bool has_fused_kernel(const ColumnJob& job);
+std::unique_ptr<FftPath> make_fused_path(const Stream& stream);
+std::unique_ptr<FftPath> make_cufft_path(const Stream& stream, const CudaOptions& options);
+
+/// Visits smaller tiles that cover `whole`: as many whole columns as hold `most_frames`, or else pieces of one.
+template <class Visit>
+void for_each_tile(const Tile& whole, std::int64_t most_frames, Visit visit) {
+  const auto span = std::clamp<std::int64_t>(most_frames, 1, whole.span);
+  const auto columns = std::max<std::int64_t>(1, most_frames / whole.span);
+  for (auto first = whole.columns.begin; first < whole.columns.end; first += columns) {
+    for (std::int64_t done = 0; done < whole.span; done += span) {
+      visit(Tile{whole.grid, whole.columns.within({first, first + columns}), whole.skip + done,
+                 std::min(span, whole.span - done)});
+    }
+  }
+}
+
+/// The part of `target` that starts `columns` columns further on.
+inline PoolTarget advanced(PoolTarget target, std::int64_t columns) {
+  target.columns += columns * target.values;
+  return target;
+}
+
+}  // namespace hopscope::cuda

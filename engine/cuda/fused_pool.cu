@@ -1,0 +1,127 @@
+// The STFT and the multitaper method in one kernel. Neither frames nor spectra reach memory: a team keeps the running
+// maximum or sum of its bins in registers, and writes them once per part of a column.
+
+#include "engine/cuda/team_fft.cuh"
+
+namespace hopscope::cuda {
+namespace {
+
+/// Threads per multiprocessor to leave registers for.
+constexpr int resident_threads(int fft_size, bool many_tapers) {
+  if (samples_per_thread(fft_size) < 64) return 512;
+  return fft_size <= 2048 && !many_tapers ? 384 : 256;
+}
+
+template <class Fft>
+__device__ __forceinline__ void write_part(const float (&pooled)[Fft::results], float scale, int column, int unit,
+                                           const Tile& tile, const Parts& parts, const PoolTarget& target) {
+  const bool partial = parts.partial_sums != nullptr;
+  float* out = (partial ? parts.partial_sums : target.columns) + std::int64_t{partial ? unit : column} * target.values;
+  const bool alone = partial || (parts.count == 1 && tile.skip == 0);
+#pragma unroll
+  for (int i = 0; i < Fft::results; ++i) {
+    if (!Fft::holds(i) || Fft::bin(i) >= target.values) continue;
+    const float power = pooled[i] * (Fft::at_edge(i) ? scale * target.edge_gain : scale);
+    if (alone) {
+      out[Fft::bin(i)] = power;
+    } else {  // Floats that are not negative have the order of their bits.
+      atomicMax(reinterpret_cast<int*>(out + Fft::bin(i)), __float_as_int(power));
+    }
+  }
+}
+
+template <int N, bool ManyTapers>
+__global__ void __launch_bounds__(TeamFft<N>::block_threads,
+                                  resident_threads(N, ManyTapers) / TeamFft<N>::block_threads)
+    pool_kernel(const FrameSource source, const Tile tile, const Parts parts, const PoolTarget target) {
+  using Fft = TeamFft<N>;
+  extern __shared__ __align__(16) float2 shared[];
+  const Fft fft(shared);
+  const int units = static_cast<int>(tile.columns.size()) * parts.count;
+  const int hop = static_cast<int>(source.frames.hop);
+  for (int unit = blockIdx.x * Fft::block_teams + Fft::team(); Fft::any(unit < units);
+       unit += gridDim.x * Fft::block_teams) {
+    const int column = unit / parts.count;
+    const Range frames = tile.frames(column);
+    const std::int64_t first = frames.begin + std::int64_t{unit % parts.count} * parts.frames;
+    int left = unit < units ? static_cast<int>(frames.within({first, first + parts.frames}).size()) : 0;
+    float pooled[Fft::results] = {};
+    for (std::int64_t start = source.frames.start(first); Fft::any(left > 0); --left, start += hop) {
+      Fft::prefetch(source.samples, start + max(N, hop), min(N, hop));
+      float power[Fft::results] = {};
+#pragma unroll 1
+      for (int taper = 0; taper < (ManyTapers ? source.taper_count : 1); ++taper) {
+        Complex spectrum[Fft::results];
+        fft.run(source.samples, start, source.tapers + taper * N, spectrum);
+#pragma unroll
+        for (int i = 0; i < Fft::results; ++i) {
+          const Complex x = spectrum[i];
+          power[i] = fmaf(x.re, x.re, ManyTapers ? fmaf(x.im, x.im, power[i]) : x.im * x.im);
+        }
+      }
+      if (left <= 0) continue;
+      if (target.mean) {
+#pragma unroll
+        for (int i = 0; i < Fft::results; ++i) pooled[i] += power[i];
+      } else {
+#pragma unroll
+        for (int i = 0; i < Fft::results; ++i) pooled[i] = fmaxf(pooled[i], power[i]);
+      }
+    }
+    if (unit < units) {
+      const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
+      write_part<Fft>(pooled, 1 / fmaxf(count, 1), column, unit, tile, parts, target);
+    }
+  }
+}
+
+__global__ void add_parts_kernel(const Parts parts, const PoolTarget target, bool continues) {
+  const int value = blockIdx.y * blockDim.x + threadIdx.x;
+  if (value >= target.values) return;
+  const std::int64_t column = blockIdx.x;
+  float& out = target.columns[column * target.values + value];
+  float sum = continues ? out : 0;
+  for (int part = 0; part < parts.count; ++part) {
+    sum += parts.partial_sums[(column * parts.count + part) * target.values + value];
+  }
+  out = sum;
+}
+
+}  // namespace
+
+int fused_taper_index(int fft_size, int n) {
+  const int threads = fft_size / samples_per_thread(fft_size);
+  const int j = n / threads;
+  return (j / 4 * threads + n % threads) * 4 + j % 4;
+}
+
+int fused_pool_teams(int fft_size, int taper_count) {
+  return with_fused_size(fft_size, [&](auto size) {
+    constexpr int n = decltype(size)::value;
+    using Fft = TeamFft<n>;
+    return Fft::block_teams * (taper_count > 1 ? resident_blocks<Fft, pool_kernel<n, true>>()
+                                               : resident_blocks<Fft, pool_kernel<n, false>>());
+  });
+}
+
+void fused_pool(const FrameSource& source, const Tile& tile, const Parts& parts, const PoolTarget& target,
+                const Stream& stream) {
+  with_fused_size(source.fft_size, [&](auto size) {
+    constexpr int n = decltype(size)::value;
+    const auto teams = tile.columns.size() * parts.count;
+    if (source.taper_count > 1) {
+      launch_teams<TeamFft<n>, pool_kernel<n, true>>(teams, stream, source, tile, parts, target);
+    } else {
+      launch_teams<TeamFft<n>, pool_kernel<n, false>>(teams, stream, source, tile, parts, target);
+    }
+  });
+}
+
+void add_parts(const Tile& tile, const Parts& parts, const PoolTarget& target, const Stream& stream) {
+  constexpr int block = 128;
+  const dim3 grid(tile.columns.size(), ceil_div(target.values, block));
+  add_parts_kernel<<<grid, block, 0, stream.get()>>>(parts, target, tile.skip > 0);
+  check_launch();
+}
+
+}  // namespace hopscope::cuda

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <vector_types.h>
+
+#include "engine/cuda/resources.hpp"
+#include "engine/dsp/grid.hpp"
+#include "engine/dsp/reassignment.hpp"
+#include "engine/dsp/rows.hpp"
+
+/// What host code knows of the kernels: their arguments, and functions that launch them without waiting.
+namespace hopscope::cuda {
+
+/// The samples `held` of a signal. All others count as zero.
+struct DeviceSamples {
+  const void* data = nullptr;  ///< Of sample held.begin.
+  Range held;
+  bool is_int16 = false;  ///< The tapers then include the factor 1/32768.
+};
+
+struct FrameSource {
+  DeviceSamples samples;
+  FrameGrid frames;
+  const float* tapers = nullptr;  ///< taper_count x fft_size; for fused kernels, in the order of fused_taper_index.
+  int taper_count = 1;
+  int fft_size = 0;
+};
+
+/// Some columns, and of each the frames [skip, skip + span) counted from its first. A column too long for one
+/// launch is covered by several tiles in turn.
+struct Tile {
+  ColumnGrid grid;
+  Range columns;
+  std::int64_t skip = 0;
+  std::int64_t span = 1;
+
+  /// The tile's frames of its column number `index`.
+  HOPSCOPE_HOST_DEVICE Range frames(std::int64_t index) const {
+    const Range all = grid.frames(columns.begin + index);
+    return all.within({all.begin + skip, all.begin + skip + span});
+  }
+  Range frames() const { return {frames(0).begin, frames(columns.size() - 1).end}; }
+};
+
+/// Where a tile's columns go. A tile with skip > 0 pools into what is there.
+struct PoolTarget {
+  float* columns = nullptr;
+  int values = 0;
+  bool mean = false;
+  float edge_gain = 1;
+};
+
+/// Reassigned power adds up in `sums`, laid out [cell][row]. They are doubles, so that the order of the atomic
+/// additions leaves no trace in a float.
+struct CellTarget {
+  Reassignment plan;
+  Range cells;
+  double* sums = nullptr;
+};
+
+// Fused kernels: window, FFT, power and pooling without a round trip through memory.
+
+constexpr int smallest_fused_size = 64;
+constexpr int largest_fused_size = 16384;
+/// Where weight n of a taper goes, so that each thread finds its weights in groups of four.
+int fused_taper_index(int fft_size, int n);
+
+/// Each column is cut into `count` parts of `frames` frames, and one team of threads pools a part.
+struct Parts {
+  int count = 1;
+  int frames = 1;
+  float* partial_sums = nullptr;  ///< [column][part][value]; if null, parts go straight to the target.
+};
+
+/// How many frames the device works on at once; 0 where the kernel does not fit. The first call loads the kernel.
+int fused_pool_teams(int fft_size, int taper_count);
+void fused_pool(const FrameSource& source, const Tile& tile, const Parts& parts, const PoolTarget& target,
+                const Stream& stream);
+/// Adds partial sums in a fixed order, so that a mean repeats exactly.
+void add_parts(const Tile& tile, const Parts& parts, const PoolTarget& target, const Stream& stream);
+
+int fused_reassign_teams(int fft_size);
+void fused_reassign(const FrameSource& source, Range frames, const CellTarget& target, const Stream& stream);
+
+// The kernels on either side of cuFFT. A batch is laid out [column][frame][taper][point]. An even size is
+// transformed as half as many complex points, and the kernel that reads the result unpacks it.
+
+HOPSCOPE_HOST_DEVICE constexpr int complex_points(int fft_size) { return fft_size % 2 == 0 ? fft_size / 2 : fft_size; }
+void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream);
+void pool_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
+                const Stream& stream);
+void reassign_batch(Range frames, const float2* batch, const CellTarget& target, const Stream& stream);
+
+/// Pools cells into the columns that they belong to, and clears them. target.columns is that of `columns.begin`.
+void pool_cells(const CellTarget& cells, Range columns, const PoolTarget& target, const Stream& stream);
+
+// Pictures.
+
+void compose_picture(const float* columns, int values, const std::int32_t* slots, int slot_count, const RowBins* rows,
+                     int height, float* picture, int width, const Stream& stream);
+/// Turns power into dB, subtracts each row's median if asked, and adds the levels to a histogram.
+void finish_picture(float* picture, int width, int height, bool subtract_median, std::uint32_t* histogram,
+                    const Stream& stream);
+void write_surface(const float* picture, int width, int height, cudaSurfaceObject_t surface, const Stream& stream);
+
+}  // namespace hopscope::cuda

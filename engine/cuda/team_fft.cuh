@@ -1,0 +1,256 @@
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+
+#include "engine/cuda/kernels.hpp"
+
+namespace hopscope::cuda {
+
+using Real = float;
+__device__ __forceinline__ float splat(float value) { return value; }
+__device__ __forceinline__ float mul_add(float a, float b, float c) { return fmaf(a, b, c); }
+__device__ __forceinline__ float neg_mul_add(float a, float b, float c) { return fmaf(-a, b, c); }
+__device__ __forceinline__ float mul_sub(float a, float b, float c) { return fmaf(a, b, -c); }
+#define HOPSCOPE_FFT_INLINE __device__ __forceinline__
+#define HOPSCOPE_FFT_UNROLL _Pragma("unroll")
+#include "engine/dsp/butterflies.inl"
+
+/// Samples of a frame that each thread holds in registers.
+__host__ __device__ constexpr int samples_per_thread(int fft_size) {
+  return fft_size >= 1024 ? 64 : (fft_size >= 256 ? 32 : 16);
+}
+
+/// The windowed real FFT of one frame, by a team of threads (engine/dsp/butterflies.inl has the mathematics).
+///
+/// 1. Thread t reads the samples t + threads x j, straight from memory and at any alignment, and does their real FFT.
+/// 2. The rows change hands through shared memory, and each gets its twisted FFT. The twiddles stay in registers.
+/// 3. Above size 2048 a row is longer than a thread can hold, so a second exchange and twisted FFT finish it.
+/// 4. Row 0 was a real signal packed in pairs; each thread unpacks one of its bins.
+///
+/// All threads of a warp, and of a team larger than a warp, must call run() together.
+template <int N>
+class TeamFft {
+  static constexpr int radix = samples_per_thread(N);
+  static constexpr int rows = radix / 2;
+
+ public:
+  static constexpr int threads = N / radix;
+  static constexpr int block_threads = threads > 32 ? threads : 128;
+  static constexpr int block_teams = block_threads / threads;
+  /// Results per thread. A few of them are placeholders: see holds().
+  static constexpr int results = rows + 2;
+
+ private:
+  static constexpr int second = threads < rows ? threads : rows;  // Lengths of the twisted FFTs.
+  static constexpr int third = threads / second;
+  static constexpr int last = third > 1 ? third : second;
+  // Both paddings keep the exchanges free of bank conflicts.
+  static constexpr int pitch = threads + (third > 1 ? 1 : 2);
+  static constexpr int team_values = rows * pitch + threads;
+
+ public:
+  static constexpr int shared_bytes = block_teams * team_values * sizeof(float2);
+
+  __device__ explicit TeamFft(float2* shared) : shared_(shared + team() * team_values) {
+#pragma unroll
+    for (int i = 0; i < rows / 2; ++i) {
+      second_twiddles_[i] = unit(twiddle_turns(i % (second / 2), row_shift(i / (second / 2))));
+      if constexpr (third > 1) {
+        const float shift = (static_cast<float>(part() + third * (i / (third / 2))) + row_shift(0)) / second;
+        third_twiddles_[i] = unit(twiddle_turns(i % (third / 2), shift));
+      }
+    }
+    unpack_twiddle_ = unit(static_cast<float>(thread()) / (2 * threads));
+  }
+
+  __device__ static int team() { return block_teams > 1 ? threadIdx.x / threads : 0; }
+  __device__ static int thread() { return threadIdx.x % threads; }
+
+  /// Whether any team that must keep in step with this one has work left.
+  __device__ static bool any(bool has_work) { return threads < 32 ? __any_sync(~0U, has_work) : has_work; }
+
+  __device__ static bool holds(int result) {
+    return result < rows ? row(third > 1 ? 0 : result / second) != 0 : result == rows || thread() == 0;
+  }
+  /// Negative where the result is that bin's mirror image, its complex conjugate.
+  __device__ static int signed_bin(int result) {
+    if (result >= rows) return result == rows ? thread() * rows : N / 2;
+    const int bin = row(third > 1 ? 0 : result / second) + radix * place_in_row(result);
+    return mirrored(result) ? bin - N : bin;
+  }
+  __device__ static int bin(int result) { return mirrored(result) ? -signed_bin(result) : signed_bin(result); }
+  /// Whether the result is DC or Nyquist.
+  __device__ static bool at_edge(int result) { return result >= rows && thread() == 0; }
+
+  __device__ __forceinline__ void run(const DeviceSamples& samples, std::int64_t start, const float* taper,
+                                      Complex (&out)[results]) const {
+    float x[radix];
+    if (samples.is_int16) {
+      load<std::int16_t>(samples, start, x);
+    } else {
+      load<float>(samples, start, x);
+    }
+    first_pass(x, taper);
+    sync();
+    twisted_passes(out);
+    unpack_row_zero(out);
+  }
+
+  /// Asks for the samples [start, start + count) ahead of their use.
+  __device__ __forceinline__ static void prefetch(const DeviceSamples& samples, std::int64_t start, int count) {
+    const int offset = thread() * (samples.is_int16 ? 64 : 32);
+    if (offset < count && start >= samples.held.begin && start + offset < samples.held.end) {
+      const auto* address =
+          static_cast<const char*>(samples.data) + (start - samples.held.begin + offset) * (samples.is_int16 ? 2 : 4);
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+    }
+  }
+
+ private:
+  __device__ static void sync() { threads > 32 ? __syncthreads() : __syncwarp(); }
+  __device__ static Complex unit(float turns) {
+    Complex w;
+    sincospif(-2 * turns, &w.im, &w.re);
+    return w;
+  }
+
+  /// Short rows come several to a thread, and a long row is shared by `third` threads, each with its part.
+  __device__ static int row(int index) { return third > 1 ? thread() % rows : thread() + index * threads; }
+  __device__ static int part() { return third > 1 ? thread() / rows : 0; }
+  __device__ static float row_shift(int index) { return static_cast<float>(row(index)) / radix; }
+  __device__ static int place_in_row(int result) {
+    return third > 1 ? part() + third * (result / third) + second * (result % third) : result % second;
+  }
+  __device__ static constexpr bool mirrored(int result) { return result < rows && result % last >= last / 2; }
+
+  template <class Sample>
+  __device__ __forceinline__ static void load(const DeviceSamples& samples, std::int64_t start, float (&x)[radix]) {
+    const std::int64_t offset = start - samples.held.begin;
+    const Sample* mine = static_cast<const Sample*>(samples.data) + offset + thread();
+    if (offset >= 0 && start + N <= samples.held.end) {
+#pragma unroll
+      for (int j = 0; j < radix; ++j) x[j] = to_float(__ldg(mine + j * threads));
+    } else {
+      const Range inside = Range{start, start + N}.within(samples.held);
+      const unsigned count = inside.size();
+      const int skipped = count > 0 ? inside.begin - start : 0;
+#pragma unroll
+      for (int j = 0; j < radix; ++j) {
+        const bool held = static_cast<unsigned>(thread() + j * threads - skipped) < count;
+        x[j] = held ? to_float(__ldg(mine + j * threads)) : 0;
+      }
+    }
+  }
+  __device__ static float to_float(float sample) { return sample; }
+  /// By way of the mantissa: conversion instructions run at a fraction of the rate of additions.
+  __device__ static float to_float(std::int16_t sample) { return __int_as_float(0x4B400000 + sample) - 12582912.0F; }
+
+  __device__ __forceinline__ void first_pass(float (&x)[radix], const float* taper) const {
+#pragma unroll
+    for (int j = 0; j < radix; j += 4) {
+      const float4 weights = __ldg(reinterpret_cast<const float4*>(taper) + j / 4 * threads + thread());
+      x[j] *= weights.x;
+      x[j + 1] *= weights.y;
+      x[j + 2] *= weights.z;
+      x[j + 3] *= weights.w;
+    }
+    Complex spectrum[rows];
+    real_fft<radix>(x, spectrum);
+    reinterpret_cast<float*>(shared_)[thread()] = spectrum[0].re;
+    reinterpret_cast<float*>(shared_)[thread() + threads] = spectrum[0].im;
+#pragma unroll
+    for (int k = 1; k < rows; ++k) shared_[k * pitch + thread()] = {spectrum[k].re, spectrum[k].im};
+  }
+
+  __device__ __forceinline__ void twisted_passes(Complex* out) const {
+    Complex x[rows];
+    if constexpr (third == 1) {
+#pragma unroll
+      for (int i = 0; i < rows; i += 2) {
+        const float4 pair = *reinterpret_cast<const float4*>(shared_ + row(i / second) * pitch + i % second);
+        x[i] = {pair.x, pair.y};
+        x[i + 1] = {pair.z, pair.w};
+      }
+#pragma unroll
+      for (int i = 0; i < rows; i += second) twisted_fft<second>(x + i, second_twiddles_ + i / 2, out + i);
+    } else {
+      float2* my_row = shared_ + row(0) * pitch;
+#pragma unroll
+      for (int i = 0; i < rows; ++i) x[i] = from(my_row[part() + third * i]);
+      twisted_fft<second>(x, second_twiddles_, out);
+#pragma unroll
+      for (int i = 0; i < rows; ++i) my_row[part() + third * i] = {out[i].re, out[i].im};
+      sync();
+#pragma unroll
+      for (int i = 0; i < rows; ++i) x[i] = from(my_row[third * (part() + third * (i / third)) + i % third]);
+#pragma unroll
+      for (int i = 0; i < rows; i += third) twisted_fft<third>(x + i, third_twiddles_ + i / 2, out + i);
+    }
+  }
+  __device__ static Complex from(float2 value) { return {value.x, value.y}; }
+
+  __device__ __forceinline__ void unpack_row_zero(Complex* out) const {
+    float2* packed = shared_ + rows * pitch;
+    if (row(0) == 0) {
+      if constexpr (third == 1) {
+#pragma unroll
+        for (int i = 0; i < second; i += 2) {
+          *reinterpret_cast<float4*>(packed + i) = {out[i].re, out[i].im, out[i + 1].re, out[i + 1].im};
+        }
+      } else {
+#pragma unroll
+        for (int i = 0; i < rows; ++i) packed[place_in_row(i)] = {out[i].re, out[i].im};
+      }
+    }
+    sync();  // Also keeps the next frame's rows from overwriting ones still being read.
+    const float2 a = packed[thread()];
+    const float2 b = packed[(threads - thread()) % threads];
+    const Complex twice = add_product({a.x + b.x, a.y - b.y}, unpack_twiddle_, {a.y + b.y, b.x - a.x});
+    out[rows] = {0.5F * twice.re, 0.5F * twice.im};
+    out[rows + 1] = {a.x - a.y, 0};
+  }
+
+  float2* shared_;
+  Complex second_twiddles_[rows / 2];
+  Complex third_twiddles_[third > 1 ? rows / 2 : 1];
+  Complex unpack_twiddle_;
+};
+
+/// Calls action(std::integral_constant<int, fft_size>), for a power of two in the fused range.
+template <int N = smallest_fused_size, class Action>
+auto with_fused_size(int fft_size, Action action) {
+  if constexpr (N < largest_fused_size) {
+    if (fft_size > N) return with_fused_size<2 * N>(fft_size, action);
+  }
+  return action(std::integral_constant<int, N>());
+}
+
+/// The blocks of a fused kernel that the device runs at once; 0 where one needs more shared memory than there is.
+template <class Fft, auto Kernel>
+int resident_blocks() {
+  static const int blocks = [] {
+    int shared_limit = 0;
+    int multiprocessors = 0;
+    int each = 0;
+    check(cudaDeviceGetAttribute(&shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "describe the device");
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0), "describe the device");
+    if (Fft::shared_bytes > shared_limit) return 0;
+    check(cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Fft::shared_bytes),
+          "load a kernel");
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, Kernel, Fft::block_threads, Fft::shared_bytes),
+          "load a kernel");
+    return each * multiprocessors;
+  }();
+  return blocks;
+}
+
+/// Launches no more blocks than run at once: they loop over the work, and set up their twiddles only once.
+template <class Fft, auto Kernel, class... Arguments>
+void launch_teams(std::int64_t teams, const Stream& stream, const Arguments&... arguments) {
+  const auto blocks = std::min<std::int64_t>(ceil_div(teams, Fft::block_teams), resident_blocks<Fft, Kernel>());
+  Kernel<<<static_cast<unsigned>(blocks), Fft::block_threads, Fft::shared_bytes, stream.get()>>>(arguments...);
+  check_launch();
+}
+
+}  // namespace hopscope::cuda

@@ -1,0 +1,68 @@
+#include "engine/cuda/uploader.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "engine/base/parallel.hpp"
+#include "engine/base/stopwatch.hpp"
+
+namespace hopscope::cuda {
+namespace {
+
+constexpr std::size_t slot_bytes = Uploader::page_samples * sizeof(float);
+
+}  // namespace
+
+Uploader::Uploader(int streams) : lanes_(std::min(streams, core_count())) {
+  std::byte* next = pinned_.reserve(2 * lanes_.size() * slot_bytes);
+  for (auto& lane : lanes_) {
+    for (auto& slot : lane.slots) slot.buffer = std::exchange(next, next + slot_bytes);
+  }
+}
+
+StageTimes Uploader::send(const Signal& signal, const std::vector<Range>& pages, std::byte* device, std::int64_t first,
+                          const Stream& consumer, const std::stop_token& stop) {
+  if (pages.empty()) return {};
+  const Stopwatch stopwatch;
+  const int threads =
+      std::max(1, static_cast<int>(std::min({lanes_.size(), pages.size(), std::size_t(available_threads())})));
+  std::vector<double> read_ms(threads);
+  const auto send_page = [&](Range page, std::byte* buffer, const Stream& stream, int worker) {
+    throw_if_stopped(stop);
+    const Stopwatch reading;
+    if (signal.is_int16()) {
+      signal.read_int16(page, reinterpret_cast<std::int16_t*>(buffer));
+    } else {
+      signal.read(page, reinterpret_cast<float*>(buffer));
+    }
+    read_ms[worker] += reading.elapsed_ms();
+    check(cudaMemcpyAsync(device + (page.begin - first) * sample_bytes(signal), buffer,
+                          page.size() * sample_bytes(signal), cudaMemcpyHostToDevice, stream.get()),
+          "upload samples");
+  };
+  if (lanes_.empty()) {
+    std::vector<std::byte> pageable(slot_bytes);
+    for (const Range page : pages) send_page(page, pageable.data(), consumer, 0);
+  } else {
+    const auto send_pinned = [&](std::int64_t index, int worker) {
+      Lane& lane = lanes_[worker];
+      Slot& slot = lane.slots.at(++lane.turn % 2);
+      slot.sent.synchronize();
+      send_page(pages[index], slot.buffer, lane.stream, worker);
+      slot.sent.record(lane.stream);
+    };
+    try {
+      parallel_for(std::ssize(pages), send_pinned, threads);
+    } catch (...) {
+      for (const auto& lane : lanes_) lane.stream.synchronize();  // No stale page may land after a later one.
+      throw;
+    }
+    for (int worker = 0; worker < threads; ++worker) lanes_[worker].done.order(lanes_[worker].stream, consumer);
+  }
+  StageTimes times;
+  times.read_ms = std::accumulate(read_ms.begin(), read_ms.end(), 0.0) / threads;
+  times.upload_ms = stopwatch.elapsed_ms() - times.read_ms;
+  return times;
+}
+
+}  // namespace hopscope::cuda
