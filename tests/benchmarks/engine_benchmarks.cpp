@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include "engine/base/stopwatch.hpp"
+#include "engine/cpu/cpu_backend.hpp"
+#include "engine/render/layers.hpp"
+#include "engine/render/renderer.hpp"
+#include "tests/benchmarks/workloads.hpp"
+
+namespace hopscope::bench {
+namespace {
+
+struct Workload {
+  std::string name;
+  std::int64_t samples;
+  Analysis analysis;
+};
+
+/// Each call returns only when the device has finished, so wall time is the whole cost.
+void measure(benchmark::State& state, const std::function<void()>& work) {
+  for ([[maybe_unused]] auto iteration : state) {
+    const Stopwatch stopwatch;
+    work();
+    state.SetIterationTime(stopwatch.elapsed_ms() / 1000);
+  }
+}
+
+/// From samples to 1,920 pooled columns. The untimed first run makes the samples resident and the plans.
+void time_columns(benchmark::State& state, const std::shared_ptr<Backend>& backend, const Workload& workload) {
+  if (!backend) return;
+  const Layer layer = plan_layers(request_for(noise_signal(workload.samples), workload.analysis)).front();
+  const auto out = backend->allocate(layer.columns().size() * layer.job.values, Backend::Contents::undefined);
+  const auto run = [&] { backend->analyse(layer.job, layer.columns(), *out, 0, {}); };
+  if (backend->is_gpu()) run();
+  measure(state, run);
+}
+
+/// From samples to a picture in dB, with no cached columns.
+void time_picture(benchmark::State& state, const std::shared_ptr<Backend>& backend, const Workload& workload) {
+  if (!backend) return;
+  const auto request = request_for(noise_signal(workload.samples), workload.analysis);
+  const auto run = [&] { Renderer().render(backend, request); };
+  if (backend->is_gpu()) run();
+  measure(state, run);
+}
+
+void add_kernels() {
+  std::vector<Workload> workloads{{"sine", 200'000, {.size = 512, .hop = 16}},
+                                  {"song", song_samples, {.hop = 512}},
+                                  {"hour", hour_samples, {.hop = 512}},
+                                  {"hour-256", hour_samples, {.size = 256, .hop = 64}},
+                                  {"hour-dense", hour_samples, {.hop = 128}},
+                                  {"hour-16k", hour_samples, {.size = 16384, .hop = 4096}},
+                                  {"hour-odd", hour_samples, {.size = 1200, .hop = 480}}};
+  for (const auto& workload : workloads) {
+    add("gpu/" + workload.name, 21, [=](auto& state) { time_columns(state, gpu_for(state), workload); });
+  }
+  for (const auto& workload : workloads) {
+    const std::size_t all_frames = workload.samples / workload.analysis.hop * workload.analysis.size * sizeof(float);
+    const CudaOptions plain{.fused = false,
+                            .cufft_batch_bytes = std::min<std::size_t>(all_frames * 11 / 10, 256 << 20),
+                            .cufft_streams = 1};
+    add("gpu-plain-cufft/" + workload.name, 9,
+        [=](auto& state) { time_columns(state, gpu_for(state, plain), workload); });
+  }
+  add("gpu/hour-mean", 9, [](auto& state) {
+    time_columns(state, gpu_for(state), {"", hour_samples, {.hop = 512, .pool = Pool::mean}});
+  });
+  for (int size = 64; size <= 65536; size *= 2) {
+    const Analysis analysis{.size = size, .hop = size / 4};
+    add(fmt::format("gpu-size/{}", size), 9, [=](auto& state) {
+      time_columns(state, gpu_for(state), {"", hour_samples, analysis});
+    });
+    for (const CpuKernel kernel : {CpuKernel::simd, CpuKernel::fftw}) {
+      add(fmt::format("cpu-{}/{}", kernel == CpuKernel::simd ? "simd" : "fftw", size), 3, [=](auto& state) {
+        time_columns(state, make_cpu_backend(kernel), {"", hour_samples, analysis});
+      });
+    }
+  }
+}
+
+void add_methods() {
+  for (const char* name : EnumNames<Method>::names) {
+    const Analysis analysis{.method = parse_enum<Method>(name, "")};
+    for (const Workload& workload :
+         {Workload{"song", song_samples, analysis}, Workload{"hour", hour_samples, analysis}}) {
+      const auto label = fmt::format("method/{}/{}", name, workload.name);
+      add("gpu-" + label, 9, [=](auto& state) { time_picture(state, gpu_for(state), workload); });
+      add("cpu-" + label, 3, [=](auto& state) { time_picture(state, make_cpu_backend(), workload); });
+    }
+  }
+}
+
+/// From opening the file to its picture, and the GPU memory that takes beside the samples.
+void time_loading(benchmark::State& state, const CudaOptions& options) {
+  const auto gpu = gpu_for(state, options);
+  if (!gpu) return;
+  const auto& path = hour_wav();
+  gpu->forget_samples();
+  measure(state, [&] { Renderer().render(gpu, request_for(Signal::of(open_input({path}).recording), {.hop = 512})); });
+}
+
+/// All that a back end allocates for the hour at every slider stop, beside the samples. CUDA's context is not counted.
+void measure_memory(benchmark::State& state) {
+  const auto observer = gpu_for(state);
+  if (!observer) return;
+  const auto before = static_cast<double>(observer->device_bytes_in_use());
+  const auto gpu = load_cuda_backend();
+  gpu->prepare({});
+  Renderer renderer;
+  double peak = 0;
+  measure(state, [&] {
+    for (int size = 64; size <= 65536; size *= 2) {
+      const Picture picture = renderer.render(gpu, request_for(noise_signal(hour_samples), {.size = size}));
+      peak = std::max(peak, static_cast<double>(gpu->device_bytes_in_use()));
+    }
+  });
+  state.counters["MB_beside_samples"] = (peak - before - 4.0 * hour_samples) / 1e6;
+}
+
+}  // namespace
+
+void add_engine_benchmarks() {
+  add("gpu-memory/hour", 1, measure_memory);  // First, while CUDA's memory pool is empty.
+  add_kernels();
+  add_methods();
+  add("gpu-load/pinned-ring", 7, [](auto& state) { time_loading(state, {}); });
+  add("gpu-load/pageable", 7, [](auto& state) { time_loading(state, {.upload_streams = 0}); });
+}
+
+}  // namespace hopscope::bench

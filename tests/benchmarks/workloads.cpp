@@ -1,0 +1,59 @@
+#include "tests/benchmarks/workloads.hpp"
+
+#include <map>
+
+#include "engine/base/errors.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/support/signals.hpp"
+#include "tests/support/wav.hpp"
+
+namespace hopscope::bench {
+
+Signal noise_signal(std::int64_t length) {
+  static std::map<std::int64_t, Signal> made;
+  if (!made.contains(length)) made[length] = test::signal_of(test::noise(length));
+  return made[length];
+}
+
+const std::filesystem::path& hour_wav() {
+  static const test::Scratch scratch;
+  static const auto path = [] {
+    const auto minute = test::pcm_bytes(test::noise(hour_samples / 60));
+    auto file = scratch.write("hour.wav",
+                              test::riff(test::format_chunk(48000, 1, 16) + test::chunk("data", "", 2 * hour_samples),
+                                         36 + 2 * hour_samples));
+    std::ofstream samples(file, std::ios::binary | std::ios::app);
+    for (int i = 0; i < 60; ++i) samples << minute;
+    return file;
+  }();
+  return path;
+}
+
+PictureRequest request_for(const Signal& signal, const Analysis& analysis) {
+  return {signal, analysis, {{0, signal.duration_s(), 0, signal.rate_hz() / 2}}, columns, 1025};
+}
+
+std::shared_ptr<Backend> gpu_for(benchmark::State& state, const CudaOptions& options) {
+  static std::shared_ptr<Backend> gpu;
+  static CudaOptions last;
+  try {
+    if (!gpu || options != last) {
+      gpu.reset();
+      gpu = load_cuda_backend(last = options);
+    }
+  } catch (const BackendError& error) {
+    state.SkipWithError(error.what());
+  }
+  return gpu;
+}
+
+void add(const std::string& name, int repetitions, const std::function<void(benchmark::State&)>& run) {
+  benchmark::RegisterBenchmark(name.c_str(), run)
+      ->Iterations(1)
+      ->Repetitions(repetitions)
+      ->ReportAggregatesOnly()
+      ->UseManualTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace hopscope::bench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include "engine/audio/input.hpp"
+#include "engine/render/cuda_module.hpp"
+#include "engine/render/picture.hpp"
+
+namespace hopscope::bench {
+
+constexpr int columns = 1920;
+constexpr std::int64_t hour_samples = std::int64_t{3600} * 48000;
+constexpr std::int64_t song_samples = std::int64_t{240} * 44100;
+
+/// Float noise in memory, made once for each length.
+Signal noise_signal(std::int64_t length);
+/// An hour of 16-bit mono noise, as a WAV file in the page cache.
+const std::filesystem::path& hour_wav();
+/// The whole signal on 1,920 x 1,025 pixels.
+PictureRequest request_for(const Signal& signal, const Analysis& analysis);
+/// Null, and the benchmark marked as not run, without a GPU.
+std::shared_ptr<Backend> gpu_for(benchmark::State& state, const CudaOptions& options = {});
+
+/// Registers a benchmark that reports the median of `repetitions` single runs, in milliseconds of wall time.
+void add(const std::string& name, int repetitions, const std::function<void(benchmark::State&)>& run);
+
+void add_engine_benchmarks();
+void add_window_benchmarks();
+
+}  // namespace hopscope::bench
