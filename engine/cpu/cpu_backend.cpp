@@ -16,8 +16,8 @@
 namespace hopscope {
 namespace {
 
-/// Past this size the lanes' frames no longer fit in the caches.
-constexpr int largest_simd_size = 16384;
+/// The SIMD kernel still wins past this size, but each thread would need tens of megabytes for its lanes.
+constexpr int largest_simd_size = 65536;
 
 float* floats_of(Buffer& buffer) { return static_cast<HostBuffer&>(buffer).data(); }
 
@@ -40,7 +40,7 @@ class CpuBackend final : public Backend {
 
   double estimate_column_ms(const ColumnJob& job) const override {
     const int size = job.tapers->fft_size;
-    const double ns_per_sample = uses_simd(size) ? (size <= 4096 ? 1.0 : 1.8) : 4.0;
+    const double ns_per_sample = uses_simd(size) ? (size <= 4096 ? 0.7 : 1.4) : 3.0;
     const double work = job.work_per_column() * (job.reassignment ? 1.6 : 1) + 1.5 * size;
     return work * ns_per_sample * 1e-6 / available_threads();
   }

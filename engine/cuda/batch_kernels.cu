@@ -5,45 +5,61 @@
 namespace hopscope::cuda {
 namespace {
 
-constexpr int window_threads = 128;
-constexpr int window_points_per_thread = 5;
-constexpr int most_slices = 32;
+constexpr int window_warps = 4;
+constexpr int window_points = 1024;  ///< For each warp.
+constexpr int most_slices = 16;
 
+/// A warp for each piece of a frame, so that finding the frame costs little beside copying it.
 template <class Sample>
-__global__ void window_kernel(const FrameSource source, const Tile tile, float2* batch) {
+__global__ void window_kernel(const FrameSource source, const Tile tile, int items, float2* __restrict__ batch) {
+  const int item = blockIdx.x * window_warps + threadIdx.y;
   const int span = static_cast<int>(tile.span);
-  const int frame_index = blockIdx.x / source.taper_count;
+  const int frame_index = item / source.taper_count;
   const Range frames = tile.frames(frame_index / span);
   const std::int64_t frame = frames.begin + frame_index % span;
-  if (frame >= frames.end) return;
+  if (item >= items || frame >= frames.end) return;
   const std::int64_t start = source.frames.start(frame);
   const Range inside = Range{start, start + source.frames.size}.within(source.samples.held);
   const unsigned count = inside.size();
-  const int skipped = count > 0 ? inside.begin - start : 0;
   const Sample* samples = static_cast<const Sample*>(source.samples.data) + (start - source.samples.held.begin);
-  const float* taper = source.tapers + std::int64_t{blockIdx.x % source.taper_count} * source.fft_size;
+  const float* taper = source.tapers + std::int64_t{item % source.taper_count} * source.fft_size;
+  const int points = complex_points(source.fft_size);
+  const bool packed = points != source.fft_size;
+  const int first = blockIdx.y * window_points + threadIdx.x;
+  const int end = min(points, (blockIdx.y + 1) * window_points);
+  float2* out = batch + std::int64_t{item} * points;
+  if (packed && count == source.fft_size) {
+    constexpr int depth = 10;  // Loads under way before the first store.
+    for (int base = first; base < end; base += 32 * depth) {
+      float2 x[depth];
+#pragma unroll
+      for (int i = 0; i < depth; ++i) {
+        const Sample* pair = samples + 2 * (base + 32 * i);
+        if (base + 32 * i < end) x[i] = {static_cast<float>(__ldg(pair)), static_cast<float>(__ldg(pair + 1))};
+      }
+#pragma unroll
+      for (int i = 0; i < depth; ++i) {
+        if (base + 32 * i >= end) break;
+        const float2 weights = __ldg(reinterpret_cast<const float2*>(taper) + base + 32 * i);
+        out[base + 32 * i] = {x[i].x * weights.x, x[i].y * weights.y};
+      }
+    }
+    return;
+  }
+  const int skipped = count > 0 ? inside.begin - start : 0;
   const auto weighted = [&](int n) {
     return static_cast<unsigned>(n - skipped) < count ? static_cast<float>(__ldg(samples + n)) * __ldg(taper + n)
                                                       : 0.0F;
   };
-  const int points = complex_points(source.fft_size);
-  const int first = blockIdx.y * window_threads * window_points_per_thread + threadIdx.x;
-  float2 values[window_points_per_thread];  // All loads are under way before the first store.
-#pragma unroll
-  for (int i = 0; i < window_points_per_thread; ++i) {
-    const int point = first + i * window_threads;
-    values[i] =
-        points == source.fft_size ? float2{weighted(point), 0} : float2{weighted(2 * point), weighted(2 * point + 1)};
-  }
-#pragma unroll
-  for (int i = 0; i < window_points_per_thread; ++i) {
-    const int point = first + i * window_threads;
-    if (point < points) batch[std::int64_t{blockIdx.x} * points + point] = values[i];
+#pragma unroll 4
+  for (int point = first; point < end; point += 32) {
+    out[point] = packed ? float2{weighted(2 * point), weighted(2 * point + 1)} : float2{weighted(point), 0};
   }
 }
 
 /// Threads along x take pairs of bins. Along y they share out a column's frames, and then combine in a fixed order.
-__global__ void pool_kernel(int fft_size, int tapers, const Tile tile, const float2* __restrict__ batch,
+template <bool ManyTapers>
+__global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, const float2* __restrict__ batch,
                             const PoolTarget target) {
   extern __shared__ float2 slices[];
   const int bin = blockIdx.y * blockDim.x + threadIdx.x;
@@ -52,19 +68,18 @@ __global__ void pool_kernel(int fft_size, int tapers, const Tile tile, const flo
   const bool active = bin < BinPair::count(fft_size);
   const int frames = active ? static_cast<int>(tile.frames(column).size()) : 0;
   const auto combine = [&](float a, float b) { return target.mean ? a + b : fmaxf(a, b); };
+  const int tapers = ManyTapers ? taper_count : 1;
   float2 pooled{0, 0};
-#pragma unroll 4
+#pragma unroll 6
   for (int frame = threadIdx.y; frame < frames; frame += blockDim.y) {
     float2 power{0, 0};
-    const auto add_taper = [&](int taper) {
+    for (int taper = 0; taper < tapers; ++taper) {
       float2 own;
       float2 other;
       pair.read(batch, (column * tile.span + frame) * tapers + taper, own, other);
       power.x += own.x * own.x + own.y * own.y;
       power.y += other.x * other.x + other.y * other.y;
-    };
-    add_taper(0);
-    for (int taper = 1; taper < tapers; ++taper) add_taper(taper);
+    }
     pooled = {combine(pooled.x, power.x), combine(pooled.y, power.y)};
   }
   slices[threadIdx.y * blockDim.x + threadIdx.x] = pooled;
@@ -88,10 +103,10 @@ __global__ void pool_kernel(int fft_size, int tapers, const Tile tile, const flo
 }  // namespace
 
 void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream) {
-  const dim3 grid(tile.columns.size() * tile.span * source.taper_count,
-                  ceil_div(complex_points(source.fft_size), window_threads * window_points_per_thread));
+  const int items = static_cast<int>(tile.columns.size() * tile.span) * source.taper_count;
+  const dim3 grid(ceil_div(items, window_warps), ceil_div(complex_points(source.fft_size), window_points));
   const auto kernel = source.samples.is_int16 ? window_kernel<std::int16_t> : window_kernel<float>;
-  kernel<<<grid, window_threads, 0, stream.get()>>>(source, tile, batch);
+  kernel<<<grid, dim3(32, window_warps), 0, stream.get()>>>(source, tile, items, batch);
   check_launch();
 }
 
@@ -101,8 +116,9 @@ void pool_batch(const FrameSource& source, const Tile& tile, const float2* batch
   while (slices < most_slices && 8 * slices < tile.span) slices *= 2;
   const dim3 block(slices < 8 ? 256 / slices : 32, slices);
   const dim3 grid(tile.columns.size(), ceil_div(BinPair::count(source.fft_size), block.x));
-  pool_kernel<<<grid, block, block.x * block.y * sizeof(float2), stream.get()>>>(source.fft_size, source.taper_count,
-                                                                                 tile, batch, target);
+  const auto kernel = source.taper_count > 1 ? pool_kernel<true> : pool_kernel<false>;
+  kernel<<<grid, block, block.x * block.y * sizeof(float2), stream.get()>>>(source.fft_size, source.taper_count, tile,
+                                                                            batch, target);
   check_launch();
 }
 
