@@ -91,6 +91,7 @@ bool decode(Decoder& decoder, const Source& source, Input& input, const std::sto
 
 std::string InputSpec::name() const {
   if (synth) return fmt::format("Generated: {}", describe(*synth));
+  if (is_live()) return "Live input";
   return path == "-" ? "standard input" : to_utf8(path.filename().string());
 }
 

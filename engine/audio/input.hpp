@@ -17,6 +17,8 @@ struct InputSpec {
   std::optional<SynthSpec> synth;
 
   bool is_file() const { return !synth && !path.empty() && path != "-"; }
+  /// A device's input has neither a path nor a generator.
+  bool is_live() const { return !synth && path.empty(); }
   /// For titles: the file's name without its folder.
   std::string name() const;
   /// The command-line words that open this again.

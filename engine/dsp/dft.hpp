@@ -23,10 +23,14 @@ class RealDft {
   /// Bins 0 to size/2 of the zero-padded input, valid until the next call.
   std::span<const std::complex<double>> forward(std::span<const double> input);
 
+  /// The way back, times the size. Likewise valid until the next call.
+  std::span<const double> inverse(std::span<const std::complex<double>> spectrum);
+
  private:
   std::vector<double> input_;
   std::vector<std::complex<double>> output_;
   fftw_plan_s* plan_;
+  fftw_plan_s* inverse_plan_ = nullptr;
 };
 
 }  // namespace hopscope

@@ -27,4 +27,10 @@ std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, d
   return rows;
 }
 
+Range bins_between(double low_hz, double high_hz, int fft_size, double rate_hz) {
+  const Range bins{std::llround(std::ceil(low_hz * fft_size / rate_hz - 1e-7)),
+                   std::llround(std::floor(high_hz * fft_size / rate_hz + 1e-7)) + 1};
+  return bins.within({0, fft_size / 2 + 1});
+}
+
 }  // namespace hopscope

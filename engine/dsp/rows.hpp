@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/base/range.hpp"
+
 namespace hopscope {
 
 struct Viewport;
@@ -17,5 +19,8 @@ struct RowBins {
 /// The row table, top row first. Each row takes as many bins as it is tall, rounded up, nearest to its middle:
 /// no bin in view is skipped, and only rows wholly above Nyquist are empty.
 std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, double rate_hz);
+
+/// The bins from one frequency to another, both included.
+Range bins_between(double low_hz, double high_hz, int fft_size, double rate_hz);
 
 }  // namespace hopscope

@@ -46,6 +46,8 @@ struct Window {
 
   /// `type` with its usual parameter.
   static Window of(WindowType type);
+  /// Likewise, keeping the symmetry.
+  Window with_type(WindowType other) const { return {other, of(other).parameter, symmetric}; }
   bool operator==(const Window&) const = default;
 };
 

@@ -1,0 +1,126 @@
+#include "engine/measure/probe.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "engine/dsp/dft.hpp"
+#include "engine/dsp/grid.hpp"
+#include "engine/dsp/levels.hpp"
+#include "engine/dsp/tapers.hpp"
+
+namespace hopscope {
+
+Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start)
+    : rate_hz_(signal.rate_hz()),
+      hz_per_bin_(rate_hz_ / analysis.fft_size()),
+      samples_(analysis.size),
+      levels_(analysis.bins()) {
+  signal.read({start, start + analysis.size}, samples_.data());
+  Analysis plain = analysis;
+  if (plain.method != Method::multitaper) plain.method = Method::stft;
+  const auto tapers = tapers_for(plain, rate_hz_);
+  RealDft dft(tapers->fft_size);
+  std::vector<double> frame(analysis.size);
+  for (int taper = 0; taper < tapers->count; ++taper) {
+    std::transform(samples_.begin(), samples_.end(), tapers->taper(taper), frame.begin(), std::multiplies<double>());
+    const auto spectrum = dft.forward(frame);
+    for (std::size_t bin = 0; bin < levels_.size(); ++bin) levels_[bin] += static_cast<float>(std::norm(spectrum[bin]));
+  }
+  levels_.front() *= tapers->edge_gain;
+  if (tapers->fft_size % 2 == 0) levels_.back() *= tapers->edge_gain;
+  std::transform(levels_.begin(), levels_.end(), levels_.begin(), power_to_db);
+
+  // A flat-top window has no one best frequency, and its negative weights have no meaning in a fit.
+  fit_weights_ =
+      make_window(analysis.window.type == WindowType::flattop ? Window{WindowType::blackman_harris} : analysis.window,
+                  analysis.size);
+  for (int n = 0; n < analysis.size; ++n) {
+    if (start + n < 0 || start + n >= signal.length) fit_weights_[n] = 0;
+  }
+}
+
+Probe Probe::at_time(const Signal& signal, const Analysis& analysis, double seconds) {
+  const auto frames = FrameGrid::of(signal.length, analysis.size, analysis.nominal_hop(), analysis.centered);
+  const std::int64_t nearest = std::llround(frames.frame_at(seconds * signal.rate_hz()));
+  return {signal, analysis, frames.start(std::max<std::int64_t>(0, std::min(nearest, frames.count - 1)))};
+}
+
+float Probe::level_at(double hz) const {
+  return levels_[std::clamp<std::int64_t>(std::llround(hz / hz_per_bin_), 0, std::ssize(levels_) - 1)];
+}
+
+std::optional<Peak> Probe::peak_near(double low_hz, double high_hz) const {
+  const auto last = std::ssize(levels_) - 1;
+  const auto bin_of = [&](double hz) { return std::clamp<std::int64_t>(std::llround(hz / hz_per_bin_), 0, last); };
+  auto bin =
+      std::max_element(levels_.begin() + bin_of(low_hz), levels_.begin() + bin_of(high_hz) + 1) - levels_.begin();
+  while (bin < last && levels_[bin + 1] > levels_[bin]) ++bin;
+  while (bin > 0 && levels_[bin - 1] > levels_[bin]) --bin;
+  if (levels_[bin] <= floor_db) return std::nullopt;
+  return fit(static_cast<double>(bin) * hz_per_bin_, 0, rate_hz_ / 2);
+}
+
+/// Weighted least squares for a cos + b sin. Fitting both at once accounts for the tone's mirror image.
+Probe::Fit Probe::fit_at(double hz) const {
+  const double angle = 2 * std::numbers::pi * hz / rate_hz_;
+  const double turn_cos = std::cos(angle);
+  const double turn_sin = std::sin(angle);
+  double c = 1;
+  double s = 0;
+  double cc = 0;
+  double ss = 0;
+  double cs = 0;
+  double xc = 0;
+  double xs = 0;
+  for (std::size_t n = 0; n < samples_.size(); ++n) {
+    const double weight = fit_weights_[n];
+    cc += weight * c * c;
+    ss += weight * s * s;
+    cs += weight * c * s;
+    xc += weight * samples_[n] * c;
+    xs += weight * samples_[n] * s;
+    const double next_c = c * turn_cos - s * turn_sin;
+    s = s * turn_cos + c * turn_sin;
+    c = next_c;
+  }
+  const double determinant = cc * ss - cs * cs;
+  if (determinant < 1e-6 * (cc + ss) * (cc + ss) || cc <= 0)
+    return cc > 0 ? Fit{xc * xc / cc, std::abs(xc / cc)} : Fit{};
+  const double a = (xc * ss - xs * cs) / determinant;
+  const double b = (xs * cc - xc * cs) / determinant;
+  return {a * xc + b * xs, std::hypot(a, b)};
+}
+
+Peak Probe::fit(double hz, double low_hz, double high_hz) const {
+  // The search starts from the best of a coarse scan, since a wide main lobe can put the strongest bin off centre.
+  const double bin_hz = rate_hz_ / static_cast<double>(samples_.size());
+  // Less than half a period in the frame cannot be told from an offset, and would fit with any amplitude.
+  const double lowest = std::max(low_hz, bin_hz / 2);
+  const double highest = std::min(high_hz, (rate_hz_ - bin_hz) / 2);
+  const auto peak_at = [&](double at_hz) {
+    return Peak{at_hz, std::max<double>(floor_db, 20 * std::log10(fit_at(at_hz).amplitude))};
+  };
+  if (lowest > highest) return peak_at(hz);
+  double centre = std::clamp(hz, lowest, highest);
+  double best = fit_at(centre).explained;
+  const auto consider = [&](double candidate) {
+    if (const double explained = fit_at(candidate).explained; explained > best) {
+      best = explained;
+      centre = candidate;
+    }
+  };
+  for (const double bins : {-1.0, -0.5, 0.5, 1.0}) consider(std::clamp(hz + bins * bin_hz, lowest, highest));
+  for (int halvings = 2; halvings < 22 && std::ldexp(bin_hz, -halvings) > 2e-4; ++halvings) {
+    const double around = centre;
+    const double step = std::ldexp(bin_hz, -halvings);
+    consider(std::max(around - step, lowest));
+    if (centre == around) consider(std::min(around + step, highest));
+  }
+  const bool at_edge = hz < bin_hz / 2 || hz > (rate_hz_ - bin_hz) / 2;
+  const double edge_hz = hz < rate_hz_ / 4 ? 0 : rate_hz_ / 2;
+  const bool fits_edge = at_edge && edge_hz >= low_hz && edge_hz <= high_hz &&
+                         (centre == lowest || centre == highest || fit_at(edge_hz).explained >= best);
+  return peak_at(fits_edge ? edge_hz : centre);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/audio/recording.hpp"
+#include "engine/dsp/analysis.hpp"
+
+namespace hopscope {
+
+struct Peak {
+  double hz = 0;
+  double dbfs = 0;
+};
+
+/// One frame, read from the samples in double precision. Nothing in it depends on a view or a picture.
+class Probe {
+ public:
+  /// The frame that starts at this sample.
+  Probe(const Signal& signal, const Analysis& analysis, std::int64_t start);
+  /// The frame nearest to a time, on the analysis's nominal hop.
+  static Probe at_time(const Signal& signal, const Analysis& analysis, double seconds);
+
+  /// Each bin's level in the analysis's unit, from its window (or tapers, for the multitaper method).
+  const std::vector<float>& levels() const { return levels_; }
+  double hz_per_bin() const { return hz_per_bin_; }
+  float level_at(double hz) const;
+
+  /// The strongest peak between two frequencies or, with none there, the one that the slope leads up to.
+  /// Nothing in silence.
+  std::optional<Peak> peak_near(double low_hz, double high_hz) const;
+  /// The sine that best fits the frame within a bin of `hz` and between two limits. A steady tone reads true with
+  /// any window, between bins, near 0 Hz, and where the frame overhangs the signal.
+  Peak fit(double hz, double low_hz, double high_hz) const;
+
+ private:
+  struct Fit {
+    double explained;
+    double amplitude;
+  };
+  Fit fit_at(double hz) const;
+
+  double rate_hz_;
+  double hz_per_bin_;
+  std::vector<float> samples_;
+  std::vector<double> fit_weights_;
+  std::vector<float> levels_;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,69 @@
+#include "engine/settings/preferences.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/output_file.hpp"
+
+namespace hopscope {
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+fs::path user_folder(const char* variable, const char* fallback) {
+  const char* chosen = std::getenv(variable);
+  const char* home = std::getenv("HOME");
+  return (chosen != nullptr && *chosen == '/' ? fs::path(chosen)
+                                              : fs::path(home != nullptr ? home : "/tmp") / fallback) /
+         "hopscope";
+}
+
+fs::path keep_aside(const fs::path& path) {
+  std::error_code error;
+  fs::path aside = path.string() + ".damaged";
+  for (int number = 2; fs::exists(aside, error); ++number) aside = fmt::format("{}.damaged-{}", path.string(), number);
+  fs::rename(path, aside, error);
+  return error ? fs::path() : aside;
+}
+
+fs::path Preferences::default_path() { return user_folder("XDG_CONFIG_HOME", ".config") / "settings.json"; }
+
+Preferences Preferences::load(const fs::path& path) {
+  std::error_code missing;
+  if (!fs::exists(path, missing)) return {};
+  try {
+    const File file = File::open(path);
+    const json root = json::parse(to_utf8(file.read_text(0, std::min<std::int64_t>(file.size(), 16 << 20))));
+    if (root.at("version").get<int>() > version) {
+      return {.problem = fmt::format("The settings in '{}' come from a newer Hopscope; they are left as they are.",
+                                     path.string()),
+              .read_only = true};
+    }
+    Preferences preferences;
+    for (const auto& preset : root.value("presets", json::array())) {
+      preferences.presets.push_back({preset.at("name").get<std::string>(), preset.at("options").get<SettingWords>()});
+    }
+    preferences.recent_files = root.value("recent_files", preferences.recent_files);
+    preferences.window = root.value("window", preferences.window);
+    return preferences;
+  } catch (const FileError& error) {
+    return {.problem = error.what(), .read_only = true};
+  } catch (const json::exception&) {
+    const auto aside = keep_aside(path);
+    return {.problem = fmt::format("The settings file was damaged, so the defaults are in use; it is kept as '{}'.",
+                                   (aside.empty() ? path : aside).string()),
+            .read_only = aside.empty()};
+  }
+}
+
+void Preferences::save(const fs::path& path) const {
+  if (read_only) throw_file_error("write", path.string(), "it holds settings that this version cannot read");
+  json root{{"version", version}, {"presets", json::array()}, {"recent_files", recent_files}, {"window", window}};
+  for (const auto& preset : presets) root["presets"].push_back({{"name", preset.name}, {"options", preset.words}});
+  std::error_code reported_by_saving;
+  fs::create_directories(path.parent_path(), reported_by_saving);
+  save_text(path, root.dump(2, ' ', false, json::error_handler_t::replace) + '\n');
+}
+
+}  // namespace hopscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/settings/presets.hpp"
+
+namespace hopscope {
+
+/// What lasts from one run to the next. docs/formats.md describes the file.
+struct Preferences {
+  static constexpr int version = 1;
+
+  std::vector<Preset> presets;
+  std::vector<std::string> recent_files;
+  std::map<std::string, std::string> window;  ///< Layout, theme and the like; the window gives these their meaning.
+  /// Set where the file could not be used. A sentence for the user.
+  std::string problem;
+  /// Saving would destroy what a newer version stored, or a file that could not be read or kept aside.
+  bool read_only = false;
+
+  /// $XDG_CONFIG_HOME/hopscope/settings.json.
+  static std::filesystem::path default_path();
+  /// Never throws. A damaged file is renamed, and the defaults come back with a problem.
+  static Preferences load(const std::filesystem::path& path);
+  /// Throws FileError.
+  void save(const std::filesystem::path& path) const;
+};
+
+/// `variable`/hopscope if that is set, otherwise ~/`fallback`/hopscope.
+std::filesystem::path user_folder(const char* variable, const char* fallback);
+
+/// Renames a damaged file to a free name beside it, and returns that; empty where it cannot.
+std::filesystem::path keep_aside(const std::filesystem::path& path);
+
+}  // namespace hopscope

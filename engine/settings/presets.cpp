@@ -1,0 +1,72 @@
+#include "engine/settings/presets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/limits.hpp"
+
+namespace hopscope {
+
+const std::vector<Preset>& built_in_presets() {
+  static const std::vector<Preset> presets{
+      {"speech-wideband", {{"size", "5ms"}, {"fft-size", "4x"}, {"freq", "0:8000"}}, true},
+      {"speech-narrowband", {{"size", "40ms"}, {"fft-size", "2x"}, {"freq", "0:5000"}}, true},
+      {"music", {{"size", "100ms"}, {"fft-size", "2x"}, {"scale", "log"}, {"freq", "30:16000"}}, true},
+      {"birds", {{"size", "11ms"}, {"fft-size", "2x"}, {"freq", "0:12000"}}, true},
+      {"bats", {{"size", "1ms"}, {"window", "blackman"}, {"fft-size", "4x"}, {"freq", "10000:150000"}}, true},
+      {"low-frequency", {{"size", "700ms"}, {"freq", "0:500"}}, true}};
+  return presets;
+}
+
+SettingWords Preset::at_rate(double rate_hz) const {
+  SettingWords result = words;
+  const auto fit_length = [&](const char* key, double low, double high, bool power_of_two) {
+    if (!words.contains(key) || !words.at(key).ends_with("ms")) return;
+    const auto ms = to_number(words.at(key).substr(0, words.at(key).size() - 2));
+    if (!ms || *ms <= 0) return;
+    const double samples = *ms * rate_hz / 1000;
+    result[key] = std::to_string(
+        std::llround(std::clamp(power_of_two ? std::exp2(std::round(std::log2(samples))) : samples, low, high)));
+  };
+  fit_length("size", limits::min_size, limits::max_size, built_in);
+  fit_length("hop", 1, limits::max_hop, false);
+  if (const auto ends = words.contains("freq") ? split(words.at("freq"), ':') : split("", ':'); ends.size() == 2) {
+    const double high = std::min(to_number(ends[1]).value_or(rate_hz), rate_hz / 2);
+    const double low = to_number(ends[0]).value_or(0);
+    result["freq"] = fmt::format("{}:{}", low < high ? low : 0, high);
+  }
+  return result;
+}
+
+Settings SettingsChoice::resolve(const Recording& recording) const {
+  return hopscope::resolve(preset ? merged(preset->at_rate(recording.rate_hz()), words) : words, recording.rate_hz(),
+                           recording.duration_s());
+}
+
+Preset make_preset(std::string name, const Settings& settings, double rate_hz) {
+  SettingWords words = to_words(settings, rate_hz, 0);
+  words.erase("time");
+  words.erase("channel");
+  const Analysis& analysis = settings.analysis;
+  words["size"] = fmt::format("{}ms", 1000 * analysis.size / rate_hz);
+  if (words.contains("hop")) words["hop"] = fmt::format("{}ms", 1000 * static_cast<double>(analysis.hop) / rate_hz);
+  if (words.contains("fft-size"))
+    words["fft-size"] = fmt::format("{}x", std::min<std::int64_t>(64, ceil_div(analysis.fft_size(), analysis.size)));
+  return {std::move(name), words};
+}
+
+Preset find_preset(std::string_view name, const std::vector<Preset>& own) {
+  std::vector<std::string> names;
+  for (const auto* presets : {&own, &built_in_presets()}) {
+    for (const auto& preset : *presets) {
+      if (to_lower(preset.name) == to_lower(name)) return preset;
+      names.push_back(preset.name);
+    }
+  }
+  throw UsageError(fmt::format("--preset has no choice '{}'; use one of {}.", name, fmt::join(names, ", ")));
+}
+
+}  // namespace hopscope

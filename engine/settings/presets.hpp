@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/settings/settings.hpp"
+
+namespace hopscope {
+
+/// Settings for a kind of sound. Lengths are times, so that a preset means the same at any sample rate.
+struct Preset {
+  std::string name;
+  SettingWords words;
+  bool built_in = false;
+
+  /// The words for one rate. A built-in preset's size becomes the nearest power of two, which is the fastest, and
+  /// any preset's lengths and frequency range are cut to what the rate allows.
+  SettingWords at_rate(double rate_hz) const;
+};
+
+const std::vector<Preset>& built_in_presets();
+
+/// Options on top of a preset, waiting for a recording to give them their values.
+struct SettingsChoice {
+  std::optional<Preset> preset;
+  SettingWords words;
+
+  /// Throws UsageError.
+  Settings resolve(const Recording& recording) const;
+};
+
+/// Keeps the analysis, frequency axis and colours, but not the time range or channel.
+Preset make_preset(std::string name, const Settings& settings, double rate_hz);
+
+/// The user's own presets come first. Throws UsageError, listing the names.
+Preset find_preset(std::string_view name, const std::vector<Preset>& own);
+
+}  // namespace hopscope

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/audio/recording.hpp"
+#include "engine/dsp/analysis.hpp"
+#include "engine/dsp/levels.hpp"
+#include "engine/dsp/viewport.hpp"
+
+namespace hopscope {
+
+enum class Colormap { magma, inferno, viridis, cividis, turbo, gray, gray_r };
+enum class Theme { light, dark };
+template <>
+struct EnumNames<Colormap> {
+  static constexpr std::array names{"magma", "inferno", "viridis", "cividis", "turbo", "gray", "gray_r"};
+};
+template <>
+struct EnumNames<Theme> {
+  static constexpr std::array names{"light", "dark"};
+};
+
+/// How numbers are shown. No change here needs an FFT.
+struct Appearance {
+  Colormap colormap = Colormap::magma;
+  std::optional<DbRange> db;  ///< Automatic where unset.
+  bool subtract_background = false;
+  bool note_axis = false;
+  bool clock_axis = false;
+  double a4_hz = 440;
+
+  bool operator==(const Appearance&) const = default;
+};
+
+/// The three value types, and the channel, resolved for one recording.
+struct Settings {
+  Analysis analysis;
+  Viewport view;
+  Appearance appearance;
+  std::optional<Channel> channel;
+
+  /// The channels that a picture stacks, top first.
+  std::vector<Channel> lanes(int channels) const;
+};
+
+/// Settings as people write them, by option name without the dashes: {"size", "25ms"}. A flag's value is "true".
+/// The command line and presets both use this form, so one function checks them all.
+using SettingWords = std::map<std::string, std::string>;
+
+struct SettingOption {
+  const char* name;
+  const char* value_name;  ///< Null for a flag.
+  const char* help;
+};
+std::span<const SettingOption> setting_options();
+
+/// `over` wins, and a hop replaces an overlap as an overlap replaces a hop.
+SettingWords merged(SettingWords under, const SettingWords& over);
+
+/// Throws UsageError naming the option. Open ends of the view become the recording's; others may lie beyond it.
+Settings resolve(const SettingWords& words, double rate_hz, double duration_s);
+/// Checks what can be checked before a recording is open.
+void check_words(const SettingWords& words);
+
+/// The words that resolve to these settings again, leaving out the defaults.
+SettingWords to_words(const Settings& settings, double rate_hz, double duration_s);
+/// {"--size", "512", "--symmetric"}.
+std::vector<std::string> to_arguments(const SettingWords& words);
+
+}  // namespace hopscope
