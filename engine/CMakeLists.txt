@@ -1,6 +1,7 @@
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
 hopscope_library(base base fmt::fmt Threads::Threads)
 hopscope_library(dsp dsp hopscope_base PkgConfig::FFTW)
@@ -11,6 +12,12 @@ hopscope_library(cpu cpu hopscope_render PkgConfig::HIGHWAY)
 target_compile_definitions(hopscope_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
 target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast)
+
+hopscope_library(measure measure hopscope_render)
+hopscope_library(settings settings hopscope_dsp hopscope_audio nlohmann_json::nlohmann_json)
+hopscope_library(labels labels hopscope_settings)
+hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
+hopscope_library(session session hopscope_cpu)
 
 if(HOPSCOPE_CUDA)
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)

@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/labels/exchange.hpp"
+#include "engine/labels/table.hpp"
+
+namespace hopscope {
+namespace {
+
+/// At least six decimals, as Audacity writes, and more where the value needs them. Never an exponent.
+std::string decimal(double value) {
+  for (int decimals = 6;; ++decimals) {
+    auto text = fmt::format("{:.{}f}", value, decimals);
+    if (decimals >= 24 || to_number(text) == value) return text;
+  }
+}
+
+std::string decimal_or_empty(std::optional<double> value) { return value ? decimal(*value) : ""; }
+
+class Writer {
+ public:
+  Writer(LabelFormat format, Warnings& warnings)
+      : format_(format), separator_(format == LabelFormat::csv ? ',' : '\t'), warnings_(warnings) {}
+
+  /// Users' text as one cell.
+  std::string cell(std::string text) {
+    if (separator_ == '\t' && text.find_first_of("\t\r\n") != std::string::npos) {
+      std::replace_if(
+          text.begin(), text.end(), [](char c) { return c == '\t' || c == '\r' || c == '\n'; }, ' ');
+      warnings_.push_back(
+          fmt::format("Tabs and line breaks in '{}' became spaces, since this format cannot hold them.", text));
+    }
+    return table::quote(format_ == LabelFormat::audacity ? text : table::guard_formula(text), separator_);
+  }
+  void row(const std::vector<std::string>& cells) {
+    text_ += fmt::format("{}\n", fmt::join(cells, std::string(1, separator_)));
+  }
+  void header(std::vector<std::string> cells, const LabelSet& set) {
+    for (const auto& column : set.extra_columns) cells.push_back(cell(column));
+    row(cells);
+  }
+  void label_row(std::vector<std::string> cells, const Label& label, const LabelSet& set) {
+    cells.push_back(cell(label.text));
+    for (const auto& column : set.extra_columns)
+      cells.push_back(label.extra.contains(column) ? cell(label.extra.at(column)) : "");
+    row(cells);
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  LabelFormat format_;
+  char separator_;
+  Warnings& warnings_;
+  std::string text_;
+};
+
+void write_raven(const LabelSet& set, std::optional<double> nyquist_hz, Writer& writer, Warnings& warnings) {
+  writer.header({"Selection", "View", "Channel", "Begin Time (s)", "End Time (s)", "Low Freq (Hz)", "High Freq (Hz)",
+                 writer.cell(set.text_column.empty() ? "Annotation" : set.text_column)},
+                set);
+  std::int64_t highest = 0;
+  for (const auto& label : set.labels) highest = std::max(highest, label.selection);
+  std::set<std::int64_t> used{0};
+  for (const auto& label : set.labels) {
+    const auto selection = used.insert(label.selection).second ? label.selection : ++highest;
+    writer.label_row({std::to_string(selection), "Spectrogram 1", std::to_string(label.channel), decimal(label.start_s),
+                      decimal(label.end_s), decimal_or_empty(label.low_hz || !nyquist_hz ? label.low_hz : 0.0),
+                      decimal_or_empty(label.high_hz ? label.high_hz : nyquist_hz)},
+                     label, set);
+  }
+  if (!nyquist_hz && std::any_of(set.labels.begin(), set.labels.end(),
+                                 [](const Label& label) { return !label.low_hz || !label.high_hz; })) {
+    warnings.emplace_back(
+        "Some labels have no frequency limits and their cells are empty; give --rate to fill them in for Raven.");
+  }
+}
+
+}  // namespace
+
+std::string format_labels(const LabelSet& set, LabelFormat format, std::optional<double> nyquist_hz,
+                          Warnings& warnings) {
+  Writer writer(format, warnings);
+  if (format == LabelFormat::raven) {
+    write_raven(set, nyquist_hz, writer, warnings);
+  } else if (format == LabelFormat::csv) {
+    writer.header({"start_s", "end_s", "low_hz", "high_hz", "channel", "label"}, set);
+    for (const auto& label : set.labels) {
+      writer.label_row({decimal(label.start_s), decimal(label.end_s), decimal_or_empty(label.low_hz),
+                        decimal_or_empty(label.high_hz), std::to_string(label.channel)},
+                       label, set);
+    }
+  } else {
+    for (const auto& label : set.labels) {
+      writer.row({decimal(label.start_s), decimal(label.end_s), writer.cell(label.text)});
+      if (label.low_hz || label.high_hz)
+        writer.row({"\\", decimal(label.low_hz.value_or(-1)), decimal(label.high_hz.value_or(-1))});
+    }
+    if (!set.extra_columns.empty()) {
+      warnings.push_back(
+          fmt::format("Audacity labels have no place for these columns: {}.", fmt::join(set.extra_columns, ", ")));
+    }
+  }
+  return writer.text();
+}
+
+}  // namespace hopscope

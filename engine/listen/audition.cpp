@@ -1,0 +1,125 @@
+#include "engine/listen/audition.hpp"
+
+#include <fmt/core.h>
+#include <soxr.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "engine/audio/sound_writer.hpp"
+#include "engine/base/errors.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr double fade_s = 0.008;
+constexpr double heterodyne_reach_hz = 12000;
+using Filters = std::vector<std::unique_ptr<BandFilter>>;
+
+Filters make_filters(const Excerpt& excerpt, double shift_hz) {
+  Filters filters;
+  if (!excerpt.band) return filters;
+  for (const auto& signal : excerpt.channels)
+    filters.push_back(std::make_unique<BandFilter>(signal, *excerpt.band, shift_hz));
+  return filters;
+}
+
+Range block_from(std::int64_t first, const Excerpt& excerpt, const Filters& filters) {
+  return excerpt.samples.within({first, first + (filters.empty() ? 8192 : filters.front()->block_samples())});
+}
+
+std::vector<float> read_interleaved(const Excerpt& excerpt, const Filters& filters, Range block) {
+  const auto channels = excerpt.channels.size();
+  std::vector<float> one(block.size());
+  std::vector<float> all(one.size() * channels);
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    filters.empty() ? excerpt.channels[channel].read(block, one.data()) : filters[channel]->read(block, one.data());
+    for (std::size_t n = 0; n < one.size(); ++n) all[n * channels + channel] = one[n];
+  }
+  return all;
+}
+
+void check_soxr(soxr_error_t error) {
+  if (error != nullptr) throw std::runtime_error(fmt::format("The sound could not be resampled: {}.", error));
+}
+
+}  // namespace
+
+Audition::Audition(Excerpt excerpt, const Listening& listening, int output_rate_hz)
+    : excerpt_(std::move(excerpt)),
+      listening_(listening),
+      output_rate_hz_(output_rate_hz),
+      resampler_(nullptr, soxr_delete),
+      position_(excerpt_.samples.begin),
+      finished_(excerpt_.samples.empty()) {
+  const double rate_hz = excerpt_.channels.front().rate_hz();
+  if (const auto hz = listening.heterodyne_hz) {
+    const Band whole = excerpt_.band.value_or(Band{0, rate_hz / 2});
+    excerpt_.band = {std::max(whole.low_hz, *hz - heterodyne_reach_hz),
+                     std::min(whole.high_hz, *hz + heterodyne_reach_hz)};
+    if (excerpt_.band->high_hz <= excerpt_.band->low_hz) {
+      throw UsageError(
+          fmt::format("Nothing to be played lies within 12 kHz of the heterodyne frequency, {:g} kHz.", *hz / 1000));
+    }
+  }
+  filters_ = make_filters(excerpt_, listening.heterodyne_hz.value_or(0));
+  soxr_error_t error = nullptr;
+  resampler_.reset(
+      soxr_create(rate_hz * listening.speed, output_rate_hz, channels(), &error, nullptr, nullptr, nullptr));
+  check_soxr(error);
+}
+
+void Audition::produce() {
+  if (position_ >= excerpt_.samples.end && listening_.loop) position_ = excerpt_.samples.begin;
+  const Range block = block_from(position_, excerpt_, filters_);
+  position_ = block.end;
+  auto input = read_interleaved(excerpt_, filters_, block);
+  const double input_rate_hz = excerpt_.channels.front().rate_hz() * listening_.speed;
+  const double fade_samples = std::min(fade_s * input_rate_hz, static_cast<double>(excerpt_.samples.size()) / 4);
+  for (auto n = block.begin; n < block.end; ++n) {
+    const auto from_edge = static_cast<double>(std::min(n - excerpt_.samples.begin, excerpt_.samples.end - 1 - n));
+    if (from_edge >= fade_samples) continue;
+    const auto gain = static_cast<float>(0.5 - 0.5 * std::cos(std::numbers::pi * from_edge / fade_samples));
+    for (int channel = 0; channel < channels(); ++channel) input[(n - block.begin) * channels() + channel] *= gain;
+  }
+  const auto room =
+      static_cast<std::size_t>(static_cast<double>(block.size()) * output_rate_hz_ / input_rate_hz) + 8192;
+  const auto kept = ready_.size();
+  ready_.resize(kept + room * channels());
+  std::size_t made = 0;
+  // Without input the resampler gives up what it still holds.
+  check_soxr(soxr_process(resampler_.get(), block.empty() ? nullptr : input.data(), block.size(), nullptr,
+                          &ready_[kept], room, &made));
+  ready_.resize(kept + made * channels());
+  finished_ = block.empty() && made == 0;
+}
+
+std::vector<float> Audition::next(std::size_t frames) {
+  while (!finished_ && ready_.size() < frames * channels()) produce();
+  const auto end = ready_.begin() + static_cast<std::ptrdiff_t>(std::min(ready_.size(), frames * channels()));
+  std::vector<float> samples(ready_.begin(), end);
+  ready_.erase(ready_.begin(), end);
+  return samples;
+}
+
+double Audition::position_s(double played_s) const {
+  const double rate_hz = excerpt_.channels.front().rate_hz();
+  const double length_s = static_cast<double>(excerpt_.samples.size()) / rate_hz;
+  const double into_s = played_s * listening_.speed;
+  return static_cast<double>(excerpt_.samples.begin) / rate_hz +
+         (listening_.loop && length_s > 0 ? std::fmod(into_s, length_s) : std::min(into_s, length_s));
+}
+
+void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, const std::stop_token& stop) {
+  SoundWriter writer(path, excerpt.channels.front().recording->rate_hz(), static_cast<int>(excerpt.channels.size()),
+                     excerpt.samples.size());
+  const auto filters = make_filters(excerpt, 0);
+  for (Range block = block_from(excerpt.samples.begin, excerpt, filters); !block.empty();
+       block = block_from(block.end, excerpt, filters)) {
+    throw_if_stopped(stop);
+    writer.append(read_interleaved(excerpt, filters, block));
+  }
+  writer.commit();
+}
+
+}  // namespace hopscope

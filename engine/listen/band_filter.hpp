@@ -1,0 +1,37 @@
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "engine/audio/recording.hpp"
+#include "engine/dsp/dft.hpp"
+
+namespace hopscope {
+
+struct Band {
+  double low_hz = 0;
+  double high_hz = 0;
+};
+
+/// Reads one band of a signal, without delay. The band passes unchanged; from a tenth of its width outside it, the
+/// rest is 80 dB down. It filters the signal around a range too, so pieces join seamlessly.
+class BandFilter {
+ public:
+  /// Every frequency f then becomes |f - shift_hz|, with no sum frequencies to alias.
+  BandFilter(Signal signal, Band band, double shift_hz = 0);
+
+  /// The length that read() is most efficient for.
+  std::int64_t block_samples() const { return size_ - 2 * half_; }
+  void read(Range range, float* out);
+
+ private:
+  Signal signal_;
+  double shift_hz_;
+  int half_;  ///< Taps on either side of the middle.
+  int size_;
+  RealDft dft_;
+  std::vector<std::complex<double>> in_phase_;
+  std::vector<std::complex<double>> quadrature_;
+};
+
+}  // namespace hopscope
