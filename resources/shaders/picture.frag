@@ -1,0 +1,19 @@
+#version 330 core
+
+// Colours a picture of levels in dB, as colourise() in ui/figure/palette.cpp does.
+
+uniform sampler2D levels;
+uniform sampler2D palette;
+uniform vec2 size;          // Of the picture, in texels. The texture may be larger.
+uniform vec2 texel_origin;  // At the framebuffer's origin.
+uniform vec2 texels_per_pixel;
+uniform float low_db;
+uniform float steps_per_db;
+
+out vec4 colour;
+
+void main() {
+  vec2 texel = clamp(texel_origin + gl_FragCoord.xy * texels_per_pixel, vec2(0.0), size - 1.0);
+  float db = texelFetch(levels, ivec2(texel), 0).r;
+  colour = texelFetch(palette, ivec2(clamp((db - low_db) * steps_per_db, 0.0, 255.0), 0), 0);
+}

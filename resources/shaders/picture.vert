@@ -1,0 +1,4 @@
+#version 330 core
+
+// One triangle that covers the viewport. The scissor box cuts it to the picture.
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }

@@ -1,0 +1,151 @@
+#include <QGuiApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLFunctions>
+#include <QOpenGLShaderProgram>
+#include <QOpenGLVertexArrayObject>
+#include <QOpenGLWidget>
+
+#include "engine/base/errors.hpp"
+#include "ui/canvas/level_texture.hpp"
+#include "ui/canvas/surface.hpp"
+
+namespace hopscope {
+namespace {
+
+class GlSurface final : public QOpenGLWidget, public Surface {
+ public:
+  GlSurface(QWidget* parent, Client client) : QOpenGLWidget(parent), client_(std::move(client)) {}
+  GlSurface(const GlSurface&) = delete;
+  GlSurface& operator=(const GlSurface&) = delete;
+  ~GlSurface() override { release(); }
+
+  QWidget& widget() override { return *this; }
+
+  void draw(QPainter& painter, const std::vector<Placement>& placements, DbRange range,
+            const Palette& palette) override {
+    if (!gl_) return;
+    painter.beginNativePainting();
+    QOpenGLFunctions& functions = *context()->functions();
+    std::array<GLint, 4> viewport{};
+    functions.glGetIntegerv(GL_VIEWPORT, viewport.data());
+    functions.glDisable(GL_BLEND);
+    functions.glEnable(GL_SCISSOR_TEST);
+    gl_->vertices.bind();
+    gl_->program.bind();
+    if (std::exchange(gl_->shown_palette, &palette) != &palette) {
+      gl_->palette.setData(QOpenGLTexture::BGRA, QOpenGLTexture::UInt32_RGBA8_Rev, palette.data());
+    }
+    gl_->palette.bind(1);
+    gl_->program.setUniformValue("palette", 1);
+    gl_->program.setUniformValue("low_db", static_cast<float>(range.low));
+    gl_->program.setUniformValue("steps_per_db", static_cast<float>(256 / (range.high - range.low)));
+    gl_->lanes.resize(placements.size());
+    for (std::size_t index = 0; index < placements.size(); ++index) {
+      try {
+        draw_lane(gl_->lanes[index], placements[index], viewport[3]);
+      } catch (const BackendError& error) {
+        client_.on_no_interop(QString::fromUtf8(error.what()));
+      }
+    }
+    functions.glDisable(GL_SCISSOR_TEST);
+    gl_->program.release();
+    gl_->vertices.release();
+    painter.endNativePainting();
+  }
+
+ protected:
+  void initializeGL() override {
+    releasing_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
+    gl_ = std::make_unique<Resources>();
+    palette_of(Colormap::gray);  // Also makes the resources with the shaders available.
+    if (!gl_->program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/picture.vert") ||
+        !gl_->program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/picture.frag") ||
+        !gl_->program.link() || !gl_->vertices.create()) {
+      gl_.reset();
+      client_.on_unusable("the OpenGL driver refused the picture's shader");
+      return;
+    }
+    gl_->palette.setFormat(QOpenGLTexture::RGBA8_UNorm);
+    gl_->palette.setSize(256, 1);
+    gl_->palette.setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
+    gl_->palette.allocateStorage();
+  }
+
+  void paintGL() override {
+    QPainter painter(this);
+    painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
+    client_.paint(painter);
+  }
+
+ private:
+  struct Resources {
+    QOpenGLShaderProgram program;
+    QOpenGLVertexArrayObject vertices;
+    QOpenGLTexture palette{QOpenGLTexture::Target2D};
+    const Palette* shown_palette = nullptr;
+    std::vector<LevelTexture> lanes;
+  };
+
+  void draw_lane(LevelTexture& lane, const Placement& placement, int surface_height) {
+    QOpenGLFunctions& functions = *context()->functions();
+    functions.glActiveTexture(GL_TEXTURE0);
+    lane.show(*placement.picture);
+    lane.texture().bind(0);
+    const QRectF& target = placement.target;
+    const QRect visible = (target & placement.clip).toRect();
+    const QSizeF size(placement.picture->request.width, placement.picture->request.height);
+    const QPointF scale(size.width() / target.width(), size.height() / target.height());
+    // OpenGL counts rows from the bottom, and the picture from the top.
+    gl_->program.setUniformValue("size", size);
+    gl_->program.setUniformValue("texel_origin",
+                                 QPointF(-target.left() * scale.x(), (surface_height - target.top()) * scale.y()));
+    gl_->program.setUniformValue("texels_per_pixel", QPointF(scale.x(), -scale.y()));
+    functions.glScissor(visible.left(), surface_height - visible.top() - visible.height(), visible.width(),
+                        visible.height());
+    functions.glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
+
+  /// Textures must be unregistered from CUDA while their context still exists and is current.
+  void release() {
+    disconnect(releasing_);
+    if (!gl_) return;
+    makeCurrent();
+    gl_.reset();
+    doneCurrent();
+  }
+
+  Client client_;
+  std::unique_ptr<Resources> gl_;
+  QMetaObject::Connection releasing_;
+};
+
+}  // namespace
+
+void request_opengl() {
+  QSurfaceFormat format;
+  format.setRenderableType(QSurfaceFormat::OpenGL);
+  format.setVersion(3, 3);
+  format.setProfile(QSurfaceFormat::CoreProfile);
+  format.setSwapInterval(0);  // Waiting for the display would hold up the GUI thread, and the next input with it.
+  QSurfaceFormat::setDefaultFormat(format);
+  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+}
+
+QString opengl_problem() {
+  if (qEnvironmentVariableIntValue("HOPSCOPE_NO_GL") != 0) return "HOPSCOPE_NO_GL is set";
+  const QString platform = QGuiApplication::platformName();
+  QOpenGLContext context;
+  if (platform == "offscreen" || platform == "minimal" || !context.create()) return "this display has no OpenGL";
+  QOffscreenSurface surface;
+  surface.create();
+  const bool usable =
+      !context.isOpenGLES() && context.format().version() >= qMakePair(3, 3) && context.makeCurrent(&surface);
+  context.doneCurrent();
+  return usable ? "" : "this display has no desktop OpenGL 3.3";
+}
+
+std::unique_ptr<Surface> make_gl_surface(QWidget* parent, Surface::Client client) {
+  return std::make_unique<GlSurface>(parent, std::move(client));
+}
+
+}  // namespace hopscope

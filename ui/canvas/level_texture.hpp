@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QOpenGLTexture>
+
+#include "engine/render/picture.hpp"
+
+namespace hopscope {
+
+/// A GL_R32F texture that holds a picture's levels. Make, use and destroy it with its GL context current.
+class LevelTexture {
+ public:
+  /// Does nothing if the picture is there already. One in GPU memory is written by a kernel and never crosses to the
+  /// host; where that cannot be done, this throws BackendError.
+  void show(const Picture& picture);
+  QOpenGLTexture& texture() { return *texture_; }
+
+ private:
+  std::unique_ptr<QOpenGLTexture> texture_;
+  std::shared_ptr<Backend> linked_backend_;
+  std::unique_ptr<TextureLink> link_;  ///< After the texture, so that it is unregistered first.
+  std::weak_ptr<const Buffer> shown_;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,166 @@
+#include "ui/figure/export.hpp"
+
+#include <fmt/core.h>
+
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/limits.hpp"
+#include "engine/render/layers.hpp"
+#include "engine/session/frame_export.hpp"
+#include "ui/figure/figure_painter.hpp"
+#include "ui/figure/palette.hpp"
+#include "ui/figure/png_writer.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr int strip_pixels = 1 << 23;
+/// An export has no use for cached columns, so it works through strips of a fraction of the budget.
+constexpr int budget_sharers = 4;
+
+}  // namespace
+
+FigureFormat figure_format(const std::filesystem::path& path) {
+  for (const char* name : EnumNames<FigureFormat>::names) {
+    if (to_lower(path.string()).ends_with(fmt::format(".{}", name))) return parse_enum<FigureFormat>(name, "");
+  }
+  throw UsageError(fmt::format("The output '{}' must end in .png, .svg, .pdf or .npy.", path.string()));
+}
+
+int Page::parse_length(std::string_view text, const char* what, double dpi) {
+  for (const auto& [unit, per_inch] : {std::pair{"cm", 2.54}, {"mm", 25.4}, {"in", 1.0}}) {
+    if (!text.ends_with(unit)) continue;
+    return static_cast<int>(
+        std::lround(parse_number(text.substr(0, text.size() - 2), what, 0.01, 1e5) / per_inch * dpi));
+  }
+  return static_cast<int>(
+      parse_integer(text.substr(0, text.size() - (text.ends_with("px") ? 2 : 0)), what, 1, limits::max_image_side_px));
+}
+
+Figure::Figure(Scene scene, const Page& page)
+    : scene_(std::move(scene)), page_(page), style_(Style::of(page.theme, page.dpi / 96)) {
+  check_image_size(page.pixels.width(), page.pixels.height());
+  scene_.active_pane = -1;
+  layout_ = FigureLayout::of(scene_, page.pixels, style_, page.bare ? Framing::bare : Framing::figure);
+  if (layout_.lanes.empty()) {
+    throw UsageError(fmt::format("--width and --height ({} x {}) leave no room for the picture; make them larger{}.",
+                                 page.pixels.width(), page.pixels.height(),
+                                 page.bare ? "" : ", lower --dpi, or use --raw"));
+  }
+}
+
+double Figure::estimate_ms(const std::shared_ptr<Backend>& backend) const {
+  double total_ms = 0;
+  for (const auto& request : layout_.requests(scene_)) total_ms += Renderer().estimate_ms(backend, request);
+  return total_ms;
+}
+
+StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::stop_token& stop,
+                          const Progress& progress) {
+  pictures_.clear();
+  StageTimes times;
+  LevelHistogram levels;
+  for (const auto& request : layout_.requests(scene_)) {
+    const auto report = [&](double fraction) {
+      if (progress)
+        progress((static_cast<double>(pictures_.size()) + fraction) / static_cast<double>(layout_.lanes.size()));
+    };
+    pictures_.push_back(Renderer(budget_sharers).render(backend, request, stop, report).on_host());
+    times += pictures_.back().times;
+    levels += pictures_.back().histogram;
+  }
+  range_ = scene_.db_range(levels);
+  return times;
+}
+
+QImage Figure::strip(int top, int height) const {
+  QImage image(page_.pixels.width(), height, QImage::Format_RGB32);
+  if (image.isNull()) throw std::bad_alloc();
+  image.fill(style_.paper);
+  for (std::size_t index = 0; index < pictures_.size(); ++index) {
+    const QRect& rect = layout_.lanes[index].rect;
+    for (int y = std::max(top, rect.top()); y < std::min(top + height, rect.bottom() + 1); ++y) {
+      colourise(
+          pictures_[index].host_levels().subspan(static_cast<std::size_t>(y - rect.top()) * rect.width(), rect.width()),
+          range_, palette_of(scene_.appearance.colormap),
+          reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
+    }
+  }
+  if (page_.bare) return image;
+  QPainter painter(&image);
+  painter.translate(0, -top);
+  FigurePainter figure(painter, scene_, layout_, style_);
+  figure.frame(range_);
+  figure.annotations();
+  painter.end();
+  return image;
+}
+
+void Figure::paint_vectors(QPaintDevice& device) const {
+  QPainter painter(&device);
+  painter.setRenderHint(QPainter::LosslessImageRendering);
+  painter.fillRect(QRect({}, page_.pixels), style_.paper);
+  for (std::size_t index = 0; index < pictures_.size(); ++index) {
+    painter.drawImage(layout_.lanes[index].rect,
+                      colourise(pictures_[index], range_, palette_of(scene_.appearance.colormap)));
+  }
+  if (page_.bare) return;
+  FigurePainter figure(painter, scene_, layout_, style_);
+  figure.frame(range_);
+  figure.annotations();
+}
+
+void Figure::write_npy(OutputFile& output) const {
+  output.append(npy_header(page_.pixels.height(), page_.pixels.width()));
+  std::vector<float> row(page_.pixels.width());
+  for (int y = 0; y < page_.pixels.height(); ++y) {
+    std::fill(row.begin(), row.end(), floor_db);
+    for (std::size_t index = 0; index < pictures_.size(); ++index) {
+      const QRect& rect = layout_.lanes[index].rect;
+      if (y < rect.top() || y > rect.bottom()) continue;
+      pictures_[index].levels->read(static_cast<std::size_t>(y - rect.top()) * rect.width(),
+                                    std::span(row).subspan(rect.left(), rect.width()));
+    }
+    output.append(row.data(), row.size() * sizeof(float));
+  }
+}
+
+void Figure::write(FigureFormat format, OutputFile& output, const std::string& command,
+                   const std::stop_token& stop) const {
+  if (format == FigureFormat::npy) return write_npy(output);
+  if (format == FigureFormat::png) {
+    PngWriter png(output, page_.pixels, page_.dpi, command);
+    const int rows = strip_pixels / page_.pixels.width();
+    for (int top = 0; top < page_.pixels.height(); top += rows) {
+      throw_if_stopped(stop);
+      png.append(strip(top, std::min(rows, page_.pixels.height() - top)));
+    }
+    return;
+  }
+  QBuffer buffer;
+  buffer.open(QIODevice::WriteOnly);
+  if (format == FigureFormat::svg) {
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setSize(page_.pixels);
+    svg.setViewBox(QRect({}, page_.pixels));
+    svg.setResolution(qRound(page_.dpi));
+    svg.setTitle("Spectrogram");  // Never users' text: some Qt versions do not escape it here.
+    svg.setDescription("Made with Hopscope");
+    paint_vectors(svg);
+  } else {
+    QPdfWriter pdf(&buffer);
+    pdf.setResolution(qRound(page_.dpi));
+    pdf.setPageSize(QPageSize(QSizeF(page_.pixels) / qRound(page_.dpi), QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    pdf.setTitle(display_text(scene_.title));
+    pdf.setCreator("Hopscope");
+    paint_vectors(pdf);
+  }
+  output.append(buffer.data().constData(), buffer.data().size());
+}
+
+}  // namespace hopscope

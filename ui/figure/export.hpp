@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QImage>
+
+#include "engine/base/output_file.hpp"
+#include "engine/render/renderer.hpp"
+#include "ui/figure/scene.hpp"
+
+namespace hopscope {
+
+enum class FigureFormat { png, svg, pdf, npy };
+template <>
+struct EnumNames<FigureFormat> {
+  static constexpr std::array names{"png", "svg", "pdf", "npy"};
+};
+/// By the extension. Throws UsageError.
+FigureFormat figure_format(const std::filesystem::path& path);
+
+struct Page {
+  static constexpr double min_dpi = 24;
+  static constexpr double max_dpi = 2400;
+
+  QSize pixels{1600, 900};
+  double dpi = 96;
+  Theme theme = Theme::light;
+  bool bare = false;
+
+  /// "1600", "18cm", "120mm" or "7in". Throws UsageError starting with `what`.
+  static int parse_length(std::string_view text, const char* what, double dpi);
+};
+
+/// A scene at a page's size, rendered apart from any window. Any thread may use one.
+class Figure {
+ public:
+  /// Throws UsageError where the page is past the limits or has no room for the pictures.
+  Figure(Scene scene, const Page& page);
+
+  double estimate_ms(const std::shared_ptr<Backend>& backend) const;
+  /// Computes the pictures, which the functions below need.
+  StageTimes render(const std::shared_ptr<Backend>& backend, const std::stop_token& stop,
+                    const Progress& progress = {});
+
+  QImage image() const { return strip(0, page_.pixels.height()); }
+  /// `command` is recorded in a PNG. The NumPy format is for a bare page.
+  void write(FigureFormat format, OutputFile& output, const std::string& command, const std::stop_token& stop) const;
+
+ private:
+  QImage strip(int top, int height) const;
+  void paint_vectors(QPaintDevice& device) const;
+  void write_npy(OutputFile& output) const;
+
+  Scene scene_;
+  Page page_;
+  Style style_;
+  FigureLayout layout_;
+  std::vector<Picture> pictures_;
+  DbRange range_;
+};
+
+}  // namespace hopscope

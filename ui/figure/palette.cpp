@@ -1,0 +1,49 @@
+#include "ui/figure/palette.hpp"
+
+#include <QFile>
+
+// Resources in a static library are linked only where something names them, outside any namespace.
+static void link_resources() { Q_INIT_RESOURCE(resources); }
+
+namespace hopscope {
+namespace {
+
+using Palettes = std::array<Palette, EnumNames<Colormap>::names.size()>;
+
+Palettes load_palettes() {
+  link_resources();
+  Palettes palettes{};
+  for (std::size_t map = 0; map < palettes.size(); ++map) {
+    QFile file(QString(":/palettes/%1.txt").arg(EnumNames<Colormap>::names.at(map)));
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? QByteArray::fromHex(file.readAll()) : QByteArray();
+    for (int i = 0; i < 256; ++i) {
+      const int gray = static_cast<Colormap>(map) == Colormap::gray_r ? 255 - i : i;
+      const auto part = [&](int index) { return bytes.isEmpty() ? gray : static_cast<uchar>(bytes.at(3 * i + index)); };
+      palettes.at(map).at(i) = qRgb(part(0), part(1), part(2));
+    }
+  }
+  return palettes;
+}
+
+}  // namespace
+
+const Palette& palette_of(Colormap colormap) {
+  static const Palettes palettes = load_palettes();
+  return palettes.at(static_cast<std::size_t>(colormap));
+}
+
+void colourise(std::span<const float> levels, DbRange range, const Palette& palette, QRgb* out) {
+  const auto low = static_cast<float>(range.low);
+  const auto per_db = static_cast<float>(256 / (range.high - range.low));
+  for (const float db : levels)
+    *out++ = palette[static_cast<int>(std::min(std::max(0.0F, (db - low) * per_db), 255.0F))];
+}
+
+QImage colourise(const Picture& picture, DbRange range, const Palette& palette) {
+  QImage image(picture.request.width, picture.request.height, QImage::Format_RGB32);
+  if (image.isNull()) throw std::bad_alloc();
+  colourise(picture.host_levels(), range, palette, reinterpret_cast<QRgb*>(image.bits()));
+  return image;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,46 @@
+#include "ui/figure/render_command.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+namespace hopscope {
+
+std::string shell_quoted(std::string_view word) {
+  const auto is_plain = [](unsigned char c) {
+    return (c < 128 && std::isalnum(c) != 0) ||
+           std::string_view("-_.,:/=+%@").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+Scene RenderCommand::scene() const {
+  Scene scene = Scene::of(input, settings, sweep, labels);
+  if (title) scene.title = *title;
+  return scene;
+}
+
+std::string RenderCommand::line(const std::filesystem::path& output) const {
+  std::vector<std::string> words = input->spec.arguments();
+  const auto add = [&](const std::vector<std::string>& more) { words.insert(words.end(), more.begin(), more.end()); };
+  add(to_arguments(to_words(settings, input->recording->rate_hz(), input->recording->duration_s())));
+  for (const auto& axis : sweep) add({"--sweep", axis.text()});
+  add({"--width", std::to_string(page.pixels.width()), "--height", std::to_string(page.pixels.height())});
+  if (page.dpi != Page().dpi) add({"--dpi", fmt::format("{}", page.dpi)});
+  if (page.theme != Page().theme) add({"--theme", name_of(page.theme)});
+  if (page.bare) add({"--raw"});
+  if (title) add({"--title", *title});
+  if (labels && !labels->labels.empty() && !labels_path.empty()) {
+    add({"--labels", std::filesystem::absolute(labels_path).string()});
+    if (!label_column.empty()) add({"--label-column", label_column});
+  }
+  add({"-o", output.string()});
+  std::string line = "hopscope render";
+  for (const auto& word : words) line += ' ' + shell_quoted(word);
+  return line;
+}
+
+}  // namespace hopscope

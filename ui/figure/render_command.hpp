@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/figure/export.hpp"
+
+namespace hopscope {
+
+/// One figure of one input, in the terms of `hopscope render`.
+struct RenderCommand {
+  std::shared_ptr<const Input> input;
+  Settings settings;
+  std::vector<SweepAxis> sweep;
+  Page page;
+  std::optional<std::string> title;
+  std::shared_ptr<const LabelSet> labels;
+  std::filesystem::path labels_path;
+  std::string label_column;
+
+  Scene scene() const;
+  /// The line that makes this figure again, quoted for a POSIX shell.
+  std::string line(const std::filesystem::path& output) const;
+};
+
+/// A word as a POSIX shell must see it to pass it on unchanged.
+std::string shell_quoted(std::string_view word);
+
+}  // namespace hopscope

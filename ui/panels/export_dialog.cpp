@@ -1,0 +1,154 @@
+#include <QCheckBox>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QLineEdit>
+
+#include "engine/base/limits.hpp"
+#include "engine/render/layers.hpp"
+#include "ui/figure/figure_painter.hpp"
+#include "ui/model/background_task.hpp"
+#include "ui/panels/dialogs.hpp"
+#include "ui/panels/widgets.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr QSize preview_size(640, 400);
+
+class ExportDialog final : public QDialog {
+ public:
+  ExportDialog(const ExportPlan& plan, Engine& engine, QWidget* parent,
+               const std::function<void(const ExportPlan&)>& save)
+      : QDialog(parent), plan_(plan), engine_(engine) {
+    setWindowTitle(tr("Export a figure"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    const Page& page = plan.command.page;
+    width_->setValue(page.pixels.width());
+    height_->setValue(page.pixels.height());
+    dpi_->setValue(page.dpi);
+    theme_->setCurrentIndex(static_cast<int>(page.theme));
+    bare_->setChecked(page.bare);
+    title_->setText(display_text(plan.scene.title));
+    save_ = button(tr("Save…"), tr("Choose a name, and PNG, SVG or PDF"), [this, save] {
+      const ExportPlan chosen = current();
+      accept();
+      save(chosen);
+    });
+    lay_out();
+    for (QDoubleSpinBox* box : {width_, height_, dpi_})
+      connect(box, &QDoubleSpinBox::valueChanged, this, [this] { preview(); });
+    connect(unit_, &QComboBox::currentIndexChanged, this, [this](int unit) { convert_to(unit); });
+    connect(theme_, &QComboBox::currentIndexChanged, this, [this] { preview(); });
+    connect(bare_, &QCheckBox::toggled, this, [this] { preview(); });
+    connect(title_, &QLineEdit::textChanged, this, [this] { preview(); });
+    preview();
+  }
+
+ private:
+  void lay_out() {
+    auto* fields = new QWidget;
+    fields->setFixedWidth(300);
+    QFormLayout* form = form_on(fields);
+    form->addRow(tr("Size"), side_by_side({width_, height_, unit_}));
+    form->addRow(tr("Resolution"), dpi_);
+    form->addRow(tr("Theme"), theme_);
+    form->addRow(tr("Title"), title_);
+    form->addRow(QString(), bare_);
+    form->addRow(note_);
+    QPushButton* copy =
+        button(tr("Copy as command"), tr("Copy the 'hopscope render' line that makes this figure"), [this] {
+          QGuiApplication::clipboard()->setText(QString::fromStdString(current().command.line("figure.png")));
+          note_->setText(tr("The command is on the clipboard."));
+        });
+    copy->setEnabled(plan_.has_command());
+    form->addRow(copy);
+    form->addRow(side_by_side({button(tr("Cancel"), tr("Export nothing"), [this] { reject(); }), save_}));
+    save_->setDefault(true);
+    preview_->setFixedSize(preview_size);
+    preview_->setAlignment(Qt::AlignCenter);
+    auto* layout = new QHBoxLayout(this);
+    layout->addWidget(preview_);
+    layout->addWidget(fields);
+  }
+
+  double pixels_per(int unit) const { return std::array{1.0, dpi_->value() / 2.54, dpi_->value()}.at(unit); }
+
+  void convert_to(int unit) {
+    for (QDoubleSpinBox* box : {width_, height_}) {
+      const QSignalBlocker blocker(box);
+      const double pixels = box->value() * pixels_per(shown_unit_);
+      box->setDecimals(unit == 0 ? 0 : 2);
+      box->setValue(pixels / pixels_per(unit));
+    }
+    shown_unit_ = unit;
+    preview();
+  }
+
+  ExportPlan current() const {
+    ExportPlan plan = plan_;
+    const auto pixels = [&](const QDoubleSpinBox* box) { return qRound(box->value() * pixels_per(shown_unit_)); };
+    plan.command.page = {{pixels(width_), pixels(height_)},
+                         dpi_->value(),
+                         static_cast<Theme>(theme_->currentIndex()),
+                         bare_->isChecked()};
+    if (title_->text() != display_text(plan_.scene.title))
+      plan.command.title = plan.scene.title = title_->text().toStdString();
+    return plan;
+  }
+
+  /// The same page at a lower resolution.
+  void preview() {
+    const ExportPlan plan = current();
+    const QSize pixels = plan.command.page.pixels;
+    const double ratio = devicePixelRatioF();
+    const auto work = [&engine = engine_, plan, pixels, ratio](const std::stop_token& stop) {
+      const Figure full(plan.scene, plan.command.page);  // Refuses what the export would.
+      Page page = plan.command.page;
+      const QSize fitted = pixels.scaled(preview_size * ratio, Qt::KeepAspectRatio).expandedTo({1, 1});
+      const double shrink = std::min(1.0, std::max(2.0 * fitted.width() / pixels.width(), 48 / page.dpi));
+      page.pixels = (pixels * shrink).expandedTo({1, 1});
+      page.dpi *= shrink;
+      Figure figure(plan.scene, page);
+      engine.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, stop); });
+      QImage image = figure.image().scaled(fitted, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+      image.setDevicePixelRatio(ratio);
+      return image;
+    };
+    const auto report = [this](const QString& text, bool can_save) {
+      note_->setText(text);
+      save_->setEnabled(can_save);
+    };
+    task_.run(
+        work,
+        [this, pixels, report](const QImage& image) {
+          preview_->setPixmap(QPixmap::fromImage(image));
+          report(tr("%1 × %2 pixels").arg(pixels.width()).arg(pixels.height()), true);
+        },
+        [report](const QString& sentence) { report(sentence, false); });
+  }
+
+  ExportPlan plan_;
+  Engine& engine_;
+  int shown_unit_ = 0;
+  QDoubleSpinBox* width_ = number_box(tr("Width"), tr("Of the whole image"), 0, limits::max_image_side_px, 0, "");
+  QDoubleSpinBox* height_ = number_box(tr("Height"), tr("Of the whole image"), 0, limits::max_image_side_px, 0, "");
+  QComboBox* unit_ = choice_box(tr("Unit of length"), tr("Pixels, or a size on paper"), {"px", "cm", "in"});
+  QDoubleSpinBox* dpi_ = number_box(tr("Resolution"), tr("Text keeps its size on paper, so it grows with this"),
+                                    Page::min_dpi, Page::max_dpi, 0, " dpi");
+  QComboBox* theme_ = enum_box<Theme>(tr("Theme"), tr("The colour of the paper"));
+  QLineEdit* title_ = described(new QLineEdit, tr("Title"), tr("Shown above the picture; may be empty"));
+  QCheckBox* bare_ = described(new QCheckBox(tr("Picture only")), tr("Picture only"), tr("Leave out axes and margins"));
+  QLabel* note_ = note_label();
+  QLabel* preview_ = described(new QLabel, tr("Preview"), tr("The figure, scaled to fit"));
+  QPushButton* save_ = nullptr;
+  BackgroundTask task_;
+};
+
+}  // namespace
+
+QDialog* make_export_dialog(const ExportPlan& plan, Engine& engine, QWidget* parent,
+                            const std::function<void(const ExportPlan&)>& save) {
+  return new ExportDialog(plan, engine, parent, save);
+}
+
+}  // namespace hopscope

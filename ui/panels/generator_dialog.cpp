@@ -1,0 +1,111 @@
+#include <QCheckBox>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/limits.hpp"
+#include "ui/panels/dialogs.hpp"
+#include "ui/panels/widgets.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr std::size_t least_sine_rows = 3;
+
+class GeneratorDialog final : public QDialog {
+ public:
+  GeneratorDialog(Workspace& workspace, QWidget* parent)
+      : QDialog(parent), workspace_(workspace), form_(form_on(this)) {
+    setWindowTitle(tr("Generate a signal"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    setMinimumWidth(400);
+    const bool editing = workspace.has_input() && workspace.side().input->spec.synth;
+    const SynthSpec spec = editing ? *workspace.side().input->spec.synth : SynthSpec{{{1000, -6}}};
+    for (std::size_t index = 0; index < std::max(least_sine_rows, spec.sines.size()); ++index) {
+      const bool on = index < spec.sines.size();
+      const auto sine = on ? spec.sines[index] : SynthSpec::Sine{1000.0 + 50 * static_cast<double>(index), -12};
+      const QString name = tr("Sine %1").arg(index + 1);
+      sines_.push_back(add_part(name, on, {frequency(name, sine.hz), level(name, sine.dbfs)}));
+    }
+    const auto chirp = spec.chirp.value_or(SynthSpec::Chirp{100, spec.rate_hz * 0.4, -12});
+    chirp_ = add_part(tr("Chirp"), spec.chirp.has_value(),
+                      {frequency(tr("Chirp start"), chirp.from_hz), frequency(tr("Chirp end"), chirp.to_hz),
+                       level(tr("Chirp"), chirp.dbfs)});
+    noise_ = add_part(tr("Noise"), spec.noise_dbfs.has_value(), {level(tr("Noise"), spec.noise_dbfs.value_or(-60))});
+    clicks_ =
+        add_part(tr("Clicks"), spec.clicks_per_second.has_value(),
+                 {live(tr("Clicks per second"), 0.01, 1e5, 2, tr(" per second"), spec.clicks_per_second.value_or(2))});
+    form_->addRow(tr("Sample rate"), rate_ = live(tr("Sample rate"), 100, limits::max_rate_hz, 0, " Hz", spec.rate_hz));
+    form_->addRow(tr("Duration"), duration_ = live(tr("Duration"), 0.01, 86400, 2, " s", spec.duration_s));
+    form_->addRow(problem_);
+    form_->addRow(button(tr("Close"), tr("Keep this signal and close the dialog"), [this] { accept(); }));
+    if (!editing) workspace.show(open_input({{}, {}, spec}), std::nullopt);
+  }
+
+ private:
+  struct Part {
+    QCheckBox* on = nullptr;
+    std::vector<QDoubleSpinBox*> numbers;
+    double operator[](std::size_t index) const { return numbers.at(index)->value(); }
+  };
+
+  QDoubleSpinBox* live(const QString& name, double low, double high, int decimals, const QString& suffix,
+                       double value) {
+    QDoubleSpinBox* box = number_box(name, name, low, high, decimals, suffix);
+    box->setValue(value);
+    box->setKeyboardTracking(true);
+    connect(box, &QDoubleSpinBox::valueChanged, this, [this] { generate(); });
+    return box;
+  }
+  QDoubleSpinBox* frequency(const QString& name, double hz) {
+    return live(tr("%1 frequency").arg(name), 0, limits::max_rate_hz, 2, " Hz", hz);
+  }
+  QDoubleSpinBox* level(const QString& name, double dbfs) {
+    return live(tr("%1 level").arg(name), -300, 100, 2, " dBFS", dbfs);
+  }
+
+  Part add_part(const QString& name, bool on, const std::vector<QDoubleSpinBox*>& numbers) {
+    auto* box = described(new QCheckBox(name), name, tr("Include this in the signal"));
+    box->setChecked(on);
+    QWidget* row = side_by_side({});
+    for (QDoubleSpinBox* number : numbers) row->layout()->addWidget(number);
+    row->setEnabled(on);
+    form_->addRow(box, row);
+    connect(box, &QCheckBox::toggled, this, [this, row](bool checked) {
+      row->setEnabled(checked);
+      generate();
+    });
+    return {box, numbers};
+  }
+
+  void generate() {
+    SynthSpec spec{{}, {}, {}, {}, qRound(rate_->value()), duration_->value()};
+    for (const Part& sine : sines_) {
+      if (sine.on->isChecked()) spec.sines.push_back({sine[0], sine[1]});
+    }
+    if (chirp_.on->isChecked()) spec.chirp = {chirp_[0], chirp_[1], chirp_[2]};
+    if (noise_.on->isChecked()) spec.noise_dbfs = noise_[0];
+    if (clicks_.on->isChecked()) spec.clicks_per_second = clicks_[0];
+    try {
+      if (spec.empty()) throw UsageError("Tick at least one part.");
+      workspace_.replace(open_input({{}, {}, spec}));
+      problem_->clear();
+    } catch (const UsageError& error) {
+      problem_->setText(QString::fromUtf8(error.what()));
+    }
+  }
+
+  Workspace& workspace_;
+  QFormLayout* form_;
+  std::vector<Part> sines_;
+  Part chirp_;
+  Part noise_;
+  Part clicks_;
+  QDoubleSpinBox* rate_ = nullptr;
+  QDoubleSpinBox* duration_ = nullptr;
+  QLabel* problem_ = note_label();
+};
+
+}  // namespace
+
+QDialog* make_generator_dialog(Workspace& workspace, QWidget* parent) { return new GeneratorDialog(workspace, parent); }
+
+}  // namespace hopscope

@@ -1,0 +1,77 @@
+#include "engine/dsp/rows.hpp"
+#include "ui/panels/chart.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/panels/widgets.hpp"
+
+namespace hopscope {
+namespace {
+
+/// A point for each bin, or the highest of the bins that share a pixel.
+QList<QPointF> curve_of(const std::vector<float>& levels, double hz_per_bin, const Viewport& view, DbRange range,
+                        int pixels) {
+  QList<QPointF> points;
+  const auto last = std::ssize(levels) - 1;
+  const auto bin_at = [&](int x) {
+    return std::clamp<std::int64_t>(std::llround(std::ceil(view.frequency_at(1.0 * x / pixels) / hz_per_bin)), 0,
+                                    last + 1);
+  };
+  for (int x = 0; x <= pixels; ++x) {
+    const auto end = x < pixels ? bin_at(x + 1) : std::min(last, bin_at(x)) + 1;
+    if (bin_at(x) >= end) continue;
+    const auto bin = std::max_element(levels.begin() + bin_at(x), levels.begin() + end) - levels.begin();
+    points << QPointF(view.fraction_of_frequency(static_cast<double>(bin) * hz_per_bin),
+                      std::clamp((levels[bin] - range.low) / (range.high - range.low), 0.0, 1.0));
+  }
+  return points;
+}
+
+class SpectrumPanel final : public Panel {
+ public:
+  SpectrumPanel(Workspace& workspace, Readings& readings, Canvas& canvas)
+      : workspace_(workspace),
+        readings_(readings),
+        canvas_(canvas),
+        chart_(new Chart(tr("Spectrum"), tr("The spectrum under the pointer, or the selection's mean and maximum"))) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(chart_);
+    connect(&readings, &Readings::pointer_read, this, &Panel::invalidate);
+    connect(&readings, &Readings::selection_measured, this, &Panel::invalidate);
+    connect(&canvas, &Canvas::pictures_arrived, this, &Panel::invalidate);
+    connect(&workspace, &Workspace::changed, this, &Panel::invalidate);
+  }
+  QSize sizeHint() const override { return {600, 150}; }
+
+ private:
+  void refresh() override {
+    const Viewport& view = workspace_.view();
+    const DbRange colours = workspace_.appearance().subtract_background ? DbRange{} : canvas_.db_range();
+    const DbRange range{20 * std::floor(colours.low / 20 - 0.5), 10 * std::ceil(colours.high / 10 + 0.1)};
+    const int pixels = std::max(100, width() / 2);
+    std::vector<Chart::Curve> curves;
+    Axis across = frequency_axis(view, width() / 110.0);
+    if (const auto& measured = readings_.of_selection()) {
+      curves.push_back({tr("mean"), curve_of(measured->mean_levels, measured->hz_per_bin, view, range, pixels)});
+      curves.push_back({tr("max"), curve_of(measured->max_levels, measured->hz_per_bin, view, range, pixels)});
+    } else if (const auto& reading = readings_.at_pointer()) {
+      curves.push_back(
+          {tr("frame"), curve_of(reading->probe->levels(), reading->probe->hz_per_bin(), view, range, pixels)});
+    }
+    chart_->set_curves(
+        curves, across,
+        {unit_label(workspace_.side().analysis.unit), linear_ticks(range.low, range.high, (height() - 50) / 17.0)});
+  }
+
+  Workspace& workspace_;
+  Readings& readings_;
+  Canvas& canvas_;
+  Chart* chart_;
+};
+
+}  // namespace
+
+Panel* make_spectrum_panel(Workspace& workspace, Readings& readings, Canvas& canvas) {
+  return new SpectrumPanel(workspace, readings, canvas);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,165 @@
+#include "ui/panels/widgets.hpp"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QStyle>
+
+#include "ui/figure/scene.hpp"
+
+namespace hopscope {
+namespace {
+
+QFileDialog* file_dialog(QWidget* parent, const QString& title) {
+  auto* dialog = new QFileDialog(parent, title);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  return dialog;
+}
+
+}  // namespace
+
+QDoubleSpinBox* number_box(const QString& name, const QString& tip, double low, double high, int decimals,
+                           const QString& suffix) {
+  auto* box = described(new QDoubleSpinBox, name, tip);
+  box->setDecimals(decimals);
+  box->setRange(low, high);
+  box->setSuffix(suffix);
+  box->setKeyboardTracking(false);
+  box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  box->setAlignment(Qt::AlignRight);
+  box->setCorrectionMode(QAbstractSpinBox::CorrectToNearestValue);
+  box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  box->setMinimumWidth(64);
+  return box;
+}
+
+QComboBox* choice_box(const QString& name, const QString& tip, const QStringList& choices) {
+  auto* box = described(new QComboBox, name, tip);
+  box->addItems(choices);
+  box->setMaxVisibleItems(20);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->setMinimumContentsLength(5);
+  return box;
+}
+
+QPushButton* button(const QString& text, const QString& tip, const std::function<void()>& on_click) {
+  auto* widget = described(new QPushButton(text), QString(text).remove("…"), tip);
+  widget->setAutoDefault(false);
+  QObject::connect(widget, &QPushButton::clicked, widget, on_click);
+  return widget;
+}
+
+QLabel* plain_label(const QString& text) {
+  auto* label = new QLabel(text);
+  label->setTextFormat(Qt::PlainText);
+  return label;
+}
+
+QLabel* note_label(const QString& text) {
+  QLabel* label = plain_label(text);
+  label->setForegroundRole(QPalette::PlaceholderText);
+  label->setWordWrap(true);
+  return label;
+}
+
+QLabel* heading(const QString& text) {
+  QLabel* label = note_label(text.toUpper());
+  QFont font = label->font();
+  font.setPointSizeF(font.pointSizeF() * 0.85);
+  font.setBold(true);
+  font.setLetterSpacing(QFont::PercentageSpacing, 108);
+  label->setFont(font);
+  label->setContentsMargins(0, 7, 0, 0);
+  return label;
+}
+
+QWidget* side_by_side(std::initializer_list<QWidget*> widgets) {
+  auto* row = new QWidget;
+  auto* layout = new QHBoxLayout(row);
+  layout->setContentsMargins({});
+  layout->setSpacing(5);
+  for (QWidget* widget : widgets) layout->addWidget(widget, 1);
+  return row;
+}
+
+QFormLayout* form_on(QWidget* widget) {
+  auto* form = new QFormLayout(widget);
+  form->setContentsMargins(12, 6, 12, 10);
+  form->setVerticalSpacing(5);
+  form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+  return form;
+}
+
+void show_value(QDoubleSpinBox* box, double value) {
+  const QSignalBlocker blocker(box);
+  if (box->textFromValue(value) != box->textFromValue(box->value())) box->setValue(value);
+}
+
+std::filesystem::path to_path(const QString& name) { return QFile::encodeName(name).toStdString(); }
+
+QString to_text(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
+
+void ask_open_path(QWidget* parent, const QString& title, const QString& filters, const PathHandler& chosen) {
+  QFileDialog* dialog = file_dialog(parent, title);
+  dialog->setNameFilter(filters);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent,
+                   [chosen](const QString& name) { chosen(to_path(name), 0); });
+  dialog->open();
+}
+
+std::pair<QString, int> complete_name(const QString& typed, const SaveFilters& filters, int chosen_filter) {
+  const int count = static_cast<int>(filters.size());
+  for (int offset = 0; offset < count; ++offset) {
+    const int index = (chosen_filter + offset) % count;
+    if (typed.endsWith('.' + filters[index].second, Qt::CaseInsensitive)) return {typed, index};
+  }
+  return {typed + '.' + filters[chosen_filter].second, chosen_filter};
+}
+
+void ask_save_path(QWidget* parent, const QString& title, const QString& suggestion, const SaveFilters& filters,
+                   const PathHandler& chosen) {
+  QFileDialog* dialog = file_dialog(parent, title);
+  QStringList names;
+  for (const auto& [name, extension] : filters) names << QString("%1 (*.%2)").arg(name, extension);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setNameFilters(names);
+  dialog->selectFile(suggestion + '.' + filters.front().second);
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](const QString& typed) {
+    const auto completed =
+        complete_name(typed, filters, std::max(0, static_cast<int>(names.indexOf(dialog->selectedNameFilter()))));
+    const auto proceed = [chosen, completed] { chosen(to_path(completed.first), completed.second); };
+    if (completed.first == typed || !QFileInfo::exists(completed.first)) return proceed();
+    // The dialog has only asked about the name as it was typed.
+    auto* question =
+        new QMessageBox(QMessageBox::Warning, title, QObject::tr("'%1' exists. Replace it?").arg(completed.first),
+                        QMessageBox::Yes | QMessageBox::No, parent);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, parent, proceed);
+    question->open();
+  });
+  dialog->open();
+}
+
+void apply_theme(Theme theme) {
+  const Style style = Style::of(theme, 1);
+  const bool dark = theme == Theme::dark;
+  const QColor window(dark ? 0x1E2128 : 0xF1F2F5);
+  QPalette palette(QColor(dark ? 0x2B2F38 : 0xFAFBFC), window);
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    palette.setColor(role, style.ink);
+    palette.setColor(QPalette::Disabled, role, QColor(dark ? 0x646A76 : 0xA0A5AE));
+  }
+  palette.setColor(QPalette::Base, style.paper);
+  palette.setColor(QPalette::AlternateBase, window);
+  palette.setColor(QPalette::ToolTipBase, window);
+  palette.setColor(QPalette::PlaceholderText, style.faint_ink);
+  palette.setColor(QPalette::Highlight, QColor(dark ? 0x2F8FBD : 0x0A78B8));
+  palette.setColor(QPalette::HighlightedText, Qt::white);
+  palette.setColor(QPalette::Link, style.accent);
+  if (QApplication::style()->name() != "fusion") QApplication::setStyle("Fusion");
+  QApplication::setPalette(palette);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <filesystem>
+
+#include "engine/settings/settings.hpp"
+
+/// Small helpers that keep the panels alike.
+namespace hopscope {
+
+/// Gives a control its accessible name and its tooltip.
+template <class Widget>
+Widget* described(Widget* widget, const QString& name, const QString& tip) {
+  widget->setAccessibleName(name);
+  widget->setToolTip(tip);
+  return widget;
+}
+
+/// Reports a typed value when it is finished, not at every key.
+QDoubleSpinBox* number_box(const QString& name, const QString& tip, double low, double high, int decimals,
+                           const QString& suffix);
+QComboBox* choice_box(const QString& name, const QString& tip, const QStringList& choices);
+template <class Enum>
+QComboBox* enum_box(const QString& name, const QString& tip) {
+  return choice_box(name, tip, QStringList(EnumNames<Enum>::names.begin(), EnumNames<Enum>::names.end()));
+}
+QPushButton* button(const QString& text, const QString& tip, const std::function<void()>& on_click);
+/// Never takes its text for HTML.
+QLabel* plain_label(const QString& text = {});
+QLabel* note_label(const QString& text = {});
+QLabel* heading(const QString& text);
+/// Widgets side by side, sharing the width.
+QWidget* side_by_side(std::initializer_list<QWidget*> widgets);
+QFormLayout* form_on(QWidget* widget);
+
+/// Shows a value without reporting it as a change, and without disturbing one that is being typed.
+void show_value(QDoubleSpinBox* box, double value);
+
+using PathHandler = std::function<void(const std::filesystem::path& path, int filter)>;
+void ask_open_path(QWidget* parent, const QString& title, const QString& filters, const PathHandler& chosen);
+/// Each filter is a name and an extension. A name typed with any of the extensions keeps it and chooses that
+/// filter; any other gets the chosen filter's.
+using SaveFilters = std::vector<std::pair<QString, QString>>;
+void ask_save_path(QWidget* parent, const QString& title, const QString& suggestion, const SaveFilters& filters,
+                   const PathHandler& chosen);
+/// The rule of ask_save_path: the full name, and its filter.
+std::pair<QString, int> complete_name(const QString& typed, const SaveFilters& filters, int chosen_filter);
+
+std::filesystem::path to_path(const QString& name);
+QString to_text(const std::filesystem::path& path);
+
+void apply_theme(Theme theme);
+
+}  // namespace hopscope

@@ -1,0 +1,89 @@
+#include "ui/sound/recorder.hpp"
+
+#include <QAudioSource>
+#include <QMediaDevices>
+#include <QTimer>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/stopwatch.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr int poll_ms = 10;
+constexpr double stall_ms = 6000;
+
+class Capture final : public QObject {
+ public:
+  Capture(const QAudioDevice& device, const QAudioFormat& format, std::shared_ptr<LiveHistory> history,
+          Recorder& recorder)
+      : device_(device), source_(device, format), history_(std::move(history)), recorder_(recorder) {
+    source_.setBufferSize(format.bytesForDuration(40'000));
+    stream_ = source_.start();
+    connect(&timer_, &QTimer::timeout, this, [this] { poll(); });
+    timer_.start(poll_ms);
+  }
+
+ private:
+  void poll() {
+    const bool broken = source_.error() != QAudio::NoError && source_.error() != QAudio::UnderrunError;
+    if (stream_ == nullptr || broken || clock_.elapsed_ms() - last_data_ms_ > stall_ms ||
+        !QMediaDevices::audioInputs().contains(device_)) {
+      timer_.stop();
+      Q_EMIT recorder_.failed(tr("The input device '%1' was unplugged or cannot be used.").arg(device_.description()));
+      return;
+    }
+    const QAudioFormat format = source_.format();
+    std::array<char, 1 << 16> block;
+    for (qint64 bytes = 0; (bytes = stream_->read(block.data(), block.size())) > 0;)
+      partial_.append(block.data(), bytes);
+    std::vector<float> samples(partial_.size() / format.bytesPerFrame() * format.channelCount());
+    if (samples.empty()) return;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      samples[i] = format.sampleFormat() == QAudioFormat::Float
+                       ? reinterpret_cast<const float*>(partial_.constData())[i]
+                       : static_cast<float>(reinterpret_cast<const std::int16_t*>(partial_.constData())[i]) / 32768;
+    }
+    partial_.remove(0, std::ssize(samples) * format.bytesPerSample());
+    history_->append(samples);
+    last_data_ms_ = clock_.elapsed_ms();
+    if (const double lost_s = drops_.observe(last_data_ms_ / 1000, history_->duration_s()); lost_s > 0) {
+      Q_EMIT recorder_.dropped(lost_s, history_->duration_s());
+    }
+  }
+
+  QAudioDevice device_;
+  QAudioSource source_;
+  std::shared_ptr<LiveHistory> history_;
+  Recorder& recorder_;
+  QIODevice* stream_ = nullptr;
+  QByteArray partial_;
+  Stopwatch clock_;
+  double last_data_ms_ = 0;
+  DropDetector drops_;
+  QTimer timer_;
+};
+
+}  // namespace
+
+QAudioDevice Recorder::find_device(const QString& name) {
+  const auto devices = QMediaDevices::audioInputs();
+  if (devices.isEmpty()) throw FileError("There is no sound input device.");
+  if (name.isEmpty())
+    return QMediaDevices::defaultAudioInput().isNull() ? devices.front() : QMediaDevices::defaultAudioInput();
+  QStringList names;
+  for (const auto& device : devices) {
+    if (device.id() == name.toUtf8() || device.description().contains(name, Qt::CaseInsensitive)) return device;
+    names << QString("'%1'").arg(device.description());
+  }
+  throw FileError(QString("There is no input device '%1'; there are %2.").arg(name, names.join(", ")).toStdString());
+}
+
+std::shared_ptr<const LiveHistory> Recorder::start(const QAudioDevice& device) {
+  const QAudioFormat format = format_for(device, std::clamp(device.preferredFormat().channelCount(), 1, 2));
+  const auto history = std::make_shared<LiveHistory>(format.sampleRate(), format.channelCount());
+  thread_.host([this, device, format, history] { return std::make_unique<Capture>(device, format, history, *this); });
+  return history;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/canvas/canvas.hpp"
+#include "ui/sound/recorder.hpp"
+
+namespace hopscope {
+
+/// Shows an input device as a recording that grows. Pausing stops the scrolling, not the capture.
+class LiveInput : public QObject {
+  Q_OBJECT
+ public:
+  LiveInput(Workspace& workspace, Canvas& canvas);
+
+  /// Throws UsageError for settings that do not suit the device.
+  void start(const QAudioDevice& device, const std::optional<SettingsChoice>& choice = std::nullopt);
+  /// The history becomes an ordinary recording, sample for sample what saving it writes.
+  void stop();
+  bool is_running() const { return history_ != nullptr; }
+  bool is_paused() const { return paused_; }
+  void set_paused(bool paused);
+
+ Q_SIGNALS:
+  void state_changed();
+
+ private:
+  void advance();
+  bool is_shown() const;
+
+  Workspace& workspace_;
+  Canvas& canvas_;
+  std::shared_ptr<const LiveHistory> history_;
+  Input input_;
+  bool paused_ = false;
+  QTimer timer_;
+  Recorder recorder_;
+};
+
+}  // namespace hopscope
