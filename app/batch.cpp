@@ -1,0 +1,112 @@
+#include "app/batch.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "engine/base/errors.hpp"
+#include "engine/base/text.hpp"
+
+namespace hopscope {
+namespace fs = std::filesystem;
+namespace {
+using namespace std::string_literals;
+
+// No path can hold a NUL.
+const std::string page_mark = "\0p"s;
+const std::string start_mark = "\0s"s;
+
+/// In one pass, so that no value is taken for a placeholder.
+std::string fill(std::string_view pattern, const std::map<std::string, std::string>& values) {
+  std::string text;
+  while (!pattern.empty()) {
+    const auto found =
+        std::find_if(values.begin(), values.end(), [&](const auto& value) { return pattern.starts_with(value.first); });
+    text += found != values.end() ? std::string_view(found->second) : pattern.substr(0, 1);
+    pattern.remove_prefix(found != values.end() ? found->first.size() : 1);
+  }
+  return text;
+}
+
+/// In a folder the name decides, since notes, tables and earlier figures lie beside the recordings.
+bool is_recording(const fs::path& path) {
+  static const std::set<std::string> extensions{".wav",  ".wave", ".bwf", ".rf64", ".w64",  ".flac", ".ogg", ".oga",
+                                                ".opus", ".mp3",  ".mp2", ".aif",  ".aiff", ".aifc", ".caf", ".au",
+                                                ".snd",  ".m4a",  ".aac", ".mp4",  ".mov",  ".webm", ".mka", ".mkv",
+                                                ".wma",  ".amr",  ".wv",  ".ape",  ".sph",  ".raw",  ".pcm"};
+  return !path.filename().string().starts_with('.') && extensions.contains(to_lower(path.extension().string()));
+}
+
+std::vector<fs::path> recordings_in(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  try {
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      if (is_recording(entry.path()) && !entry.is_directory()) paths.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw_file_error("read", folder.string(), to_lower(error.code().message()));
+  }
+  if (paths.empty()) throw_file_error("open", folder.string(), "it is a folder with no recordings in it");
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+void refuse_clashes(const std::vector<BatchItem>& items) {
+  const auto identity = [](const fs::path& path) {
+    std::error_code error;
+    const auto resolved = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? path : resolved;
+  };
+  std::set<fs::path> inputs;
+  for (const auto& item : items) inputs.insert(identity(item.input.path));
+  std::map<fs::path, const BatchItem*> outputs;
+  for (const auto& item : items) {
+    const auto output = item.output_for(1, 0);
+    const auto [other, is_new] = outputs.try_emplace(identity(output), &item);
+    if (inputs.contains(other->first)) throw_file_error("write", output, "it is also an input");
+    if (is_new) continue;
+    throw UsageError(fmt::format("'{}' and '{}' would both be written to '{}'; put {{name}}, {{ext}} or {{dir}} in -o.",
+                                 other->second->input.path.string(), item.input.path.string(), output));
+  }
+}
+
+}  // namespace
+
+std::string BatchItem::output_for(std::int64_t page, double start_s) const {
+  return fill(output, {{page_mark, fmt::format("{:04}", page)}, {start_mark, fmt::format("{:.12g}", start_s)}});
+}
+
+bool has_placeholders(const std::string& pattern) {
+  return fill(pattern, {{"{name}", ""}, {"{ext}", ""}, {"{dir}", ""}, {"{page}", ""}, {"{start}", ""}}) != pattern;
+}
+
+std::vector<BatchItem> plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool paged) {
+  if (paged && fill(pattern, {{"{page}", ""}, {"{start}", ""}}) == pattern)
+    pattern.insert(pattern.rfind('.'), "-{page}");
+  std::vector<BatchItem> items;
+  const auto add = [&](const InputSpec& input, const fs::path& below) {
+    const auto extension = input.path.extension().string();
+    items.push_back({input, fill(pattern, {{"{name}", input.is_file() ? input.path.stem().string()
+                                                                      : (input.synth ? "signal" : "stdin")},
+                                           {"{ext}", extension.substr(extension.empty() ? 0 : 1)},
+                                           {"{dir}", below.empty() ? "." : below.string()},
+                                           {"{page}", page_mark},
+                                           {"{start}", start_mark}})});
+  };
+  for (const auto& input : inputs) {
+    std::error_code missing;
+    if (!input.is_file() || !fs::is_directory(input.path, missing)) {
+      add(input, {});
+      continue;
+    }
+    if (!has_placeholders(pattern))
+      throw_file_error("open", input.path.string(), "it is a folder; to render all of it, put {name} in -o");
+    for (const auto& path : recordings_in(input.path))
+      add({path, input.raw, {}}, path.lexically_relative(input.path).parent_path());
+  }
+  refuse_clashes(items);
+  return items;
+}
+
+}  // namespace hopscope

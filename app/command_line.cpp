@@ -1,0 +1,95 @@
+#include "app/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "engine/base/errors.hpp"
+
+namespace hopscope {
+namespace {
+
+class HelpFormatter final : public CLI::Formatter {
+ public:
+  explicit HelpFormatter(std::string usage) : usage_(std::move(usage)) { column_width(28); }
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return "\nUsage: " + usage_ + '\n';
+  }
+  std::string make_positionals(const CLI::App* /*app*/) const override { return ""; }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_expected_min() > 0 ? ' ' + option->get_type_name() : "";
+  }
+  std::string make_option_desc(const CLI::Option* option) const override {
+    constexpr std::size_t width = 70;
+    std::string text = option->get_description();
+    for (std::size_t start = 0; text.size() > start + width;) {
+      start = text.rfind(' ', start + width);
+      text.at(start) = '\n';
+    }
+    return text;
+  }
+
+ private:
+  std::string usage_;
+};
+
+}  // namespace
+
+CommandLine::CommandLine(const std::string& usage, const std::string& summary)
+    : app_(std::make_unique<CLI::App>(summary, "hopscope")), usage_(usage) {
+  app_->formatter(std::make_shared<HelpFormatter>(usage));
+  app_->set_help_flag("-h,--help", "Print this help");
+  app_->allow_extras();
+}
+
+CommandLine::~CommandLine() = default;
+
+void CommandLine::option(const std::string& name, const char* value_name, const std::string& help) {
+  takes_value_[name] = value_name != nullptr;
+  const std::string names = (name == "output" ? "-o,--" : "--") + name;
+  CLI::Option* option = value_name != nullptr ? app_->add_option(names)->type_name(value_name)
+                                              : app_->add_flag(names)->disable_flag_override();
+  option->description(help)->group(group_)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void CommandLine::output(const std::string& help) { option("output", "OUT", help); }
+
+void CommandLine::footer(const std::string& text) { app_->footer(text); }
+
+bool CommandLine::parse(const std::vector<std::string>& words) {
+  // What follows "--" is never an option.
+  const auto options_end = std::find(words.begin(), words.end(), "--");
+  try {
+    app_->parse(std::vector<std::string>(std::make_reverse_iterator(options_end), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    fmt::print("{}", app_->help());
+    return false;
+  } catch (const CLI::ParseError& error) {
+    const std::string message = error.what();
+    if (message.find("required") == std::string::npos) throw UsageError(message + '.');
+    throw UsageError(fmt::format("{} needs a value.", message.substr(0, message.find(':'))));
+  }
+  operands_ = app_->remaining();
+  for (const auto& word : operands_) {
+    if (word.size() > 1 && word.starts_with('-'))
+      throw UsageError(fmt::format("There is no option {} here; see --help.", word));
+  }
+  if (options_end != words.end()) operands_.insert(operands_.end(), options_end + 1, words.end());
+  if (takes_value_.contains("output") && get("output").value_or("").empty()) {
+    throw UsageError(fmt::format("The output is missing; the usage is '{}'.", usage_));
+  }
+  return true;
+}
+
+std::vector<std::string> CommandLine::all(const std::string& name) const {
+  if (!takes_value_.contains(name)) return {};
+  const CLI::Option* option = app_->get_option("--" + name);
+  return takes_value_.at(name) ? option->results() : std::vector<std::string>(option->count(), "true");
+}
+
+std::optional<std::string> CommandLine::get(const std::string& name) const {
+  const auto values = all(name);
+  return values.empty() ? std::nullopt : std::optional(values.back());
+}
+
+}  // namespace hopscope

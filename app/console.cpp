@@ -1,0 +1,106 @@
+#include "app/console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "engine/base/errors.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr int interrupted_status = 130;
+
+/// Replaces the progress bar, if one is showing.
+void put(const std::string& text, bool is_bar) {
+  static std::mutex mutex;
+  static bool bar_showing = false;
+  const std::scoped_lock lock(mutex);
+  std::fputs(((bar_showing ? "\r\x1B[K" : "") + text).c_str(), stderr);
+  bar_showing = is_bar;
+}
+
+}  // namespace
+
+std::string printable(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return text;
+}
+
+void warn(const std::string& sentence) { put(fmt::format("hopscope: warning: {}\n", printable(sentence)), false); }
+
+void warn(const std::vector<std::string>& sentences) {
+  for (const auto& sentence : sentences) warn(sentence);
+}
+
+Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
+  Input input = open_input(spec, stop);
+  for (const auto& sentence : input.info.warnings) warn(fmt::format("'{}': {}", spec.path.string(), sentence));
+  return input;
+}
+
+void print_timing(const std::string& path, const StageTimes& times,
+                  const std::vector<std::pair<const char*, double>>& others) {
+  std::vector<std::pair<const char*, double>> stages{{"read", times.read_ms},
+                                                     {"upload", times.upload_ms},
+                                                     {"analyse", times.analyse_ms},
+                                                     {"compose", times.compose_ms}};
+  stages.insert(stages.end(), others.begin(), others.end());
+  std::string text = fmt::format("path: {}\nframes: {}\n", path, times.frames);
+  for (const auto& [name, ms] : stages) text += fmt::format("{}: {:.3f} ms\n", name, ms);
+  put(text, false);
+}
+
+void show_progress(double fraction, const std::string& note) {
+  constexpr int width = 30;
+  if (isatty(STDERR_FILENO) == 0) return;
+  if (fraction >= 1) return put("", false);
+  put(fmt::format("[{:<{}}] {:3.0f} % {}", std::string(static_cast<std::size_t>(fraction * width), '#'), width,
+                  100 * fraction, note),
+      true);
+}
+
+int guarded(const std::function<int()>& action, const std::string& context) {
+  const auto fail = [&](int status, const std::string& sentence) {
+    const bool adds_context = !context.empty() && sentence.find(context) == std::string::npos;
+    put(fmt::format("hopscope: {}\n", printable(adds_context ? fmt::format("'{}': {}", context, sentence) : sentence)),
+        false);
+    return status;
+  };
+  try {
+    return action();
+  } catch (const UsageError& error) {
+    return fail(2, error.what());
+  } catch (const BackendError& error) {
+    return fail(1, fmt::format("--backend cuda cannot run: {}.", error.what()));
+  } catch (const Cancelled&) {
+    put("", false);
+    return interrupted_status;
+  } catch (const std::bad_alloc&) {
+    return fail(1, "There is not enough memory; try a smaller image or --size.");
+  } catch (const std::exception& error) {
+    return fail(1, error.what());
+  }
+}
+
+std::stop_token stop_on_interrupt() {
+  const std::stop_source source;
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread([source, signals] {
+    int signal = 0;
+    sigwait(&signals, &signal);
+    source.request_stop();
+    std::this_thread::sleep_for(std::chrono::seconds(2));  // A step that cannot be cancelled gets no longer than this.
+    _exit(interrupted_status);
+  }).detach();
+  return source.get_token();
+}
+
+}  // namespace hopscope

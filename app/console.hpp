@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "engine/audio/input.hpp"
+#include "engine/render/backend.hpp"
+
+/// What commands say on standard error, and how they end. Any thread may call these.
+namespace hopscope {
+
+void warn(const std::string& sentence);
+void warn(const std::vector<std::string>& sentences);
+/// Opens an input, and passes its warnings on.
+Input open_and_warn(const InputSpec& spec, const std::stop_token& stop);
+
+/// For --timing. `others` are stages outside the engine, in milliseconds.
+void print_timing(const std::string& path, const StageTimes& times,
+                  const std::vector<std::pair<const char*, double>>& others);
+
+/// Draws a bar where standard error is a terminal. Messages clear it, and so does a fraction of 1.
+void show_progress(double fraction, const std::string& note);
+
+/// Runs `action`, prints any error as one sentence, and returns the exit status.
+int guarded(const std::function<int()>& action, const std::string& context = "");
+
+/// From now on Ctrl+C and SIGTERM stop this token, so that outputs can be withdrawn. Call it before any thread starts.
+std::stop_token stop_on_interrupt();
+
+/// Text from a file, safe to print on a terminal.
+std::string printable(std::string text);
+
+}  // namespace hopscope

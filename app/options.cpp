@@ -1,0 +1,159 @@
+#include "app/options.hpp"
+
+#include <fmt/format.h>
+
+#include "app/console.hpp"
+#include "engine/base/errors.hpp"
+#include "engine/base/limits.hpp"
+#include "engine/labels/exchange.hpp"
+#include "engine/settings/preferences.hpp"
+
+namespace hopscope {
+namespace {
+
+/// `count` frequencies and an optional level, between colons.
+std::vector<double> parse_tone(const std::string& text, const char* what, const char* form, std::size_t count) {
+  const auto parts = split(text, ':');
+  if (parts.size() < count || parts.size() > count + 1)
+    throw UsageError(fmt::format("{} needs {}, not '{}'.", what, form, text));
+  std::vector<double> values(count + 1);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    values[i] =
+        i < count ? parse_number(parts[i], what, 0, limits::max_rate_hz) : parse_number(parts[i], what, -300, 100);
+  }
+  return values;
+}
+
+SynthSpec read_signal(const CommandLine& line) {
+  SynthSpec spec;
+  for (const auto& text : line.all("sine")) {
+    const auto values = parse_tone(text, "--sine", "HZ or HZ:DBFS", 1);
+    spec.sines.push_back({values[0], values[1]});
+  }
+  for (const char* name : {"chirp", "noise", "clicks"}) {
+    if (line.all(name).size() > 1) throw UsageError(fmt::format("--{} can be given only once.", name));
+  }
+  if (const auto text = line.get("chirp")) {
+    const auto values = parse_tone(*text, "--chirp", "F0:F1 or F0:F1:DBFS", 2);
+    spec.chirp = {values[0], values[1], values[2]};
+  }
+  if (const auto text = line.get("noise")) spec.noise_dbfs = parse_number(*text, "--noise", -300, 100);
+  if (const auto text = line.get("clicks"))
+    spec.clicks_per_second = parse_number(*text, "--clicks", 0, limits::max_rate_hz);
+  if (const auto text = line.get("rate"))
+    spec.rate_hz = static_cast<int>(parse_integer(*text, "--rate", 1, limits::max_rate_hz));
+  if (const auto text = line.get("duration")) spec.duration_s = parse_number(*text, "--duration", 0, 1e9);
+  return spec;
+}
+
+}  // namespace
+
+void add_signal_options(CommandLine& line) {
+  line.group("Generated input");
+  line.option("sine", "HZ[:DBFS]", "Add a sine, at 0 dBFS unless given; repeatable");
+  line.option("chirp", "F0:F1[:DBFS]", "Add a linear sweep over the whole duration");
+  line.option("noise", "DBFS", "Add white noise with this RMS level");
+  line.option("clicks", "PER_SECOND", "Add single full-scale samples");
+  line.option("rate", "HZ", "Sample rate of a generated signal (default 48000) or a headerless file");
+  line.option("duration", "SECONDS", "Length of a generated signal (default 10)");
+}
+
+void add_input_options(CommandLine& line) {
+  add_signal_options(line);
+  line.group("Headerless input");
+  line.option("raw-format", "FORMAT",
+              fmt::format("Read bare samples, with --rate: {}", fmt::join(raw_format_names(), ", ")));
+  line.option("channels", "COUNT", "Interleaved channels in a headerless file (default 1)");
+}
+
+std::vector<InputSpec> read_inputs(const CommandLine& line) {
+  const SynthSpec signal = read_signal(line);
+  std::optional<PcmFormat> raw;
+  if (const auto format = line.get("raw-format")) {
+    if (!line.has("rate")) throw UsageError("--raw-format needs --rate too.");
+    raw = parse_raw_format(
+        *format, signal.rate_hz,
+        static_cast<int>(parse_integer(line.get("channels").value_or("1"), "--channels", 1, limits::max_channels)));
+  } else if (line.has("channels")) {
+    throw UsageError(
+        "--channels describes a headerless file and needs --raw-format; to choose a channel, use --channel.");
+  }
+  if (!signal.empty()) {
+    if (raw || !line.operands().empty())
+      throw UsageError("Give either a file or a generated signal such as --sine, not both.");
+    synthesise(signal);  // Checks its values.
+    return {{{}, {}, signal}};
+  }
+  if (line.has("duration"))
+    throw UsageError("--duration is for a generated signal such as --sine; for part of a file, use --time.");
+  if (line.has("rate") && !raw)
+    throw UsageError("--rate is for a generated signal or --raw-format; files are never resampled.");
+  std::vector<InputSpec> inputs;
+  for (const auto& path : line.operands()) inputs.push_back({path, raw, {}});
+  return inputs;
+}
+
+InputSpec read_one_input(const CommandLine& line) {
+  const auto inputs = read_inputs(line);
+  if (inputs.empty())
+    throw UsageError("The input is missing; give a file, - for standard input, or a signal such as --sine 1000.");
+  if (inputs.size() > 1) {
+    throw UsageError(fmt::format("This command takes one input, but got '{}' and '{}'; see --help.",
+                                 inputs[0].path.string(), inputs[1].path.string()));
+  }
+  return inputs.front();
+}
+
+void add_setting_options(CommandLine& line) {
+  line.group("Analysis and view");
+  line.option("preset", "NAME",
+              "speech-wideband, speech-narrowband, music, birds, bats, low-frequency, or one of your own");
+  for (const auto& option : setting_options()) line.option(option.name, option.value_name, option.help);
+  line.option("backend", "NAME", "auto (default), cuda or cpu");
+  line.option("timing", nullptr, "Print each stage's time and the path taken to standard error");
+}
+
+SettingsChoice read_settings(const CommandLine& line) {
+  SettingsChoice choice;
+  for (const auto& option : setting_options()) {
+    if (const auto value = line.get(option.name)) choice.words[option.name] = *value;
+  }
+  if (const auto name = line.get("preset")) {
+    const auto preferences = Preferences::load(Preferences::default_path());
+    if (!preferences.problem.empty()) warn(preferences.problem);
+    choice.preset = find_preset(*name, preferences.presets);
+  }
+  check_words(choice.preset ? merged(choice.preset->words, choice.words) : choice.words);
+  return choice;
+}
+
+BackendChoice read_backend(const CommandLine& line) {
+  return parse_enum<BackendChoice>(line.get("backend").value_or("auto"), "--backend");
+}
+
+void add_sweep_option(CommandLine& line) {
+  line.option("sweep", "NAME=A,B,...",
+              "A grid across size, hop, overlap or window; give it twice for rows and columns");
+}
+
+std::vector<SweepAxis> read_sweep(const CommandLine& line) {
+  std::vector<SweepAxis> axes;
+  for (const auto& text : line.all("sweep")) axes.push_back(SweepAxis::parse(text));
+  return axes;
+}
+
+void add_label_options(CommandLine& line, const std::string& help) {
+  line.option("labels", "FILE", help);
+  line.option("label-column", "NAME", "The table's column that holds the labels' text");
+}
+
+std::shared_ptr<const LabelSet> read_label_option(const CommandLine& line, const InputSpec& input) {
+  const auto path = line.get("labels");
+  if (!path) return nullptr;
+  Warnings warnings;
+  auto set = for_recording(read_labels(*path, warnings, line.get("label-column").value_or("")), input.name(), warnings);
+  warn(warnings);
+  return std::make_shared<LabelSet>(std::move(set));
+}
+
+}  // namespace hopscope

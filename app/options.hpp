@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/command_line.hpp"
+#include "engine/audio/input.hpp"
+#include "engine/labels/label.hpp"
+#include "engine/session/engine.hpp"
+#include "engine/settings/presets.hpp"
+#include "engine/settings/sweep.hpp"
+
+/// Options that several commands share: a function to declare each set, and one to read it.
+namespace hopscope {
+
+void add_signal_options(CommandLine& line);
+/// The signal options, and those for headerless files.
+void add_input_options(CommandLine& line);
+/// The operands as files, or the generated signal.
+std::vector<InputSpec> read_inputs(const CommandLine& line);
+/// Throws UsageError unless there is exactly one.
+InputSpec read_one_input(const CommandLine& line);
+
+/// The settings, --preset, --backend and --timing.
+void add_setting_options(CommandLine& line);
+/// Checks what it can without a recording.
+SettingsChoice read_settings(const CommandLine& line);
+BackendChoice read_backend(const CommandLine& line);
+
+void add_sweep_option(CommandLine& line);
+std::vector<SweepAxis> read_sweep(const CommandLine& line);
+
+void add_label_options(CommandLine& line, const std::string& help);
+/// The labels of --labels that belong to this input; null without the option.
+std::shared_ptr<const LabelSet> read_label_option(const CommandLine& line, const InputSpec& input);
+
+}  // namespace hopscope

@@ -1,0 +1,217 @@
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include <QGuiApplication>
+
+#include "app/batch.hpp"
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "engine/base/errors.hpp"
+#include "engine/base/parallel.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "engine/render/layers.hpp"
+#include "ui/figure/render_command.hpp"
+
+namespace hopscope {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::int64_t most_pages = 1'000'000;
+
+void declare_options(CommandLine& line) {
+  line.output(
+      "A .png, .svg, .pdf or .npy file. For many inputs, a pattern with {name}, {ext}, {dir}, {page} or {start}");
+  line.group("Figure");
+  line.option("width", "LENGTH", "Of the whole image: pixels (default 1600), or 18cm, 120mm, 7in");
+  line.option("height", "LENGTH", "Likewise (default 900)");
+  line.option("dpi", "DPI", "Resolution, which also scales the text (default 96)");
+  line.option("theme", "NAME", "light (default) or dark");
+  line.option("title", "TEXT", "In place of the file's name");
+  line.option("raw", nullptr, "Leave out axes and margins");
+  add_sweep_option(line);
+  add_label_options(line, "Draw these labels: Audacity, Raven, CSV or Hopscope's own");
+  line.group("Batches");
+  line.option("every", "SECONDS", "Cut each input into pages of this length");
+  line.option("skip-existing", nullptr, "Leave outputs that exist as they are");
+  add_setting_options(line);
+  add_input_options(line);
+}
+
+Page read_page(const CommandLine& line, FigureFormat format) {
+  Page page;
+  if (const auto text = line.get("dpi")) page.dpi = parse_number(*text, "--dpi", Page::min_dpi, Page::max_dpi);
+  if (const auto text = line.get("width")) page.pixels.setWidth(Page::parse_length(*text, "--width", page.dpi));
+  if (const auto text = line.get("height")) page.pixels.setHeight(Page::parse_length(*text, "--height", page.dpi));
+  if (const auto text = line.get("theme")) page.theme = parse_enum<Theme>(*text, "--theme");
+  page.bare = line.has("raw") || format == FigureFormat::npy;
+  check_image_size(page.pixels.width(), page.pixels.height());
+  return page;
+}
+
+/// Fonts need an application object, but no display.
+std::unique_ptr<QGuiApplication> start_fonts() {
+  static int argc = 1;
+  static std::string name = "hopscope";
+  static std::array<char*, 2> argv{name.data(), nullptr};
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  for (const char* variable :
+       {"DISPLAY", "QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"})
+    qunsetenv(variable);
+  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type == QtFatalMsg || type == QtCriticalMsg) warn(message.toStdString());
+  });
+  QGuiApplication::setDesktopSettingsAware(false);
+  return std::make_unique<QGuiApplication>(argc, argv.data());
+}
+
+class RenderRun {
+ public:
+  RenderRun(const CommandLine& line, std::stop_token stop)
+      : line_(line),
+        stop_(std::move(stop)),
+        pattern_(*line.get("output")),
+        format_(figure_format(pattern_)),
+        page_(read_page(line, format_)),
+        settings_(read_settings(line)),
+        sweep_(read_sweep(line)),
+        engine_(read_backend(line)) {
+    if (const auto text = line.get("every")) every_s_ = parse_number(*text, "--every", 0.001, 1e9);
+    const auto inputs = read_inputs(line);
+    items_ = plan_batch(inputs.empty() ? std::vector{read_one_input(line)} : inputs, pattern_, every_s_.has_value());
+  }
+
+  int run() {
+    engine_.for_work(0);
+    const auto fonts =
+        page_.bare && format_ != FigureFormat::svg && format_ != FigureFormat::pdf ? nullptr : start_fonts();
+    std::atomic<int> status = 0;
+    const auto render_item = [&](std::int64_t index, int) {
+      throw_if_stopped(stop_);
+      const bool alone = items_.size() == 1;
+      const int result =
+          guarded([&] { return render_input(items_[index]); }, alone ? "" : items_[index].input.path.string());
+      if (result != 0) status = alone ? result : 1;
+      const auto done = ++items_done_;
+      show_progress(static_cast<double>(done) / static_cast<double>(items_.size()),
+                    fmt::format("{} of {} files", done, items_.size()));
+    };
+    // With enough files each core takes whole ones, so that decoding, analysis and encoding all overlap.
+    parallel_for(std::ssize(items_), render_item, std::ssize(items_) >= std::min(core_count(), 4) ? core_count() : 1);
+    throw_if_stopped(stop_);
+    if (engine_.gpu_state() == Engine::GpuState::failed)
+      warn(fmt::format("The GPU failed, so the CPU took over: {}.", engine_.gpu_problem()));
+    if (line_.has("timing")) {
+      print_timing(engine_.best()->name(), times_,
+                   {{"open", open_ms_}, {"start", start_ms_}, {"write", write_ms_}, {"total", clock_.elapsed_ms()}});
+    }
+    return status;
+  }
+
+ private:
+  bool skips(const std::string& output) const {
+    std::error_code missing;
+    return line_.has("skip-existing") && fs::exists(output, missing);
+  }
+
+  int render_input(const BatchItem& item) {
+    if (!every_s_ && skips(item.output_for(1, 0))) return 0;
+    const Stopwatch opening;
+    const auto input = std::make_shared<Input>(open_and_warn(item.input, stop_));
+    count(open_ms_, opening);
+    const RenderCommand command{input,
+                                settings_.resolve(*input->recording),
+                                sweep_,
+                                page_,
+                                line_.get("title"),
+                                read_label_option(line_, item.input),
+                                line_.get("labels").value_or(""),
+                                line_.get("label-column").value_or("")};
+    const Viewport& view = command.settings.view;
+    const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;
+    const auto pages = every_s_ ? std::max<std::int64_t>(1, std::llround(std::ceil(span_s / *every_s_ - 1e-9))) : 1;
+    if (pages > most_pages)
+      throw UsageError(fmt::format("--every gives {} pages, and the limit is {}.", pages, most_pages));
+    std::atomic<std::int64_t> pages_done = 0;
+    const auto render_page = [&](std::int64_t page, int) {
+      RenderCommand one = command;
+      if (every_s_) {  // The last page keeps the others' scale.
+        one.settings.view.start_s = view.start_s + static_cast<double>(page) * *every_s_;
+        one.settings.view.end_s = one.settings.view.start_s + *every_s_;
+      }
+      const auto output = item.output_for(page + 1, one.settings.view.start_s);
+      if (!skips(output)) render_figure(one, output, pages);
+      if (items_.size() == 1) show_progress(static_cast<double>(++pages_done) / static_cast<double>(pages), "");
+    };
+    parallel_for(pages, render_page, pages >= core_count() ? core_count() : 1);
+    return 0;
+  }
+
+  void render_figure(const RenderCommand& command, const fs::path& path, std::int64_t pages) {
+    Figure figure(command.scene(), page_);
+    refuse_overwriting(command.input->spec.path, path);
+    refuse_overwriting(command.labels_path, path);
+    std::error_code reported_by_writing;
+    if (has_placeholders(pattern_)) fs::create_directories(path.parent_path(), reported_by_writing);
+    OutputFile output(path);
+
+    const Stopwatch starting;
+    const auto figures_left = static_cast<double>((std::ssize(items_) - items_done_) * pages);
+    engine_.for_work(figure.estimate_ms(engine_.cpu()) * figures_left * available_threads() / core_count());
+    count(start_ms_, starting);
+    const auto progress = [&](double fraction) {
+      if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > 500) show_progress(fraction, "");
+    };
+    StageTimes times;
+    const auto work = [&](const std::shared_ptr<Backend>& backend) { times = figure.render(backend, stop_, progress); };
+    engine_.choice() == BackendChoice::cuda ? work(engine_.best()) : engine_.run(work);
+
+    const Stopwatch writing;
+    figure.write(format_, output, command.line(path.filename()), stop_);
+    throw_if_stopped(stop_);
+    output.commit();
+    count(write_ms_, writing);
+    const std::scoped_lock lock(mutex_);
+    times_ += times;
+  }
+
+  void count(double& total_ms, const Stopwatch& stopwatch) {
+    const std::scoped_lock lock(mutex_);
+    total_ms += stopwatch.elapsed_ms();
+  }
+
+  const Stopwatch clock_;
+  const CommandLine& line_;
+  const std::stop_token stop_;
+  const std::string pattern_;
+  const FigureFormat format_;
+  const Page page_;
+  const SettingsChoice settings_;
+  const std::vector<SweepAxis> sweep_;
+  Engine engine_;
+  std::optional<double> every_s_;
+  std::vector<BatchItem> items_;
+  std::atomic<std::int64_t> items_done_ = 0;
+  std::mutex mutex_;
+  StageTimes times_;
+  double open_ms_ = 0;
+  double start_ms_ = 0;
+  double write_ms_ = 0;
+};
+
+}  // namespace
+
+int run_render(const Words& words) {
+  CommandLine line("hopscope render INPUT... -o OUT [OPTIONS]",
+                   "Make a figure of each input, or write the pooled picture as numbers.");
+  declare_options(line);
+  if (!line.parse(words)) return 0;
+#ifdef __GLIBC__
+  // Keeps each figure's buffers for the next one. Fresh pages would cost more than a short clip's analysis.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+  return RenderRun(line, stop_on_interrupt()).run();
+}
+
+}  // namespace hopscope

@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "engine/base/errors.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "engine/session/frame_export.hpp"
+
+namespace hopscope {
+
+int run_stft(const Words& words) {
+  CommandLine line("hopscope stft INPUT -o OUT [OPTIONS]", "Write every frame and bin in dB, a row for each frame.");
+  line.output("A .npy or .csv file");
+  add_setting_options(line);
+  add_input_options(line);
+  if (!line.parse(words)) return 0;
+  const Stopwatch clock;
+  const auto stop = stop_on_interrupt();
+  const std::filesystem::path path = *line.get("output");
+  const auto extension = to_lower(path.extension().string());
+  if (extension != ".npy" && extension != ".csv")
+    throw UsageError(fmt::format("The output '{}' must end in .npy or .csv.", path.string()));
+  if (line.has("subtract-background"))
+    throw UsageError("--subtract-background is for pictures; 'stft' writes absolute levels.");
+  const auto choice = read_settings(line);
+  Engine engine(read_backend(line));
+
+  const Input input = open_and_warn(read_one_input(line), stop);
+  const double open_ms = clock.elapsed_ms();
+  const Settings settings = choice.resolve(*input.recording);
+  const auto table = FrameTable::of(Signal::of(input.recording, settings.channel.value_or(Channel{})),
+                                    settings.analysis, settings.view);
+  refuse_overwriting(input.spec.path, path);
+  OutputFile output(path);
+  // Every bin must come back to the host and be written, so a GPU never finishes first and `auto` is the CPU.
+  const auto backend = engine.for_work(0);
+  const auto times = table.write(*backend, extension == ".npy" ? TableFormat::npy : TableFormat::csv, output, stop);
+  output.commit();
+  if (line.has("timing")) print_timing(backend->name(), times, {{"open", open_ms}, {"total", clock.elapsed_ms()}});
+  return 0;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,22 @@
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "engine/base/errors.hpp"
+#include "engine/listen/audition.hpp"
+
+namespace hopscope {
+
+int run_synth(const Words& words) {
+  CommandLine line("hopscope synth SIGNAL -o OUT.wav", "Write a generated signal to a file.");
+  line.output("A .wav file (32-bit float) or a .flac file (24-bit, clipped at full scale)");
+  add_signal_options(line);
+  if (!line.parse(words)) return 0;
+  const auto inputs = read_inputs(line);
+  if (inputs.empty() || !inputs.front().synth)
+    throw UsageError("'synth' needs a signal: --sine, --chirp, --noise or --clicks.");
+  const auto signal = Signal::of(synthesise(*inputs.front().synth));
+  save_excerpt({{signal}, {0, signal.length}, {}}, *line.get("output"), stop_on_interrupt());
+  return 0;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <QApplication>
+
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "ui/window/main_window.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr const char* command_list = R"(Commands, which need no display (each takes --help):
+  render INPUT... -o OUT   a figure (.png .svg .pdf), or the pooled picture as numbers (.npy)
+  stft INPUT -o OUT        every frame and bin (.npy .csv)
+  info INPUT               format, length, tags and warnings
+  measure INPUT            peak, power and centroid of a box, or of each label
+  labels FILE -o OUT       convert between Audacity, Raven and CSV
+  synth SIGNAL -o OUT      write a generated signal (.wav .flac)
+  backends                 what can run here, and why not the rest)";
+
+void declare_options(CommandLine& line) {
+  line.option("version", nullptr, "Print the version");
+  line.group("Window");
+  line.option("screenshot", "OUT.png", "Wait for the exact picture, save the window, and quit");
+  line.option("width", "PIXELS", "Of the window");
+  line.option("height", "PIXELS", "Of the window");
+  line.option("theme", "NAME", "dark (default) or light");
+  line.option("live", nullptr, "Show a sound input device");
+  line.option("device", "NAME", "For --live: part of the device's name");
+  add_sweep_option(line);
+  add_label_options(line, "Import these labels: Audacity, Raven or CSV");
+  add_setting_options(line);
+  add_input_options(line);
+  line.footer(command_list);
+}
+
+/// All that the command line asks for, checked before a window opens.
+struct Launch {
+  std::optional<InputSpec> input;
+  SettingsChoice settings;
+  std::vector<SweepAxis> sweep;
+  std::shared_ptr<const LabelSet> labels;
+  BackendChoice backend = BackendChoice::automatic;
+  std::optional<Theme> theme;
+  QSize size;
+  std::optional<std::string> screenshot;
+  std::optional<std::string> live_device;
+  bool timing = false;
+};
+
+Launch read_launch(const CommandLine& line) {
+  Launch launch{std::nullopt, read_settings(line), read_sweep(line), nullptr, read_backend(line)};
+  if (!read_inputs(line).empty()) launch.input = read_one_input(line);
+  if (const auto text = line.get("theme")) launch.theme = parse_enum<Theme>(*text, "--theme");
+  if (const auto text = line.get("width"))
+    launch.size.setWidth(static_cast<int>(parse_integer(*text, "--width", 200, 16384)));
+  if (const auto text = line.get("height"))
+    launch.size.setHeight(static_cast<int>(parse_integer(*text, "--height", 200, 16384)));
+  if (line.has("live")) launch.live_device = line.get("device").value_or("");
+  if (line.has("device") && !line.has("live")) throw UsageError("--device needs --live.");
+  if (line.has("live") && launch.input) throw UsageError("--live shows a device, so it takes no other input.");
+  if (line.has("labels") && !launch.input) throw UsageError("--labels needs a recording.");
+  launch.timing = line.has("timing");
+  launch.screenshot = line.get("screenshot");
+  if (launch.screenshot && !to_lower(*launch.screenshot).ends_with(".png"))
+    throw UsageError("--screenshot needs a name that ends in .png.");
+  if (launch.input) {
+    if (launch.input->is_file() && access(launch.input->path.c_str(), R_OK) != 0)
+      throw_errno("open", launch.input->path.string());
+    if (launch.screenshot) refuse_overwriting(launch.input->path, *launch.screenshot);
+    launch.labels = read_label_option(line, *launch.input);
+  }
+  if (launch.screenshot) OutputFile{*launch.screenshot};
+  return launch;
+}
+
+void choose_platform(const Launch& launch) {
+  const std::array variables{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"};
+  if (!std::all_of(variables.begin(), variables.end(), qEnvironmentVariableIsEmpty)) return;
+  if (!launch.screenshot)
+    throw FileError("There is no display to open a window on; 'hopscope render' makes a figure without one.");
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+}
+
+/// Carries a launch out in a window, and ends the run where a script is waiting for it.
+class Launcher {
+ public:
+  Launcher(const Launch& launch, Engine& engine, MainWindow& window)
+      : launch_(launch), engine_(engine), window_(window) {
+    Canvas& canvas = window.canvas();
+    // CUDA's start-up would compete with the first picture, and a screenshot is not worth starting it for.
+    const bool eager = launch.backend == BackendChoice::cuda || (!launch.input && !launch.screenshot);
+    if (eager) window.start_gpu();
+    if (!launch.screenshot) QObject::connect(&canvas, &Canvas::pictures_arrived, &window, &MainWindow::start_gpu);
+    QObject::connect(
+        &window, &MainWindow::gpu_state_changed, &poll_,
+        [this] {
+          if (launch_.backend != BackendChoice::cuda || engine_.gpu_state() != Engine::GpuState::unusable) return;
+          fail(fmt::format("--backend cuda cannot run: {}.", engine_.gpu_problem()), 1);
+        },
+        Qt::QueuedConnection);
+    QObject::connect(&window.loader(), &Loader::opened, &poll_,
+                     [this](const InputSpec&, double open_ms) { on_opened(open_ms); });
+    if (launch.timing) {
+      QObject::connect(&canvas, &Canvas::exact_painted, &poll_, [this, &canvas] {
+        print_timing(canvas.path().toStdString(), canvas.times(),
+                     {{"open", open_ms_}, {"since start", clock_.elapsed_ms()}});
+      });
+    }
+    if (launch.screenshot) await_screenshot();
+    if (launch.live_device) {
+      window.live().start(Recorder::find_device(QString::fromStdString(*launch.live_device)), launch.settings);
+      window.workspace().set_sweep(launch.sweep);
+      return;
+    }
+    window.use_for_next_input(launch.settings);
+    if (launch.input) window.open(*launch.input);
+  }
+
+ private:
+  void fail(const std::string& sentence, int status) {
+    poll_.stop();
+    guarded([&]() -> int { throw FileError(sentence); });
+    QCoreApplication::exit(status);
+  }
+
+  void on_opened(double open_ms) {
+    open_ms_ = open_ms;
+    if (std::exchange(opened_, true)) return;
+    if (launch_.labels) window_.labels().import(*launch_.labels);
+    if (!launch_.sweep.empty()) window_.workspace().set_sweep(launch_.sweep);
+  }
+
+  void await_screenshot() {
+    QObject::connect(&window_.workspace(), &Workspace::notice, &poll_,
+                     [](const QString& sentence) { warn(sentence.toStdString()); });
+    QObject::connect(&window_.loader(), &Loader::failed, &poll_,
+                     [this](const QString& sentence, int status) { fail(sentence.toStdString(), status); });
+    QObject::connect(&window_.canvas(), &Canvas::failed, &poll_,
+                     [this](const QString& sentence) { fail(sentence.toStdString(), 1); });
+    QObject::connect(&poll_, &QTimer::timeout, [this] {
+      constexpr double live_s = 3;
+      Workspace& workspace = window_.workspace();
+      if (window_.live().is_running() && workspace.side().input->recording->duration_s() > live_s)
+        window_.live().stop();
+      if (workspace.has_input() && window_.canvas().figure_layout().lanes.empty())
+        return fail("The window has no room for the picture.", 2);
+      const bool awaits_gpu = launch_.backend == BackendChoice::cuda &&
+                              engine_.gpu_state() != Engine::GpuState::failed &&
+                              (workspace.has_input() ? window_.canvas().path() == "cpu" : !engine_.best()->is_gpu());
+      if (awaits_gpu || window_.live().is_running() || !window_.is_settled()) return;
+      poll_.stop();
+      QCoreApplication::processEvents();  // Lets the charts lay themselves out.
+      QCoreApplication::exit(guarded([this] {
+        write_screenshot(window_.grab().toImage(), *launch_.screenshot);
+        return 0;
+      }));
+    });
+    poll_.start(5);
+  }
+
+  const Stopwatch clock_;
+  const Launch& launch_;
+  Engine& engine_;
+  MainWindow& window_;
+  QTimer poll_;
+  bool opened_ = false;
+  double open_ms_ = 0;
+};
+
+}  // namespace
+
+int run_window(const Words& words) {
+  CommandLine line("hopscope [INPUT] [OPTIONS]\n       hopscope COMMAND [INPUT] [OPTIONS]",
+                   "Hopscope, a spectrogram viewer. INPUT is a file, - for standard input, or a generated signal.");
+  declare_options(line);
+  if (!line.parse(words)) return 0;
+  if (line.has("version")) {
+    fmt::print("hopscope {}\n", HOPSCOPE_VERSION);
+    return 0;
+  }
+  const Launch launch = read_launch(line);
+  choose_platform(launch);
+  request_opengl();
+  int argc = 1;
+  std::string name = "hopscope";
+  std::array<char*, 2> argv{name.data(), nullptr};
+  const QApplication application(argc, argv.data());
+  QApplication::setDesktopFileName("hopscope");
+
+  Engine engine(launch.backend);
+  // A screenshot should look the same for everyone, and leave no trace.
+  MainWindow window(engine, launch.screenshot ? std::filesystem::path() : Preferences::default_path());
+  if (launch.theme) window.set_theme(*launch.theme);
+  window.resize(launch.size.width() > 0 ? launch.size.width() : window.width(),
+                launch.size.height() > 0 ? launch.size.height() : window.height());
+  const Launcher launcher(launch, engine, window);
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace hopscope
