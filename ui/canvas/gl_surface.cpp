@@ -1,6 +1,7 @@
 #include <QGuiApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLFunctions>
+#include <QOpenGLPaintDevice>
 #include <QOpenGLShaderProgram>
 #include <QOpenGLVertexArrayObject>
 #include <QOpenGLWidget>
@@ -72,8 +73,9 @@ class GlSurface final : public QOpenGLWidget, public Surface {
   }
 
   void paintGL() override {
-    QPainter painter(this);
-    painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
+    // A painter on the widget itself would lose whatever it clips while the window is being grabbed.
+    QOpenGLPaintDevice device(size() * devicePixelRatioF());
+    QPainter painter(&device);
     client_.paint(painter);
   }
 

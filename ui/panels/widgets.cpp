@@ -1,11 +1,7 @@
 #include "ui/panels/widgets.hpp"
 
-#include <QApplication>
 #include <QFileDialog>
 #include <QMessageBox>
-#include <QStyle>
-
-#include "ui/figure/scene.hpp"
 
 namespace hopscope {
 namespace {
@@ -140,26 +136,6 @@ void ask_save_path(QWidget* parent, const QString& title, const QString& suggest
     question->open();
   });
   dialog->open();
-}
-
-void apply_theme(Theme theme) {
-  const Style style = Style::of(theme, 1);
-  const bool dark = theme == Theme::dark;
-  const QColor window(dark ? 0x1E2128 : 0xF1F2F5);
-  QPalette palette(QColor(dark ? 0x2B2F38 : 0xFAFBFC), window);
-  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
-    palette.setColor(role, style.ink);
-    palette.setColor(QPalette::Disabled, role, QColor(dark ? 0x646A76 : 0xA0A5AE));
-  }
-  palette.setColor(QPalette::Base, style.paper);
-  palette.setColor(QPalette::AlternateBase, window);
-  palette.setColor(QPalette::ToolTipBase, window);
-  palette.setColor(QPalette::PlaceholderText, style.faint_ink);
-  palette.setColor(QPalette::Highlight, QColor(dark ? 0x2F8FBD : 0x0A78B8));
-  palette.setColor(QPalette::HighlightedText, Qt::white);
-  palette.setColor(QPalette::Link, style.accent);
-  if (QApplication::style()->name() != "fusion") QApplication::setStyle("Fusion");
-  QApplication::setPalette(palette);
 }
 
 }  // namespace hopscope

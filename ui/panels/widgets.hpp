@@ -7,7 +7,7 @@
 #include <QPushButton>
 #include <filesystem>
 
-#include "engine/settings/settings.hpp"
+#include "engine/base/text.hpp"
 
 /// Small helpers that keep the panels alike.
 namespace hopscope {
@@ -52,7 +52,5 @@ std::pair<QString, int> complete_name(const QString& typed, const SaveFilters& f
 
 std::filesystem::path to_path(const QString& name);
 QString to_text(const std::filesystem::path& path);
-
-void apply_theme(Theme theme);
 
 }  // namespace hopscope

@@ -10,6 +10,7 @@
 #include "ui/panels/controls_panel.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/window/menus.hpp"
+#include "ui/window/theme.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
