@@ -13,6 +13,7 @@ namespace hopscope {
 Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start)
     : rate_hz_(signal.rate_hz()),
       hz_per_bin_(rate_hz_ / analysis.fft_size()),
+      search_half_bins_(analysis.window.type == WindowType::flattop ? 5 : 2),
       samples_(analysis.size),
       levels_(analysis.bins()) {
   signal.read({start, start + analysis.size}, samples_.data());
@@ -109,7 +110,8 @@ Peak Probe::fit(double hz, double low_hz, double high_hz) const {
       centre = candidate;
     }
   };
-  for (const double bins : {-1.0, -0.5, 0.5, 1.0}) consider(std::clamp(hz + bins * bin_hz, lowest, highest));
+  for (int step = -search_half_bins_; step <= search_half_bins_; ++step)
+    consider(std::clamp(hz + step * bin_hz / 2, lowest, highest));
   for (int halvings = 2; halvings < 22 && std::ldexp(bin_hz, -halvings) > 2e-4; ++halvings) {
     const double around = centre;
     const double step = std::ldexp(bin_hz, -halvings);

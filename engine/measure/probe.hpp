@@ -29,7 +29,7 @@ class Probe {
   /// The strongest peak between two frequencies or, with none there, the one that the slope leads up to.
   /// Nothing in silence.
   std::optional<Peak> peak_near(double low_hz, double high_hz) const;
-  /// The sine that best fits the frame within a bin of `hz` and between two limits. A steady tone reads true with
+  /// The sine that best fits the frame near `hz` and between two limits. A steady tone reads true with
   /// any window, between bins, near 0 Hz, and where the frame overhangs the signal.
   Peak fit(double hz, double low_hz, double high_hz) const;
 
@@ -42,6 +42,7 @@ class Probe {
 
   double rate_hz_;
   double hz_per_bin_;
+  int search_half_bins_;  ///< How far from the strongest bin a tone can be.
   std::vector<float> samples_;
   std::vector<double> fit_weights_;
   std::vector<float> levels_;
