@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "engine/base/stopwatch.hpp"
 #include "engine/cpu/cpu_backend.hpp"
 #include "engine/render/layers.hpp"
 #include "engine/render/renderer.hpp"
@@ -14,15 +13,6 @@ struct Workload {
   std::int64_t samples;
   Analysis analysis;
 };
-
-/// Each call returns only when the device has finished, so wall time is the whole cost.
-void measure(benchmark::State& state, const std::function<void()>& work) {
-  for ([[maybe_unused]] auto iteration : state) {
-    const Stopwatch stopwatch;
-    work();
-    state.SetIterationTime(stopwatch.elapsed_ms() / 1000);
-  }
-}
 
 /// From samples to 1,920 pooled columns. The untimed first run makes the samples resident and the plans.
 void time_columns(benchmark::State& state, const std::shared_ptr<Backend>& backend, const Workload& workload) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/base/errors.hpp"
+#include "engine/base/stopwatch.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/signals.hpp"
 #include "tests/support/wav.hpp"
@@ -45,6 +46,14 @@ std::shared_ptr<Backend> gpu_for(benchmark::State& state, const CudaOptions& opt
     state.SkipWithError(error.what());
   }
   return gpu;
+}
+
+void measure(benchmark::State& state, const std::function<void()>& work) {
+  for ([[maybe_unused]] auto iteration : state) {
+    const Stopwatch stopwatch;
+    work();
+    state.SetIterationTime(stopwatch.elapsed_ms() / 1000);
+  }
 }
 
 void add(const std::string& name, int repetitions, const std::function<void(benchmark::State&)>& run) {

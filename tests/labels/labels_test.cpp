@@ -1,0 +1,113 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "engine/labels/label_file.hpp"
+#include "tests/fuzz/checks.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace hopscope::test {
+namespace {
+using testing::HasSubstr;
+
+LabelSet parse(std::string_view text) {
+  Warnings warnings;
+  return parse_labels(text, "t.txt", warnings);
+}
+
+std::string format(const LabelSet& set, LabelFormat format) {
+  Warnings warnings;
+  return format_labels(set, format, std::nullopt, warnings);
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+const std::string raven =
+    "Selection\tView\tChannel\tBegin Time (s)\tEnd Time (s)\tLow Freq (Hz)\tHigh Freq (Hz)\tBegin File\tFile Offset "
+    "(s)\tCall\n"
+    "1\tWaveform 1\t1\t1.5\t2.25\t0\t24000\ta.wav\t1.5\n"
+    "1\tSpectrogram 1\t1\t1.5\t2.25\t495.3\t3402.7\ta.wav\t1.5\tpré\n"
+    "7\tSpectrogram 1\t2\t61.125\t62\t100\t200\tb.wav\t1.125\tup\n";
+
+TEST(Labels, RavenRowsMergeAndUnknownColumnsSurvive) {
+  const LabelSet set = parse(raven);
+  ASSERT_EQ(set.labels.size(), 2);
+  EXPECT_EQ(set.labels[0],
+            (Label{1.5, 2.25, 495.3, 3402.7, "pré", 1, 1, {{"Begin File", "a.wav"}, {"File Offset (s)", "1.5"}}}));
+  EXPECT_EQ(parse(format(set, LabelFormat::raven)), set);
+  Warnings warnings;
+  const LabelSet second = for_recording(set, "B.flac", warnings);
+  EXPECT_EQ(second.labels.at(0).box(0), (Box{1.125, 2, 100, 200}));
+  EXPECT_THAT(warnings.at(0), HasSubstr("1 of the table's labels belong to other files"));
+  EXPECT_THROW(for_recording(set, "c.wav", warnings), FileError);
+}
+
+TEST(Labels, ATableFromASpreadsheetReadsLikeTheCleanOne) {
+  const auto latin = replaced(raven, "é", "\xE9");
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : latin) utf16 += std::string{c, '\0'};
+  for (const auto& variant :
+       {"\xEF\xBB\xBF" + replaced(raven, "\n", "\r\n"), replaced(raven, "\n", "\r"), latin, utf16,
+        replaced(raven, "\t", ","), replaced(replaced(replaced(raven, "\t", ";"), ".", ","), ",wav", ".wav"),
+        "Survey, spring\t\t\n\n" + replaced(raven, "\n", "\t\t\n\t\t\n")}) {
+    EXPECT_EQ(parse(variant), parse(raven)) << variant;
+  }
+  EXPECT_EQ(parse("0,5;1,25;a b\r\n\\;100,5;-1\r\n").labels, (std::vector<Label>{{0.5, 1.25, 100.5, {}, "a b"}}));
+}
+
+TEST(Labels, ABadRowNamesItsLineAndCause) {
+  for (const auto& [text, cause] : {std::pair{"1\t2\ta\n\nx\t3\tb\n", "line 3, the start 'x' is not a number"},
+                                    {"1\tx\ta\n2\t3\tb\n", "line 1, the end"},
+                                    {"2\t1\ta\n", "line 1, the end (1) comes before"},
+                                    {"start,end\n\"1,234\",2000\n", "line 2, the start '1,234' could"},
+                                    {"start,end,label\n1,2,a,b\n", "line 2, there are 4 cells"},
+                                    {"start,end,label\n1,2,\"a\n", "line 2, a quotation"}}) {
+    EXPECT_THAT(message_of<FileError>([bad = text] { parse(bad); }), HasSubstr(cause));
+  }
+}
+
+TEST(Labels, TextStaysTextThroughEveryFormat) {
+  EXPECT_THAT(format({{{0, 1, {}, {}, "=1+1"}}}, LabelFormat::csv), HasSubstr(",'=1+1\n"));
+  const std::vector<std::string> pieces{"=", "'", "\"", ",", ";", "a", "-", "@", "鳥", "1", "\\", "a b", "|"};
+  std::mt19937 random(9);
+  for (int round = 0; round < 1500; ++round) {
+    LabelSet set{{{0.1 * round, 200, {}, 0.3 * round + 1}, {1, 1, 5, 5}}};
+    for (int piece = 0; piece < round % 7; ++piece) set.labels[piece % 2].text += pieces[random() % pieces.size()];
+    auto text = format(set, static_cast<LabelFormat>(round % 3));
+    auto back = parse(text).labels;
+    for (Label& label : back) label.selection = 0;
+    ASSERT_EQ(back, set.labels) << text;
+    text[random() % text.size()] = static_cast<char>(random());
+    ASSERT_NO_THROW(check_label_text(text)) << text;
+  }
+}
+
+TEST(LabelFiles, Version1OpensWholeAndNothingIsLostOrOverwritten) {
+  const Scratch scratch;
+  setenv("XDG_DATA_HOME", (scratch / "data").c_str(), 1);
+  const InputSpec recording{scratch / "a.wav"};
+  const std::string beside = "a.wav.hopscope-labels.json";
+  scratch.write(
+      beside,
+      R"({"format": "hopscope-labels", "version": 1, "text_column": "Species", "extra_columns": ["By"], "labels": [
+      {"start_s": 1, "end_s": 2, "low_hz": null, "high_hz": 900, "text": "wren", "channel": 2, "selection": 4, "extra": {"By": "ear"}}]})");
+  const LabelSet set{{{1, 2, {}, 900, "wren", 2, 4, {{"By", "ear"}}}}, "Species", {"By"}};
+  Warnings warnings;
+  EXPECT_EQ(LabelHome(recording).load(warnings), set);
+
+  scratch.write(beside, "{\"vers");
+  EXPECT_TRUE(LabelHome(recording).load(warnings).labels.empty());
+  EXPECT_EQ(scratch.read(beside + ".damaged"), "{\"vers");
+
+  std::filesystem::create_directory(scratch / beside);  // Cannot be written, even by root.
+  LabelHome(recording).save(set, warnings);
+  EXPECT_THAT(warnings.back(), HasSubstr("kept in"));
+  EXPECT_EQ(LabelHome(recording).load(warnings), set);
+}
+
+}  // namespace
+}  // namespace hopscope::test

@@ -1,0 +1,16 @@
+#include <gtest/gtest.h>
+
+#include <QApplication>
+
+#include "tests/ui/sound_server.hpp"
+#include "ui/canvas/surface.hpp"
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  hopscope::test::SoundServer::reserve();
+  hopscope::request_opengl();
+  const QApplication application(argc, argv);
+  const int status = RUN_ALL_TESTS();
+  hopscope::test::SoundServer::stop();
+  return status;
+}

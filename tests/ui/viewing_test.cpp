@@ -1,0 +1,297 @@
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScrollBar>
+
+#include "tests/ui/window_test.hpp"
+#include "ui/panels/chart.hpp"
+
+namespace hopscope::test {
+namespace {
+using testing::HasSubstr;
+
+class Viewing : public WindowTest {
+ protected:
+  /// What is on screen against the CPU's colours for the same levels, and the tone against its axis tick.
+  void expect_true_screen(double tone_hz) {
+    const QImage screen = canvas().grab().toImage();
+    const QRect lane = canvas().figure_layout().lanes.front().rect;
+    const QImage expected = colourise(canvas().pictures().front().on_host(), canvas().db_range(),
+                                      palette_of(workspace().appearance().colormap));
+    ASSERT_EQ(expected.size(), lane.size());
+    int different = 0;
+    for (int y = 0; y < lane.height(); ++y) {
+      for (int x = 0; x < lane.width(); ++x)
+        different += screen.pixel(lane.topLeft() + QPoint(x, y)) != expected.pixel(x, y) ? 1 : 0;
+    }
+    EXPECT_LE(different, lane.width() * lane.height() / 2000);
+    const Style style = Style::of(Theme::dark, canvas().devicePixelRatioF());
+    const auto column = Levels(canvas().pictures().front()).column(lane.width() / 2);
+    const auto tick_row = static_cast<int>(canvas().map_of(0).y_of(tone_hz) - 1e-3);
+    EXPECT_NEAR(column.at(tick_row - lane.top()), max_of(column), 0.5);
+    EXPECT_EQ(screen.pixelColor(lane.left() - style.px(5), tick_row), style.faint_ink);
+  }
+};
+
+TEST_F(Viewing, OpensFittedAndShowsAToneOnItsTickOnEveryScale) {
+  open(SynthSpec{{{10000, -6}}, {}, -70, {}, 48000, 2});
+  EXPECT_EQ(view(), (Viewport{{0, 2, 0, 24000}}));
+  for (int scale = 0; scale < 5; ++scale) {
+    workspace().set_scale(static_cast<Scale>(scale));
+    settle();
+    expect_true_screen(10000);
+  }
+}
+
+TEST_F(Viewing, WorksWithoutOpenGl) {
+  qputenv("HOPSCOPE_NO_GL", "1");
+  start(std::make_unique<Engine>(BackendChoice::cpu));
+  qunsetenv("HOPSCOPE_NO_GL");
+  open(SynthSpec{{{10000, -6}}, {}, -70, {}, 48000, 2});
+  expect_true_screen(10000);
+}
+
+TEST_F(Viewing, TheGpuShowsTheSameWithAndWithoutInterop) {
+  const auto gpu = gpu_or_skip();
+  if (!gpu) return;
+  for (const char* path : {"cuda-interop", "cuda-upload"}) {
+    qputenv("HOPSCOPE_NO_INTEROP", path == std::string("cuda-upload") ? "1" : "0");
+    start(std::make_unique<Engine>(BackendChoice::cuda, [gpu] { return gpu; }));
+    qunsetenv("HOPSCOPE_NO_INTEROP");
+    window->start_gpu();
+    open(SynthSpec{{{10000, -6}}, {}, -70, {}, 48000, 2});
+    ASSERT_TRUE(wait_until([&] { return canvas().path() != "cpu" && window->is_settled(); }));
+    for (const QSize size : {QSize(1280, 720), QSize(1700, 1000)}) {
+      window->resize(size);
+      settle();
+      EXPECT_EQ(canvas().path(), path) << canvas().path_reason().toStdString();
+      expect_true_screen(10000);
+    }
+  }
+}
+
+TEST_F(Viewing, WheelZoomsAtThePointerDownToSingleFrames) {
+  open(SynthSpec::demo());
+  const QPoint pointer = at(2, 6000);
+  const double seconds = canvas().map_of(0).time_at(pointer.x() * canvas().devicePixelRatioF());
+  for (int notch = 0; notch < 60; ++notch) send_wheel(canvas(), pointer, 1);
+  settle();
+  EXPECT_LT(view().duration_s() * 48000, 16);
+  EXPECT_NEAR(canvas().map_of(0).time_at(pointer.x() * canvas().devicePixelRatioF()), seconds, 1e-9);
+  EXPECT_EQ(view().high_hz, 24000);
+  send_wheel(canvas(), pointer, 2, Qt::AltModifier);
+  send_wheel(canvas(), {20, pointer.y()}, 1);
+  EXPECT_NEAR(view().high_hz - view().low_hz, 24000 / std::pow(1.3, 3), 1e-6);
+  key(Qt::Key_F);
+  EXPECT_EQ(view(), (Viewport{{0, 8, 0, 24000}}));
+  key(Qt::Key_Backspace);
+  EXPECT_LT(view().duration_s(), 1e-3);
+}
+
+TEST_F(Viewing, APanComputesOnlyNewColumnsAndALookComputesNone) {
+  open(SynthSpec::demo());
+  drag(at(2, 4000), at(5, 12000), Qt::LeftButton, Qt::ShiftModifier);
+  EXPECT_NEAR(view().start_s, 2, 0.02);
+  EXPECT_NEAR(view().high_hz, 12000, 80);
+  const Levels before(canvas().pictures().front());
+  const auto full_view = canvas().times().frames;
+  auto frames = canvas().frames_transformed();
+  drag({400, 200}, {360, 200}, Qt::MiddleButton);
+  EXPECT_LT(canvas().frames_transformed() - frames, full_view / 10);
+  EXPECT_EQ(Levels(canvas().pictures().front()).column(100),
+            before.column(100 + qRound(40 * canvas().devicePixelRatioF())));
+  const double start_s = view().start_s;
+  key(Qt::Key_Right);
+  send_wheel(canvas(), {400, 200}, -1, Qt::ShiftModifier);
+  settle();
+  EXPECT_GT(view().start_s, start_s + 0.5);
+
+  frames = canvas().frames_transformed();
+  for (const char* name : {"Colour map", "Scale"}) {
+    control<QComboBox>(name)->setFocus();
+    key(Qt::Key_Down);
+  }
+  control<QDoubleSpinBox>("Lowest level")->setValue(-77);
+  send_wheel(canvas(), {400, 200}, 2, Qt::AltModifier);
+  settle();
+  EXPECT_EQ(workspace().appearance().colormap, Colormap::inferno);
+  EXPECT_EQ(canvas().pictures().front().request.view.scale, Scale::log);
+  EXPECT_EQ(canvas().db_range().low, -77);
+  EXPECT_EQ(canvas().frames_transformed(), frames);
+}
+
+TEST_F(Viewing, SlidersEntriesAndKeysChangeTheAnalysisButNotTheView) {
+  open(SynthSpec::demo());
+  const Viewport zoomed{{1, 7, 500, 9000}};
+  workspace().set_view(zoomed);
+  const auto shown = [&] { return canvas().pictures().front().request.analysis; };
+  auto* slider = control<QSlider>("Size slider");
+  send_mouse(*slider, QEvent::MouseButtonPress, {slider->width() * 7 / 12, slider->height() / 2}, Qt::LeftButton);
+  send_mouse(*slider, QEvent::MouseMove, {slider->width() * 4 / 12, slider->height() / 2}, Qt::LeftButton);
+  settle();
+  EXPECT_EQ(shown().size, 256) << "The picture follows before the button is released.";
+  send_mouse(*slider, QEvent::MouseButtonRelease, {}, Qt::LeftButton);
+  control<QDoubleSpinBox>("Size in milliseconds")->setValue(25);
+  control<QDoubleSpinBox>("Overlap")->setValue(60);
+  canvas().setFocus();
+  key(Qt::Key_W);
+  EXPECT_EQ(shown(), (Analysis{{WindowType::hamming}, 1200, 480}));
+  for (const char* keys : {"]", ",", ",", ".", "Shift+W"}) key(QKeySequence(keys));
+  EXPECT_EQ(shown(), (Analysis{{}, 2400, 480}));
+  EXPECT_EQ(view(), zoomed);
+}
+
+TEST_F(Viewing, ThePointerSnapsToTheTruePeakAtAnyZoom) {
+  open(sine(1000.37, -6.02, 5));
+  for (const Viewport& zoom : {view(), Viewport{{2.4, 2.6, 900, 1100}}}) {
+    workspace().set_view(zoom);
+    send_mouse(canvas(), QEvent::MouseMove, at(2.5, 1000) + QPoint(0, 4), Qt::NoButton);
+    settle();
+    EXPECT_EQ(peak_text(*window->readings().at_pointer()->peak, 440), "1000.37 Hz   −6.02 dBFS   B5 +22¢");
+    EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), testing::ContainsRegex("2\\.[45].* s .* Hz .* dBFS"));
+  }
+  const auto points = qobject_cast<Chart*>(control<QWidget>("Spectrum")->parentWidget())->curves().at(0).points;
+  EXPECT_NEAR(std::max_element(points.begin(), points.end(), [](QPointF a, QPointF b) { return a.y() < b.y(); })->x(),
+              0.5, 0.06);
+}
+
+TEST_F(Viewing, ABoxIsMeasuredAdjustedAndCleared) {
+  open(SynthSpec{{{3000, -12}, {9000, -3}}, {}, {}, {}, 48000, 4});
+  drag(at(1, 1000), at(2, 6000));
+  EXPECT_NEAR(window->readings().of_selection()->peak.hz, 3000, 0.01);
+  const QRect drawn = canvas().map_of(0).rect_of(workspace().selection()->box).toRect();
+  EXPECT_EQ(canvas().grab().toImage().pixelColor(drawn.topLeft()), QColor(Qt::white));
+  drag(at(1.5, 6000), at(1.5, 12000));
+  EXPECT_NEAR(workspace().selection()->box.high_hz, 12000, 120);
+  EXPECT_NEAR(workspace().selection()->box.start_s, 1, 0.01);
+  EXPECT_NEAR(window->readings().of_selection()->peak.dbfs, -3, 0.01);
+  EXPECT_EQ(qobject_cast<Chart*>(control<QWidget>("Spectrum")->parentWidget())->curves().size(), 2);
+  key(Qt::Key_Escape);
+  EXPECT_FALSE(window->readings().of_selection());
+}
+
+TEST_F(Viewing, TheOverviewAndTheColourBarAreDragged) {
+  open(SynthSpec::demo());
+  workspace().set_view({{0, 2, 0, 24000}});
+  auto* strip = window->findChild<ContextStrip*>();
+  const QRect overview = strip->overview_rect();
+  const double ratio = canvas().devicePixelRatioF();
+  send_drag(*strip, (overview.center() - QPoint(overview.width() * 3 / 8, 0)) / ratio,
+            (overview.center() + QPoint(overview.width() / 8, 0)) / ratio);
+  settle();
+  EXPECT_NEAR(view().start_s, 4, 0.03);
+  const DbRange before = canvas().db_range();
+  const QRect bar = canvas().figure_layout().colour_bar;
+  drag(bar.bottomLeft() / ratio, QPoint(bar.left(), bar.center().y()) / ratio);
+  EXPECT_NEAR(canvas().db_range().low, (before.low + before.high) / 2, 1);
+  EXPECT_EQ(canvas().db_range().high, before.high);
+}
+
+TEST_F(Viewing, AComparisonKeepsEachSidesSettingsAndFile) {
+  open(SynthSpec::demo());
+  key(Qt::Key_C);
+  key(Qt::Key_BracketLeft);
+  open({tone_file()});
+  const auto pictures = canvas().pictures();
+  ASSERT_EQ(pictures.size(), 2);
+  EXPECT_EQ(pictures[0].request.analysis.size, 2048);
+  EXPECT_EQ(pictures[1].request.analysis.size, 1024);
+  EXPECT_EQ(pictures[1].request.signal.duration_s(), 4);
+  EXPECT_EQ(pictures[0].request.view, pictures[1].request.view);
+  for (const int size : {2048, 1024}) {
+    key(Qt::Key_X);
+    ASSERT_EQ(canvas().pictures().size(), 1);
+    EXPECT_EQ(canvas().pictures().front().request.analysis.size, size);
+  }
+}
+
+TEST_F(Viewing, AClickOnASweepCellAdoptsIt) {
+  open(SynthSpec::demo());
+  workspace().set_sweep({SweepAxis::parse("size=256,1024,4096"), SweepAxis::parse("window=hann,blackman")});
+  settle();
+  ASSERT_EQ(canvas().pictures().size(), 6);
+  click(at(4, 12000, 5));
+  EXPECT_EQ(canvas().pictures().size(), 1);
+  EXPECT_EQ(workspace().side().analysis, (Analysis{{WindowType::blackman}, 4096}));
+}
+
+TEST_F(Viewing, TheGeneratorShowsEachChangeAtOnce) {
+  QTest::mouseClick(control<QPushButton>("Generate a signal"), Qt::LeftButton);
+  control<QDoubleSpinBox>("Sine 1 frequency")->setValue(18000);
+  settle();
+  const Levels levels(canvas().pictures().front());
+  EXPECT_NEAR(index_of_max(levels.column(50)), levels.height / 4.0, 1.5);
+}
+
+TEST_F(Viewing, ADroppedFileOpensAndABadOneLosesNothing) {
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(to_text(tone_file()))});
+  QDragEnterEvent enter({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDropEvent drop({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QApplication::sendEvent(window.get(), &enter);
+  QApplication::sendEvent(window.get(), &drop);
+  settle();
+  open({scratch.write("<b>.wav", "<!DOCTYPE html><html></html>")});
+  EXPECT_THAT(banner(), HasSubstr("HTML page"));
+  EXPECT_EQ(workspace().side().input->spec.name(), "tone.wav");
+}
+
+TEST_F(Viewing, AFileCutOrRemovedWhileOpenGivesAMessage) {
+  const auto path = tone_file();
+  open({path});
+  std::filesystem::resize_file(path, 1000);
+  QTest::keyClick(&canvas(), Qt::Key_BracketRight);
+  ASSERT_TRUE(wait_until([&] { return banner().find("cut short by another") != std::string::npos; }));
+  EXPECT_THAT(banner(), HasSubstr("cut short while it was open"));
+  open({tone_file()});
+  std::filesystem::remove(path);
+  EXPECT_TRUE(wait_until([&] { return banner().find("removed") != std::string::npos; }));
+}
+
+TEST_F(Viewing, SlowWorkIsPreviewedAndEndlessWorkRefused) {
+  open(sine(1000, 0, 3600));
+  std::vector<bool> arrivals;
+  QObject::connect(&canvas(), &Canvas::pictures_arrived, &canvas(), [&](bool exact) { arrivals.push_back(exact); });
+  workspace().set_hop(2, false);
+  ASSERT_TRUE(wait_until([&] { return !arrivals.empty(); }));
+  EXPECT_FALSE(arrivals.front());
+  EXPECT_FALSE(canvas().is_exact());
+  workspace().set_analysis({.size = 1 << 20, .hop = 1});
+  ASSERT_TRUE(wait_until([&] { return !banner().empty(); }));
+  EXPECT_THAT(banner(), HasSubstr("the limit is"));
+}
+
+TEST_F(Viewing, EveryControlHasATooltipAndANameAndEveryPanelOpens) {
+  open(SynthSpec::demo());
+  for (int panel = 3; panel <= 7; ++panel) key(QKeySequence(QString("Ctrl+%1").arg(panel)));
+  QTest::mouseClick(control<QPushButton>("Race CPU and GPU"), Qt::LeftButton);
+  settle();
+  int controls = 0;
+  for (const QWidget* widget : window->findChildren<QWidget*>()) {
+    const std::array kinds{"QPushButton", "QCheckBox", "QComboBox", "QSlider", "QAbstractSpinBox"};
+    if (std::none_of(kinds.begin(), kinds.end(), [&](const char* kind) { return widget->inherits(kind); })) continue;
+    ++controls;
+    EXPECT_FALSE(widget->toolTip().isEmpty() || widget->accessibleName().isEmpty())
+        << widget->metaObject()->className();
+  }
+  EXPECT_GT(controls, 25);
+  EXPECT_EQ(window->size(), QSize(1280, 720));
+}
+
+TEST_F(Viewing, LayoutThemeAndRecentFilesComeBackAndADamagedFileIsKeptAside) {
+  open({tone_file()});
+  for (const char* keys : {"Ctrl+T", "Ctrl+3"}) key(QKeySequence(keys));
+  window->close();
+  start(std::make_unique<Engine>(BackendChoice::cpu));
+  EXPECT_TRUE(window->findChild<QDockWidget*>("inspector")->isVisible());
+  EXPECT_EQ(QApplication::palette().color(QPalette::Base), QColor(Qt::white));
+  EXPECT_THAT(Preferences::load(scratch / "settings.json").recent_files,
+              testing::ElementsAre((scratch / "tone.wav").string()));
+  window.reset();
+  scratch.write("settings.json", "{\"version\": 1, \"pres");
+  start(std::make_unique<Engine>(BackendChoice::cpu));
+  EXPECT_THAT(banner(), HasSubstr("settings.json.damaged"));
+  EXPECT_EQ(scratch.read("settings.json.damaged"), "{\"version\": 1, \"pres");
+}
+
+}  // namespace
+}  // namespace hopscope::test
