@@ -3,7 +3,7 @@ project(Hopscope VERSION 0.1.0 DESCRIPTION "A fast spectrogram viewer" LANGUAGES
 
 option(HOPSCOPE_CUDA "Build the CUDA module if nvcc is found" ON)
 set(HOPSCOPE_CUDA_ARCH "" CACHE STRING "Build for this one architecture, such as 90, instead of all common ones")
-option(HOPSCOPE_TESTS "Build the tests and benchmarks" ON)
+option(HOPSCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(HOPSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 option(HOPSCOPE_FUZZ "Build the libFuzzer targets (Clang only)" OFF)
 set(HOPSCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")

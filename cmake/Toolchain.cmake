@@ -30,6 +30,10 @@ if(HOPSCOPE_SANITIZE)
   add_link_options(-fsanitize=${HOPSCOPE_SANITIZE})
 endif()
 
+if(HOPSCOPE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it. Sourcing it sets $root and $build.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+# shellcheck disable=SC2034
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth libgl1-mesa-dri ffmpeg python3 pulseaudio
+  pulseaudio-utils)
+# A name may offer alternatives with |, for packages that releases name differently.
+build_packages=(g++ cmake ninja-build pkg-config qt6-base-dev 'qt6-charts-dev|libqt6charts6-dev'
+  'qt6-svg-dev|libqt6svg6-dev' qt6-multimedia-dev qt6-qpa-plugins libgl-dev libsndfile1-dev libfftw3-dev libhwy-dev
+  libsoxr-dev libdeflate-dev zlib1g-dev libfmt-dev libcli11-dev nlohmann-json3-dev fonts-dejavu-core)
+
+is_installed() {
+  local name
+  for name in ${1//|/ }; do
+    [[ $(dpkg-query -W -f='${db:Status-Abbrev}' "$name" 2>/dev/null) != ii* ]] || return 0
+  done
+  return 1
+}
+
+# install_packages [EXTRA...]: what building needs, and the extras. Says what is missing before it installs anything.
+install_packages() {
+  command -v dpkg-query >/dev/null || return 0 # On other systems CMake names what it lacks.
+  local package name missing=() chosen=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  for package in "${build_packages[@]}" "$@"; do is_installed "$package" || missing+=("$package"); done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  echo "Installing missing packages: ${missing[*]%%|*}" >&2
+  [[ $EUID -eq 0 ]] || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get update -qq </dev/null >&2
+  for package in "${missing[@]}"; do
+    for name in ${package//|/ }; do
+      ! apt-cache show "$name" 2>/dev/null | grep '^Package:' >/dev/null || break
+    done
+    chosen+=("$name")
+  done
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${chosen[@]}" </dev/null >&2
+}
+
+# build_target TARGET [CMAKE_OPTION...]. Its output goes to standard error, which leaves standard output to the program.
+build_target() {
+  local target=$1
+  shift
+  if [[ ! -f $build/build.ninja || $# -gt 0 ]]; then cmake -S "$root" --preset release "$@" </dev/null >&2; fi
+  cmake --build "$build" --target "$target" --parallel "$(nproc)" </dev/null >&2
+}
+
+# Runs a command on a display of its own, large enough for a window at pixel ratio 2.
+on_private_display() {
+  env -u WAYLAND_DISPLAY QT_QPA_PLATFORM=xcb xvfb-run --auto-servernum --server-args='-screen 0 2880x1800x24' "$@"
+}
