@@ -23,8 +23,8 @@ std::shared_ptr<const File> open_seekable(const std::filesystem::path& path, con
   if (!file.is_pipe()) throw_file_error("open", file.name(), "it is a terminal or device, not a file or pipe");
   const File copy = File::temporary();
   std::vector<char> block(1 << 20);
-  for (std::int64_t size = 0; const auto bytes = read_pipe(file, block.data(), std::ssize(block), stop);
-       size += bytes) {
+  for (std::int64_t size = 0, bytes = 1; bytes > 0; size += bytes) {
+    bytes = read_pipe(file, block.data(), std::ssize(block), stop);
     copy.write(size, block.data(), bytes);
   }
   return std::make_shared<File>(Descriptor(fcntl(copy.descriptor(), F_DUPFD_CLOEXEC, 3)), file.name());

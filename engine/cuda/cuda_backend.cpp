@@ -6,9 +6,9 @@
 namespace hopscope::cuda {
 namespace {
 
-constexpr std::size_t column_budget = std::size_t{121} << 20;  // Size 16384 in two panes of 1,920 pixels.
+constexpr std::size_t column_budget = std::size_t{81} << 20;  // Size 16384 on 2,560 pixels.
 /// What the pool holds on to between pictures: the columns, and a few pictures.
-constexpr std::size_t pool_bytes = std::size_t{160} << 20;
+constexpr std::size_t pool_bytes = std::size_t{120} << 20;
 
 /// Starts the first device, and returns its properties.
 cudaDeviceProp start_device() {

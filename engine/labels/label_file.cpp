@@ -46,6 +46,9 @@ std::string format_label_file(const LabelSet& set) {
 }
 
 LabelSet parse_label_file(std::string_view text, const std::string& file_name) {
+  const auto damaged = [&] {
+    return DamagedFile(fmt::format("Cannot read '{}': it is damaged, or not a Hopscope label file.", file_name));
+  };
   try {
     const Json root = Json::parse(text);
     if (root.at("version").get<int>() > label_file_version)
@@ -58,10 +61,11 @@ LabelSet parse_label_file(std::string_view text, const std::string& file_name) {
       set.labels.push_back({item.at("start_s").get<double>(), item.at("end_s").get<double>(), frequency("low_hz"),
                             frequency("high_hz"), item.value("text", ""), item.value("channel", 1),
                             item.value("selection", std::int64_t{0}), item.value("extra", Label().extra)});
+      if (set.labels.back().end_s < set.labels.back().start_s) throw damaged();
     }
     return set;
   } catch (const Json::exception&) {
-    throw DamagedFile(fmt::format("Cannot read '{}': it is damaged, or not a Hopscope label file.", file_name));
+    throw damaged();
   }
 }
 

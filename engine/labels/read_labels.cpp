@@ -60,6 +60,11 @@ bool is_audacity_row(const Row& row) {
   return table::Numbers::is_numeric(row.cell(0)) && table::Numbers::is_numeric(row.cell(1));
 }
 
+bool resembles_audacity_row(const Row& row) {
+  return row.cell(0) == "\\" ||
+         (row.cells.size() > 1 && (table::Numbers::is_numeric(row.cell(0)) || table::Numbers::is_numeric(row.cell(1))));
+}
+
 class TableReader {
  public:
   TableReader(std::string file_name, std::vector<Row> rows, char separator, Warnings& warnings)
@@ -245,32 +250,41 @@ class TableReader {
 LabelSet parse_labels(std::string_view bytes, const std::string& file_name, Warnings& warnings,
                       const std::string& text_column) {
   const std::string text = to_utf8(bytes);
-  if (trim(text).empty()) return {};
+  if (trim(text).empty()) {
+    warnings.push_back(fmt::format("'{}' is empty, so there are no labels.", file_name));
+    return {};
+  }
   if (trim(text).starts_with('{')) return parse_label_file(text, file_name);
   if (text.starts_with("PK\3\4"))
     throw_file_error("read", file_name, "it is a workbook; save it as CSV or tab-separated text");
   if (text.find('\0') != std::string::npos) throw_file_error("read", file_name, "it is not a text file of labels");
-  for (const bool wants_header : {true, false}) {
-    for (const char separator : {'\t', ';', '|', ','}) {
-      auto rows = table::parse(text, separator);
-      const auto first =
-          std::find_if(rows.begin(), rows.end(), [](const Row& row) { return is_header(row) || is_audacity_row(row); });
-      if (first == rows.end() || is_header(*first) != wants_header) continue;
-      // What stands above is a title, unless it starts as a label does.
-      const auto kept = wants_header ? first : std::find_if(rows.begin(), first, [](const Row& row) {
-        return row.cell(0) == "\\" || (row.cells.size() > 1 && (table::Numbers::is_numeric(row.cell(0)) ||
-                                                                table::Numbers::is_numeric(row.cell(1))));
-      });
-      if (kept != rows.begin())
-        warnings.push_back(fmt::format("The text above line {} of '{}' was taken for a title.", kept->line, file_name));
-      rows.erase(rows.begin(), kept);
-      TableReader reader(file_name, std::move(rows), separator, warnings);
-      return wants_header ? reader.read_table(text_column) : reader.read_audacity();
-    }
+  // The separator is the one under which the table starts soonest; on a tie, the one least likely to be part of a cell.
+  std::vector<Row> rows;
+  std::size_t first = 0;
+  char separator = 0;
+  for (const char candidate : {'\t', ';', '|', ','}) {
+    auto parsed = table::parse(text, candidate);
+    const auto found = std::find_if(parsed.begin(), parsed.end(),
+                                    [](const Row& row) { return is_header(row) || is_audacity_row(row); });
+    if (found == parsed.end() || (!rows.empty() && rows[first].line <= found->line)) continue;
+    first = found - parsed.begin();
+    rows = std::move(parsed);
+    separator = candidate;
   }
-  throw_file_error(
-      "read", file_name,
-      "from line 1 on it has neither a header with 'Begin Time (s)' or 'start_s' nor rows of start, end and text");
+  if (rows.empty()) {
+    throw_file_error(
+        "read", file_name,
+        "from line 1 on it has neither a header with 'Begin Time (s)' or 'start_s' nor rows of start, end and text");
+  }
+  const bool has_header = is_header(rows[first]);
+  // What stands above is a title, unless it starts as a label does.
+  auto kept = rows.begin() + static_cast<std::ptrdiff_t>(first);
+  if (!has_header) kept = std::find_if(rows.begin(), kept, resembles_audacity_row);
+  if (kept != rows.begin())
+    warnings.push_back(fmt::format("The text above line {} of '{}' was taken for a title.", kept->line, file_name));
+  rows.erase(rows.begin(), kept);
+  TableReader reader(file_name, std::move(rows), separator, warnings);
+  return has_header ? reader.read_table(text_column) : reader.read_audacity();
 }
 
 LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, const std::string& text_column) {

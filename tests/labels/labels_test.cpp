@@ -59,6 +59,10 @@ TEST(Labels, ATableFromASpreadsheetReadsLikeTheCleanOne) {
   EXPECT_EQ(parse("0,5;1,25;a b\r\n\\;100,5;-1\r\n").labels, (std::vector<Label>{{0.5, 1.25, 100.5, {}, "a b"}}));
 }
 
+TEST(Labels, TextThatLooksLikeAHeaderIsStillText) {
+  EXPECT_EQ(parse("1\t2\tsong,start,end\n").labels.at(0).text, "song,start,end");
+}
+
 TEST(Labels, ABadRowNamesItsLineAndCause) {
   for (const auto& [text, cause] : {std::pair{"1\t2\ta\n\nx\t3\tb\n", "line 3, the start 'x' is not a number"},
                                     {"1\tx\ta\n2\t3\tb\n", "line 1, the end"},

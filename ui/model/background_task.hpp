@@ -21,12 +21,12 @@ class BackgroundTask {
 
   /// done(work(stop)), or failed(message) if the work throws.
   template <class Work, class Done>
-  void run(Work work, Done done, Failure failed = {}) {
+  void run(Work work, Done done, const Failure& failed = {}) {
     start(
         [work = std::move(work), done = std::move(done)](const std::stop_token& stop) -> std::function<void()> {
           return [done, result = work(stop)] { done(result); };
         },
-        std::move(failed));
+        failed);
   }
   void cancel();
   Post poster();
