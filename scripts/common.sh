@@ -10,7 +10,7 @@ test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth libgl1-mesa
 # A name may offer alternatives with |, for packages that releases name differently.
 build_packages=(g++ cmake ninja-build pkg-config qt6-base-dev 'qt6-charts-dev|libqt6charts6-dev'
   'qt6-svg-dev|libqt6svg6-dev' qt6-multimedia-dev qt6-qpa-plugins libgl-dev libsndfile1-dev libfftw3-dev libhwy-dev
-  libsoxr-dev libdeflate-dev zlib1g-dev libfmt-dev libcli11-dev nlohmann-json3-dev fonts-dejavu-core)
+  libsoxr-dev libisal-dev libfmt-dev libcli11-dev nlohmann-json3-dev fonts-dejavu-core)
 
 is_installed() {
   local name

@@ -1,8 +1,7 @@
-find_package(ZLIB REQUIRED)
-pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 set(CMAKE_AUTOMOC ON)
 
-hopscope_library(figure figure hopscope_session hopscope_labels Qt6::Gui Qt6::Svg ZLIB::ZLIB PkgConfig::DEFLATE)
+hopscope_library(figure figure hopscope_session hopscope_labels Qt6::Gui Qt6::Svg PkgConfig::ISAL)
 qt_add_resources(resource_sources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
 target_sources(hopscope_figure PRIVATE ${resource_sources})
 target_compile_definitions(hopscope_figure PUBLIC HOPSCOPE_VERSION="${PROJECT_VERSION}")

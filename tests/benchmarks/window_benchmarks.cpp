@@ -16,7 +16,7 @@ namespace {
 class Session {
  public:
   explicit Session(const std::shared_ptr<Backend>& gpu)
-      : engine_(gpu ? BackendChoice::cuda : BackendChoice::cpu, [gpu] { return gpu; }), window(engine_, {}) {
+      : engine_(gpu ? BackendChoice::cuda : BackendChoice::cpu, [kept = gpu] { return kept; }), window(engine_, {}) {
     if (gpu) gpu->prepare({});
     window.resize(1920, 1080);
     window.show();

@@ -51,11 +51,11 @@ TEST_F(Viewing, WorksWithoutOpenGl) {
 }
 
 TEST_F(Viewing, TheGpuShowsTheSameWithAndWithoutInterop) {
-  const auto gpu = gpu_or_skip();
+  auto gpu = gpu_or_skip();
   if (!gpu) return;
   for (const char* path : {"cuda-interop", "cuda-upload"}) {
     qputenv("HOPSCOPE_NO_INTEROP", path == std::string("cuda-upload") ? "1" : "0");
-    start(std::make_unique<Engine>(BackendChoice::cuda, [gpu] { return gpu; }));
+    start(std::make_unique<Engine>(BackendChoice::cuda, [&gpu] { return gpu; }));
     qunsetenv("HOPSCOPE_NO_INTEROP");
     window->start_gpu();
     open(SynthSpec{{{10000, -6}}, {}, -70, {}, 48000, 2});

@@ -142,8 +142,14 @@ QString opengl_problem() {
   surface.create();
   const bool usable =
       !context.isOpenGLES() && context.format().version() >= qMakePair(3, 3) && context.makeCurrent(&surface);
+  if (!usable) return "this display has no desktop OpenGL 3.3";
+  const QByteArray renderer(reinterpret_cast<const char*>(context.functions()->glGetString(GL_RENDERER)));
   context.doneCurrent();
-  return usable ? "" : "this display has no desktop OpenGL 3.3";
+  // Plain painting is several times faster than emulated OpenGL, and leaves the cores to the analysis.
+  const bool emulated = renderer.contains("llvmpipe") || renderer.contains("softpipe");
+  return emulated && qEnvironmentVariableIntValue("HOPSCOPE_SOFTWARE_GL") == 0
+             ? "this display's OpenGL runs in software"
+             : "";
 }
 
 std::unique_ptr<Surface> make_gl_surface(QWidget* parent, Surface::Client client) {

@@ -217,7 +217,7 @@ void Workspace::toggle_comparison() {
     comparison_ = Comparison::off;
     if (other_recording) Q_EMIT input_replaced();
   }
-  Q_EMIT changed();
+  Q_EMIT changed();  // NOLINT(readability-misleading-indentation): it miscounts after the empty macro.
 }
 
 void Workspace::flip() {
