@@ -7,10 +7,12 @@ build=$root/build
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth libgl1-mesa-dri ffmpeg python3 pulseaudio
   pulseaudio-utils)
-# A name may offer alternatives with |, for packages that releases name differently.
+# A name may offer alternatives with |, for packages that releases name differently. The first that exists is installed.
 build_packages=(g++ cmake ninja-build pkg-config qt6-base-dev 'qt6-charts-dev|libqt6charts6-dev'
   'qt6-svg-dev|libqt6svg6-dev' qt6-multimedia-dev qt6-qpa-plugins libgl-dev libsndfile1-dev libfftw3-dev libhwy-dev
   libsoxr-dev libisal-dev libfmt-dev libcli11-dev nlohmann-json3-dev fonts-dejavu-core)
+# Debian 12 keeps Qt's OpenGL headers apart; later releases have them in qt6-base-dev.
+split_opengl='libqt6opengl6-dev|qt6-base-dev'
 
 is_installed() {
   local name
@@ -25,6 +27,7 @@ install_packages() {
   command -v dpkg-query >/dev/null || return 0 # On other systems CMake names what it lacks.
   local package name missing=() chosen=() as_root=(env DEBIAN_FRONTEND=noninteractive)
   for package in "${build_packages[@]}" "$@"; do is_installed "$package" || missing+=("$package"); done
+  compgen -G '/usr/lib/*/cmake/Qt6OpenGL/Qt6OpenGLConfig.cmake' >/dev/null || missing+=("$split_opengl")
   [[ ${#missing[@]} -gt 0 ]] || return 0
   echo "Installing missing packages: ${missing[*]%%|*}" >&2
   [[ $EUID -eq 0 ]] || as_root=(sudo "${as_root[@]}")
