@@ -16,6 +16,7 @@ set_property(TARGET Qt6::Core APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_N
 add_subdirectory(engine)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(cmake/Packaging.cmake)
 if(HOPSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
