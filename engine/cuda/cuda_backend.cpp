@@ -6,9 +6,9 @@
 namespace hopscope::cuda {
 namespace {
 
-constexpr std::size_t column_budget = std::size_t{81} << 20;  // Size 16384 on 2,560 pixels.
+constexpr std::size_t column_budget = std::size_t{65} << 20;  // Size 16384 on 2,048 pixels.
 /// What the pool holds on to between pictures: the columns, and a few pictures.
-constexpr std::size_t pool_bytes = std::size_t{120} << 20;
+constexpr std::size_t pool_bytes = std::size_t{96} << 20;
 
 /// Starts the first device, and returns its properties.
 cudaDeviceProp start_device() {
@@ -67,7 +67,7 @@ class CudaBackend final : public Backend {
                     upload(job.slots.data(), job.slots.size(), slots_, *stream_), static_cast<int>(job.slots.size()),
                     upload(job.rows.data(), job.rows.size(), rows_, *stream_), static_cast<int>(job.rows.size()),
                     DeviceBuffer::floats_of(picture) + job.first_x, job.width, *stream_);
-    stream_->synchronize();
+    // No wait: all that can see the result is on the same stream.
   }
 
   LevelHistogram finish(Buffer& picture, int width, int height, Background background) override {

@@ -6,9 +6,14 @@
 namespace hopscope::cuda {
 namespace {
 
+/// Small sizes are bound by the first-level cache, which a taper in registers relieves. Larger ones gain more from
+/// using those registers for further warps.
+template <int N, bool ManyTapers>
+using PoolFft = TeamFft<N, !ManyTapers && N <= 256>;
+
 /// Threads per multiprocessor to leave registers for.
 constexpr int resident_threads(int fft_size, bool many_tapers) {
-  if (samples_per_thread(fft_size) < 64) return 512;
+  if (samples_per_thread(fft_size) < 64) return fft_size == 256 && !many_tapers ? 384 : 512;
   return fft_size <= 2048 && !many_tapers ? 384 : 256;
 }
 
@@ -34,9 +39,9 @@ template <int N, bool ManyTapers>
 __global__ void __launch_bounds__(TeamFft<N>::block_threads,
                                   resident_threads(N, ManyTapers) / TeamFft<N>::block_threads)
     pool_kernel(const FrameSource source, const Tile tile, const Parts parts, const PoolTarget target) {
-  using Fft = TeamFft<N>;
+  using Fft = PoolFft<N, ManyTapers>;
   extern __shared__ __align__(16) float2 shared[];
-  const Fft fft(shared);
+  const Fft fft(shared, source.tapers);
   const int units = static_cast<int>(tile.columns.size()) * parts.count;
   const int hop = static_cast<int>(source.frames.hop);
   for (int unit = blockIdx.x * Fft::block_teams + Fft::team(); Fft::any(unit < units);
@@ -89,11 +94,7 @@ __global__ void add_parts_kernel(const Parts parts, const PoolTarget target, boo
 
 }  // namespace
 
-int fused_taper_index(int fft_size, int n) {
-  const int threads = fft_size / samples_per_thread(fft_size);
-  const int j = n / threads;
-  return (j / 4 * threads + n % threads) * 4 + j % 4;
-}
+int fused_taper_index(int fft_size, int n) { return taper_index(fft_size, n); }
 
 int fused_pool_teams(int fft_size, int taper_count) {
   return with_fused_size(fft_size, [&](auto size) {

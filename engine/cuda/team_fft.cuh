@@ -21,6 +21,13 @@ __host__ __device__ constexpr int samples_per_thread(int fft_size) {
   return fft_size >= 1024 ? 64 : (fft_size >= 256 ? 32 : 16);
 }
 
+/// See fused_taper_index.
+__host__ __device__ constexpr int taper_index(int fft_size, int n) {
+  const int threads = fft_size / samples_per_thread(fft_size);
+  const int j = n / threads;
+  return (j / 4 * threads + n % threads) * 4 + j % 4;
+}
+
 /// The windowed real FFT of one frame, by a team of threads (engine/dsp/butterflies.inl has the mathematics).
 ///
 /// 1. Thread t reads the samples t + threads x j, straight from memory and at any alignment, and does their real FFT.
@@ -29,7 +36,9 @@ __host__ __device__ constexpr int samples_per_thread(int fft_size) {
 /// 4. Row 0 was a real signal packed in pairs; each thread unpacks one of its bins.
 ///
 /// All threads of a warp, and of a team larger than a warp, must call run() together.
-template <int N>
+///
+/// With HoldsTaper, the one taper given to the constructor stays in registers and run() ignores its own.
+template <int N, bool HoldsTaper = false>
 class TeamFft {
   static constexpr int radix = samples_per_thread(N);
   static constexpr int rows = radix / 2;
@@ -52,7 +61,11 @@ class TeamFft {
  public:
   static constexpr int shared_bytes = block_teams * team_values * sizeof(float2);
 
-  __device__ explicit TeamFft(float2* shared) : shared_(shared + team() * team_values) {
+  __device__ explicit TeamFft(float2* shared, const float* taper = nullptr) : shared_(shared + team() * team_values) {
+    if constexpr (HoldsTaper) {
+#pragma unroll
+      for (int j = 0; j < radix; ++j) taper_[j] = taper[taper_index(N, thread() + j * threads)];
+    }
 #pragma unroll
     for (int i = 0; i < rows / 2; ++i) {
       second_twiddles_[i] = unit(twiddle_turns(i % (second / 2), row_shift(i / (second / 2))));
@@ -149,7 +162,8 @@ class TeamFft {
   __device__ __forceinline__ void first_pass(float (&x)[radix], const float* taper) const {
 #pragma unroll
     for (int j = 0; j < radix; j += 4) {
-      const float4 weights = __ldg(reinterpret_cast<const float4*>(taper) + j / 4 * threads + thread());
+      const float4 weights = HoldsTaper ? float4{taper_[j], taper_[j + 1], taper_[j + 2], taper_[j + 3]}
+                                        : __ldg(reinterpret_cast<const float4*>(taper) + j / 4 * threads + thread());
       x[j] *= weights.x;
       x[j + 1] *= weights.y;
       x[j + 2] *= weights.z;
@@ -212,6 +226,7 @@ class TeamFft {
   }
 
   float2* shared_;
+  float taper_[radix];
   Complex second_twiddles_[rows / 2];
   Complex third_twiddles_[third > 1 ? rows / 2 : 1];
   Complex unpack_twiddle_;

@@ -82,7 +82,8 @@ class TextureLink {
   virtual void write(const Buffer& picture, int width, int height) = 0;
 };
 
-/// The CPU or a GPU. Any thread may call; each call has finished its work when it returns.
+/// The CPU or a GPU. Any thread may call. Each call sees the results of those before it, and all but `compose` have
+/// finished their work when they return.
 /// Failures of the device throw BackendError, and stop requests Cancelled.
 class Backend {
  public:

@@ -13,6 +13,11 @@
 namespace hopscope::bench {
 namespace {
 
+double percentile(std::vector<double> values, int percent) {
+  std::sort(values.begin(), values.end());
+  return values.empty() ? 0 : values[ceil_div(std::ssize(values) * percent, 100) - 1];
+}
+
 class Session {
  public:
   explicit Session(const std::shared_ptr<Backend>& gpu)
@@ -27,6 +32,11 @@ class Session {
 
   double time_ms(const std::function<void()>& input) {
     const Stopwatch stopwatch;
+    const QObject listener;
+    QObject::connect(&window.canvas(), &Canvas::pictures_arrived, &listener, [&] {
+      ready_ms.push_back(stopwatch.elapsed_ms());
+      engine_ms.push_back(window.canvas().times().total_ms());
+    });
     input();
     test::wait_until([&] { return !window.loader().is_busy() && window.canvas().is_exact(); });
     return stopwatch.elapsed_ms();
@@ -35,6 +45,7 @@ class Session {
     const auto& path = hour_wav();
     const double ms = time_ms([&] { window.open({path}); });
     test::wait_until([&] { return window.is_settled(); });
+    ready_ms = engine_ms = {};
     return ms;
   }
   /// Holds the handle down and moves it to a stop, as a drag does.
@@ -49,6 +60,8 @@ class Session {
 
  public:
   MainWindow window;
+  std::vector<double> ready_ms;   ///< From each input until its picture reached the GUI thread, still unpainted.
+  std::vector<double> engine_ms;  ///< The engine's share of that.
 };
 
 using Script = std::function<void(Session&, std::vector<double>&)>;
@@ -61,12 +74,14 @@ void add_script(const std::string& name, bool on_gpu, const Script& script) {
     Session session(gpu);
     std::vector<double> times_ms;
     script(session, times_ms);
-    std::sort(times_ms.begin(), times_ms.end());
-    for ([[maybe_unused]] auto iteration : state)
-      state.SetIterationTime(times_ms[ceil_div(std::ssize(times_ms) * 99, 100) - 1] / 1000);
+    for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(percentile(times_ms, 99) / 1000);
     state.counters = {{"inputs", static_cast<double>(times_ms.size())},
-                      {"median_ms", times_ms[times_ms.size() / 2]},
-                      {"max_ms", times_ms.back()}};
+                      {"median_ms", percentile(times_ms, 50)},
+                      {"max_ms", percentile(times_ms, 100)},
+                      {"ready_median_ms", percentile(session.ready_ms, 50)},
+                      {"ready_p99_ms", percentile(session.ready_ms, 99)},
+                      {"engine_median_ms", percentile(session.engine_ms, 50)},
+                      {"engine_p99_ms", percentile(session.engine_ms, 99)}};
     state.SetLabel(session.window.canvas().path().toStdString());
   });
 }
@@ -104,6 +119,19 @@ void add_window_benchmarks() {
     add_script(on_gpu ? "gpu-window/open" : "cpu-window/open", on_gpu,
                [](Session& session, std::vector<double>& times_ms) {
                  for (int round = 0; round < 7; ++round) times_ms.push_back(session.open_hour());
+               });
+  }
+  // What the display and the painting cost with no analysis: presenting the window alone, and with the canvas redrawn.
+  for (const bool redraws : {false, true}) {
+    add_script(redraws ? "gpu-window/redraw-only" : "gpu-window/present-only", true,
+               [redraws](Session& session, std::vector<double>& times_ms) {
+                 session.open_hour();
+                 for (int round = 0; round < 100; ++round) {
+                   const Stopwatch stopwatch;
+                   redraws ? session.window.canvas().edit_marks([](Marks&) {}) : session.window.statusBar()->update();
+                   QCoreApplication::sendPostedEvents();
+                   times_ms.push_back(stopwatch.elapsed_ms());
+                 }
                });
   }
   add_script("gpu-window/sliders", true, [](Session& session, std::vector<double>& times_ms) {

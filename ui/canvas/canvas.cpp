@@ -1,9 +1,12 @@
 #include "ui/canvas/canvas.hpp"
 
+#include <QCoreApplication>
+
 namespace hopscope {
 namespace {
 
-/// After a change, the old picture is repainted only if the new one takes longer than this.
+/// After a change, the window's repaint waits this long for the new picture. Presenting a window costs more than a
+/// GPU's analysis, so the controls and the picture go out together.
 constexpr int late_paint_ms = 12;
 constexpr double snap_reach = 7;
 
@@ -75,16 +78,13 @@ Canvas::Canvas(Workspace& workspace, LabelStore& labels, Readings& readings, Eng
   late_paint_.setSingleShot(true);
   late_paint_.setTimerType(Qt::PreciseTimer);
   const auto repaint = [this] { surface_->widget().update(); };
-  const auto repaint_unless_due = [this] {
-    if (!late_paint_.isActive()) surface_->widget().update();
-  };
-  connect(&late_paint_, &QTimer::timeout, this, repaint);
+  connect(&late_paint_, &QTimer::timeout, this, &Canvas::release_repaints);
   connect(&workspace, &Workspace::changed, this, &Canvas::refresh);
   connect(&labels, &LabelStore::changed, this, &Canvas::refresh);
   connect(&workspace, &Workspace::selection_changed, this, repaint);
   connect(&workspace, &Workspace::cursor_moved, this, repaint);
-  connect(&readings, &Readings::pointer_read, this, [this, repaint_unless_due] {
-    if (pointer_) repaint_unless_due();
+  connect(&readings, &Readings::pointer_read, this, [this, repaint] {
+    if (pointer_) repaint();
   });
 }
 
@@ -110,6 +110,20 @@ void Canvas::use_surface(const QString& opengl_problem) {
 void Canvas::resizeEvent(QResizeEvent* /*event*/) {
   surface_->widget().setGeometry(rect());
   refresh();
+}
+
+void Canvas::showEvent(QShowEvent* /*event*/) { window()->installEventFilter(this); }
+
+bool Canvas::eventFilter(QObject* /*watched*/, QEvent* event) {
+  const bool holds = event->type() == QEvent::UpdateRequest && late_paint_.isActive();
+  repaint_held_ = repaint_held_ || holds;
+  return holds;
+}
+
+void Canvas::release_repaints() {
+  late_paint_.stop();
+  surface_->widget().update();
+  if (std::exchange(repaint_held_, false)) QCoreApplication::postEvent(window(), new QEvent(QEvent::UpdateRequest));
 }
 
 void Canvas::set_theme(Theme theme) {
@@ -153,8 +167,7 @@ void Canvas::refresh() {
 }
 
 void Canvas::receive(LiveRenderer::Result result) {
-  late_paint_.stop();
-  surface_->widget().update();
+  release_repaints();
   if (!result.error.empty()) {
     if (result.serial != serial_) return;
     marks_.badge = tr("Out of date: these settings could not be shown");

@@ -56,10 +56,13 @@ class Canvas : public QWidget {
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
+  void showEvent(QShowEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   void use_surface(const QString& opengl_problem);
   void refresh();
+  void release_repaints();
   void receive(LiveRenderer::Result result);
   void paint(QPainter& painter);
   void read_pointer();
@@ -78,6 +81,7 @@ class Canvas : public QWidget {
   QString upload_reason_;  ///< Why pictures must pass through host memory, if they must.
   std::unique_ptr<Surface> surface_;
   QTimer late_paint_;
+  bool repaint_held_ = false;
 
   std::vector<PictureRequest> requests_;
   std::vector<Picture> pictures_;

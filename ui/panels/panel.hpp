@@ -18,6 +18,10 @@ class Panel : public QWidget {
   void invalidate() {
     if (isVisible() && !timer_.isActive()) timer_.start();
   }
+  /// Like invalidate, but waits for a pause, so that a drag keeps the GUI thread to itself.
+  void postpone() {
+    if (isVisible()) timer_.start();
+  }
   bool is_stale() const { return timer_.isActive(); }
 
  protected:

@@ -37,12 +37,15 @@ class SpectrumPanel final : public Panel {
     layout->addWidget(chart_);
     connect(&readings, &Readings::pointer_read, this, &Panel::invalidate);
     connect(&readings, &Readings::selection_measured, this, &Panel::invalidate);
-    connect(&canvas, &Canvas::pictures_arrived, this, &Panel::invalidate);
-    connect(&workspace, &Workspace::changed, this, &Panel::invalidate);
+    connect(&canvas, &Canvas::pictures_arrived, this, &SpectrumPanel::follow_view);
+    connect(&workspace, &Workspace::changed, this, &SpectrumPanel::follow_view);
   }
   QSize sizeHint() const override { return {600, 150}; }
 
  private:
+  /// A growing recording changes all the time, and would never give the pause.
+  void follow_view() { workspace_.side().expected_s > 0 ? invalidate() : postpone(); }
+
   void refresh() override {
     const Viewport& view = workspace_.view();
     const DbRange colours = workspace_.appearance().subtract_background ? DbRange{} : canvas_.db_range();
