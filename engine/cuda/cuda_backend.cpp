@@ -22,7 +22,8 @@ cudaDeviceProp start_device() {
   std::uint64_t threshold = pool_bytes;
   check(cudaDeviceGetDefaultMemPool(&pool, 0), "use a memory pool");
   check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold), "use a memory pool");
-  fused_pool_teams(2048, 1);  // Fails now, rather than in the first picture, if the build has no code for this GPU.
+  // Fails now, rather than in the first picture, if the build has no code for this GPU.
+  fused_pool_teams(2048, PoolKernel::quarter_hop);
   return device;
 }
 

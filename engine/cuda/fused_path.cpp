@@ -35,7 +35,8 @@ class FusedPath final : public FftPath {
   void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
     const std::int64_t values = tile.columns.size() * target.values;
     const std::int64_t bytes = values * std::int64_t{sizeof(float)};
-    Parts parts = choose_parts(tile, fused_pool_teams(source.fft_size, source.taper_count),
+    const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count);
+    Parts parts = choose_parts(tile, fused_pool_teams(source.fft_size, kernel),
                                target.mean ? std::max<std::int64_t>(1, most_partial_bytes / bytes) : tile.span);
     if (target.mean && (parts.count > 1 || tile.skip > 0)) {
       parts.partial_sums = partial_sums_.reserve<float>(values * parts.count);
@@ -50,7 +51,9 @@ class FusedPath final : public FftPath {
     fused_reassign(source, frames, target, stream_);
   }
 
-  void prepare(int fft_size) override { fused_pool_teams(fft_size, 1); }
+  void prepare(int fft_size) override {
+    for (const PoolKernel kernel : {PoolKernel::any_hop, PoolKernel::quarter_hop}) fused_pool_teams(fft_size, kernel);
+  }
 
  private:
   const Stream& stream_;
@@ -64,7 +67,8 @@ bool has_fused_kernel(const ColumnJob& job) {
   if (size < smallest_fused_size || size > largest_fused_size || !std::has_single_bit(static_cast<unsigned>(size))) {
     return false;
   }
-  return (job.reassignment ? fused_reassign_teams(size) : fused_pool_teams(size, job.tapers->count)) > 0;
+  if (job.reassignment) return fused_reassign_teams(size) > 0;
+  return fused_pool_teams(size, pool_kernel_for(size, job.frames.hop, job.tapers->count)) > 0;
 }
 
 std::unique_ptr<FftPath> make_fused_path(const Stream& stream) { return std::make_unique<FusedPath>(stream); }

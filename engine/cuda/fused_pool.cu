@@ -8,13 +8,14 @@ namespace {
 
 /// Small sizes are bound by the first-level cache, which a taper in registers relieves. Larger ones gain more from
 /// using those registers for further warps.
-template <int N, bool ManyTapers>
-using PoolFft = TeamFft<N, !ManyTapers && N <= 256>;
+constexpr bool holds_taper(int fft_size, PoolKernel kernel) {
+  return kernel != PoolKernel::many_tapers && fft_size <= (kernel == PoolKernel::quarter_hop ? 512 : 256);
+}
 
 /// Threads per multiprocessor to leave registers for.
-constexpr int resident_threads(int fft_size, bool many_tapers) {
-  if (samples_per_thread(fft_size) < 64) return fft_size == 256 && !many_tapers ? 384 : 512;
-  return fft_size <= 2048 && !many_tapers ? 384 : 256;
+constexpr int resident_threads(int fft_size, PoolKernel kernel) {
+  if (samples_per_thread(fft_size) == 64) return fft_size <= 2048 && kernel == PoolKernel::any_hop ? 384 : 256;
+  return samples_per_thread(fft_size) == 32 && holds_taper(fft_size, kernel) ? 384 : 512;
 }
 
 template <class Fft>
@@ -35,15 +36,16 @@ __device__ __forceinline__ void write_part(const float (&pooled)[Fft::results], 
   }
 }
 
-template <int N, bool ManyTapers>
-__global__ void __launch_bounds__(TeamFft<N>::block_threads,
-                                  resident_threads(N, ManyTapers) / TeamFft<N>::block_threads)
+template <int N, PoolKernel Kind>
+__global__ void __launch_bounds__(TeamFft<N>::block_threads, resident_threads(N, Kind) / TeamFft<N>::block_threads)
     pool_kernel(const FrameSource source, const Tile tile, const Parts parts, const PoolTarget target) {
-  using Fft = PoolFft<N, ManyTapers>;
+  using Fft = TeamFft<N, holds_taper(N, Kind)>;
+  constexpr bool slides = Kind == PoolKernel::quarter_hop;
+  constexpr bool many_tapers = Kind == PoolKernel::many_tapers;
   extern __shared__ __align__(16) float2 shared[];
   const Fft fft(shared, source.tapers);
   const int units = static_cast<int>(tile.columns.size()) * parts.count;
-  const int hop = static_cast<int>(source.frames.hop);
+  const int hop = slides ? N / 4 : static_cast<int>(source.frames.hop);
   for (int unit = blockIdx.x * Fft::block_teams + Fft::team(); Fft::any(unit < units);
        unit += gridDim.x * Fft::block_teams) {
     const int column = unit / parts.count;
@@ -51,17 +53,25 @@ __global__ void __launch_bounds__(TeamFft<N>::block_threads,
     const std::int64_t first = frames.begin + std::int64_t{unit % parts.count} * parts.frames;
     int left = unit < units ? static_cast<int>(frames.within({first, first + parts.frames}).size()) : 0;
     float pooled[Fft::results] = {};
+    SlidingFrames<Fft::threads, Fft::radix> sliding;
+    if constexpr (slides) sliding.begin(source.samples, source.frames.start(first));
     for (std::int64_t start = source.frames.start(first); Fft::any(left > 0); --left, start += hop) {
-      Fft::prefetch(source.samples, start + max(N, hop), min(N, hop));
+      prefetch_samples<Fft::threads>(source.samples, start + max(N, hop) + (slides ? hop : 0), min(N, hop));
       float power[Fft::results] = {};
 #pragma unroll 1
-      for (int taper = 0; taper < (ManyTapers ? source.taper_count : 1); ++taper) {
+      for (int taper = 0; taper < (many_tapers ? source.taper_count : 1); ++taper) {
+        float frame[Fft::radix];
+        if constexpr (slides) {
+          sliding.next(source.samples, start, frame);
+        } else {
+          read_samples<Fft::threads>(source.samples, start, frame);
+        }
         Complex spectrum[Fft::results];
-        fft.run(source.samples, start, source.tapers + taper * N, spectrum);
+        fft.run(frame, source.tapers + taper * N, spectrum);
 #pragma unroll
         for (int i = 0; i < Fft::results; ++i) {
           const Complex x = spectrum[i];
-          power[i] = fmaf(x.re, x.re, ManyTapers ? fmaf(x.im, x.im, power[i]) : x.im * x.im);
+          power[i] = fmaf(x.re, x.re, many_tapers ? fmaf(x.im, x.im, power[i]) : x.im * x.im);
         }
       }
       if (left <= 0) continue;
@@ -92,29 +102,33 @@ __global__ void add_parts_kernel(const Parts parts, const PoolTarget target, boo
   out = sum;
 }
 
+/// Calls action.operator()<N, Kind>() with the template arguments of a kernel.
+template <class Action>
+auto with_pool_kernel(int fft_size, PoolKernel kernel, Action action) {
+  return with_fused_size(fft_size, [&](auto size) {
+    constexpr int n = decltype(size)::value;
+    if (kernel == PoolKernel::many_tapers) return action.template operator()<n, PoolKernel::many_tapers>();
+    if (kernel == PoolKernel::quarter_hop) return action.template operator()<n, PoolKernel::quarter_hop>();
+    return action.template operator()<n, PoolKernel::any_hop>();
+  });
+}
+
 }  // namespace
 
 int fused_taper_index(int fft_size, int n) { return taper_index(fft_size, n); }
 
-int fused_pool_teams(int fft_size, int taper_count) {
-  return with_fused_size(fft_size, [&](auto size) {
-    constexpr int n = decltype(size)::value;
-    using Fft = TeamFft<n>;
-    return Fft::block_teams * (taper_count > 1 ? resident_blocks<Fft, pool_kernel<n, true>>()
-                                               : resident_blocks<Fft, pool_kernel<n, false>>());
+int fused_pool_teams(int fft_size, PoolKernel kernel) {
+  return with_pool_kernel(fft_size, kernel, [&]<int N, PoolKernel Kind>() {
+    return TeamFft<N>::block_teams * resident_blocks<TeamFft<N>, pool_kernel<N, Kind>>();
   });
 }
 
 void fused_pool(const FrameSource& source, const Tile& tile, const Parts& parts, const PoolTarget& target,
                 const Stream& stream) {
-  with_fused_size(source.fft_size, [&](auto size) {
-    constexpr int n = decltype(size)::value;
-    const auto teams = tile.columns.size() * parts.count;
-    if (source.taper_count > 1) {
-      launch_teams<TeamFft<n>, pool_kernel<n, true>>(teams, stream, source, tile, parts, target);
-    } else {
-      launch_teams<TeamFft<n>, pool_kernel<n, false>>(teams, stream, source, tile, parts, target);
-    }
+  const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count);
+  with_pool_kernel(source.fft_size, kernel, [&]<int N, PoolKernel Kind>() {
+    launch_teams<TeamFft<N>, pool_kernel<N, Kind>>(tile.columns.size() * parts.count, stream, source, tile, parts,
+                                                   target);
   });
 }
 

@@ -71,8 +71,15 @@ struct Parts {
   float* partial_sums = nullptr;  ///< [column][part][value]; if null, parts go straight to the target.
 };
 
+/// The forms of the pooling kernel.
+enum class PoolKernel { any_hop, quarter_hop, many_tapers };
+constexpr PoolKernel pool_kernel_for(int fft_size, std::int64_t hop, int taper_count) {
+  if (taper_count > 1) return PoolKernel::many_tapers;
+  return hop == fft_size / 4 ? PoolKernel::quarter_hop : PoolKernel::any_hop;
+}
+
 /// How many frames the device works on at once; 0 where the kernel does not fit. The first call loads the kernel.
-int fused_pool_teams(int fft_size, int taper_count);
+int fused_pool_teams(int fft_size, PoolKernel kernel);
 void fused_pool(const FrameSource& source, const Tile& tile, const Parts& parts, const PoolTarget& target,
                 const Stream& stream);
 /// Adds partial sums in a fixed order, so that a mean repeats exactly.

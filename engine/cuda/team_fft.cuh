@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "engine/cuda/kernels.hpp"
+#include "engine/cuda/frame_reads.cuh"
 
 namespace hopscope::cuda {
 
@@ -30,7 +30,7 @@ __host__ __device__ constexpr int taper_index(int fft_size, int n) {
 
 /// The windowed real FFT of one frame, by a team of threads (engine/dsp/butterflies.inl has the mathematics).
 ///
-/// 1. Thread t reads the samples t + threads x j, straight from memory and at any alignment, and does their real FFT.
+/// 1. Thread t holds the samples t + threads x j, and does their real FFT.
 /// 2. The rows change hands through shared memory, and each gets its twisted FFT. The twiddles stay in registers.
 /// 3. Above size 2048 a row is longer than a thread can hold, so a second exchange and twisted FFT finish it.
 /// 4. Row 0 was a real signal packed in pairs; each thread unpacks one of its bins.
@@ -40,10 +40,9 @@ __host__ __device__ constexpr int taper_index(int fft_size, int n) {
 /// With HoldsTaper, the one taper given to the constructor stays in registers and run() ignores its own.
 template <int N, bool HoldsTaper = false>
 class TeamFft {
+ public:
   static constexpr int radix = samples_per_thread(N);
   static constexpr int rows = radix / 2;
-
- public:
   static constexpr int threads = N / radix;
   static constexpr int block_threads = threads > 32 ? threads : 128;
   static constexpr int block_teams = block_threads / threads;
@@ -96,28 +95,18 @@ class TeamFft {
   /// Whether the result is DC or Nyquist.
   __device__ static bool at_edge(int result) { return result >= rows && thread() == 0; }
 
-  __device__ __forceinline__ void run(const DeviceSamples& samples, std::int64_t start, const float* taper,
-                                      Complex (&out)[results]) const {
-    float x[radix];
-    if (samples.is_int16) {
-      load<std::int16_t>(samples, start, x);
-    } else {
-      load<float>(samples, start, x);
-    }
+  /// Transforms the frame whose samples this thread holds in `x`, and overwrites them.
+  __device__ __forceinline__ void run(float (&x)[radix], const float* taper, Complex (&out)[results]) const {
     first_pass(x, taper);
     sync();
     twisted_passes(out);
     unpack_row_zero(out);
   }
-
-  /// Asks for the samples [start, start + count) ahead of their use.
-  __device__ __forceinline__ static void prefetch(const DeviceSamples& samples, std::int64_t start, int count) {
-    const int offset = thread() * (samples.is_int16 ? 64 : 32);
-    if (offset < count && start >= samples.held.begin && start + offset < samples.held.end) {
-      const auto* address =
-          static_cast<const char*>(samples.data) + (start - samples.held.begin + offset) * (samples.is_int16 ? 2 : 4);
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-    }
+  __device__ __forceinline__ void run(const DeviceSamples& samples, std::int64_t start, const float* taper,
+                                      Complex (&out)[results]) const {
+    float x[radix];
+    read_samples<threads>(samples, start, x);
+    run(x, taper, out);
   }
 
  private:
@@ -136,28 +125,6 @@ class TeamFft {
     return third > 1 ? part() + third * (result / third) + second * (result % third) : result % second;
   }
   __device__ static constexpr bool mirrored(int result) { return result < rows && result % last >= last / 2; }
-
-  template <class Sample>
-  __device__ __forceinline__ static void load(const DeviceSamples& samples, std::int64_t start, float (&x)[radix]) {
-    const std::int64_t offset = start - samples.held.begin;
-    const Sample* mine = static_cast<const Sample*>(samples.data) + offset + thread();
-    if (offset >= 0 && start + N <= samples.held.end) {
-#pragma unroll
-      for (int j = 0; j < radix; ++j) x[j] = to_float(__ldg(mine + j * threads));
-    } else {
-      const Range inside = Range{start, start + N}.within(samples.held);
-      const unsigned count = inside.size();
-      const int skipped = count > 0 ? inside.begin - start : 0;
-#pragma unroll
-      for (int j = 0; j < radix; ++j) {
-        const bool held = static_cast<unsigned>(thread() + j * threads - skipped) < count;
-        x[j] = held ? to_float(__ldg(mine + j * threads)) : 0;
-      }
-    }
-  }
-  __device__ static float to_float(float sample) { return sample; }
-  /// By way of the mantissa: conversion instructions run at a fraction of the rate of additions.
-  __device__ static float to_float(std::int16_t sample) { return __int_as_float(0x4B400000 + sample) - 12582912.0F; }
 
   __device__ __forceinline__ void first_pass(float (&x)[radix], const float* taper) const {
 #pragma unroll

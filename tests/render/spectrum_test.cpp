@@ -47,6 +47,15 @@ TEST_P(Spectra, EveryPowerOfTwo) {
   }
 }
 
+TEST_P(Spectra, QuarterHops) {
+  for (int size = 64; size <= 16384; size *= 2) {
+    const auto samples = noise(2 * std::int64_t{size} + 3);
+    expect_reference(signal_of(samples), {.size = size, .hop = size / 4}, 3);
+    expect_reference(signal_of(samples, 48000, true),
+                     {.size = size - 5, .hop = size / 4, .padded_size = size, .pool = Pool::mean}, 2.5);
+  }
+}
+
 TEST_P(Spectra, OtherSizesAndPadding) {
   const auto signal = signal_of(noise(6000));
   for (const int size : {9, 100, 255, 1009, 1200}) expect_reference(signal, {.size = size, .hop = 480});
