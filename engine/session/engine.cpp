@@ -7,7 +7,7 @@ namespace hopscope {
 namespace {
 
 /// What starting and ending CUDA adds to a process, with the upload of a long file.
-constexpr double gpu_overhead_ms = 900;
+constexpr double gpu_overhead_ms = 400;
 
 }  // namespace
 
