@@ -10,7 +10,7 @@ set(HOPSCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or 
 
 include(cmake/Toolchain.cmake)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Charts Gui Multimedia OpenGL OpenGLWidgets Svg Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Charts Gui Multimedia OpenGL Svg Widgets)
 set_property(TARGET Qt6::Core APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_NO_KEYWORDS)
 
 add_subdirectory(engine)

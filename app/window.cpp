@@ -155,7 +155,7 @@ class Launcher {
       poll_.stop();
       QCoreApplication::processEvents();  // Lets the charts lay themselves out.
       QCoreApplication::exit(guarded([this] {
-        write_screenshot(window_.grab().toImage(), *launch_.screenshot);
+        write_screenshot(window_.canvas().screenshot(window_), *launch_.screenshot);
         return 0;
       }));
     });
@@ -184,7 +184,6 @@ int run_window(const Words& words) {
   }
   const Launch launch = read_launch(line);
   choose_platform(launch);
-  request_opengl();
   int argc = 1;
   std::string name = "hopscope";
   std::array<char*, 2> argv{name.data(), nullptr};

@@ -8,6 +8,6 @@ target_compile_definitions(hopscope_figure PUBLIC HOPSCOPE_VERSION="${PROJECT_VE
 
 hopscope_library(model model hopscope_session hopscope_measure hopscope_labels Qt6::Core)
 hopscope_library(sound sound hopscope_listen Qt6::Multimedia)
-hopscope_library(canvas canvas hopscope_model hopscope_figure Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets)
+hopscope_library(canvas canvas hopscope_model hopscope_figure Qt6::Widgets Qt6::OpenGL)
 hopscope_library(panels panels hopscope_canvas Qt6::Charts)
 hopscope_library(window window hopscope_panels hopscope_sound)

@@ -1,13 +1,12 @@
 // The real window on the hour-long file: from an input event until the exact picture has been painted and flushed.
 
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
 #include <QOpenGLFunctions>
 #include <QSlider>
 
 #include "engine/base/stopwatch.hpp"
 #include "tests/benchmarks/workloads.hpp"
 #include "tests/ui/driving.hpp"
+#include "ui/canvas/gl_window.hpp"
 #include "ui/canvas/level_texture.hpp"
 
 namespace hopscope::bench {
@@ -97,15 +96,13 @@ void drag_sliders(Session& session, std::vector<double>& times_ms) {
 
 void time_texture(benchmark::State& state) {
   const auto gpu = gpu_for(state);
-  QOffscreenSurface surface;
-  surface.create();
-  QOpenGLContext context;
-  if (!gpu || !context.create() || !context.makeCurrent(&surface)) return state.SkipWithError("no GPU with OpenGL");
+  GlWindow window({});
+  if (!gpu || !window.make_current()) return state.SkipWithError("no GPU with OpenGL");
   LevelTexture texture;
   const auto request = request_for(noise_signal(hour_samples), {.hop = 512});
   const auto run = [&] {
     texture.show(Renderer().render(gpu, request));
-    context.functions()->glFinish();
+    QOpenGLContext::currentContext()->functions()->glFinish();
   };
   for (int warm_up = 0; warm_up < 3; ++warm_up) run();
   bench::measure(state, run);
@@ -121,19 +118,13 @@ void add_window_benchmarks() {
                  for (int round = 0; round < 7; ++round) times_ms.push_back(session.open_hour());
                });
   }
-  // What the display and the painting cost with no analysis: presenting the window alone, and with the canvas redrawn.
-  for (const bool redraws : {false, true}) {
-    add_script(redraws ? "gpu-window/redraw-only" : "gpu-window/present-only", true,
-               [redraws](Session& session, std::vector<double>& times_ms) {
-                 session.open_hour();
-                 for (int round = 0; round < 100; ++round) {
-                   const Stopwatch stopwatch;
-                   redraws ? session.window.canvas().edit_marks([](Marks&) {}) : session.window.statusBar()->update();
-                   QCoreApplication::sendPostedEvents();
-                   times_ms.push_back(stopwatch.elapsed_ms());
-                 }
-               });
-  }
+  // What painting and the display cost, with no analysis.
+  add_script("gpu-window/repaint", true, [](Session& session, std::vector<double>& times_ms) {
+    session.open_hour();
+    for (int round = 0; round < 200; ++round) {
+      times_ms.push_back(session.time_ms([&] { session.window.canvas().edit_marks([](Marks&) {}); }));
+    }
+  });
   add_script("gpu-window/sliders", true, [](Session& session, std::vector<double>& times_ms) {
     session.open_hour();
     drag_sliders(session, times_ms);

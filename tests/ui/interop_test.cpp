@@ -1,10 +1,9 @@
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
 #include <QOpenGLFunctions_3_3_Core>
 
 #include "engine/base/errors.hpp"
 #include "engine/cpu/cpu_backend.hpp"
 #include "tests/ui/window_test.hpp"
+#include "ui/canvas/gl_window.hpp"
 #include "ui/canvas/level_texture.hpp"
 
 namespace hopscope::test {
@@ -13,10 +12,8 @@ namespace {
 TEST(Interop, TheTextureHoldsTheCpusPicture) {
   const auto gpu = gpu_or_skip();
   if (!gpu) return;
-  QOffscreenSurface surface;
-  surface.create();
-  QOpenGLContext context;
-  ASSERT_TRUE(context.create() && context.makeCurrent(&surface));
+  GlWindow window({});
+  ASSERT_TRUE(window.make_current());
   QOpenGLFunctions_3_3_Core gl;
   ASSERT_TRUE(gl.initializeOpenGLFunctions());
   LevelTexture texture;

@@ -3,13 +3,11 @@
 #include <QApplication>
 
 #include "tests/ui/sound_server.hpp"
-#include "ui/canvas/surface.hpp"
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   hopscope::test::SoundServer::reserve();
   qputenv("HOPSCOPE_SOFTWARE_GL", "1");  // So that the shader is tested without a GPU too.
-  hopscope::request_opengl();
   const QApplication application(argc, argv);
   const int status = RUN_ALL_TESTS();
   hopscope::test::SoundServer::stop();

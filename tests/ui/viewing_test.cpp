@@ -2,6 +2,8 @@
 #include <QMimeData>
 #include <QScrollBar>
 
+#include <QScreen>
+
 #include "tests/ui/window_test.hpp"
 #include "ui/panels/chart.hpp"
 
@@ -11,9 +13,19 @@ using testing::HasSubstr;
 
 class Viewing : public WindowTest {
  protected:
+  /// Asks the X server. The canvas's last row and column are left out, since fractional ratios round them.
+  bool display_shows(const QImage& screenshot) {
+    if (QGuiApplication::platformName() != "xcb") return true;
+    const QRect inside = screenshot.rect().adjusted(0, 0, -2, -2);
+    const QPoint corner = canvas().mapTo(window.get(), QPoint()) * canvas().devicePixelRatioF();
+    const QImage shown = window->screen()->grabWindow(window->winId()).toImage().copy(inside.translated(corner));
+    return shown.convertToFormat(screenshot.format()) == screenshot.copy(inside);
+  }
+
   /// What is on screen against the CPU's colours for the same levels, and the tone against its axis tick.
   void expect_true_screen(double tone_hz) {
-    const QImage screen = canvas().grab().toImage();
+    const QImage screen = canvas().screenshot(canvas());
+    EXPECT_TRUE(wait_until([&] { return display_shows(screen); }));
     const QRect lane = canvas().figure_layout().lanes.front().rect;
     const QImage expected = colourise(canvas().pictures().front().on_host(), canvas().db_range(),
                                       palette_of(workspace().appearance().colormap));
@@ -40,6 +52,15 @@ TEST_F(Viewing, OpensFittedAndShowsAToneOnItsTickOnEveryScale) {
     settle();
     expect_true_screen(10000);
   }
+}
+
+TEST_F(Viewing, TheRealPointerReachesThroughTheOpenGlWindow) {
+  open(sine(3000, -6, 2));
+  QCursor::setPos(canvas().mapToGlobal(at(1, 3000)));
+  auto* readout = control<QLabel>("Readout");
+  EXPECT_TRUE(wait_until([&] { return readout->text().contains("Hz"); }));
+  QCursor::setPos(window->mapToGlobal(QPoint(window->width() + 50, 0)));
+  EXPECT_TRUE(wait_until([&] { return readout->text().isEmpty(); }));
 }
 
 TEST_F(Viewing, WorksWithoutOpenGl) {
@@ -159,7 +180,7 @@ TEST_F(Viewing, ABoxIsMeasuredAdjustedAndCleared) {
   drag(at(1, 1000), at(2, 6000));
   EXPECT_NEAR(window->readings().of_selection()->peak.hz, 3000, 0.01);
   const QRect drawn = canvas().map_of(0).rect_of(workspace().selection()->box).toRect();
-  EXPECT_EQ(canvas().grab().toImage().pixelColor(drawn.topLeft()), QColor(Qt::white));
+  EXPECT_EQ(canvas().screenshot(canvas()).pixelColor(drawn.topLeft()), QColor(Qt::white));
   drag(at(1.5, 6000), at(1.5, 12000));
   EXPECT_NEAR(workspace().selection()->box.high_hz, 12000, 120);
   EXPECT_NEAR(workspace().selection()->box.start_s, 1, 0.01);

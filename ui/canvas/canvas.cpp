@@ -1,12 +1,9 @@
 #include "ui/canvas/canvas.hpp"
 
-#include <QCoreApplication>
-
 namespace hopscope {
 namespace {
 
-/// After a change, the window's repaint waits this long for the new picture. Presenting a window costs more than a
-/// GPU's analysis, so the controls and the picture go out together.
+/// After a change, the old picture is repainted only if the new one takes longer than this.
 constexpr int late_paint_ms = 12;
 constexpr double snap_reach = 7;
 
@@ -77,14 +74,17 @@ Canvas::Canvas(Workspace& workspace, LabelStore& labels, Readings& readings, Eng
   use_surface(opengl_problem());
   late_paint_.setSingleShot(true);
   late_paint_.setTimerType(Qt::PreciseTimer);
-  const auto repaint = [this] { surface_->widget().update(); };
-  connect(&late_paint_, &QTimer::timeout, this, &Canvas::release_repaints);
+  const auto repaint = [this] { surface_->repaint(); };
+  const auto repaint_unless_due = [this] {
+    if (!late_paint_.isActive()) surface_->repaint();
+  };
+  connect(&late_paint_, &QTimer::timeout, this, repaint);
   connect(&workspace, &Workspace::changed, this, &Canvas::refresh);
   connect(&labels, &LabelStore::changed, this, &Canvas::refresh);
   connect(&workspace, &Workspace::selection_changed, this, repaint);
   connect(&workspace, &Workspace::cursor_moved, this, repaint);
-  connect(&readings, &Readings::pointer_read, this, [this, repaint] {
-    if (pointer_) repaint();
+  connect(&readings, &Readings::pointer_read, this, [this, repaint_unless_due] {
+    if (pointer_) repaint_unless_due();
   });
 }
 
@@ -112,20 +112,6 @@ void Canvas::resizeEvent(QResizeEvent* /*event*/) {
   refresh();
 }
 
-void Canvas::showEvent(QShowEvent* /*event*/) { window()->installEventFilter(this); }
-
-bool Canvas::eventFilter(QObject* /*watched*/, QEvent* event) {
-  const bool holds = event->type() == QEvent::UpdateRequest && late_paint_.isActive();
-  repaint_held_ = repaint_held_ || holds;
-  return holds;
-}
-
-void Canvas::release_repaints() {
-  late_paint_.stop();
-  surface_->widget().update();
-  if (std::exchange(repaint_held_, false)) QCoreApplication::postEvent(window(), new QEvent(QEvent::UpdateRequest));
-}
-
 void Canvas::set_theme(Theme theme) {
   theme_ = theme;
   refresh();
@@ -133,7 +119,7 @@ void Canvas::set_theme(Theme theme) {
 
 void Canvas::edit_marks(const std::function<void(Marks&)>& change) {
   change(marks_);
-  surface_->widget().update();
+  surface_->repaint();
 }
 
 void Canvas::redo() {
@@ -155,7 +141,7 @@ void Canvas::refresh() {
   layout_ = FigureLayout::of(scene_, size() * style_.scale, style_, Framing::screen);
   auto requests = layout_.requests(scene_);
   if (requests == requests_ && !requests.empty()) {
-    surface_->widget().update();
+    surface_->repaint();
   } else {
     requests_ = std::move(requests);
     serial_ = renderer_.request(
@@ -167,7 +153,8 @@ void Canvas::refresh() {
 }
 
 void Canvas::receive(LiveRenderer::Result result) {
-  release_repaints();
+  late_paint_.stop();
+  surface_->repaint();
   if (!result.error.empty()) {
     if (result.serial != serial_) return;
     marks_.badge = tr("Out of date: these settings could not be shown");
@@ -242,6 +229,14 @@ QString Canvas::path_reason() const {
   return tr("The CPU analyses: %1.").arg(QString::fromStdString(engine_.gpu_problem()));
 }
 
+QImage Canvas::screenshot(QWidget& whole) const {
+  QImage image = whole.grab().toImage();
+  if (!isVisible()) return image;
+  image.setDevicePixelRatio(1);
+  QPainter(&image).drawImage(mapTo(&whole, QPoint()) * devicePixelRatioF(), surface_->image());
+  return image;
+}
+
 int Canvas::lane_at(QPointF position) const {
   const auto found = std::find_if(layout_.lanes.begin(), layout_.lanes.end(),
                                   [&](const FigureLayout::Lane& lane) { return QRectF(lane.rect).contains(position); });
@@ -251,7 +246,7 @@ int Canvas::lane_at(QPointF position) const {
 void Canvas::set_pointer(std::optional<QPointF> position) {
   pointer_ = position;
   read_pointer();
-  surface_->widget().update();
+  surface_->repaint();
 }
 
 void Canvas::read_pointer() {

@@ -30,6 +30,8 @@ class Canvas : public QWidget {
   /// "cuda-interop", "cuda-upload" or "cpu", and why it is not a better one.
   QString path() const;
   QString path_reason() const;
+  /// A picture of the canvas, or of a widget that contains it. QWidget::grab leaves out what OpenGL paints.
+  QImage screenshot(QWidget& whole) const;
 
   void set_theme(Theme theme);
   void edit_marks(const std::function<void(Marks&)>& change);
@@ -56,13 +58,10 @@ class Canvas : public QWidget {
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
-  void showEvent(QShowEvent* event) override;
-  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   void use_surface(const QString& opengl_problem);
   void refresh();
-  void release_repaints();
   void receive(LiveRenderer::Result result);
   void paint(QPainter& painter);
   void read_pointer();
@@ -81,7 +80,6 @@ class Canvas : public QWidget {
   QString upload_reason_;  ///< Why pictures must pass through host memory, if they must.
   std::unique_ptr<Surface> surface_;
   QTimer late_paint_;
-  bool repaint_held_ = false;
 
   std::vector<PictureRequest> requests_;
   std::vector<Picture> pictures_;

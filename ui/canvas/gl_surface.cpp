@@ -1,32 +1,42 @@
 #include <QGuiApplication>
-#include <QOffscreenSurface>
 #include <QOpenGLFunctions>
-#include <QOpenGLPaintDevice>
 #include <QOpenGLShaderProgram>
 #include <QOpenGLVertexArrayObject>
-#include <QOpenGLWidget>
 
 #include "engine/base/errors.hpp"
+#include "ui/canvas/gl_window.hpp"
 #include "ui/canvas/level_texture.hpp"
 #include "ui/canvas/surface.hpp"
 
 namespace hopscope {
 namespace {
 
-class GlSurface final : public QOpenGLWidget, public Surface {
+class GlSurface final : public Surface {
  public:
-  GlSurface(QWidget* parent, Client client) : QOpenGLWidget(parent), client_(std::move(client)) {}
+  GlSurface(QWidget* parent, Client client)
+      : client_(std::move(client)),
+        window_(new GlWindow([this](QPainter& painter) { paint(painter); })),
+        container_(QWidget::createWindowContainer(window_, parent)) {
+    container_->setAcceptDrops(false);
+    container_->setFocusPolicy(Qt::NoFocus);
+    if (!window_->make_current()) client_.on_unusable("the OpenGL driver refused a context");
+  }
   GlSurface(const GlSurface&) = delete;
   GlSurface& operator=(const GlSurface&) = delete;
-  ~GlSurface() override { release(); }
+  ~GlSurface() override {
+    window_->make_current();  // Textures must be unregistered from CUDA while their context is current.
+    gl_.reset();
+  }
 
-  QWidget& widget() override { return *this; }
+  QWidget& widget() override { return *container_; }
+  void repaint() override { window_->repaint(); }
+  QImage image() override { return window_->image(); }
 
   void draw(QPainter& painter, const std::vector<Placement>& placements, DbRange range,
             const Palette& palette) override {
     if (!gl_) return;
     painter.beginNativePainting();
-    QOpenGLFunctions& functions = *context()->functions();
+    QOpenGLFunctions& functions = *QOpenGLContext::currentContext()->functions();
     std::array<GLint, 4> viewport{};
     functions.glGetIntegerv(GL_VIEWPORT, viewport.data());
     functions.glDisable(GL_BLEND);
@@ -54,9 +64,17 @@ class GlSurface final : public QOpenGLWidget, public Surface {
     painter.endNativePainting();
   }
 
- protected:
-  void initializeGL() override {
-    releasing_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release(); });
+ private:
+  void paint(QPainter& painter) {
+    if (!std::exchange(initialised_, true)) {
+      painter.beginNativePainting();
+      make_resources();
+      painter.endNativePainting();
+    }
+    client_.paint(painter);
+  }
+
+  void make_resources() {
     gl_ = std::make_unique<Resources>();
     palette_of(Colormap::gray);  // Also makes the resources with the shaders available.
     if (!gl_->program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/picture.vert") ||
@@ -72,14 +90,6 @@ class GlSurface final : public QOpenGLWidget, public Surface {
     gl_->palette.allocateStorage();
   }
 
-  void paintGL() override {
-    // A painter on the widget itself would lose whatever it clips while the window is being grabbed.
-    QOpenGLPaintDevice device(size() * devicePixelRatioF());
-    QPainter painter(&device);
-    client_.paint(painter);
-  }
-
- private:
   struct Resources {
     QOpenGLShaderProgram program;
     QOpenGLVertexArrayObject vertices;
@@ -89,7 +99,7 @@ class GlSurface final : public QOpenGLWidget, public Surface {
   };
 
   void draw_lane(LevelTexture& lane, const Placement& placement, int surface_height) {
-    QOpenGLFunctions& functions = *context()->functions();
+    QOpenGLFunctions& functions = *QOpenGLContext::currentContext()->functions();
     functions.glActiveTexture(GL_TEXTURE0);
     lane.show(*placement.picture);
     lane.texture().bind(0);
@@ -107,38 +117,23 @@ class GlSurface final : public QOpenGLWidget, public Surface {
     functions.glDrawArrays(GL_TRIANGLES, 0, 3);
   }
 
-  /// Textures must be unregistered from CUDA while their context still exists and is current.
-  void release() {
-    disconnect(releasing_);
-    if (!gl_) return;
-    makeCurrent();
-    gl_.reset();
-    doneCurrent();
-  }
-
   Client client_;
+  GlWindow* window_;  ///< Owned by the container.
+  std::unique_ptr<QWidget> container_;
   std::unique_ptr<Resources> gl_;
-  QMetaObject::Connection releasing_;
+  bool initialised_ = false;
 };
 
 }  // namespace
-
-void request_opengl() {
-  QSurfaceFormat format;
-  format.setRenderableType(QSurfaceFormat::OpenGL);
-  format.setVersion(3, 3);
-  format.setProfile(QSurfaceFormat::CoreProfile);
-  format.setSwapInterval(0);  // Waiting for the display would hold up the GUI thread, and the next input with it.
-  QSurfaceFormat::setDefaultFormat(format);
-  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
-}
 
 QString opengl_problem() {
   if (qEnvironmentVariableIntValue("HOPSCOPE_NO_GL") != 0) return "HOPSCOPE_NO_GL is set";
   const QString platform = QGuiApplication::platformName();
   QOpenGLContext context;
+  context.setFormat(opengl_format());
   if (platform == "offscreen" || platform == "minimal" || !context.create()) return "this display has no OpenGL";
   QOffscreenSurface surface;
+  surface.setFormat(opengl_format());
   surface.create();
   const bool usable =
       !context.isOpenGLES() && context.format().version() >= qMakePair(3, 3) && context.makeCurrent(&surface);

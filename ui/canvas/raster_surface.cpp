@@ -10,6 +10,7 @@ class RasterSurface final : public QWidget, public Surface {
   }
 
   QWidget& widget() override { return *this; }
+  void repaint() override { update(); }
 
   void draw(QPainter& painter, const std::vector<Placement>& placements, DbRange range,
             const Palette& palette) override {

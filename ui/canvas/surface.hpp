@@ -28,6 +28,10 @@ class Surface {
 
   virtual ~Surface() = default;
   virtual QWidget& widget() = 0;
+  /// Paints again soon.
+  virtual void repaint() = 0;
+  /// What it shows, in device pixels, where QWidget::grab would miss that. Otherwise null.
+  virtual QImage image() { return {}; }
   /// Only inside Client::paint.
   virtual void draw(QPainter& painter, const std::vector<Placement>& placements, DbRange range,
                     const Palette& palette) = 0;
@@ -37,8 +41,5 @@ class Surface {
 QString opengl_problem();
 std::unique_ptr<Surface> make_gl_surface(QWidget* parent, Surface::Client client);
 std::unique_ptr<Surface> make_raster_surface(QWidget* parent, Surface::Client client);
-
-/// Sets up OpenGL for the process. Call it before the application object is made.
-void request_opengl();
 
 }  // namespace hopscope

@@ -160,7 +160,7 @@ void Saver::ask_export_figure() {
 
 void Saver::ask_save_screenshot() {
   ask_save_path(&window_, tr("Save a screenshot"), suggestion("-window"), {{"PNG", "png"}},
-                [this, image = window_.grab().toImage()](const fs::path& path, int) {
+                [this, image = canvas_.screenshot(window_)](const fs::path& path, int) {
                   write(path, [image, path](const std::stop_token&, Warnings&) { write_screenshot(image, path); });
                 });
 }
