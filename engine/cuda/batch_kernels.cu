@@ -29,13 +29,14 @@ __global__ void window_kernel(const FrameSource source, const Tile tile, int ite
   const int end = min(points, (blockIdx.y + 1) * window_points);
   float2* out = batch + std::int64_t{item} * points;
   if (packed && count == source.fft_size) {
-    constexpr int depth = 10;  // Loads under way before the first store.
+    // Loads under way before the first store. They are marked as streaming, which leaves the cache to the batches.
+    constexpr int depth = 10;
     for (int base = first; base < end; base += 32 * depth) {
       float2 x[depth];
 #pragma unroll
       for (int i = 0; i < depth; ++i) {
         const Sample* pair = samples + 2 * (base + 32 * i);
-        if (base + 32 * i < end) x[i] = {static_cast<float>(__ldg(pair)), static_cast<float>(__ldg(pair + 1))};
+        if (base + 32 * i < end) x[i] = {static_cast<float>(__ldcs(pair)), static_cast<float>(__ldcs(pair + 1))};
       }
 #pragma unroll
       for (int i = 0; i < depth; ++i) {

@@ -58,18 +58,35 @@ __device__ __forceinline__ void prefetch_samples(const DeviceSamples& samples, s
   }
 }
 
-/// Frames a quarter of their length apart, which is the automatic hop. A thread keeps three quarters of each frame in
-/// its registers for the next, and the last quarter loads while the frame before it is transformed.
+/// Reads evenly spaced frames in turn.
+template <int Threads, int Count, bool QuarterHop>
+class FrameReader {
+ public:
+  __device__ __forceinline__ void begin(const DeviceSamples& /*samples*/, std::int64_t start) { start_ = start; }
+  __device__ __forceinline__ void read(const DeviceSamples& samples, float (&x)[Count]) const {
+    read_samples<Threads>(samples, start_, x);
+  }
+  __device__ __forceinline__ void advance(const DeviceSamples& samples, int hop) {
+    start_ += hop;
+    prefetch_samples<Threads>(samples, start_ + max(Threads * Count, hop), min(Threads * Count, hop));
+  }
+
+ private:
+  std::int64_t start_;
+};
+
+/// At the automatic hop, a thread keeps three quarters of each frame in its registers for the next, and the last
+/// quarter loads while the frame before it is transformed. Each frame can be read only once.
 template <int Threads, int Count>
-class SlidingFrames {
+class FrameReader<Threads, Count, true> {
  public:
   __device__ __forceinline__ void begin(const DeviceSamples& samples, std::int64_t start) {
     read_samples<Threads>(samples, start, kept_);
-    request_last_quarter(samples, start);
+    unread_ = start + 3 * Threads * quarter;
+    request_last_quarter(samples);
   }
 
-  /// Gives the frame at `start`, which must be the one begun with or the one after the last.
-  __device__ __forceinline__ void next(const DeviceSamples& samples, std::int64_t start, float (&x)[Count]) {
+  __device__ __forceinline__ void read(const DeviceSamples& samples, float (&x)[Count]) {
     if (samples.is_int16) convert_int16(last_quarter_);
 #pragma unroll
     for (int j = 0; j < 3 * quarter; ++j) x[j] = kept_[j];
@@ -77,20 +94,24 @@ class SlidingFrames {
     for (int j = 0; j < quarter; ++j) x[3 * quarter + j] = last_quarter_[j];
 #pragma unroll
     for (int j = 0; j < 3 * quarter; ++j) kept_[j] = x[quarter + j];
-    request_last_quarter(samples, start + Threads * quarter);
+    request_last_quarter(samples);
   }
+
+  __device__ __forceinline__ void advance(const DeviceSamples& /*samples*/, int /*hop*/) {}
 
  private:
   static constexpr int quarter = Count / 4;
 
-  __device__ __forceinline__ void request_last_quarter(const DeviceSamples& samples, std::int64_t start) {
+  __device__ __forceinline__ void request_last_quarter(const DeviceSamples& samples) {
     if (samples.is_int16) {
-      read_words<std::int16_t, Threads>(samples, start + 3 * Threads * quarter, last_quarter_);
+      read_words<std::int16_t, Threads>(samples, unread_, last_quarter_);
     } else {
-      read_words<float, Threads>(samples, start + 3 * Threads * quarter, last_quarter_);
+      read_words<float, Threads>(samples, unread_, last_quarter_);
     }
+    unread_ += Threads * quarter;
   }
 
+  std::int64_t unread_;
   float kept_[3 * quarter];
   float last_quarter_[quarter];
 };

@@ -5,27 +5,42 @@
 namespace hopscope::cuda {
 namespace {
 
-constexpr std::int64_t most_partial_bytes = 48 << 20;
+constexpr std::int64_t most_leftover_bytes = 16 << 20;
 
-/// Teams take parts in waves, so the time is waves x (frames per part + the cost of writing a part). The best number
-/// of parts fills the last wave, whether there are few long columns or many short ones.
-Parts choose_parts(const Tile& tile, std::int64_t teams, std::int64_t most_parts) {
-  constexpr double write_cost_frames = 1.0;
+Shares shares_of(const Tile& tile, std::int64_t pitch, std::int64_t frames) {
+  return {static_cast<int>(pitch), static_cast<int>(frames),
+          static_cast<int>(ceil_div(tile.columns.size() * pitch, frames))};
+}
+
+/// Cuts every column alike, so that a mean does not depend on a column's place in the view. Teams take the parts in
+/// waves, and the best number of parts fills the last wave, whether there are few long columns or many short ones.
+Shares cut_alike(const Tile& tile, std::int64_t teams, std::int64_t most_parts) {
   const auto columns = tile.columns.size();
-  Parts best;
-  double best_cost = 1e300;
-  for (std::int64_t waves = ceil_div(columns, teams), tries = 0; tries < 8; ++waves, ++tries) {
+  const auto fewest_waves = ceil_div(columns, teams);
+  // Costs are in frames. Writing a part counts as one, and the launch that joins parts as two.
+  Shares best = shares_of(tile, tile.span, fewest_waves * tile.span);
+  auto best_cost = fewest_waves * (tile.span + 1);
+  for (auto waves = fewest_waves; waves < fewest_waves + 12; ++waves) {
     const auto frames = ceil_div(tile.span, std::clamp<std::int64_t>(waves * teams / columns, 1, most_parts));
-    const auto count = ceil_div(tile.span, frames);
-    const double cost =
-        static_cast<double>(ceil_div(columns * count, teams)) * (static_cast<double>(frames) + write_cost_frames) +
-        (count > 1 ? 2 * write_cost_frames : 0);  // Several parts need a launch to clear or add them.
+    const auto parts = ceil_div(tile.span, frames);
+    const auto cost = ceil_div(columns * parts, teams) * (frames + 1) + 2;
     if (cost < best_cost) {
       best_cost = cost;
-      best = {static_cast<int>(count), static_cast<int>(frames), nullptr};
+      best = shares_of(tile, parts * frames, frames);
     }
   }
   return best;
+}
+
+Shares choose_shares(const Tile& tile, std::int64_t teams, const PoolTarget& target) {
+  constexpr std::int64_t long_column_frames = 32;
+  const auto columns = tile.columns.size();
+  const auto bytes = columns * target.values * std::int64_t{sizeof(float)};
+  if (target.mean) return cut_alike(tile, teams, std::max<std::int64_t>(1, most_leftover_bytes / bytes));
+  // A maximum is the same however it is cut, so all teams can get the same load. Many short columns are not worth
+  // cutting.
+  const bool cuts = tile.span >= long_column_frames || 2 * columns < teams;
+  return shares_of(tile, tile.span, cuts ? ceil_div(columns * tile.span, teams) : ceil_div(columns, teams) * tile.span);
 }
 
 class FusedPath final : public FftPath {
@@ -33,18 +48,11 @@ class FusedPath final : public FftPath {
   explicit FusedPath(const Stream& stream) : stream_(stream) {}
 
   void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
-    const std::int64_t values = tile.columns.size() * target.values;
-    const std::int64_t bytes = values * std::int64_t{sizeof(float)};
     const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count);
-    Parts parts = choose_parts(tile, fused_pool_teams(source.fft_size, kernel),
-                               target.mean ? std::max<std::int64_t>(1, most_partial_bytes / bytes) : tile.span);
-    if (target.mean && (parts.count > 1 || tile.skip > 0)) {
-      parts.partial_sums = partial_sums_.reserve<float>(values * parts.count);
-    } else if (parts.count > 1 && tile.skip == 0) {
-      check(cudaMemsetAsync(target.columns, 0, bytes, stream_.get()), "clear columns");
-    }
-    fused_pool(source, tile, parts, target, stream_);
-    if (parts.partial_sums != nullptr) add_parts(tile, parts, target, stream_);
+    Shares shares = choose_shares(tile, fused_pool_teams(source.fft_size, kernel), target);
+    if (shares.splits_columns())
+      shares.leftovers = leftovers_.reserve<float>(std::int64_t{shares.count} * target.values);
+    fused_pool(source, tile, shares, target, stream_);
   }
 
   void reassign(const FrameSource& source, Range frames, const CellTarget& target) override {
@@ -57,7 +65,7 @@ class FusedPath final : public FftPath {
 
  private:
   const Stream& stream_;
-  DeviceMemory partial_sums_;
+  DeviceMemory leftovers_;
 };
 
 }  // namespace

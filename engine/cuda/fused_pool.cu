@@ -1,5 +1,5 @@
 // The STFT and the multitaper method in one kernel. Neither frames nor spectra reach memory: a team keeps the running
-// maximum or sum of its bins in registers, and writes them once per part of a column.
+// maximum or sum of its bins in registers, and writes them once per piece of a column.
 
 #include "engine/cuda/team_fft.cuh"
 
@@ -18,88 +18,103 @@ constexpr int resident_threads(int fft_size, PoolKernel kernel) {
   return samples_per_thread(fft_size) == 32 && holds_taper(fft_size, kernel) ? 384 : 512;
 }
 
+__device__ float combine(float a, float b, const PoolTarget& target) { return target.mean ? a + b : fmaxf(a, b); }
+
+/// Writes what a team has pooled of the column at `place`.
 template <class Fft>
-__device__ __forceinline__ void write_part(const float (&pooled)[Fft::results], float scale, int column, int unit,
-                                           const Tile& tile, const Parts& parts, const PoolTarget& target) {
-  const bool partial = parts.partial_sums != nullptr;
-  float* out = (partial ? parts.partial_sums : target.columns) + std::int64_t{partial ? unit : column} * target.values;
-  const bool alone = partial || (parts.count == 1 && tile.skip == 0);
+__device__ __forceinline__ void write_piece(const float (&pooled)[Fft::results], int place, const Tile& tile,
+                                            const Shares& shares, const PoolTarget& target) {
+  const int column = place / shares.pitch;
+  const bool opens_column = place % shares.pitch == 0;
+  float* out = opens_column ? target.columns + std::int64_t{column} * target.values
+                            : shares.leftovers + std::int64_t{place / shares.frames} * target.values;
+  const bool continues = opens_column && tile.skip > 0;
+  const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
+  const float scale = 1 / fmaxf(count, 1);
 #pragma unroll
   for (int i = 0; i < Fft::results; ++i) {
     if (!Fft::holds(i) || Fft::bin(i) >= target.values) continue;
     const float power = pooled[i] * (Fft::at_edge(i) ? scale * target.edge_gain : scale);
-    if (alone) {
-      out[Fft::bin(i)] = power;
-    } else {  // Floats that are not negative have the order of their bits.
-      atomicMax(reinterpret_cast<int*>(out + Fft::bin(i)), __float_as_int(power));
-    }
+    out[Fft::bin(i)] = continues ? combine(out[Fft::bin(i)], power, target) : power;
   }
 }
 
+template <class Fft, bool ManyTapers, class Read>
+__device__ __forceinline__ void pool_frame(const Fft& fft, const FrameSource& source, Read read, bool mean,
+                                           float (&pooled)[Fft::results]) {
+  float power[Fft::results] = {};
+#pragma unroll 1
+  for (int taper = 0; taper < (ManyTapers ? source.taper_count : 1); ++taper) {
+    float frame[Fft::radix];
+    read(frame);
+    Complex spectrum[Fft::results];
+    fft.run(frame, source.tapers + taper * Fft::threads * Fft::radix, spectrum);
+#pragma unroll
+    for (int i = 0; i < Fft::results; ++i) {
+      const Complex x = spectrum[i];
+      power[i] = fmaf(x.re, x.re, ManyTapers ? fmaf(x.im, x.im, power[i]) : x.im * x.im);
+    }
+  }
+  if (mean) {
+#pragma unroll
+    for (int i = 0; i < Fft::results; ++i) pooled[i] += power[i];
+  } else {
+#pragma unroll
+    for (int i = 0; i < Fft::results; ++i) pooled[i] = fmaxf(pooled[i], power[i]);
+  }
+}
+
+/// A team goes through its share piece by piece, a piece being what lies in one column. Teams in one warp keep in
+/// step: all pause when one ends a piece, and those that have finished transform frames that nobody writes.
 template <int N, PoolKernel Kind>
 __global__ void __launch_bounds__(TeamFft<N>::block_threads, resident_threads(N, Kind) / TeamFft<N>::block_threads)
-    pool_kernel(const FrameSource source, const Tile tile, const Parts parts, const PoolTarget target) {
+    pool_kernel(const FrameSource source, const Tile tile, const Shares shares, const PoolTarget target) {
   using Fft = TeamFft<N, holds_taper(N, Kind)>;
   constexpr bool slides = Kind == PoolKernel::quarter_hop;
-  constexpr bool many_tapers = Kind == PoolKernel::many_tapers;
   extern __shared__ __align__(16) float2 shared[];
   const Fft fft(shared, source.tapers);
-  const int units = static_cast<int>(tile.columns.size()) * parts.count;
   const int hop = slides ? N / 4 : static_cast<int>(source.frames.hop);
-  for (int unit = blockIdx.x * Fft::block_teams + Fft::team(); Fft::any(unit < units);
-       unit += gridDim.x * Fft::block_teams) {
-    const int column = unit / parts.count;
-    const Range frames = tile.frames(column);
-    const std::int64_t first = frames.begin + std::int64_t{unit % parts.count} * parts.frames;
-    int left = unit < units ? static_cast<int>(frames.within({first, first + parts.frames}).size()) : 0;
-    float pooled[Fft::results] = {};
-    SlidingFrames<Fft::threads, Fft::radix> sliding;
-    if constexpr (slides) sliding.begin(source.samples, source.frames.start(first));
-    for (std::int64_t start = source.frames.start(first); Fft::any(left > 0); --left, start += hop) {
-      prefetch_samples<Fft::threads>(source.samples, start + max(N, hop) + (slides ? hop : 0), min(N, hop));
-      float power[Fft::results] = {};
-#pragma unroll 1
-      for (int taper = 0; taper < (many_tapers ? source.taper_count : 1); ++taper) {
-        float frame[Fft::radix];
-        if constexpr (slides) {
-          sliding.next(source.samples, start, frame);
-        } else {
-          read_samples<Fft::threads>(source.samples, start, frame);
-        }
-        Complex spectrum[Fft::results];
-        fft.run(frame, source.tapers + taper * N, spectrum);
+  const int share = min(blockIdx.x * Fft::block_teams + Fft::team(), shares.count);
+  const int end = min((share + 1) * shares.frames, static_cast<int>(tile.columns.size()) * shares.pitch);
+
+  FrameReader<Fft::threads, Fft::radix, slides> reader{};
+  float pooled[Fft::results] = {};
+  int left = 0;  // Frames of the piece; negative once the share is done.
+  for (int place = share * shares.frames; Fft::any(place < end);) {
+    if (left == 0 && place >= end) left = -1;
+    if (left == 0 || Fft::alone) {
+      const Range frames = tile.frames(place / shares.pitch);
+      const std::int64_t first = frames.begin + place % shares.pitch;
+      left = static_cast<int>(frames.within({first, first + (end - place)}).size());
+      reader.begin(source.samples, source.frames.start(first));
 #pragma unroll
-        for (int i = 0; i < Fft::results; ++i) {
-          const Complex x = spectrum[i];
-          power[i] = fmaf(x.re, x.re, many_tapers ? fmaf(x.im, x.im, power[i]) : x.im * x.im);
-        }
-      }
-      if (left <= 0) continue;
-      if (target.mean) {
-#pragma unroll
-        for (int i = 0; i < Fft::results; ++i) pooled[i] += power[i];
-      } else {
-#pragma unroll
-        for (int i = 0; i < Fft::results; ++i) pooled[i] = fmaxf(pooled[i], power[i]);
-      }
+      for (float& power : pooled) power = 0;
     }
-    if (unit < units) {
-      const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
-      write_part<Fft>(pooled, 1 / fmaxf(count, 1), column, unit, tile, parts, target);
+    for (; !Fft::any(left == 0); --left) {
+      pool_frame<Fft, Kind == PoolKernel::many_tapers>(
+          fft, source, [&](auto& frame) { reader.read(source.samples, frame); }, target.mean, pooled);
+      reader.advance(source.samples, hop);
+    }
+    if (left == 0) {
+      write_piece<Fft>(pooled, place, tile, shares, target);
+      place += shares.pitch - place % shares.pitch;
     }
   }
 }
 
-__global__ void add_parts_kernel(const Parts parts, const PoolTarget target, bool continues) {
+__global__ void join_kernel(const Shares shares, const PoolTarget target) {
   const int value = blockIdx.y * blockDim.x + threadIdx.x;
-  if (value >= target.values) return;
-  const std::int64_t column = blockIdx.x;
-  float& out = target.columns[column * target.values + value];
-  float sum = continues ? out : 0;
-  for (int part = 0; part < parts.count; ++part) {
-    sum += parts.partial_sums[(column * parts.count + part) * target.values + value];
+  const int column = blockIdx.x;
+  const int first = column * shares.pitch / shares.frames + 1;
+  const int last = ((column + 1) * shares.pitch - 1) / shares.frames;
+  if (value >= target.values || first > last) return;
+  float& out = target.columns[std::int64_t{column} * target.values + value];
+  float pooled = out;
+#pragma unroll 8
+  for (int share = first; share <= last; ++share) {
+    pooled = combine(pooled, __ldg(shares.leftovers + std::int64_t{share} * target.values + value), target);
   }
-  out = sum;
+  out = pooled;
 }
 
 /// Calls action.operator()<N, Kind>() with the template arguments of a kernel.
@@ -123,19 +138,15 @@ int fused_pool_teams(int fft_size, PoolKernel kernel) {
   });
 }
 
-void fused_pool(const FrameSource& source, const Tile& tile, const Parts& parts, const PoolTarget& target,
+void fused_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                 const Stream& stream) {
   const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count);
   with_pool_kernel(source.fft_size, kernel, [&]<int N, PoolKernel Kind>() {
-    launch_teams<TeamFft<N>, pool_kernel<N, Kind>>(tile.columns.size() * parts.count, stream, source, tile, parts,
-                                                   target);
+    launch_teams<TeamFft<N>, pool_kernel<N, Kind>>(shares.count, stream, source, tile, shares, target);
   });
-}
-
-void add_parts(const Tile& tile, const Parts& parts, const PoolTarget& target, const Stream& stream) {
-  constexpr int block = 128;
-  const dim3 grid(tile.columns.size(), ceil_div(target.values, block));
-  add_parts_kernel<<<grid, block, 0, stream.get()>>>(parts, target, tile.skip > 0);
+  if (!shares.splits_columns()) return;
+  constexpr int block = 256;
+  join_kernel<<<dim3(tile.columns.size(), ceil_div(target.values, block)), block, 0, stream.get()>>>(shares, target);
   check_launch();
 }
 

@@ -64,11 +64,16 @@ constexpr int largest_fused_size = 16384;
 /// Where weight n of a taper goes, so that each thread finds its weights in groups of four.
 int fused_taper_index(int fft_size, int n);
 
-/// Each column is cut into `count` parts of `frames` frames, and one team of threads pools a part.
-struct Parts {
-  int count = 1;
+/// How a tile's frames are dealt out. Its columns lie in a row, `pitch` places apart, and each of `count` teams of
+/// threads takes the next `frames` places.
+struct Shares {
+  int pitch = 1;
   int frames = 1;
-  float* partial_sums = nullptr;  ///< [column][part][value]; if null, parts go straight to the target.
+  int count = 1;
+  /// [share][value], for a share that starts in mid-column. These join their columns afterwards, in a fixed order.
+  float* leftovers = nullptr;
+
+  bool splits_columns() const { return frames % pitch != 0; }
 };
 
 /// The forms of the pooling kernel.
@@ -80,10 +85,8 @@ constexpr PoolKernel pool_kernel_for(int fft_size, std::int64_t hop, int taper_c
 
 /// How many frames the device works on at once; 0 where the kernel does not fit. The first call loads the kernel.
 int fused_pool_teams(int fft_size, PoolKernel kernel);
-void fused_pool(const FrameSource& source, const Tile& tile, const Parts& parts, const PoolTarget& target,
+void fused_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                 const Stream& stream);
-/// Adds partial sums in a fixed order, so that a mean repeats exactly.
-void add_parts(const Tile& tile, const Parts& parts, const PoolTarget& target, const Stream& stream);
 
 int fused_reassign_teams(int fft_size);
 void fused_reassign(const FrameSource& source, Range frames, const CellTarget& target, const Stream& stream);

@@ -122,7 +122,9 @@ int fused_reassign_teams(int fft_size) {
 void fused_reassign(const FrameSource& source, Range frames, const CellTarget& target, const Stream& stream) {
   with_fused_size(source.fft_size, [&](auto size) {
     constexpr int n = decltype(size)::value;
-    launch_teams<TeamFft<n>, fused_kernel<n>>(frames.size(), stream, source, frames, target);
+    // No more teams than run at once: they loop over the frames, and set up their twiddles only once.
+    const auto teams = std::min<std::int64_t>(frames.size(), fused_reassign_teams(n));
+    launch_teams<TeamFft<n>, fused_kernel<n>>(teams, stream, source, frames, target);
   });
 }
 

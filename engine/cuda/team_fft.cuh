@@ -46,6 +46,8 @@ class TeamFft {
   static constexpr int threads = N / radix;
   static constexpr int block_threads = threads > 32 ? threads : 128;
   static constexpr int block_teams = block_threads / threads;
+  /// Whether a team has its warps to itself.
+  static constexpr bool alone = threads >= 32;
   /// Results per thread. A few of them are placeholders: see holds().
   static constexpr int results = rows + 2;
 
@@ -79,8 +81,8 @@ class TeamFft {
   __device__ static int team() { return block_teams > 1 ? threadIdx.x / threads : 0; }
   __device__ static int thread() { return threadIdx.x % threads; }
 
-  /// Whether any team that must keep in step with this one has work left.
-  __device__ static bool any(bool has_work) { return threads < 32 ? __any_sync(~0U, has_work) : has_work; }
+  /// Whether this holds for any team that must keep in step with this one.
+  __device__ static bool any(bool holds) { return alone ? holds : __any_sync(~0U, holds); }
 
   __device__ static bool holds(int result) {
     return result < rows ? row(third > 1 ? 0 : result / second) != 0 : result == rows || thread() == 0;
@@ -227,10 +229,10 @@ int resident_blocks() {
   return blocks;
 }
 
-/// Launches no more blocks than run at once: they loop over the work, and set up their twiddles only once.
+/// resident_blocks must have been called for the kernel, which grants it its shared memory.
 template <class Fft, auto Kernel, class... Arguments>
 void launch_teams(std::int64_t teams, const Stream& stream, const Arguments&... arguments) {
-  const auto blocks = std::min<std::int64_t>(ceil_div(teams, Fft::block_teams), resident_blocks<Fft, Kernel>());
+  const auto blocks = ceil_div(teams, Fft::block_teams);
   Kernel<<<static_cast<unsigned>(blocks), Fft::block_threads, Fft::shared_bytes, stream.get()>>>(arguments...);
   check_launch();
 }
