@@ -23,7 +23,7 @@ cudaDeviceProp start_device() {
   check(cudaDeviceGetDefaultMemPool(&pool, 0), "use a memory pool");
   check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold), "use a memory pool");
   // Fails now, rather than in the first picture, if the build has no code for this GPU.
-  fused_pool_teams(2048, PoolKernel::quarter_hop);
+  fused_pool_teams(2048, PoolKernel::sliding);
   return device;
 }
 

@@ -17,72 +17,76 @@ __device__ __forceinline__ void convert_int16(float (&x)[Count]) {
   for (int j = 0; j < Count; ++j) x[j] = __int_as_float(0x4B400000 + __float_as_int(x[j])) - 12582912.0F;
 }
 
+/// This thread's first sample of the frame at `start`, counted from the first that is held.
+template <int Threads>
+__device__ std::int64_t index_of(const DeviceSamples& samples, std::int64_t start) {
+  return start - samples.held.begin + threadIdx.x % Threads;
+}
+
 template <class Sample, int Threads, int Count>
-__device__ __forceinline__ void read_words(const DeviceSamples& samples, std::int64_t start, float (&x)[Count]) {
-  const int thread = threadIdx.x % Threads;
-  const std::int64_t offset = start - samples.held.begin;
-  const Sample* mine = static_cast<const Sample*>(samples.data) + offset + thread;
-  if (offset >= 0 && start + Threads * Count <= samples.held.end) {
+__device__ __forceinline__ void read_words(const DeviceSamples& samples, std::int64_t index, float (&x)[Count]) {
+  const Sample* mine = static_cast<const Sample*>(samples.data) + index;
+  asm("" : "+l"(mine));  // Or the compiler keeps an address for each load, in registers that it does not have.
+  if (index >= 0 && index < samples.held.end - samples.held.begin - Threads * (Count - 1)) {
 #pragma unroll
     for (int j = 0; j < Count; ++j) x[j] = word_of(__ldg(mine + j * Threads));
   } else {
-    const Range inside = Range{start, start + Threads * Count}.within(samples.held);
+    const Range inside = Range{-index, samples.held.end - samples.held.begin - index}.within({0, Threads * Count});
     const unsigned count = inside.size();
-    const int skipped = count > 0 ? inside.begin - start : 0;
+    const int skipped = inside.begin;
 #pragma unroll
     for (int j = 0; j < Count; ++j) {
-      const bool held = static_cast<unsigned>(thread + j * Threads - skipped) < count;
-      x[j] = held ? word_of(__ldg(mine + j * Threads)) : 0;
+      x[j] = static_cast<unsigned>(j * Threads - skipped) < count ? word_of(__ldg(mine + j * Threads)) : 0;
     }
   }
 }
 
 template <int Threads, int Count>
-__device__ __forceinline__ void read_samples(const DeviceSamples& samples, std::int64_t start, float (&x)[Count]) {
+__device__ __forceinline__ void read_samples(const DeviceSamples& samples, std::int64_t index, float (&x)[Count]) {
   if (samples.is_int16) {
-    read_words<std::int16_t, Threads>(samples, start, x);
+    read_words<std::int16_t, Threads>(samples, index, x);
     convert_int16(x);
   } else {
-    read_words<float, Threads>(samples, start, x);
-  }
-}
-
-/// Asks for the samples [start, start + count) ahead of their use.
-template <int Threads>
-__device__ __forceinline__ void prefetch_samples(const DeviceSamples& samples, std::int64_t start, int count) {
-  const int offset = threadIdx.x % Threads * (samples.is_int16 ? 64 : 32);
-  if (offset < count && start >= samples.held.begin && start + offset < samples.held.end) {
-    const auto* address =
-        static_cast<const char*>(samples.data) + (start - samples.held.begin + offset) * (samples.is_int16 ? 2 : 4);
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+    read_words<float, Threads>(samples, index, x);
   }
 }
 
 /// Reads evenly spaced frames in turn.
-template <int Threads, int Count, bool QuarterHop>
+template <int Threads, int Count, bool Slides>
 class FrameReader {
  public:
-  __device__ __forceinline__ void begin(const DeviceSamples& /*samples*/, std::int64_t start) { start_ = start; }
-  __device__ __forceinline__ void read(const DeviceSamples& samples, float (&x)[Count]) const {
-    read_samples<Threads>(samples, start_, x);
+  __device__ __forceinline__ void begin(const DeviceSamples& samples, std::int64_t start) {
+    index_ = index_of<Threads>(samples, start);
   }
+  __device__ __forceinline__ void read(const DeviceSamples& samples, float (&x)[Count]) const {
+    read_samples<Threads>(samples, index_, x);
+  }
+
+  /// Also asks for the samples that the frame after will add, a cache line to each thread.
   __device__ __forceinline__ void advance(const DeviceSamples& samples, int hop) {
-    start_ += hop;
-    prefetch_samples<Threads>(samples, start_ + max(Threads * Count, hop), min(Threads * Count, hop));
+    index_ += hop;
+    const int thread = threadIdx.x % Threads;
+    const int offset = thread * (samples.is_int16 ? 64 : 32);
+    const std::int64_t ahead = index_ + (max(Threads * Count, hop) + offset - thread);
+    if (offset < min(Threads * Count, hop) && ahead >= 0 && ahead < samples.held.end - samples.held.begin) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(samples.data) +
+                                                    ahead * (samples.is_int16 ? 2 : 4)));
+    }
   }
 
  private:
-  std::int64_t start_;
+  std::int64_t index_;
 };
 
-/// At the automatic hop, a thread keeps three quarters of each frame in its registers for the next, and the last
-/// quarter loads while the frame before it is transformed. Each frame can be read only once.
+/// For frames a quarter of their length apart. A thread keeps three quarters of each frame in its registers for the
+/// next, and the last quarter loads while the frame before it is transformed. Each frame can be read only once.
 template <int Threads, int Count>
 class FrameReader<Threads, Count, true> {
  public:
   __device__ __forceinline__ void begin(const DeviceSamples& samples, std::int64_t start) {
-    read_samples<Threads>(samples, start, kept_);
-    unread_ = start + 3 * Threads * quarter;
+    unread_ = index_of<Threads>(samples, start);
+    read_samples<Threads>(samples, unread_, kept_);
+    unread_ += 3 * Threads * quarter;
     request_last_quarter(samples);
   }
 

@@ -48,7 +48,7 @@ class FusedPath final : public FftPath {
   explicit FusedPath(const Stream& stream) : stream_(stream) {}
 
   void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
-    const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count);
+    const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count, tile.grid);
     Shares shares = choose_shares(tile, fused_pool_teams(source.fft_size, kernel), target);
     if (shares.splits_columns())
       shares.leftovers = leftovers_.reserve<float>(std::int64_t{shares.count} * target.values);
@@ -60,7 +60,7 @@ class FusedPath final : public FftPath {
   }
 
   void prepare(int fft_size) override {
-    for (const PoolKernel kernel : {PoolKernel::any_hop, PoolKernel::quarter_hop}) fused_pool_teams(fft_size, kernel);
+    for (const PoolKernel kernel : {PoolKernel::any_hop, PoolKernel::sliding}) fused_pool_teams(fft_size, kernel);
   }
 
  private:
@@ -76,7 +76,7 @@ bool has_fused_kernel(const ColumnJob& job) {
     return false;
   }
   if (job.reassignment) return fused_reassign_teams(size) > 0;
-  return fused_pool_teams(size, pool_kernel_for(size, job.frames.hop, job.tapers->count)) > 0;
+  return fused_pool_teams(size, pool_kernel_for(size, job.frames.hop, job.tapers->count, job.grid)) > 0;
 }
 
 std::unique_ptr<FftPath> make_fused_path(const Stream& stream) { return std::make_unique<FusedPath>(stream); }

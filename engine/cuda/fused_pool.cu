@@ -9,7 +9,7 @@ namespace {
 /// Small sizes are bound by the first-level cache, which a taper in registers relieves. Larger ones gain more from
 /// using those registers for further warps.
 constexpr bool holds_taper(int fft_size, PoolKernel kernel) {
-  return kernel != PoolKernel::many_tapers && fft_size <= (kernel == PoolKernel::quarter_hop ? 512 : 256);
+  return kernel != PoolKernel::many_tapers && fft_size <= (kernel == PoolKernel::sliding ? 512 : 256);
 }
 
 /// Threads per multiprocessor to leave registers for.
@@ -20,22 +20,26 @@ constexpr int resident_threads(int fft_size, PoolKernel kernel) {
 
 __device__ float combine(float a, float b, const PoolTarget& target) { return target.mean ? a + b : fmaxf(a, b); }
 
-/// Writes what a team has pooled of the column at `place`.
+/// Writes what a team has pooled of the column at `place`, and overwrites `pooled`.
 template <class Fft>
-__device__ __forceinline__ void write_piece(const float (&pooled)[Fft::results], int place, const Tile& tile,
+__device__ __forceinline__ void write_piece(float (&pooled)[Fft::results], int place, const Tile& tile,
                                             const Shares& shares, const PoolTarget& target) {
   const int column = place / shares.pitch;
   const bool opens_column = place % shares.pitch == 0;
   float* out = opens_column ? target.columns + std::int64_t{column} * target.values
                             : shares.leftovers + std::int64_t{place / shares.frames} * target.values;
-  const bool continues = opens_column && tile.skip > 0;
+  const auto is_kept = [&](int i) { return Fft::holds(i) && Fft::bin(i) < target.values; };
   const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
   const float scale = 1 / fmaxf(count, 1);
 #pragma unroll
+  for (int i = 0; i < Fft::results; ++i) pooled[i] *= Fft::at_edge(i) ? scale * target.edge_gain : scale;
+  if (opens_column && tile.skip > 0) {
+#pragma unroll
+    for (int i = 0; i < Fft::results; ++i) pooled[i] = combine(is_kept(i) ? out[Fft::bin(i)] : 0, pooled[i], target);
+  }
+#pragma unroll
   for (int i = 0; i < Fft::results; ++i) {
-    if (!Fft::holds(i) || Fft::bin(i) >= target.values) continue;
-    const float power = pooled[i] * (Fft::at_edge(i) ? scale * target.edge_gain : scale);
-    out[Fft::bin(i)] = continues ? combine(out[Fft::bin(i)], power, target) : power;
+    if (is_kept(i)) out[Fft::bin(i)] = pooled[i];
   }
 }
 
@@ -70,33 +74,36 @@ template <int N, PoolKernel Kind>
 __global__ void __launch_bounds__(TeamFft<N>::block_threads, resident_threads(N, Kind) / TeamFft<N>::block_threads)
     pool_kernel(const FrameSource source, const Tile tile, const Shares shares, const PoolTarget target) {
   using Fft = TeamFft<N, holds_taper(N, Kind)>;
-  constexpr bool slides = Kind == PoolKernel::quarter_hop;
+  constexpr bool slides = Kind == PoolKernel::sliding;
   extern __shared__ __align__(16) float2 shared[];
   const Fft fft(shared, source.tapers);
-  const int hop = slides ? N / 4 : static_cast<int>(source.frames.hop);
+  const int hop = static_cast<int>(source.frames.hop);
+  const int passes = slides ? N / 4 / hop : 1;
   const int share = min(blockIdx.x * Fft::block_teams + Fft::team(), shares.count);
   const int end = min((share + 1) * shares.frames, static_cast<int>(tile.columns.size()) * shares.pitch);
 
   FrameReader<Fft::threads, Fft::radix, slides> reader{};
   float pooled[Fft::results] = {};
-  int left = 0;  // Frames of the piece; negative once the share is done.
+  int pass = 0;
+  int left = 0;  // Frames of this pass over the piece; negative once the share is done.
   for (int place = share * shares.frames; Fft::any(place < end);) {
     if (left == 0 && place >= end) left = -1;
     if (left == 0 || Fft::alone) {
       const Range frames = tile.frames(place / shares.pitch);
       const std::int64_t first = frames.begin + place % shares.pitch;
-      left = static_cast<int>(frames.within({first, first + (end - place)}).size());
-      reader.begin(source.samples, source.frames.start(first));
-#pragma unroll
-      for (float& power : pooled) power = 0;
+      left = (static_cast<int>(frames.within({first + pass, first + (end - place)}).size()) + passes - 1) / passes;
+      reader.begin(source.samples, source.frames.start(first + pass));
     }
     for (; !Fft::any(left == 0); --left) {
       pool_frame<Fft, Kind == PoolKernel::many_tapers>(
           fft, source, [&](auto& frame) { reader.read(source.samples, frame); }, target.mean, pooled);
       reader.advance(source.samples, hop);
     }
-    if (left == 0) {
+    if (left == 0 && (!slides || ++pass == passes)) {
       write_piece<Fft>(pooled, place, tile, shares, target);
+#pragma unroll
+      for (float& power : pooled) power = 0;
+      pass = 0;
       place += shares.pitch - place % shares.pitch;
     }
   }
@@ -123,7 +130,7 @@ auto with_pool_kernel(int fft_size, PoolKernel kernel, Action action) {
   return with_fused_size(fft_size, [&](auto size) {
     constexpr int n = decltype(size)::value;
     if (kernel == PoolKernel::many_tapers) return action.template operator()<n, PoolKernel::many_tapers>();
-    if (kernel == PoolKernel::quarter_hop) return action.template operator()<n, PoolKernel::quarter_hop>();
+    if (kernel == PoolKernel::sliding) return action.template operator()<n, PoolKernel::sliding>();
     return action.template operator()<n, PoolKernel::any_hop>();
   });
 }
@@ -140,7 +147,7 @@ int fused_pool_teams(int fft_size, PoolKernel kernel) {
 
 void fused_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                 const Stream& stream) {
-  const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count);
+  const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count, tile.grid);
   with_pool_kernel(source.fft_size, kernel, [&]<int N, PoolKernel Kind>() {
     launch_teams<TeamFft<N>, pool_kernel<N, Kind>>(shares.count, stream, source, tile, shares, target);
   });

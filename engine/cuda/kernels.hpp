@@ -76,11 +76,16 @@ struct Shares {
   bool splits_columns() const { return frames % pitch != 0; }
 };
 
-/// The forms of the pooling kernel.
-enum class PoolKernel { any_hop, quarter_hop, many_tapers };
-constexpr PoolKernel pool_kernel_for(int fft_size, std::int64_t hop, int taper_count) {
+/// The forms of the pooling kernel. `sliding` takes frames a quarter of the size apart, which is the automatic hop.
+/// At a hop that divides that, it goes over a column in several passes, each taking every so-manyth frame.
+enum class PoolKernel { any_hop, sliding, many_tapers };
+constexpr PoolKernel pool_kernel_for(int fft_size, std::int64_t hop, int taper_count, const ColumnGrid& grid) {
+  constexpr std::int64_t shortest_pass_frames = 16;
   if (taper_count > 1) return PoolKernel::many_tapers;
-  return hop == fft_size / 4 ? PoolKernel::quarter_hop : PoolKernel::any_hop;
+  const std::int64_t passes = fft_size / 4 / hop;
+  const bool slides = passes * hop == fft_size / 4 &&
+                      (passes == 1 || (passes <= 4 && grid.frames_per_column >= passes * shortest_pass_frames));
+  return slides ? PoolKernel::sliding : PoolKernel::any_hop;
 }
 
 /// How many frames the device works on at once; 0 where the kernel does not fit. The first call loads the kernel.

@@ -107,7 +107,7 @@ class TeamFft {
   __device__ __forceinline__ void run(const DeviceSamples& samples, std::int64_t start, const float* taper,
                                       Complex (&out)[results]) const {
     float x[radix];
-    read_samples<threads>(samples, start, x);
+    read_samples<threads>(samples, index_of<threads>(samples, start), x);
     run(x, taper, out);
   }
 

@@ -12,12 +12,14 @@ struct Workload {
   std::string name;
   std::int64_t samples;
   Analysis analysis;
+  bool int16 = false;
 };
 
 /// From samples to 1,920 pooled columns. The untimed first run makes the samples resident and the plans.
 void time_columns(benchmark::State& state, const std::shared_ptr<Backend>& backend, const Workload& workload) {
   if (!backend) return;
-  const Layer layer = plan_layers(request_for(noise_signal(workload.samples), workload.analysis)).front();
+  const Layer layer =
+      plan_layers(request_for(noise_signal(workload.samples, workload.int16), workload.analysis)).front();
   const auto out = backend->allocate(layer.columns().size() * layer.job.values, Backend::Contents::undefined);
   const auto run = [&] { backend->analyse(layer.job, layer.columns(), *out, 0, {}); };
   if (backend->is_gpu()) run();
@@ -52,6 +54,9 @@ void add_kernels() {
     add("gpu-plain-cufft/" + workload.name, 9,
         [=](auto& state) { time_columns(state, gpu_for(state, plain), workload); });
   }
+  add("gpu/hour-int16", 21, [](auto& state) {
+    time_columns(state, gpu_for(state), {"", hour_samples, {.hop = 512}, true});
+  });
   add("gpu/hour-mean", 9, [](auto& state) {
     time_columns(state, gpu_for(state), {"", hour_samples, {.hop = 512, .pool = Pool::mean}});
   });

@@ -10,10 +10,11 @@
 
 namespace hopscope::bench {
 
-Signal noise_signal(std::int64_t length) {
-  static std::map<std::int64_t, Signal> made;
-  if (!made.contains(length)) made[length] = test::signal_of(test::noise(length));
-  return made[length];
+Signal noise_signal(std::int64_t length, bool int16) {
+  static std::map<std::pair<std::int64_t, bool>, Signal> made;
+  Signal& signal = made[{length, int16}];
+  if (!signal.recording) signal = test::signal_of(test::noise(length), 48000, int16);
+  return signal;
 }
 
 const std::filesystem::path& hour_wav() {

@@ -13,7 +13,7 @@ constexpr std::int64_t hour_samples = std::int64_t{3600} * 48000;
 constexpr std::int64_t song_samples = std::int64_t{240} * 44100;
 
 /// Float noise in memory, made once for each length.
-Signal noise_signal(std::int64_t length);
+Signal noise_signal(std::int64_t length, bool int16 = false);
 /// An hour of 16-bit mono noise, as a WAV file in the page cache.
 const std::filesystem::path& hour_wav();
 /// The whole signal on 1,920 x 1,025 pixels.
