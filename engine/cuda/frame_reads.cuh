@@ -98,10 +98,9 @@ class FrameReader<Threads, Count, true> {
     for (int j = 0; j < quarter; ++j) x[3 * quarter + j] = last_quarter_[j];
 #pragma unroll
     for (int j = 0; j < 3 * quarter; ++j) kept_[j] = x[quarter + j];
-    request_last_quarter(samples);
   }
 
-  __device__ __forceinline__ void advance(const DeviceSamples& /*samples*/, int /*hop*/) {}
+  __device__ __forceinline__ void advance(const DeviceSamples& samples, int /*hop*/) { request_last_quarter(samples); }
 
  private:
   static constexpr int quarter = Count / 4;

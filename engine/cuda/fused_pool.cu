@@ -43,22 +43,28 @@ __device__ __forceinline__ void write_piece(float (&pooled)[Fft::results], int p
   }
 }
 
-template <class Fft, bool ManyTapers, class Read>
-__device__ __forceinline__ void pool_frame(const Fft& fft, const FrameSource& source, Read read, bool mean,
+/// Pools the reader's frame, and moves on to the next.
+template <PoolKernel Kind, class Fft, class Reader>
+__device__ __forceinline__ void pool_frame(const Fft& fft, const FrameSource& source, Reader& reader, bool mean,
                                            float (&pooled)[Fft::results]) {
+  constexpr bool many_tapers = Kind == PoolKernel::many_tapers;
+  const auto advance_if = [&](bool now) {
+    if (now) reader.advance(source.samples, static_cast<int>(source.frames.hop));
+  };
   float power[Fft::results] = {};
 #pragma unroll 1
-  for (int taper = 0; taper < (ManyTapers ? source.taper_count : 1); ++taper) {
+  for (int taper = 0; taper < (many_tapers ? source.taper_count : 1); ++taper) {
     float frame[Fft::radix];
-    read(frame);
+    reader.read(source.samples, frame);
     Complex spectrum[Fft::results];
-    fft.run(frame, source.tapers + taper * Fft::threads * Fft::radix, spectrum);
+    fft.run(frame, source.tapers + taper * Fft::threads * Fft::radix, spectrum, [&] { advance_if(!many_tapers); });
 #pragma unroll
     for (int i = 0; i < Fft::results; ++i) {
       const Complex x = spectrum[i];
-      power[i] = fmaf(x.re, x.re, ManyTapers ? fmaf(x.im, x.im, power[i]) : x.im * x.im);
+      power[i] = fmaf(x.re, x.re, many_tapers ? fmaf(x.im, x.im, power[i]) : x.im * x.im);
     }
   }
+  advance_if(many_tapers);
   if (mean) {
 #pragma unroll
     for (int i = 0; i < Fft::results; ++i) pooled[i] += power[i];
@@ -77,8 +83,7 @@ __global__ void __launch_bounds__(TeamFft<N>::block_threads, resident_threads(N,
   constexpr bool slides = Kind == PoolKernel::sliding;
   extern __shared__ __align__(16) float2 shared[];
   const Fft fft(shared, source.tapers);
-  const int hop = static_cast<int>(source.frames.hop);
-  const int passes = slides ? N / 4 / hop : 1;
+  const int passes = slides ? N / 4 / static_cast<int>(source.frames.hop) : 1;
   const int share = min(blockIdx.x * Fft::block_teams + Fft::team(), shares.count);
   const int end = min((share + 1) * shares.frames, static_cast<int>(tile.columns.size()) * shares.pitch);
 
@@ -94,11 +99,7 @@ __global__ void __launch_bounds__(TeamFft<N>::block_threads, resident_threads(N,
       left = (static_cast<int>(frames.within({first + pass, first + (end - place)}).size()) + passes - 1) / passes;
       reader.begin(source.samples, source.frames.start(first + pass));
     }
-    for (; !Fft::any(left == 0); --left) {
-      pool_frame<Fft, Kind == PoolKernel::many_tapers>(
-          fft, source, [&](auto& frame) { reader.read(source.samples, frame); }, target.mean, pooled);
-      reader.advance(source.samples, hop);
-    }
+    for (; !Fft::any(left == 0); --left) pool_frame<Kind>(fft, source, reader, target.mean, pooled);
     if (left == 0 && (!slides || ++pass == passes)) {
       write_piece<Fft>(pooled, place, tile, shares, target);
 #pragma unroll

@@ -97,9 +97,13 @@ class TeamFft {
   /// Whether the result is DC or Nyquist.
   __device__ static bool at_edge(int result) { return result >= rows && thread() == 0; }
 
-  /// Transforms the frame whose samples this thread holds in `x`, and overwrites them.
-  __device__ __forceinline__ void run(float (&x)[radix], const float* taper, Complex (&out)[results]) const {
+  /// Transforms the frame whose samples this thread holds in `x`, and overwrites them. `halfway` is called while the
+  /// rows are in shared memory, which is when loads for the next frame hold nothing up.
+  template <class Halfway>
+  __device__ __forceinline__ void run(float (&x)[radix], const float* taper, Complex (&out)[results],
+                                      Halfway halfway) const {
     first_pass(x, taper);
+    halfway();
     sync();
     twisted_passes(out);
     unpack_row_zero(out);
@@ -108,7 +112,7 @@ class TeamFft {
                                       Complex (&out)[results]) const {
     float x[radix];
     read_samples<threads>(samples, index_of<threads>(samples, start), x);
-    run(x, taper, out);
+    run(x, taper, out, [] {});
   }
 
  private:
