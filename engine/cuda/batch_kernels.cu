@@ -5,7 +5,7 @@
 namespace hopscope::cuda {
 namespace {
 
-constexpr int window_warps = 4;
+constexpr int window_warps = 8;
 constexpr int window_points = 1024;  ///< For each warp.
 constexpr int most_slices = 16;
 
@@ -30,7 +30,7 @@ __global__ void window_kernel(const FrameSource source, const Tile tile, int ite
   float2* out = batch + std::int64_t{item} * points;
   if (packed && count == source.fft_size) {
     // Loads under way before the first store. They are marked as streaming, which leaves the cache to the batches.
-    constexpr int depth = 10;
+    constexpr int depth = 5;
     for (int base = first; base < end; base += 32 * depth) {
       float2 x[depth];
 #pragma unroll
@@ -71,7 +71,7 @@ __global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, cons
   const auto combine = [&](float a, float b) { return target.mean ? a + b : fmaxf(a, b); };
   const int tapers = ManyTapers ? taper_count : 1;
   float2 pooled{0, 0};
-#pragma unroll 6
+#pragma unroll 12
   for (int frame = threadIdx.y; frame < frames; frame += blockDim.y) {
     float2 power{0, 0};
     for (int taper = 0; taper < tapers; ++taper) {

@@ -19,8 +19,8 @@ class BinPair {
 
   __device__ void read(const float2* batch, std::int64_t item, float2& own, float2& other) const {
     const float2* z = batch + item * points_;
-    const float2 a = z[bin_];
-    const float2 b = z[bin_ == 0 ? 0 : points_ - bin_];
+    const float2 a = __ldcg(z + bin_);
+    const float2 b = __ldcg(z + (bin_ == 0 ? 0 : points_ - bin_));
     const float2 even{(a.x + b.x) / 2, (a.y - b.y) / 2};
     const float2 odd{(a.y + b.y) / 2, (b.x - a.x) / 2};
     const float2 turned{twiddle_.x * odd.x - twiddle_.y * odd.y, twiddle_.x * odd.y + twiddle_.y * odd.x};

@@ -44,7 +44,8 @@ class TeamFft {
   static constexpr int radix = samples_per_thread(N);
   static constexpr int rows = radix / 2;
   static constexpr int threads = N / radix;
-  static constexpr int block_threads = threads > 32 ? threads : 128;
+  /// No larger than needed: what a whole block shares stays in uniform registers, off the busy ports.
+  static constexpr int block_threads = threads > 32 ? threads : 32;
   static constexpr int block_teams = block_threads / threads;
   /// Whether a team has its warps to itself.
   static constexpr bool alone = threads >= 32;
