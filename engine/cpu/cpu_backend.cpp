@@ -76,18 +76,22 @@ class CpuBackend final : public Backend {
   void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) override {
     // A strip a cache line wide reads a few columns in order and writes whole lines.
     constexpr std::int64_t strip_pixels = 16;
+    const std::vector<float> silence(job.values);
     parallel_for(ceil_div(std::ssize(job.slots), strip_pixels), [&](std::int64_t strip, int) {
       const Range pixels = Range{0, std::ssize(job.slots)}.within({strip * strip_pixels, (strip + 1) * strip_pixels});
-      const float* powers = columns.host_data();
-      float* line = floats_of(picture) + job.first_x;
+      std::array<const float*, strip_pixels> sources{};
+      sources.fill(silence.data());
+      for (auto x = pixels.begin; x < pixels.end; ++x) {
+        if (job.slots[x] >= 0)
+          sources.at(x - pixels.begin) = columns.host_data() + std::int64_t{job.slots[x]} * job.values;
+      }
+      float* line = floats_of(picture) + job.first_x + pixels.begin;
       for (const RowBins row : job.rows) {
-        for (auto x = pixels.begin; x < pixels.end && row.first < row.end; ++x) {
-          if (job.slots[x] < 0) continue;
-          const float* column = powers + std::int64_t{job.slots[x]} * job.values;
-          float power = column[row.first];
-          for (int bin = row.first + 1; bin < row.end; ++bin) power = std::max(power, column[bin]);
-          line[x] += row.weight * power;
+        std::array<float, strip_pixels> powers{};
+        for (int bin = row.first; bin < row.end; ++bin) {
+          for (int i = 0; i < strip_pixels; ++i) powers[i] = std::max(powers[i], sources[i][bin]);
         }
+        for (int i = 0; i < pixels.size(); ++i) line[i] += row.weight * powers[i];
         line += job.width;
       }
     });

@@ -34,9 +34,9 @@ const Palette& palette_of(Colormap colormap) {
 
 void colourise(std::span<const float> levels, DbRange range, const Palette& palette, QRgb* out) {
   const auto low = static_cast<float>(range.low);
-  const auto per_db = static_cast<float>(256 / (range.high - range.low));
-  for (const float db : levels)
-    *out++ = palette[static_cast<int>(std::min(std::max(0.0F, (db - low) * per_db), 255.0F))];
+  const auto per_db = static_cast<float>(std::min(256 / (range.high - range.low), 1e6));  // Keeps steps within an int.
+  // Clamped as integers, since comparing floats would branch on every pixel of noise.
+  for (const float db : levels) *out++ = palette[std::clamp(static_cast<int>((db - low) * per_db), 0, 255)];
 }
 
 QImage colourise(const Picture& picture, DbRange range, const Palette& palette) {

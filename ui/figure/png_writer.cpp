@@ -20,7 +20,7 @@ PngWriter::PngWriter(OutputFile& output, QSize size, double dpi, const std::stri
     : output_(output), size_(size) {
   isal_deflate_init(stream_.get());
   stream_->gzip_flag = IGZIP_ZLIB;
-  stream_->level = 1;  // A spectrogram is mostly noise, on which higher levels and PNG's filters gain little.
+  stream_->level = 2;  // A spectrogram is mostly noise, on which higher levels and PNG's filters gain little.
   stream_->level_buf = workspace_.data();
   stream_->level_buf_size = static_cast<std::uint32_t>(workspace_.size());
   output_.append("\x89PNG\r\n\x1A\n");

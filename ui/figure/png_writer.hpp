@@ -25,7 +25,7 @@ class PngWriter {
   QSize size_;
   int rows_done_ = 0;
   std::unique_ptr<isal_zstream> stream_ = std::make_unique<isal_zstream>();
-  std::vector<std::uint8_t> workspace_ = std::vector<std::uint8_t>(ISAL_DEF_LVL1_DEFAULT);
+  std::vector<std::uint8_t> workspace_ = std::vector<std::uint8_t>(ISAL_DEF_LVL2_DEFAULT);
 };
 
 }  // namespace hopscope
