@@ -45,7 +45,7 @@ void PngWriter::append(const QImage& strip) {
     char* out = &rows[y * row_bytes];
     *out++ = 0;  // No filter.
     for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(strip.constScanLine(y)), size_.width())) {
-      qToBigEndian<quint32>(pixel << 8, out);  // The next pixel overwrites the fourth byte.
+      qToLittleEndian<quint32>(qbswap(pixel) >> 8, out);  // The next pixel overwrites the fourth byte.
       out += 3;
     }
   }
@@ -53,7 +53,7 @@ void PngWriter::append(const QImage& strip) {
   stream_->next_in = reinterpret_cast<std::uint8_t*>(rows.get());
   stream_->avail_in = static_cast<std::uint32_t>(row_bytes * strip.height());
   stream_->end_of_stream = rows_done_ == size_.height() ? 1 : 0;
-  std::string packed(1 << 18, '\0');
+  std::string packed(1 << 16, '\0');
   while (stream_->end_of_stream != 0 ? stream_->internal_state.state != ZSTATE_END : stream_->avail_in > 0) {
     stream_->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
     stream_->avail_out = static_cast<std::uint32_t>(packed.size());
