@@ -1,6 +1,6 @@
 #include "ui/canvas/gl_window.hpp"
 
-#include <QCoreApplication>
+#include <QGuiApplication>
 #include <QOpenGLFramebufferObject>
 #include <QOpenGLFunctions>
 #include <QOpenGLPaintDevice>
@@ -16,6 +16,8 @@ GlWindow::GlWindow(std::function<void(QPainter&)> paint) : paint_(std::move(pain
   setSurfaceType(OpenGLSurface);
   setFormat(opengl_format());
   setFlags(Qt::WindowTransparentForInput | Qt::WindowDoesNotAcceptFocus);
+  // Qt 6.4 ignores the first flag on Wayland. There a mask limits only input, and an empty one means no limit.
+  if (QGuiApplication::platformName().startsWith("wayland")) setMask(QRegion(-1, -1, 1, 1));
   offscreen_.setFormat(opengl_format());
   offscreen_.create();
   context_.setFormat(opengl_format());
