@@ -96,8 +96,7 @@ void Chart::set_bars(const QStringList& bars, const std::vector<Stack>& stacks, 
   auto* names = new QBarCategoryAxis;
   names->append(bars);
   auto* values = new QValueAxis;
-  values->setTitleText(unit);
-  values->setLabelFormat("%g");
+  values->setLabelFormat("%g " + unit);  // A low panel has no room for a title.
   chart_->addAxis(names, Qt::AlignLeft);
   chart_->addAxis(values, Qt::AlignBottom);
   series->attachAxis(names);

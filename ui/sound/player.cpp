@@ -48,8 +48,7 @@ class Playback final : public QObject {
   }
 
   void feed() {
-    const bool broken = sink_.error() != QAudio::NoError && sink_.error() != QAudio::UnderrunError;
-    if (stream_ == nullptr || broken || since_write_.hasExpired(stall_ms) ||
+    if (stream_ == nullptr || is_broken(sink_.error()) || since_write_.hasExpired(stall_ms) ||
         !QMediaDevices::audioOutputs().contains(device_)) {
       return end(tr("The sound device '%1' was unplugged or cannot be used.").arg(device_.description()));
     }

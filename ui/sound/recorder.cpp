@@ -26,8 +26,7 @@ class Capture final : public QObject {
 
  private:
   void poll() {
-    const bool broken = source_.error() != QAudio::NoError && source_.error() != QAudio::UnderrunError;
-    if (stream_ == nullptr || broken || clock_.elapsed_ms() - last_data_ms_ > stall_ms ||
+    if (stream_ == nullptr || is_broken(source_.error()) || clock_.elapsed_ms() - last_data_ms_ > stall_ms ||
         !QMediaDevices::audioInputs().contains(device_)) {
       timer_.stop();
       Q_EMIT recorder_.failed(tr("The input device '%1' was unplugged or cannot be used.").arg(device_.description()));

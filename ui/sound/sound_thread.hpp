@@ -1,5 +1,7 @@
 #pragma once
 
+#include <qaudio.h>
+
 #include <QAudioDevice>
 #include <QAudioFormat>
 #include <QThread>
@@ -26,6 +28,11 @@ class SoundThread {
   QObject context_;
   std::unique_ptr<QObject> hosted_;
 };
+
+/// An underrun, which older Qt also reports, passes by itself.
+inline bool is_broken(QAudio::Error error) {
+  return error == QAudio::OpenError || error == QAudio::IOError || error == QAudio::FatalError;
+}
 
 /// The device's own rate, with float samples where it takes them and 16-bit ones otherwise.
 QAudioFormat format_for(const QAudioDevice& device, int channels);

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <QInputDialog>
 #include <QMenu>
 
 #include "ui/window/main_window.hpp"
 
 namespace hopscope {
 
-/// Every action of the main window, each in a menu with its key.
+/// Every action of the main window, each in a menu with its key. The longer menus have a file each.
 class Menus : public QObject {
   Q_OBJECT
  public:
@@ -17,6 +18,10 @@ class Menus : public QObject {
   void restore(const std::map<std::string, std::string>& state);
 
  private:
+  /// In a menu, & marks a mnemonic and a tab the key.
+  static QString menu_text(const std::string& text);
+  static QInputDialog* input_dialog(QWidget* parent, const QString& title, const QString& label);
+
   enum class Needs { nothing, input };
   QAction* add(QMenu* menu, const QString& text, const QKeySequence& key, const std::function<void()>& act,
                Needs needs = Needs::input);
