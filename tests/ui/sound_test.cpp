@@ -98,12 +98,17 @@ TEST_F(Sound, AnUnpluggedOrMissingDeviceIsReportedAndTheWindowGoesOn) {
   SoundServer::control({"unload-module", "module-null-sink"});
   ASSERT_TRUE(wait_until([&] { return !play_action()->isChecked(); }));
   EXPECT_THAT(banner(), HasSubstr("unplugged"));
-  ASSERT_TRUE(
-      wait_until([] { return QMediaDevices::audioOutputs().isEmpty() && QMediaDevices::audioInputs().isEmpty(); }));
-  key(Qt::Key_Space);
-  EXPECT_THAT(banner(), HasSubstr("no sound output device"));
-  key(QKeySequence("Ctrl+L"));
-  EXPECT_THAT(banner(), HasSubstr("no sound input device"));
+  ASSERT_TRUE(wait_until([] { return SoundServer::control({"list", "short", "sources"}).isEmpty(); }));
+  // Qt 6.11 goes on listing a last device after it has gone, which then fails to open.
+  for (const auto& [keys, message] : {std::pair{"Space", "no sound output device|The sound device .* cannot be used"},
+                                      {"Ctrl+L", "no sound input device|The input device .* cannot be used"}}) {
+    window->banner().dismiss();
+    QTest::keySequence(&canvas(), QKeySequence(keys));
+    ASSERT_TRUE(wait_until([&] { return !banner().empty(); }));
+    EXPECT_THAT(banner(), testing::ContainsRegex(message));
+  }
+  EXPECT_FALSE(play_action()->isChecked());
+  open(sine(440, -20, 1));
   key(Qt::Key_BracketRight);
   EXPECT_EQ(canvas().pictures().front().request.analysis.size, 4096);
 }
