@@ -78,11 +78,22 @@ Launch read_launch(const CommandLine& line) {
 }
 
 void choose_platform(const Launch& launch) {
-  const std::array variables{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"};
-  if (!std::all_of(variables.begin(), variables.end(), qEnvironmentVariableIsEmpty)) return;
+  const QByteArray chosen = qgetenv("QT_QPA_PLATFORM");
+  const bool needs_display = chosen.isEmpty() || chosen.startsWith("xcb") || chosen.startsWith("wayland");
+  if (!needs_display || !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+    return;
   if (!launch.screenshot)
     throw FileError("There is no display to open a window on; 'hopscope render' makes a figure without one.");
   qputenv("QT_QPA_PLATFORM", "offscreen");
+}
+
+/// Qt aborts where it cannot reach the display. This gives its first complaint as an ordinary error instead.
+void report_failed_start(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+  if (type != QtFatalMsg && (type == QtDebugMsg || !QByteArray(context.category).startsWith("qt.qpa"))) {
+    return fmt::print(stderr, "{}\n", message.toStdString());
+  }
+  static const std::string cause = message.simplified().toStdString();
+  if (type == QtFatalMsg) std::_Exit(guarded([]() -> int { throw FileError("Cannot open a window: " + cause + "."); }));
 }
 
 /// Carries a launch out in a window, and ends the run where a script is waiting for it.
@@ -187,7 +198,9 @@ int run_window(const Words& words) {
   int argc = 1;
   std::string name = "hopscope";
   std::array<char*, 2> argv{name.data(), nullptr};
+  const auto usual_handler = qInstallMessageHandler(report_failed_start);
   const QApplication application(argc, argv.data());
+  qInstallMessageHandler(usual_handler);
   QApplication::setDesktopFileName("hopscope");
 
   Engine engine(launch.backend);

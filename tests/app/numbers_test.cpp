@@ -96,6 +96,8 @@ TEST_F(Numbers, EveryErrorIsOneSentenceWithItsStatus) {
   expect_error("hopscope render a.wav -o nowhere/x.png", 1, "folder does not exist");
   expect_error("hopscope info .", 1, "folder");
   expect_error("hopscope a.wav", 1, "no display");
+  expect_error("QT_QPA_PLATFORM=xcb hopscope a.wav", 1, "no display");
+  expect_error("QT_QPA_PLATFORM=xcb DISPLAY=nonsense hopscope a.wav", 1, "could not connect to display nonsense");
   expect_error("CUDA_VISIBLE_DEVICES=-1 hopscope render a.wav --backend cuda -o x.png", 1,
                "--backend cuda cannot run: ");
   expect_error("ln a.wav a.png && hopscope render a.wav -o a.png", 1, "also an input");
