@@ -23,7 +23,8 @@ class FftwFft final : public FrameFft {
 
   std::size_t scratch_floats() const override { return 2 * output_offset_ + 32; }
 
-  void transform(const float* samples, const float* taper, Floats& scratch, Spectra& out) const override {
+  void transform(const float* samples, const float* taper, int /*wanted_bins*/, Floats& scratch,
+                 Spectra& out) const override {
     multiply(samples, taper, size_, scratch.data());
     fftwf_execute_dft_r2c(plan_.get(), scratch.data(), output_in(scratch));
     split_complex(scratch.data() + output_offset_, values(), out);

@@ -36,8 +36,10 @@ class FrameFft {
   std::size_t values() const { return bins_.size() * lanes_; }
   virtual std::size_t scratch_floats() const = 0;
 
-  /// `samples` is laid out [sample][lane] and, like `taper`, has the FFT's full length.
-  virtual void transform(const float* samples, const float* taper, Floats& scratch, Spectra& out) const = 0;
+  /// `samples` is laid out [sample][lane] and, like `taper`, has the FFT's full length. Bins from `wanted_bins` up may
+  /// be left unfinished.
+  virtual void transform(const float* samples, const float* taper, int wanted_bins, Floats& scratch,
+                         Spectra& out) const = 0;
 
  protected:
   void set_layout(int lanes, std::vector<int> bins) {

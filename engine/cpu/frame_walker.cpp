@@ -26,6 +26,7 @@ FrameWalker::FrameWalker(const ColumnJob& job, const FrameFft& fft)
       steps_per_fill_(std::min(steps_per_fill(job.frames, fft.lanes()),
                                job.reassignment ? job.frames.count + 1 : job.grid.most_frames())),
       rows_(fft.lanes() > 1 ? row_pitch * fft.lanes() : 0),
+      stretch_(rows_.size()),
       interleaved_(((steps_per_fill_ - 1) * job.frames.hop + job.tapers->fft_size) * fft.lanes()),
       scratch_(fft.scratch_floats()) {}
 
@@ -61,19 +62,33 @@ void FrameWalker::refill() {
     const auto count = std::min(piece, wanted.end - at);
     float* to = interleaved_.data() + (at - wanted.begin) * lanes;
     const Stopwatch reading;
-    for (int lane = 0; lane < std::ssize(runs_); ++lane) {
-      if (runs_[lane].size() <= step_) continue;
-      const auto first = frames.start(runs_[lane].begin) + at;
-      job_.signal.read({first, first + count}, lanes == 1 ? to : rows_.data() + lane * row_pitch);
-    }
+    read_rows(at, count, lanes == 1 ? to : rows_.data());
     read_ms_ += reading.elapsed_ms();
     if (lanes > 1) interleave(rows_.data(), row_pitch, lanes, count, to);
   }
 }
 
+void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows) {
+  const auto start_of = [&](Range run) { return job_.frames.start(run.begin) + at; };
+  // Where the lanes' samples overlap, as they do in a short recording, one read serves all.
+  const Range stretch{start_of(runs_.front()), start_of(runs_.back()) + count};
+  const bool shared = !stretch.empty() && stretch.size() < std::ssize(runs_) * count;
+  if (shared) job_.signal.read(stretch, stretch_.data());
+  for (int lane = 0; lane < std::ssize(runs_); ++lane) {
+    if (runs_[lane].size() <= step_) continue;
+    const Range samples{start_of(runs_[lane]), start_of(runs_[lane]) + count};
+    if (shared && samples.within(stretch) == samples) {
+      std::copy_n(stretch_.data() + (samples.begin - stretch.begin), count, rows + lane * row_pitch);
+    } else {
+      job_.signal.read(samples, rows + lane * row_pitch);
+    }
+  }
+}
+
 void FrameWalker::transform(int taper, Spectra& out) {
   const auto offset = (step_ * job_.frames.hop - held_.begin) * fft_.lanes();
-  fft_.transform(interleaved_.data() + offset, job_.tapers->taper(taper), scratch_, out);
+  const int wanted_bins = job_.reassignment ? job_.tapers->fft_size : job_.values;
+  fft_.transform(interleaved_.data() + offset, job_.tapers->taper(taper), wanted_bins, scratch_, out);
 }
 
 std::vector<Range> split_evenly(Range range, int parts) {

@@ -23,11 +23,14 @@ class FrameWalker {
 
  private:
   void refill();
+  /// Reads `count` samples of each lane into its row, from `at` samples into its run.
+  void read_rows(std::int64_t at, std::int64_t count, float* rows);
 
   const ColumnJob& job_;
   const FrameFft& fft_;
   std::int64_t steps_per_fill_;
   Floats rows_;
+  Floats stretch_;  ///< Samples that several lanes share.
   Floats interleaved_;
   Floats scratch_;
   std::vector<Range> runs_;

@@ -64,6 +64,7 @@ struct TwistedPass {
   int radix;
   int first;
   int stride;
+  int lowest_bin;  ///< Of those that come out of the block.
   std::array<float, 8> twiddles;
 };
 
@@ -103,7 +104,8 @@ class LaneFft final : public FrameFft {
 
   std::size_t scratch_floats() const override { return size_ / 8 * lane_count; }
 
-  void transform(const float* samples, const float* taper, Floats& scratch, Spectra& out) const override {
+  void transform(const float* samples, const float* taper, int wanted_bins, Floats& scratch,
+                 Spectra& out) const override {
     float* folded = scratch.data();
     real_pass<16, true>(samples, taper, size_ / 16, folded, out);
     for (int length = size_ / 8; length > 2; length = 2 * length / real_radix(length)) {
@@ -116,6 +118,7 @@ class LaneFft final : public FrameFft {
     store(load(folded, 0) + load(folded, 1), re, 0);  // The imaginary parts of these two stay zero.
     store(load(folded, 0) - load(folded, 1), re, size_ / 2);
     for (const auto& pass : passes_) {
+      if (pass.lowest_bin >= wanted_bins) continue;
       if (pass.radix == 8) {
         twisted_pass<8>(pass, re, im);
       } else if (pass.radix == 4) {
@@ -136,7 +139,8 @@ class LaneFft final : public FrameFft {
       return;
     }
     const int radix = length == 2 ? 2 : (std::countr_zero(static_cast<unsigned>(length)) % 3 == 0 ? 8 : 4);
-    TwistedPass pass{radix, first, length / radix, {}};
+    TwistedPass pass{
+        radix, first, length / radix, static_cast<int>(std::lround(std::min(shift, 1 - shift) * size_ / length)), {}};
     for (std::size_t i = 0; i < pass.twiddles.size(); i += 2) {
       const double angle = -2 * std::numbers::pi * twiddle_turns(static_cast<int>(i / 2), shift);
       pass.twiddles[i] = static_cast<float>(std::cos(angle));

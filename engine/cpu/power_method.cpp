@@ -7,11 +7,21 @@ namespace {
 /// Short columns get a lane each. A long one is shared out among the lanes, so that few columns still fill them.
 bool shares_lanes(const ColumnJob& job) { return job.grid.frames_per_column > 1024; }
 
+/// The places in a spectrum that are worth pooling: all at once, unless only a few low bins are wanted.
+std::vector<Range> wanted_values(const ColumnJob& job, const FrameFft& fft) {
+  const std::int64_t lanes = fft.lanes();
+  if (lanes == 1 || job.values > std::ssize(fft.bins()) / 8) return {{0, std::ssize(fft.bins()) * lanes}};
+  std::vector<Range> values(job.values);
+  for (int bin = 0; bin < job.values; ++bin) values[bin] = {fft.slots()[bin] * lanes, (fft.slots()[bin] + 1) * lanes};
+  return values;
+}
+
 class PowerMethod final : public ColumnMethod {
  public:
   PowerMethod(const ColumnJob& job, const FrameFft& fft)
       : job_(job),
         fft_(fft),
+        wanted_(wanted_values(job, fft)),
         walker_(job, fft),
         spectra_(fft.values()),
         pooled_(fft.values()),
@@ -22,7 +32,7 @@ class PowerMethod final : public ColumnMethod {
     for (auto column = columns.begin; column < columns.end; ++column) runs.push_back(job_.grid.frames(column));
     if (shares_lanes(job_)) runs = split_evenly(runs[0], fft_.lanes());
     std::fill_n(out, columns.size() * job_.values, 0.0F);
-    pooled_.clear();
+    for (const Range values : wanted_) std::fill_n(pooled_.data() + values.begin, values.size(), 0.0F);
     walker_.start(runs);
     while (walker_.next(stop)) {
       pool_frames();
@@ -41,10 +51,11 @@ class PowerMethod final : public ColumnMethod {
     earlier_tapers_.clear();
     for (int taper = 0; taper < last; ++taper) {
       walker_.transform(taper, spectra_);
-      pool_power(spectra_, nullptr, fft_.values(), Pool::mean, earlier_tapers_.data());
+      for (const Range values : wanted_) pool_power(spectra_, nullptr, values, Pool::mean, earlier_tapers_.data());
     }
     walker_.transform(last, spectra_);
-    pool_power(spectra_, last > 0 ? earlier_tapers_.data() : nullptr, fft_.values(), job_.pool, pooled_.data());
+    const float* earlier = last > 0 ? earlier_tapers_.data() : nullptr;
+    for (const Range values : wanted_) pool_power(spectra_, earlier, values, job_.pool, pooled_.data());
   }
 
   /// Adds the lanes whose runs have just ended to their columns, in order of frequency.
@@ -80,6 +91,7 @@ class PowerMethod final : public ColumnMethod {
 
   const ColumnJob& job_;
   const FrameFft& fft_;
+  std::vector<Range> wanted_;
   FrameWalker walker_;
   Spectra spectra_;
   Floats pooled_;

@@ -63,10 +63,10 @@ void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t cou
   }
 }
 
-void pool_power(const Spectra& spectra, const float* earlier, std::size_t count, Pool pool, float* pooled) {
+void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool pool, float* pooled) {
   const float* re = spectra.re();
   const float* im = spectra.im();
-  for (std::size_t i = 0; i < count; i += width) {
+  for (auto i = values.begin; i < values.end; i += width) {
     const auto x = hn::Load(tag, re + i);
     const auto y = hn::Load(tag, im + i);
     auto power = hn::MulAdd(x, x, y * y);
@@ -165,8 +165,8 @@ void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t cou
   HWY_DYNAMIC_DISPATCH(interleave)(rows, pitch, lanes, count, out);
 }
 
-void pool_power(const Spectra& spectra, const float* earlier, std::size_t count, Pool pool, float* pooled) {
-  HWY_DYNAMIC_DISPATCH(pool_power)(spectra, earlier, count, pool, pooled);
+void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool pool, float* pooled) {
+  HWY_DYNAMIC_DISPATCH(pool_power)(spectra, earlier, values, pool, pooled);
 }
 
 void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra& slope, const Spectra& timed,

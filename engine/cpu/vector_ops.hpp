@@ -17,7 +17,8 @@ void split_complex(const float* pairs, std::size_t count, Spectra& out);
 void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t count, float* out);
 
 /// pooled = max(pooled, power) or pooled + power, where power is |spectra|², plus `earlier` unless that is null.
-void pool_power(const Spectra& spectra, const float* earlier, std::size_t count, Pool pool, float* pooled);
+/// `values` starts at a whole vector.
+void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool pool, float* pooled);
 
 /// Each value's power and where it lands. Power that lands nowhere is zero, at the place 0.
 struct Landings {

@@ -124,5 +124,21 @@ TEST_P(Spectra, FullScaleSineReadsZeroWithEveryWindow) {
 
 INSTANTIATE_TEST_SUITE_P(All, Spectra, all_paths, path_name);
 
+// The SIMD kernel skips the passes that lead to no wanted bin.
+using Pruning = BackendTest;
+
+TEST_P(Pruning, WantingFewerBinsChangesNoneOfThem) {
+  for (const int size : {64, 512, 2048, 32768}) {
+    ColumnJob job = frame_job(signal_of(noise(size)), {.size = size}, size / 2);
+    const auto all = analyse(job, {1, 2});
+    for (const int values : {1, 2, 3, size / 128 + 1, size / 32, size / 10}) {
+      job.values = values;
+      EXPECT_EQ(analyse(job, {1, 2}), std::vector(all.begin(), all.begin() + values)) << size << ' ' << values;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, Pruning, testing::Values("simd"), path_name);
+
 }  // namespace
 }  // namespace hopscope::test
