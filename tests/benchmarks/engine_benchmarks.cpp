@@ -80,7 +80,7 @@ void add_methods() {
          {Workload{"song", song_samples, analysis}, Workload{"hour", hour_samples, analysis}}) {
       const auto label = fmt::format("method/{}/{}", name, workload.name);
       add("gpu-" + label, 9, [=](auto& state) { time_picture(state, gpu_for(state), workload); });
-      add("cpu-" + label, 3, [=](auto& state) { time_picture(state, make_cpu_backend(), workload); });
+      add("cpu-" + label, 9, [=](auto& state) { time_picture(state, make_cpu_backend(), workload); });
     }
   }
 }
