@@ -81,6 +81,8 @@ TEST_F(Figures, ASweepLabelsEachCellAndAScreenshotNeedsNoDisplay) {
               testing::AllOf(HasSubstr("size 256 (5.33 ms), hann"), HasSubstr("size 4096 (85.3 ms), blackman")));
   succeed("hopscope --sine 1000 --preset birds --width 1280 --height 720 --screenshot w.png");
   EXPECT_EQ(image("w.png").size(), QSize(1280, 720));
+  succeed("QT_SCALE_FACTOR=2 hopscope --sine 1000 --screenshot sharp.png");
+  EXPECT_EQ(image("sharp.png").dotsPerMeterX(), qRound(192 / 0.0254));
 }
 
 TEST_F(Figures, ABatchReportsABadFileAndWritesTheRest) {

@@ -232,8 +232,10 @@ QString Canvas::path_reason() const {
 QImage Canvas::screenshot(QWidget& whole) const {
   QImage image = whole.grab().toImage();
   if (!isVisible()) return image;
-  image.setDevicePixelRatio(1);
-  QPainter(&image).drawImage(mapTo(&whole, QPoint()) * devicePixelRatioF(), surface_->image());
+  const double ratio = image.devicePixelRatio();
+  image.setDevicePixelRatio(1);  // To paint in device pixels.
+  QPainter(&image).drawImage(mapTo(&whole, QPoint()) * ratio, surface_->image());
+  image.setDevicePixelRatio(ratio);
   return image;
 }
 
