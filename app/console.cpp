@@ -31,7 +31,9 @@ std::string printable(std::string text) {
   return text;
 }
 
-void warn(const std::string& sentence) { put(fmt::format("hopscope: warning: {}\n", printable(sentence)), false); }
+void print_error(const std::string& sentence) { put(fmt::format("hopscope: {}\n", printable(sentence)), false); }
+
+void warn(const std::string& sentence) { print_error("warning: " + sentence); }
 
 void warn(const std::vector<std::string>& sentences) {
   for (const auto& sentence : sentences) warn(sentence);
@@ -67,8 +69,7 @@ void show_progress(double fraction, const std::string& note) {
 int guarded(const std::function<int()>& action, const std::string& context) {
   const auto fail = [&](int status, const std::string& sentence) {
     const bool adds_context = !context.empty() && sentence.find(context) == std::string::npos;
-    put(fmt::format("hopscope: {}\n", printable(adds_context ? fmt::format("'{}': {}", context, sentence) : sentence)),
-        false);
+    print_error(adds_context ? fmt::format("'{}': {}", context, sentence) : sentence);
     return status;
   };
   try {

@@ -11,6 +11,7 @@
 /// What commands say on standard error, and how they end. Any thread may call these.
 namespace hopscope {
 
+void print_error(const std::string& sentence);
 void warn(const std::string& sentence);
 void warn(const std::vector<std::string>& sentences);
 /// Opens an input, and passes its warnings on.

@@ -93,7 +93,9 @@ void report_failed_start(QtMsgType type, const QMessageLogContext& context, cons
     return fmt::print(stderr, "{}\n", message.toStdString());
   }
   static const std::string cause = message.simplified().toStdString();
-  if (type == QtFatalMsg) std::_Exit(guarded([]() -> int { throw FileError("Cannot open a window: " + cause + "."); }));
+  if (type != QtFatalMsg) return;
+  print_error("Cannot open a window: " + cause + ".");
+  std::_Exit(1);
 }
 
 /// Carries a launch out in a window, and ends the run where a script is waiting for it.
@@ -134,7 +136,7 @@ class Launcher {
  private:
   void fail(const std::string& sentence, int status) {
     poll_.stop();
-    guarded([&]() -> int { throw FileError(sentence); });
+    print_error(sentence);
     QCoreApplication::exit(status);
   }
 

@@ -51,5 +51,7 @@ build_target() {
 
 # Runs a command on a display of its own, large enough for a window at pixel ratio 2.
 on_private_display() {
+  # A private X server has Mesa's OpenGL unless it is told to use NVIDIA's, which interop needs.
+  if [[ -e /dev/nvidiactl ]]; then export __GLX_VENDOR_LIBRARY_NAME=nvidia; fi
   env -u WAYLAND_DISPLAY QT_QPA_PLATFORM=xcb xvfb-run --auto-servernum --server-args='-screen 0 2880x1800x24' "$@"
 }

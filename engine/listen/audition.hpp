@@ -18,9 +18,6 @@ struct Excerpt {
 };
 
 struct Listening {
-  static constexpr double slowest = 1.0 / 32;
-  static constexpr double fastest = 4;
-
   double speed = 1;                     ///< Pitch follows it, as on a tape.
   std::optional<double> heterodyne_hz;  ///< What lies within 12 kHz of this is heard at its distance from it.
   bool loop = false;

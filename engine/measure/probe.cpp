@@ -46,13 +46,14 @@ Probe Probe::at_time(const Signal& signal, const Analysis& analysis, double seco
   return {signal, analysis, frames.start(std::max<std::int64_t>(0, std::min(nearest, frames.count - 1)))};
 }
 
-float Probe::level_at(double hz) const {
-  return levels_[std::clamp<std::int64_t>(std::llround(hz / hz_per_bin_), 0, std::ssize(levels_) - 1)];
+std::int64_t Probe::bin_of(double hz) const {
+  return std::clamp<std::int64_t>(std::llround(hz / hz_per_bin_), 0, std::ssize(levels_) - 1);
 }
+
+float Probe::level_at(double hz) const { return levels_[bin_of(hz)]; }
 
 std::optional<Peak> Probe::peak_near(double low_hz, double high_hz) const {
   const auto last = std::ssize(levels_) - 1;
-  const auto bin_of = [&](double hz) { return std::clamp<std::int64_t>(std::llround(hz / hz_per_bin_), 0, last); };
   auto bin =
       std::max_element(levels_.begin() + bin_of(low_hz), levels_.begin() + bin_of(high_hz) + 1) - levels_.begin();
   while (bin < last && levels_[bin + 1] > levels_[bin]) ++bin;

@@ -39,6 +39,7 @@ class Probe {
     double amplitude;
   };
   Fit fit_at(double hz) const;
+  std::int64_t bin_of(double hz) const;
 
   double rate_hz_;
   double hz_per_bin_;

@@ -21,7 +21,7 @@ PictureRequest request_for(const Signal& signal, const Analysis& analysis);
 /// Null, and the benchmark marked as not run, without a GPU.
 std::shared_ptr<Backend> gpu_for(benchmark::State& state, const CudaOptions& options = {});
 
-/// Every back-end call returns only when the device has finished, so wall time is the whole cost.
+/// An analysis or a picture returns only when the device has finished, so wall time is the whole cost.
 void measure(benchmark::State& state, const std::function<void()>& work);
 
 /// Registers a benchmark that reports the median of `repetitions` single runs, in milliseconds of wall time.

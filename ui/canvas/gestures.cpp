@@ -42,9 +42,7 @@ bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
     case QEvent::Wheel: wheel(*static_cast<QWheelEvent*>(event), position); return true;
     case QEvent::MouseButtonDblClick:
       if (bar_ends_at(position) != Qt::Edges()) {
-        Appearance appearance = workspace_.appearance();
-        appearance.db.reset();
-        workspace_.set_appearance(appearance);
+        workspace_.edit_appearance([](Appearance& look) { look.db.reset(); });
       } else if (labels_.current() >= 0) {
         Q_EMIT rename_requested();
       } else {
@@ -193,9 +191,7 @@ void Gestures::drag_contrast(QPointF position) {
   if (edges_.testFlag(Qt::BottomEdge))
     range.low = std::clamp<double>(range.low + shift_db, floor_db, range.high - least_span_db);
   range.high = std::max(range.high, range.low + least_span_db);
-  Appearance appearance = workspace_.appearance();
-  appearance.db = range;
-  workspace_.set_appearance(appearance);
+  workspace_.edit_appearance([&](Appearance& look) { look.db = range; });
 }
 
 void Gestures::release(QPointF position) {

@@ -1,8 +1,7 @@
 #include "ui/canvas/overlays.hpp"
 
-#include <numeric>
-
 #include "engine/dsp/format.hpp"
+#include "engine/measure/window_figures.hpp"
 
 namespace hopscope {
 namespace {
@@ -13,9 +12,7 @@ const QColor mark_colour(0x7FD8FF);
 /// The width that a tone's line has under this window: its equivalent noise bandwidth, in bins.
 double line_width_bins(const Analysis& analysis) {
   if (analysis.method == Method::multitaper) return 2 * analysis.nw;
-  const auto weights = make_window(analysis.window, 64);
-  return 64 * std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) /
-         std::pow(std::accumulate(weights.begin(), weights.end(), 0.0), 2);
+  return noise_bandwidth_bins(make_window(analysis.window, 64));
 }
 
 }  // namespace

@@ -23,16 +23,13 @@ Box Workspace::limits() const {
   return has_input() ? box : Box{0, 1, 0, 24000};
 }
 
-bool Workspace::attempt(const std::function<void()>& change) {
-  bool accepted = true;
+void Workspace::attempt(const std::function<void()>& change) {
   try {
     change();
   } catch (const UsageError& error) {
     Q_EMIT notice(QString::fromUtf8(error.what()));
-    accepted = false;
   }
   Q_EMIT changed();  // After a refusal too, so that the controls go back.
-  return accepted;
 }
 
 void Workspace::keeping_view(const std::function<void()>& change) {
@@ -151,10 +148,10 @@ void Workspace::set_channel(Channel channel) {
   Q_EMIT changed();
 }
 
-void Workspace::set_appearance(const Appearance& appearance) {
-  const bool new_unit = appearance.subtract_background != appearance_.subtract_background;
-  appearance_ = appearance;
-  if (new_unit) appearance_.db.reset();
+void Workspace::edit_appearance(const std::function<void(Appearance&)>& change) {
+  const bool subtracted = appearance_.subtract_background;
+  change(appearance_);
+  if (appearance_.subtract_background != subtracted) appearance_.db.reset();  // The range was in the other unit.
   Q_EMIT changed();
 }
 

@@ -72,7 +72,7 @@ class Workspace : public QObject {
   void set_channel(Channel channel);
 
   const Appearance& appearance() const { return appearance_; }
-  void set_appearance(const Appearance& appearance);
+  void edit_appearance(const std::function<void(Appearance&)>& change);
 
   const Viewport& view() const { return view_; }
   void set_view(const Viewport& view, Move move = Move::step);
@@ -116,7 +116,7 @@ class Workspace : public QObject {
 
  private:
   Side& active() { return sides_.at(active_); }
-  bool attempt(const std::function<void()>& change);
+  void attempt(const std::function<void()>& change);
   /// Runs a change of the inputs. A view of everything stays one, and any other stays inside the limits.
   void keeping_view(const std::function<void()>& change);
 

@@ -49,12 +49,6 @@ void ControlsPanel::bind(QComboBox* box, const std::function<void(Analysis&, int
   });
 }
 
-void ControlsPanel::change_appearance(const std::function<void(Appearance&)>& change) {
-  Appearance appearance = workspace_.appearance();
-  change(appearance);
-  workspace_.set_appearance(appearance);
-}
-
 void ControlsPanel::add_window_rows() {
   form_->addRow(
       tr("Method"),
@@ -164,20 +158,21 @@ void ControlsPanel::add_colour_rows() {
   form_->addRow(QString(), auto_db_);
   form_->addRow(QString(), subtract_);
   const auto set_range = [this](double low, double high) {
-    change_appearance([=](Appearance& look) { look.db = {low, high}; });
+    workspace_.edit_appearance([=](Appearance& look) { look.db = {low, high}; });
   };
   connect(colormap_, &QComboBox::activated, this, [this](int index) {
-    change_appearance([=](Appearance& look) { look.colormap = static_cast<Colormap>(index); });
+    workspace_.edit_appearance([=](Appearance& look) { look.colormap = static_cast<Colormap>(index); });
   });
   connect(low_db_, &QDoubleSpinBox::valueChanged, this,
           [this, set_range](double db) { set_range(db, std::max(high_db_->value(), db + 1)); });
   connect(high_db_, &QDoubleSpinBox::valueChanged, this,
           [this, set_range](double db) { set_range(std::min(low_db_->value(), db - 1), db); });
   connect(auto_db_, &QCheckBox::clicked, this, [this](bool on) {
-    change_appearance([&](Appearance& look) { look.db = on ? std::nullopt : std::optional(canvas_.db_range()); });
+    workspace_.edit_appearance(
+        [&](Appearance& look) { look.db = on ? std::nullopt : std::optional(canvas_.db_range()); });
   });
   connect(subtract_, &QCheckBox::clicked, this,
-          [this](bool on) { change_appearance([=](Appearance& look) { look.subtract_background = on; }); });
+          [this](bool on) { workspace_.edit_appearance([=](Appearance& look) { look.subtract_background = on; }); });
 }
 
 void ControlsPanel::refresh() {

@@ -20,9 +20,8 @@ class ControlsPanel : public QWidget {
   void add_hop_rows();
   void add_view_rows();
   void add_colour_rows();
-  /// Makes a control change one field of the analysis, or of the appearance.
+  /// Makes a control change one field of the analysis.
   void bind(QComboBox* box, const std::function<void(Analysis&, int)>& change);
-  void change_appearance(const std::function<void(Appearance&)>& change);
 
   void refresh();
   void refresh_window(const Analysis& analysis);

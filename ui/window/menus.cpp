@@ -69,9 +69,7 @@ QAction* Menus::add_switch(QMenu* menu, const QString& text, const QKeySequence&
 QAction* Menus::add_appearance_switch(QMenu* menu, const QString& text, const QKeySequence& key,
                                       bool Appearance::*flag) {
   QAction* action = add_switch(menu, text, key, [this, flag](bool on) {
-    Appearance appearance = workspace_.appearance();
-    appearance.*flag = on;
-    workspace_.set_appearance(appearance);
+    workspace_.edit_appearance([&](Appearance& look) { look.*flag = on; });
   });
   connect(&workspace_, &Workspace::changed, action,
           [this, action, flag] { action->setChecked(workspace_.appearance().*flag); });

@@ -70,11 +70,8 @@ void Menus::ask_a4() {
   QInputDialog* dialog = input_dialog(&window_, tr("Pitch of A4"), tr("In Hz:"));
   dialog->setDoubleRange(200, 900);
   dialog->setDoubleValue(workspace_.appearance().a4_hz);
-  connect(dialog, &QInputDialog::doubleValueSelected, this, [this](double hz) {
-    Appearance appearance = workspace_.appearance();
-    appearance.a4_hz = hz;
-    workspace_.set_appearance(appearance);
-  });
+  connect(dialog, &QInputDialog::doubleValueSelected, this,
+          [this](double hz) { workspace_.edit_appearance([&](Appearance& look) { look.a4_hz = hz; }); });
   dialog->open();
 }
 
