@@ -9,6 +9,7 @@ option(HOPSCOPE_FUZZ "Build the libFuzzer targets (Clang only)" OFF)
 set(HOPSCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 include(cmake/Toolchain.cmake)
+include(cmake/Libraries.cmake)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Charts Gui Multimedia OpenGL Svg Widgets)
 set_property(TARGET Qt6::Core APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_NO_KEYWORDS)

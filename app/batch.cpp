@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/base/errors.hpp"
+#include "engine/base/output_file.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
@@ -38,33 +39,43 @@ bool is_recording(const fs::path& path) {
   return !path.filename().string().starts_with('.') && extensions.contains(to_lower(path.extension().string()));
 }
 
-std::vector<fs::path> recordings_in(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  try {
-    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-      if (is_recording(entry.path()) && !entry.is_directory()) paths.push_back(entry.path());
+/// Links to folders are not followed. A folder that cannot be read adds a sentence to `problems`.
+void collect_recordings(const fs::path& folder, std::vector<fs::path>& paths, std::vector<std::string>& problems) {
+  std::error_code error;
+  std::vector<fs::path> subfolders;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    std::error_code reported_by_opening;
+    if (!entry->is_directory(reported_by_opening)) {
+      if (is_recording(entry->path())) paths.push_back(entry->path());
+    } else if (!entry->is_symlink(reported_by_opening)) {
+      subfolders.push_back(entry->path());
     }
-  } catch (const fs::filesystem_error& error) {
-    throw_file_error("read", folder.string(), to_lower(error.code().message()));
   }
-  if (paths.empty()) throw_file_error("open", folder.string(), "it is a folder with no recordings in it");
+  if (error) problems.emplace_back(FileError("read", folder.string(), to_lower(error.message())).what());
+
+  std::sort(subfolders.begin(), subfolders.end());
+  for (const fs::path& subfolder : subfolders) collect_recordings(subfolder, paths, problems);
+}
+
+std::vector<fs::path> recordings_in(const fs::path& folder, std::vector<std::string>& problems) {
+  const std::size_t earlier_problems = problems.size();
+  std::vector<fs::path> paths;
+  collect_recordings(folder, paths, problems);
+  if (paths.empty() && problems.size() == earlier_problems) {
+    problems.emplace_back(FileError("open", folder.string(), "it is a folder with no recordings in it").what());
+  }
   std::sort(paths.begin(), paths.end());
   return paths;
 }
 
 void refuse_clashes(const std::vector<BatchItem>& items) {
-  const auto identity = [](const fs::path& path) {
-    std::error_code error;
-    const auto resolved = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : resolved;
-  };
   std::set<fs::path> inputs;
-  for (const auto& item : items) inputs.insert(identity(item.input.path));
+  for (const auto& item : items) inputs.insert(resolved_path(item.input.path));
   std::map<fs::path, const BatchItem*> outputs;
   for (const auto& item : items) {
     const auto output = item.output_for(1, 0);
-    const auto [other, is_new] = outputs.try_emplace(identity(output), &item);
-    if (inputs.contains(other->first)) throw_file_error("write", output, "it is also an input");
+    const auto [other, is_new] = outputs.try_emplace(resolved_path(output), &item);
+    if (inputs.contains(other->first)) throw FileError("write", output, "it is also an input");
     if (is_new) continue;
     throw UsageError(fmt::format("'{}' and '{}' would both be written to '{}'; put {{name}}, {{ext}} or {{dir}} in -o.",
                                  other->second->input.path.string(), item.input.path.string(), output));
@@ -81,18 +92,18 @@ bool has_placeholders(const std::string& pattern) {
   return fill(pattern, {{"{name}", ""}, {"{ext}", ""}, {"{dir}", ""}, {"{page}", ""}, {"{start}", ""}}) != pattern;
 }
 
-std::vector<BatchItem> plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool paged) {
+Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool paged) {
   if (paged && fill(pattern, {{"{page}", ""}, {"{start}", ""}}) == pattern)
     pattern.insert(pattern.rfind('.'), "-{page}");
-  std::vector<BatchItem> items;
+  Batch batch;
   const auto add = [&](const InputSpec& input, const fs::path& below) {
     const auto extension = input.path.extension().string();
-    items.push_back({input, fill(pattern, {{"{name}", input.is_file() ? input.path.stem().string()
-                                                                      : (input.synth ? "signal" : "stdin")},
-                                           {"{ext}", extension.substr(extension.empty() ? 0 : 1)},
-                                           {"{dir}", below.empty() ? "." : below.string()},
-                                           {"{page}", page_mark},
-                                           {"{start}", start_mark}})});
+    batch.items.push_back({input, fill(pattern, {{"{name}", input.is_file() ? input.path.stem().string()
+                                                                            : (input.synth ? "signal" : "stdin")},
+                                                 {"{ext}", extension.substr(extension.empty() ? 0 : 1)},
+                                                 {"{dir}", below.empty() ? "." : below.string()},
+                                                 {"{page}", page_mark},
+                                                 {"{start}", start_mark}})});
   };
   for (const auto& input : inputs) {
     std::error_code missing;
@@ -101,12 +112,12 @@ std::vector<BatchItem> plan_batch(const std::vector<InputSpec>& inputs, std::str
       continue;
     }
     if (!has_placeholders(pattern))
-      throw_file_error("open", input.path.string(), "it is a folder; to render all of it, put {name} in -o");
-    for (const auto& path : recordings_in(input.path))
+      throw FileError("open", input.path.string(), "it is a folder; to render all of it, put {name} in -o");
+    for (const auto& path : recordings_in(input.path, batch.problems))
       add({path, input.raw, {}}, path.lexically_relative(input.path).parent_path());
   }
-  refuse_clashes(items);
-  return items;
+  refuse_clashes(batch.items);
+  return batch;
 }
 
 }  // namespace hopscope

@@ -76,13 +76,17 @@ int guarded(const std::function<int()>& action, const std::string& context) {
     return action();
   } catch (const UsageError& error) {
     return fail(2, error.what());
+  } catch (const FileError& error) {
+    if (error.fault() != FileFault::headerless) return fail(1, error.what());
+    const std::string cause = error.cause() + "; for headerless samples give --raw-format, --rate and --channels";
+    return fail(1, FileError("open", error.file(), cause).what());
   } catch (const BackendError& error) {
     return fail(1, fmt::format("--backend cuda cannot run: {}.", error.what()));
   } catch (const Cancelled&) {
     put("", false);
     return interrupted_status;
   } catch (const std::bad_alloc&) {
-    return fail(1, "There is not enough memory; try a smaller image or --size.");
+    return fail(1, "There is not enough memory for this.");
   } catch (const std::exception& error) {
     return fail(1, error.what());
   }

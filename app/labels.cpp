@@ -29,7 +29,7 @@ int run_labels(const Words& words) {
 
   Warnings warnings;
   refuse_overwriting(line.operands().front(), output);
-  LabelSet set = read_labels(line.operands().front(), warnings, line.get("label-column").value_or(""));
+  LabelSet set = read_labels(line.operands().front(), warnings, {.text_column = line.get("label-column").value_or("")});
   if (const auto name = line.get("recording")) {
     set = for_recording(std::move(set), std::filesystem::path(*name).filename().string(), warnings);
   } else if (files_spanned(set) > 1 && format != LabelFormat::raven) {

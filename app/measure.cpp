@@ -58,30 +58,42 @@ int run_measure(const Words& words) {
   Engine engine(read_backend(line));
   const Input input = open_and_warn(read_one_input(line), stop);
   const Settings settings = choice.resolve(*input.recording);
-  if (settings.analysis.method != Method::stft)
+  if (settings.analysis != settings.analysis.plain())
     throw UsageError("'measure' always uses the plain STFT, so it takes no other --method.");
   const auto labels = read_label_option(line, input.spec);
   const auto backend = engine.for_work(0);
 
   Json rows = Json::array();
+  const int channel_count = input.recording->channels();
   const auto add_row = [&](const Box& box, const std::string& label, Channel channel, const std::string& what) {
-    const auto signal = Signal::of(input.recording, settings.channel.value_or(channel));
+    const auto signal = Signal::of(input.recording, channel);
     rows.push_back(to_json(measure(*backend, signal, settings.analysis, cut_to_signal(box, signal, what), stop), label,
                            signal.channel, settings.appearance.a4_hz));
   };
   int status = 0;
-  if (!labels) add_row(settings.view, "", {}, "The selection");
-  for (std::size_t index = 0; labels && index < labels->labels.size(); ++index) {
-    const Label& label = labels->labels[index];
+  if (!labels) add_row(settings.view, "", settings.channel.one(channel_count), "The selection");
+  for (std::size_t index = 0; labels && index < labels->entries.size(); ++index) {
+    const Label& label = *labels->entries[index].label;
     const auto measure_label = [&] {
-      add_row(label.box(input.recording->rate_hz() / 2.0), label.text, {label.channel - 1},
-              fmt::format("Label {} ('{}')", index + 1, label.text));
+      const std::string what = fmt::format("Label {} ('{}')", index + 1, label.text);
+      const bool uses_own_channel = settings.channel == ChannelChoice();
+      if (uses_own_channel && (label.channel < 1 || label.channel > channel_count)) {
+        throw FileError(fmt::format("{} of '{}' is on channel {}, which does not exist: the input has {} channel{}.",
+                                    what, *line.get("labels"), label.channel, channel_count,
+                                    channel_count == 1 ? "" : "s"));
+      }
+      const Channel channel = uses_own_channel ? Channel::numbered(label.channel) : settings.channel.one(channel_count);
+      add_row(label.box(input.recording->rate_hz() / 2.0), label.text, channel, what);
       return 0;
     };
     if (guarded(measure_label) != 0) status = 1;
     throw_if_stopped(stop);
   }
-  line.has("json") ? print_json(rows) : print_table(rows);
+  if (line.has("json")) {
+    print_json(rows);
+  } else {
+    print_table(rows);
+  }
   if (line.has("timing"))
     std::fputs(fmt::format("path: {}\ntotal: {:.3f} ms\n", backend->name(), clock.elapsed_ms()).c_str(), stderr);
   return status;

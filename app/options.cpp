@@ -1,11 +1,13 @@
 #include "app/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/console.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/exchange.hpp"
+#include "engine/settings/option_table.hpp"
 #include "engine/settings/preferences.hpp"
 
 namespace hopscope {
@@ -131,6 +133,23 @@ BackendChoice read_backend(const CommandLine& line) {
   return parse_enum<BackendChoice>(line.get("backend").value_or("auto"), "--backend");
 }
 
+std::vector<std::string> choices_of(std::string_view option) {
+  if (option.starts_with("--")) option.remove_prefix(2);
+  const auto words = [](std::span<const char* const> names) {
+    return std::vector<std::string>(names.begin(), names.end());
+  };
+  if (const SettingOption* setting = find_option(option)) return words(setting->choices);
+  if (option == "backend") return words(EnumNames<BackendChoice>::names);
+  if (option == "theme") return words(EnumNames<Theme>::names);
+  if (option == "format") return words(EnumNames<LabelFormat>::names);
+  if (option == "raw-format") return words(raw_format_names());
+  if (option != "preset") return {};
+
+  std::vector<std::string> names;
+  for (const Preset& preset : built_in_presets()) names.push_back(preset.name);
+  return names;
+}
+
 void add_sweep_option(CommandLine& line) {
   line.option("sweep", "NAME=A,B,...",
               "A grid across size, hop, overlap or window; give it twice for rows and columns");
@@ -147,13 +166,14 @@ void add_label_options(CommandLine& line, const std::string& help) {
   line.option("label-column", "NAME", "The table's column that holds the labels' text");
 }
 
-std::shared_ptr<const LabelSet> read_label_option(const CommandLine& line, const InputSpec& input) {
+LabelSnapshot read_label_option(const CommandLine& line, const InputSpec& input) {
   const auto path = line.get("labels");
   if (!path) return nullptr;
   Warnings warnings;
-  auto set = for_recording(read_labels(*path, warnings, line.get("label-column").value_or("")), input.name(), warnings);
+  LabelSet set = read_labels(*path, warnings, {.text_column = line.get("label-column").value_or("")});
+  set = for_recording(std::move(set), input.name(), warnings);
   warn(warnings);
-  return std::make_shared<LabelSet>(std::move(set));
+  return std::make_shared<const LabelList>(LabelList::of(std::move(set)));
 }
 
 }  // namespace hopscope

@@ -2,7 +2,7 @@
 
 #include "app/command_line.hpp"
 #include "engine/audio/input.hpp"
-#include "engine/labels/label.hpp"
+#include "engine/labels/label_list.hpp"
 #include "engine/session/engine.hpp"
 #include "engine/settings/presets.hpp"
 #include "engine/settings/sweep.hpp"
@@ -24,11 +24,14 @@ void add_setting_options(CommandLine& line);
 SettingsChoice read_settings(const CommandLine& line);
 BackendChoice read_backend(const CommandLine& line);
 
+/// The words that an option of any command takes, by its name with or without dashes. None where there is no list.
+std::vector<std::string> choices_of(std::string_view option);
+
 void add_sweep_option(CommandLine& line);
 std::vector<SweepAxis> read_sweep(const CommandLine& line);
 
 void add_label_options(CommandLine& line, const std::string& help);
 /// The labels of --labels that belong to this input; null without the option.
-std::shared_ptr<const LabelSet> read_label_option(const CommandLine& line, const InputSpec& input);
+LabelSnapshot read_label_option(const CommandLine& line, const InputSpec& input);
 
 }  // namespace hopscope

@@ -28,6 +28,7 @@ void declare_options(CommandLine& line) {
   line.option("dpi", "DPI", "Resolution, which also scales the text (default 96)");
   line.option("theme", "NAME", "light (default) or dark");
   line.option("title", "TEXT", "In place of the file's name");
+  line.option("waveform", nullptr, "Add the waveform above the picture");
   line.option("raw", nullptr, "Leave out axes and margins");
   add_sweep_option(line);
   add_label_options(line, "Draw these labels: Audacity, Raven, CSV or Hopscope's own");
@@ -78,14 +79,18 @@ class RenderRun {
         engine_(read_backend(line)) {
     if (const auto text = line.get("every")) every_s_ = parse_number(*text, "--every", 0.001, 1e9);
     const auto inputs = read_inputs(line);
-    items_ = plan_batch(inputs.empty() ? std::vector{read_one_input(line)} : inputs, pattern_, every_s_.has_value());
+    Batch batch =
+        plan_batch(inputs.empty() ? std::vector{read_one_input(line)} : inputs, pattern_, every_s_.has_value());
+    items_ = std::move(batch.items);
+    folder_problems_ = std::move(batch.problems);
   }
 
   int run() {
     engine_.for_work(0);
     const auto fonts =
         page_.bare && format_ != FigureFormat::svg && format_ != FigureFormat::pdf ? nullptr : start_fonts();
-    std::atomic<int> status = 0;
+    for (const auto& sentence : folder_problems_) print_error(sentence);
+    std::atomic<int> status = folder_problems_.empty() ? 0 : 1;
     const auto render_item = [&](std::int64_t index, int) {
       throw_if_stopped(stop_);
       const bool alone = items_.size() == 1;
@@ -119,14 +124,15 @@ class RenderRun {
     const Stopwatch opening;
     const auto input = std::make_shared<Input>(open_and_warn(item.input, stop_));
     count(open_ms_, opening);
-    const RenderCommand command{input,
-                                settings_.resolve(*input->recording),
-                                sweep_,
-                                page_,
-                                line_.get("title"),
-                                read_label_option(line_, item.input),
-                                line_.get("labels").value_or(""),
-                                line_.get("label-column").value_or("")};
+    const RenderCommand command{.input = input,
+                                .settings = settings_.resolve(*input->recording),
+                                .sweep = sweep_,
+                                .page = page_,
+                                .waveform = line_.has("waveform"),
+                                .title = line_.get("title"),
+                                .labels = read_label_option(line_, item.input),
+                                .labels_path = line_.get("labels").value_or(""),
+                                .label_column = line_.get("label-column").value_or("")};
     const Viewport& view = command.settings.view;
     const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;
     const auto pages = every_s_ ? std::max<std::int64_t>(1, std::llround(std::ceil(span_s / *every_s_ - 1e-9))) : 1;
@@ -157,14 +163,19 @@ class RenderRun {
 
     const Stopwatch starting;
     const auto figures_left = static_cast<double>((std::ssize(items_) - items_done_) * pages);
-    engine_.for_work(figure.estimate_ms(engine_.cpu()) * figures_left * available_threads() / core_count());
+    engine_.for_work(figure.estimate_ms(engine_.cpu(), stop_) * figures_left * available_threads() / core_count());
     count(start_ms_, starting);
-    const auto progress = [&](double fraction) {
-      if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > 500) show_progress(fraction, "");
-    };
+    const Progress progress([&](double fraction) {
+      constexpr double quiet_ms = 100;
+      if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > quiet_ms) show_progress(fraction, "");
+    });
     StageTimes times;
     const auto work = [&](const std::shared_ptr<Backend>& backend) { times = figure.render(backend, stop_, progress); };
-    engine_.choice() == BackendChoice::cuda ? work(engine_.best()) : engine_.run(work);
+    if (engine_.choice() == BackendChoice::cuda) {
+      work(engine_.best());  // Whoever asked for CUDA wants to hear of its failure.
+    } else {
+      engine_.run(work);
+    }
 
     const Stopwatch writing;
     figure.write(format_, output, command.line(path.filename()), stop_);
@@ -191,6 +202,7 @@ class RenderRun {
   Engine engine_;
   std::optional<double> every_s_;
   std::vector<BatchItem> items_;
+  std::vector<std::string> folder_problems_;
   std::atomic<std::int64_t> items_done_ = 0;
   std::mutex mutex_;
   StageTimes times_;

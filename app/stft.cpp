@@ -29,8 +29,8 @@ int run_stft(const Words& words) {
   const Input input = open_and_warn(read_one_input(line), stop);
   const double open_ms = clock.elapsed_ms();
   const Settings settings = choice.resolve(*input.recording);
-  const auto table = FrameTable::of(Signal::of(input.recording, settings.channel.value_or(Channel{})),
-                                    settings.analysis, settings.view);
+  const auto table = FrameTable::of(Signal::of(input.recording, settings.channel.one(input.recording->channels())),
+                                    settings.analysis, settings.view, stop);
   refuse_overwriting(input.spec.path, path);
   OutputFile output(path);
   // Every bin must come back to the host and be written, so a GPU never finishes first and `auto` is the CPU.

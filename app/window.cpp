@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <QApplication>
-
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "ui/window/application.hpp"
 #include "ui/window/main_window.hpp"
+#include "ui/window/theme.hpp"
 
 namespace hopscope {
 namespace {
@@ -23,6 +23,7 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
 
 void declare_options(CommandLine& line) {
   line.option("version", nullptr, "Print the version");
+  line.option("choices", "OPTION", "Print the words that an option takes, for shell completion");
   line.group("Window");
   line.option("screenshot", "OUT.png", "Wait for the exact picture, save the window, and quit");
   line.option("width", "PIXELS", "Of the window");
@@ -42,7 +43,7 @@ struct Launch {
   std::optional<InputSpec> input;
   SettingsChoice settings;
   std::vector<SweepAxis> sweep;
-  std::shared_ptr<const LabelSet> labels;
+  LabelSnapshot labels;
   BackendChoice backend = BackendChoice::automatic;
   std::optional<Theme> theme;
   QSize size;
@@ -101,70 +102,83 @@ void report_failed_start(QtMsgType type, const QMessageLogContext& context, cons
 /// Carries a launch out in a window, and ends the run where a script is waiting for it.
 class Launcher {
  public:
-  Launcher(const Launch& launch, Engine& engine, MainWindow& window)
-      : launch_(launch), engine_(engine), window_(window) {
-    Canvas& canvas = window.canvas();
-    // CUDA's start-up would compete with the first picture, and a screenshot is not worth starting it for.
-    const bool eager = launch.backend == BackendChoice::cuda || (!launch.input && !launch.screenshot);
-    if (eager) window.start_gpu();
-    if (!launch.screenshot) QObject::connect(&canvas, &Canvas::pictures_arrived, &window, &MainWindow::start_gpu);
-    QObject::connect(
-        &window, &MainWindow::gpu_state_changed, &poll_,
-        [this] {
-          if (launch_.backend != BackendChoice::cuda || engine_.gpu_state() != Engine::GpuState::unusable) return;
-          fail(fmt::format("--backend cuda cannot run: {}.", engine_.gpu_problem()), 1);
-        },
-        Qt::QueuedConnection);
-    QObject::connect(&window.loader(), &Loader::opened, &poll_,
-                     [this](const InputSpec&, double open_ms) { on_opened(open_ms); });
+  Launcher(const Launch& launch, Context& context, MainWindow& window)
+      : launch_(launch), context_(context), window_(window) {
+    start_gpu_in_time();
+    QObject::connect(&context.loader, &Loader::opened, &poll_,
+                     [this](const Input&, const FileStamp&, double open_ms) { on_opened(open_ms); });
     if (launch.timing) {
-      QObject::connect(&canvas, &Canvas::exact_painted, &poll_, [this, &canvas] {
-        print_timing(canvas.path().toStdString(), canvas.times(),
+      QObject::connect(&window.canvas(), &Canvas::exact_painted, &poll_, [this] {
+        print_timing(context_.pictures.path().toStdString(), context_.pictures.times(),
                      {{"open", open_ms_}, {"since start", clock_.elapsed_ms()}});
       });
     }
     if (launch.screenshot) await_screenshot();
+
     if (launch.live_device) {
       window.live().start(Recorder::find_device(QString::fromStdString(*launch.live_device)), launch.settings);
-      window.workspace().set_sweep(launch.sweep);
+      context.workspace.change(set_sweep, launch.sweep);
       return;
     }
-    window.use_for_next_input(launch.settings);
-    if (launch.input) window.open(*launch.input);
+    window.opener().use_for_next_input(launch.settings);
+    if (launch.input) window.opener().open(*launch.input);
   }
 
  private:
-  void fail(const std::string& sentence, int status) {
+  /// Ends the run as a command would end with this error.
+  void fail(const std::exception_ptr& error) {
     poll_.stop();
-    print_error(sentence);
-    QCoreApplication::exit(status);
+    QCoreApplication::exit(guarded([&]() -> int { std::rethrow_exception(error); }));
+  }
+
+  /// CUDA's start-up would compete with the first picture, and a screenshot is not worth starting it for.
+  void start_gpu_in_time() {
+    const bool needs_cuda = launch_.backend == BackendChoice::cuda;
+    if (needs_cuda || (!launch_.input && !launch_.screenshot)) context_.gpu.start();
+    if (!launch_.screenshot) {
+      QObject::connect(&context_.pictures, &PictureModel::pictures_changed, &poll_, [this] {
+        if (!context_.pictures.pictures().empty()) context_.gpu.start();
+      });
+    }
+    QObject::connect(&context_.gpu, &GpuStatus::changed, &poll_, [this, needs_cuda] {
+      const Engine& engine = context_.engine;
+      if (!needs_cuda || engine.gpu_state() != Engine::GpuState::unusable) return;
+      fail(std::make_exception_ptr(BackendError(engine.gpu_problem())));
+    });
   }
 
   void on_opened(double open_ms) {
     open_ms_ = open_ms;
     if (std::exchange(opened_, true)) return;
-    if (launch_.labels) window_.labels().import(*launch_.labels);
-    if (!launch_.sweep.empty()) window_.workspace().set_sweep(launch_.sweep);
+    if (launch_.labels) context_.labelling.import(launch_.labels);
+    if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
   }
 
+  bool awaits_gpu() const { return launch_.backend == BackendChoice::cuda && !has_heard_of_gpu_; }
+
   void await_screenshot() {
-    QObject::connect(&window_.workspace(), &Workspace::notice, &poll_,
-                     [](const QString& sentence) { warn(sentence.toStdString()); });
-    QObject::connect(&window_.loader(), &Loader::failed, &poll_,
-                     [this](const QString& sentence, int status) { fail(sentence.toStdString(), status); });
-    QObject::connect(&window_.canvas(), &Canvas::failed, &poll_,
-                     [this](const QString& sentence) { fail(sentence.toStdString(), 1); });
+    // A failure is told twice: to the user in the window's words, and then to us. Its first telling is left out.
+    QObject::connect(
+        &context_.messages, &Messages::warned, &poll_,
+        [this](const QString& sentence) {
+          if (poll_.isActive()) warn(sentence.toStdString());
+        },
+        Qt::QueuedConnection);
+    QObject::connect(&context_.loader, &Loader::failed, &poll_,
+                     [this](const std::exception_ptr& error) { fail(error); });
+    QObject::connect(&context_.pictures, &PictureModel::failed, &poll_,
+                     [this](const std::exception_ptr& error) { fail(error); });
+    QObject::connect(&context_.gpu, &GpuStatus::changed, &poll_, [this] { has_heard_of_gpu_ = true; });
     QObject::connect(&poll_, &QTimer::timeout, [this] {
       constexpr double live_s = 3;
-      Workspace& workspace = window_.workspace();
-      if (window_.live().is_running() && workspace.side().input->recording->duration_s() > live_s)
-        window_.live().stop();
-      if (workspace.has_input() && window_.canvas().figure_layout().lanes.empty())
-        return fail("The window has no room for the picture.", 2);
-      const bool awaits_gpu = launch_.backend == BackendChoice::cuda &&
-                              engine_.gpu_state() != Engine::GpuState::failed &&
-                              (workspace.has_input() ? window_.canvas().path() == "cpu" : !engine_.best()->is_gpu());
-      if (awaits_gpu || window_.live().is_running() || !window_.is_settled()) return;
+      const ViewState& state = context_.state();
+      if (window_.live().is_running() && state.side().recording()->duration_s() > live_s) window_.live().stop();
+      if (state.has_input() && context_.pictures.layout().empty()) {
+        return fail(std::make_exception_ptr(UsageError("The window has no room for the picture.")));
+      }
+      if (awaits_gpu() || window_.live().is_running() || !window_.is_settled()) return;
+
+      QCoreApplication::sendPostedEvents(&poll_);  // The last warnings.
       poll_.stop();
       QCoreApplication::processEvents();  // Lets the charts lay themselves out.
       QCoreApplication::exit(guarded([this] {
@@ -177,10 +191,11 @@ class Launcher {
 
   const Stopwatch clock_;
   const Launch& launch_;
-  Engine& engine_;
+  Context& context_;
   MainWindow& window_;
   QTimer poll_;
   bool opened_ = false;
+  bool has_heard_of_gpu_ = false;
   double open_ms_ = 0;
 };
 
@@ -195,23 +210,28 @@ int run_window(const Words& words) {
     fmt::print("hopscope {}\n", HOPSCOPE_VERSION);
     return 0;
   }
+  if (const auto option = line.get("choices")) {
+    for (const std::string& word : choices_of(*option)) fmt::print("{}\n", printable(word));
+    return 0;
+  }
   const Launch launch = read_launch(line);
   choose_platform(launch);
   int argc = 1;
   std::string name = "hopscope";
   std::array<char*, 2> argv{name.data(), nullptr};
   const auto usual_handler = qInstallMessageHandler(report_failed_start);
-  const QApplication application(argc, argv.data());
+  const Application application(argc, argv.data());
   qInstallMessageHandler(usual_handler);
   QApplication::setDesktopFileName("hopscope");
 
   Engine engine(launch.backend);
-  // A screenshot should look the same for everyone, and leave no trace.
-  MainWindow window(engine, launch.screenshot ? std::filesystem::path() : Preferences::default_path());
-  if (launch.theme) window.set_theme(*launch.theme);
+  Context context(engine, launch.screenshot ? Context::Storage::leaving_no_trace()
+                                            : Context::Storage{.preferences_path = Preferences::default_path()});
+  MainWindow window(context);
+  if (launch.theme) apply_theme(*launch.theme, context.pictures);
   window.resize(launch.size.width() > 0 ? launch.size.width() : window.width(),
                 launch.size.height() > 0 ? launch.size.height() : window.height());
-  const Launcher launcher(launch, engine, window);
+  const Launcher launcher(launch, context, window);
   window.show();
   return QApplication::exec();
 }

@@ -7,6 +7,18 @@ hopscope_library(base base fmt::fmt Threads::Threads)
 hopscope_library(dsp dsp hopscope_base PkgConfig::FFTW)
 hopscope_library(audio audio hopscope_base PkgConfig::SNDFILE)
 hopscope_library(render render hopscope_dsp hopscope_audio ${CMAKE_DL_LIBS})
+
+# The program refuses a CUDA module that was built from other headers than its own.
+file(GLOB shared_headers CONFIGURE_DEPENDS base/*.hpp dsp/*.hpp audio/*.hpp render/*.hpp)
+set(interface_header ${CMAKE_CURRENT_BINARY_DIR}/generated/cuda_interface.hpp)
+add_custom_command(OUTPUT ${interface_header}
+  COMMAND ${CMAKE_COMMAND} "-DHEADERS=${shared_headers}" -DOUTPUT=${interface_header}
+    -P ${PROJECT_SOURCE_DIR}/cmake/CudaInterface.cmake
+  DEPENDS ${shared_headers} VERBATIM)
+add_library(hopscope_cuda_interface INTERFACE ${interface_header})
+target_include_directories(hopscope_cuda_interface INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(hopscope_render PRIVATE hopscope_cuda_interface)
+
 hopscope_library(cpu cpu hopscope_render PkgConfig::HIGHWAY)
 # Vectors without a size known at compile time cannot be kept in the butterflies' arrays.
 target_compile_definitions(hopscope_cpu PRIVATE
@@ -16,9 +28,18 @@ target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast)
 hopscope_library(measure measure hopscope_render)
 hopscope_library(settings settings hopscope_dsp hopscope_audio nlohmann_json::nlohmann_json)
 hopscope_library(labels labels hopscope_settings)
+hopscope_library(document document hopscope_labels)
 hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
 hopscope_library(session session hopscope_cpu)
 
+hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
+  <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>
+  <unordered_map> <vector>)
+hopscope_use_precompiled(standard hopscope_base hopscope_dsp hopscope_audio hopscope_render hopscope_measure
+  hopscope_settings hopscope_labels hopscope_document hopscope_listen hopscope_session)
+
+# The module uses only the declarations of hopscope_render. Linking it would bring FFTW, and its licence, along.
+hopscope_layer(cuda hopscope_render)
 if(HOPSCOPE_CUDA)
   find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
   if(CMAKE_CUDA_COMPILER)

@@ -4,23 +4,37 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 hopscope_library(test_support support hopscope_cpu GTest::gmock GTest::gtest)
 target_compile_definitions(hopscope_test_support PUBLIC HOPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# For support/disk_spy.cpp.
+target_link_options(hopscope_test_support PUBLIC LINKER:--wrap=pread,--wrap=fsync,--wrap=close,--undefined=__wrap_pread)
 
-# hopscope_test(NAME FOLDERS ... LIBRARIES ...): hopscope_NAME_tests, from every source in the folders.
+add_library(hopscope_stale_module MODULE support/stale_module/module.cpp)
+target_include_directories(hopscope_stale_module PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(hopscope_stale_module PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
+
+set(quick_to_compile -O1) # Tests take longer to compile than to run.
+hopscope_precompile(engine_tests BASED_ON standard HEADERS <fstream> <gmock/gmock.h> <random>
+  LIBRARIES GTest::gmock OPTIONS ${quick_to_compile})
+hopscope_precompile(ui_tests BASED_ON widgets HEADERS <fstream> <gmock/gmock.h> <random> <QTest>
+  LIBRARIES GTest::gmock Qt6::Widgets Qt6::Multimedia Qt6::Test OPTIONS ${quick_to_compile})
+
+# hopscope_test(NAME HEADERS ... FOLDERS ... LIBRARIES ...): hopscope_NAME_tests, from every source in the folders.
 function(hopscope_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "FOLDERS;LIBRARIES")
   list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
   file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
   add_executable(hopscope_${name}_tests ${sources})
   target_link_libraries(hopscope_${name}_tests PRIVATE hopscope_test_support ${arg_LIBRARIES})
-  target_compile_options(hopscope_${name}_tests PRIVATE -O1) # Tests take longer to compile than to run.
+  target_compile_options(hopscope_${name}_tests PRIVATE ${quick_to_compile})
+  hopscope_use_precompiled(${arg_HEADERS} hopscope_${name}_tests)
   add_test(NAME ${name} COMMAND hopscope_${name}_tests --gtest_brief=1)
 endfunction()
 
-hopscope_test(engine
-  FOLDERS dsp audio render cuda measure settings labels listen session
-  LIBRARIES hopscope_session hopscope_measure hopscope_labels hopscope_listen GTest::gtest_main)
-hopscope_test(app FOLDERS app LIBRARIES hopscope_figure GTest::gtest_main)
-hopscope_test(ui FOLDERS ui LIBRARIES hopscope_window Qt6::Test)
+hopscope_test(engine HEADERS engine_tests
+  FOLDERS base dsp audio render cuda measure settings labels document listen session
+  LIBRARIES hopscope_session hopscope_measure hopscope_document hopscope_listen GTest::gtest_main)
+hopscope_test(app HEADERS engine_tests FOLDERS app LIBRARIES hopscope_figure GTest::gtest_main)
+hopscope_test(ui HEADERS ui_tests FOLDERS ui LIBRARIES hopscope_window Qt6::Test)
+add_dependencies(hopscope_engine_tests hopscope_stale_module)
 add_dependencies(hopscope_app_tests hopscope)
 add_dependencies(hopscope_ui_tests hopscope)
 foreach(ratio 1.5 2)
@@ -33,6 +47,7 @@ set_tests_properties(ui ui-at-1.5x ui-at-2x PROPERTIES RESOURCE_LOCK display)
 file(GLOB sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(hopscope_benchmarks ${sources})
 target_link_libraries(hopscope_benchmarks PRIVATE hopscope_test_support hopscope_window benchmark::benchmark)
+hopscope_use_precompiled(widgets hopscope_benchmarks)
 
 if(HOPSCOPE_FUZZ)
   foreach(name audio text)

@@ -1,13 +1,22 @@
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
-set(CMAKE_AUTOMOC ON)
 
-hopscope_library(figure figure hopscope_session hopscope_labels Qt6::Gui Qt6::Svg PkgConfig::ISAL)
+hopscope_library(figure figure hopscope_session hopscope_measure hopscope_labels Qt6::Gui Qt6::Svg PkgConfig::ISAL)
 qt_add_resources(resource_sources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
 target_sources(hopscope_figure PRIVATE ${resource_sources})
 target_compile_definitions(hopscope_figure PUBLIC HOPSCOPE_VERSION="${PROJECT_VERSION}")
 
-hopscope_library(model model hopscope_session hopscope_measure hopscope_labels Qt6::Core)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Otherwise each library waits for those below it to be linked.
+hopscope_library(model model hopscope_figure hopscope_document)
 hopscope_library(sound sound hopscope_listen Qt6::Multimedia)
-hopscope_library(canvas canvas hopscope_model hopscope_figure Qt6::Widgets Qt6::OpenGL)
-hopscope_library(panels panels hopscope_canvas Qt6::Charts)
-hopscope_library(window window hopscope_panels hopscope_sound)
+hopscope_library(canvas canvas hopscope_model Qt6::Widgets Qt6::OpenGL)
+hopscope_library(panels panels hopscope_model Qt6::Charts)
+hopscope_library(window window hopscope_canvas hopscope_panels hopscope_sound)
+
+hopscope_precompile(gui BASED_ON standard HEADERS <QImage> <QObject> <QPainter> <QTimer> LIBRARIES Qt6::Gui)
+hopscope_use_precompiled(gui hopscope_figure hopscope_model hopscope_sound)
+hopscope_precompile(widgets BASED_ON gui
+  HEADERS <QApplication> <QComboBox> <QDialog> <QDoubleSpinBox> <QFormLayout> <QLabel> <QMainWindow> <QMenu>
+    <QMouseEvent> <QPushButton>
+  LIBRARIES Qt6::Widgets)
+hopscope_use_precompiled(widgets hopscope_canvas hopscope_panels hopscope_window)

@@ -21,8 +21,9 @@ void Splice::read(std::int64_t offset, void* data, std::int64_t bytes) const {
   }
 }
 
-std::int64_t skip_zeros(const File& file, Range range) {
-  for (std::int64_t block = 512; !range.empty(); block = std::min<std::int64_t>(2 * block, 1 << 20)) {
+std::int64_t skip_zeros(const File& file, Range range, const std::stop_token& stop) {
+  for (std::int64_t block = 512; !range.empty(); block = std::min<std::int64_t>(2 * block, 1 << 18)) {
+    throw_if_stopped(stop);
     const auto bytes = file.read_text(range.begin, std::min(block, range.size()));
     if (bytes.empty()) break;
     const auto found = bytes.find_first_not_of('\0');
@@ -32,15 +33,16 @@ std::int64_t skip_zeros(const File& file, Range range) {
   return range.end;
 }
 
-Range skip_leading_tags(const File& file, Range range) {
+Range skip_leading_tags(const File& file, Range range, const std::stop_token& stop) {
   for (auto header = file.read_text(range.begin, 10);
        header.size() == 10 && header.starts_with("ID3") && !range.empty(); header = file.read_text(range.begin, 10)) {
+    throw_if_stopped(stop);
     std::int64_t size = 0;
     for (int i = 6; i < 10; ++i) size = size << 7 | (header[i] & 0x7F);
     const bool has_footer = (header[5] & 0x10) != 0;
     range.begin = std::min(range.end, range.begin + size + (has_footer ? 20 : 10));
     // An MP4 file itself starts with zeros.
-    if (!has_at(file.read_text(range.begin, 8), 4, "ftyp")) range.begin = skip_zeros(file, range);
+    if (!has_at(file.read_text(range.begin, 8), 4, "ftyp")) range.begin = skip_zeros(file, range, stop);
   }
   return range;
 }

@@ -54,10 +54,10 @@ struct Splice {
   void read(std::int64_t offset, void* data, std::int64_t bytes) const;
 };
 
-/// The first byte in the range that is not zero, or its end.
-std::int64_t skip_zeros(const File& file, Range range);
+/// The first byte in the range that is not zero, or its end. Throws Cancelled, since that may be gigabytes away.
+std::int64_t skip_zeros(const File& file, Range range, const std::stop_token& stop);
 /// The range without ID3v2 tags and padding at its start.
-Range skip_leading_tags(const File& file, Range range);
+Range skip_leading_tags(const File& file, Range range, const std::stop_token& stop);
 /// The range without ID3v1 and APE tags at its end.
 Range drop_trailing_tags(const File& file, Range range);
 

@@ -64,7 +64,8 @@ std::int64_t ChunkWalker::start_of_trailing_chunks(std::int64_t audio_begin) con
     const auto position = first + static_cast<std::int64_t>(at);
     if (is_chunk_id(id) && is_known_id(id) && chunks_reach_end(position)) return position;
     if (id.starts_with("ID3") && id[3] >= 2 && id[3] <= 4 && has_at(tail, at + 4, std::string(1, '\0')) &&
-        skip_leading_tags(*source_.file, {position, source_.range.end + 1}).begin == source_.range.end + 1 &&
+        skip_leading_tags(*source_.file, {position, source_.range.end + 1}, source_.stop).begin ==
+            source_.range.end + 1 &&
         big_endian(tail, at + 6, 1) == 0) {
       return position;
     }
@@ -87,7 +88,7 @@ Range ChunkWalker::audio_extent(Range claimed, std::int64_t container_end) {
   if (claimed.end <= end && !claimed.empty()) {
     const bool header_accounts_for_rest = container_end == end && end - claimed.end < claimed.size() / 8;
     const bool only_padding_follows =
-        end - claimed.end <= 1 << 16 && skip_zeros(*source_.file, {claimed.end, end}) == end;
+        end - claimed.end <= 1 << 16 && skip_zeros(*source_.file, {claimed.end, end}, source_.stop) == end;
     if (header_accounts_for_rest || only_padding_follows) return claimed;
   }
   const Range audio{claimed.begin, start_of_trailing_chunks(claimed.begin)};

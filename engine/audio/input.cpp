@@ -20,7 +20,7 @@ std::shared_ptr<const File> open_seekable(const std::filesystem::path& path, con
   File file =
       path == "-" ? File(Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)), "standard input") : File::open(path);
   if (file.is_regular()) return std::make_shared<File>(std::move(file));
-  if (!file.is_pipe()) throw_file_error("open", file.name(), "it is a terminal or device, not a file or pipe");
+  if (!file.is_pipe()) throw FileError("open", file.name(), "it is a terminal or device, not a file or pipe");
   const File copy = File::temporary();
   std::vector<char> block(1 << 20);
   for (std::int64_t size = 0, bytes = 1; bytes > 0; size += bytes) {
@@ -108,7 +108,7 @@ std::vector<std::string> InputSpec::arguments() const {
 Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer) {
   if (spec.synth) return {spec, synthesise(*spec.synth), {"generated", "32-bit float"}};
   const auto file = open_seekable(spec.path, stop);
-  Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file);
+  Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
   Input input{spec};
   if (layout.pcm) {
     open_pcm(layout, input, stop, observer);

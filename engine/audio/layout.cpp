@@ -44,7 +44,7 @@ const char* foreign_container(std::string_view head) {
 }
 
 [[noreturn]] void refuse_unknown(const Source& source, std::string_view head) {
-  if (skip_zeros(*source.file, source.range) == source.range.end) {
+  if (skip_zeros(*source.file, source.range, source.stop) == source.range.end) {
     source.refuse("it holds only zero bytes, so the recorder reserved the space but never wrote to it");
   }
   const auto text = to_lower(trim(to_utf8(head)));
@@ -60,7 +60,7 @@ const char* foreign_container(std::string_view head) {
   if (std::all_of(head.begin(), head.end(), [](char c) { return c >= ' ' || c == '\n' || c == '\r' || c == '\t'; })) {
     source.refuse("it is text, not audio");
   }
-  source.refuse("it has no audio header; for headerless samples give --raw-format, --rate and --channels");
+  throw FileError("open", source.file->name(), "it has no audio header", FileFault::headerless);
 }
 
 }  // namespace
@@ -74,10 +74,10 @@ void Source::check_stream(std::int64_t rate_hz, std::int64_t channels) const {
   }
 }
 
-Layout find_layout(const std::shared_ptr<const File>& file) {
-  Source source{file, {0, file->size()}};
+Layout find_layout(const std::shared_ptr<const File>& file, const std::stop_token& stop) {
+  Source source{file, {0, file->size()}, stop};
   if (source.range.empty()) source.refuse("it is empty");
-  source.range = drop_trailing_tags(*file, skip_leading_tags(*file, source.range));
+  source.range = drop_trailing_tags(*file, skip_leading_tags(*file, source.range, stop));
   if (source.range.empty()) source.refuse("it has a tag but no samples");
   const auto head = source.bytes(source.range.begin, 16384);
   const auto magic = head.substr(0, 4);

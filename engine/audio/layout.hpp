@@ -14,23 +14,26 @@ struct Layout {
   std::int64_t claimed_frames = 0;  ///< To be checked after decoding; 0 where there is no claim.
 };
 
-/// The part of a file that one of the walkers below looks at. They throw FileError for what cannot be mended.
+/// The part of a file that one of the walkers below looks at. They throw FileError for what cannot be mended,
+/// and Cancelled at the first read after a stop request.
 struct Source {
   std::shared_ptr<const File> file;
   Range range;
+  std::stop_token stop;
 
   /// Fewer bytes, or none, at the end of the range.
   std::string bytes(std::int64_t at, std::int64_t count) const {
+    throw_if_stopped(stop);
     return file->read_text(at, Range{at, at + count}.within(range).size());
   }
   Splice whole() const { return {file, "", {range}}; }
-  [[noreturn]] void refuse(std::string_view cause) const { throw_file_error("open", file->name(), cause); }
+  [[noreturn]] void refuse(std::string_view cause) const { throw FileError("open", file->name(), cause); }
   /// Refuses a rate or channel count past the limits.
   void check_stream(std::int64_t rate_hz, std::int64_t channels) const;
 };
 
 /// Knows a file by its content, and hands it to its walker.
-Layout find_layout(const std::shared_ptr<const File>& file);
+Layout find_layout(const std::shared_ptr<const File>& file, const std::stop_token& stop = {});
 
 Layout walk_wav(const Source& source);  ///< RIFF, RIFX, RF64, BW64 and Wave64.
 Layout walk_aiff(const Source& source);

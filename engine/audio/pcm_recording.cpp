@@ -33,7 +33,7 @@ int pcm_encoding(std::int64_t bytes, bool is_float) {
 std::span<const char* const> raw_format_names() { return raw_names; }
 
 PcmFormat parse_raw_format(std::string_view name, int rate_hz, int channels) {
-  const auto index = parse_choice(name, "--raw-format", raw_names);
+  const auto index = parse_choice(name, Setting{"raw-format"}, raw_names);
   return {raw_encodings.at(index), std::string_view(raw_names.at(index)).ends_with("be"), rate_hz, channels};
 }
 
@@ -100,7 +100,7 @@ void PcmRecording::decode(Range range, float* out) const {
     }
   }
   decoder->rethrow_read_failure();
-  if (frames != range.size()) throw_file_error("read", data_.file->name(), "its samples could not be decoded");
+  if (frames != range.size()) throw FileError("read", data_.file->name(), "its samples could not be decoded");
   const std::scoped_lock lock(mutex_);
   idle_decoders_.push_back(std::move(decoder));
 }

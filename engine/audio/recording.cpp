@@ -7,8 +7,6 @@
 #include <vector>
 
 #include "engine/base/errors.hpp"
-#include "engine/base/limits.hpp"
-#include "engine/base/text.hpp"
 
 namespace hopscope {
 namespace {
@@ -29,32 +27,11 @@ void deinterleave(Range range, int channels, Sample* out, Read read, Pick pick) 
 
 }  // namespace
 
-Channel parse_channel(std::string_view text) {
-  if (text == "mix") return {Channel::mix};
-  if (text == "side") return {Channel::side};
-  if (text == "all") return {Channel::all};
-  if (!to_number(text))
-    throw UsageError(fmt::format("--channel needs a number from 1, mix, side or all, not '{}'.", text));
-  return {static_cast<int>(parse_integer(text, "--channel", 1, limits::max_channels)) - 1};
-}
-
-std::string to_string(Channel channel) {
-  switch (channel.index) {
-    case Channel::mix: return "mix";
-    case Channel::side: return "side";
-    case Channel::all: return "all";
-    default: return std::to_string(channel.index + 1);
-  }
-}
-
 Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
   const int channels = recording->channels();
-  if (channel.index == Channel::all && channels > 1) {
-    throw UsageError("--channel all is for pictures; choose one channel, mix or side.");
-  }
-  if (channel.index >= channels || (channel.index == Channel::side && channels < 2)) {
-    throw UsageError(fmt::format("--channel {} does not exist: the input has {} channel{}.", to_string(channel),
-                                 channels, channels == 1 ? "" : "s"));
+  if (!channel.exists_among(channels)) {
+    throw UsageError({Setting{"channel"}, fmt::format(" {} does not exist: the input has {} channel{}.",
+                                                      to_string(channel), channels, channels == 1 ? "" : "s")});
   }
   const auto length = recording->length();
   return {std::move(recording), channels == 1 ? Channel{} : channel, length};
@@ -69,14 +46,15 @@ void Signal::read(Range range, float* out) const {
   const auto read_all = [&](Range part, float* block) { recording->read(part, block); };
   if (channels == 1) {
     read_all(inside, out);
-  } else if (channel.index == Channel::mix) {
+  } else if (channel == Channel::mix()) {
     deinterleave(inside, channels, out, read_all, [channels](const float* frame) {
       return std::accumulate(frame, frame + channels, 0.0F) / static_cast<float>(channels);
     });
-  } else if (channel.index == Channel::side) {
+  } else if (channel == Channel::side()) {
     deinterleave(inside, channels, out, read_all, [](const float* frame) { return (frame[0] - frame[1]) / 2; });
   } else {
-    deinterleave(inside, channels, out, read_all, [index = channel.index](const float* frame) { return frame[index]; });
+    deinterleave(inside, channels, out, read_all,
+                 [index = channel.index()](const float* frame) { return frame[index]; });
   }
 }
 
@@ -84,7 +62,7 @@ void Signal::read_int16(Range range, std::int16_t* out) const {
   const auto read_all = [&](Range part, std::int16_t* block) { recording->read_int16(part, block); };
   if (recording->channels() == 1) return read_all(range, out);
   deinterleave(range, recording->channels(), out, read_all,
-               [index = channel.index](const std::int16_t* frame) { return frame[index]; });
+               [index = channel.index()](const std::int16_t* frame) { return frame[index]; });
 }
 
 }  // namespace hopscope

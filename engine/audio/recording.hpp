@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "engine/audio/channel.hpp"
 #include "engine/base/range.hpp"
 
 namespace hopscope {
@@ -38,20 +39,6 @@ class Recording {
   int channels_;
 };
 
-/// One channel of a recording (from 0), or one made from its channels.
-struct Channel {
-  static constexpr int mix = -1;   ///< The mean of all channels.
-  static constexpr int side = -2;  ///< Half the difference of the first two.
-  static constexpr int all = -3;   ///< A choice that stands for every channel; never part of a Signal.
-  int index = 0;
-
-  bool operator==(const Channel&) const = default;
-};
-
-/// "2", "mix", "side" or "all". Throws UsageError.
-Channel parse_channel(std::string_view text);
-std::string to_string(Channel channel);
-
 /// One channel as it stood at some moment: its length stays fixed while the recording grows.
 struct Signal {
   std::shared_ptr<const Recording> recording;
@@ -65,10 +52,12 @@ struct Signal {
   double duration_s() const { return static_cast<double>(length) / rate_hz(); }
   /// Any range; zeros outside the signal.
   void read(Range range, float* out) const;
-  bool is_int16() const { return channel.index >= 0 && recording->is_int16(); }
+  bool is_int16() const { return channel.is_single() && recording->is_int16(); }
   /// Only where is_int16(), and within the signal.
   void read_int16(Range range, std::int16_t* out) const;
 
+  /// The same channel of the same recording, though it may have grown in between.
+  bool same_source(const Signal& other) const { return recording == other.recording && channel == other.channel; }
   bool operator==(const Signal&) const = default;
 };
 

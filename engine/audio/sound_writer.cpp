@@ -8,6 +8,8 @@
 namespace hopscope {
 namespace {
 
+constexpr const char* unfit_format = "that format cannot hold this rate or channel count";
+
 int format_for(const std::filesystem::path& path, std::int64_t samples) {
   const auto extension = to_lower(path.extension().string());
   if (extension == ".flac") return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
@@ -20,31 +22,55 @@ int format_for(const std::filesystem::path& path, std::int64_t samples) {
 SoundWriter::SoundWriter(const std::filesystem::path& path, int rate_hz, int channels, std::int64_t expected_frames)
     : format_(format_for(path, expected_frames * channels)), output_(path) {
   SF_INFO info{0, rate_hz, channels, format_, 0, 0};
-  handle_.reset(sf_open_fd(output_.file().descriptor(), SFM_WRITE, &info, SF_FALSE));
-  if (!handle_) {
-    const bool system_error = sf_error(nullptr) == SF_ERR_SYSTEM;
-    throw_file_error("write", path.string(),
-                     system_error ? sf_strerror(nullptr) : "that format cannot hold this rate or channel count");
-  }
+  SF_VIRTUAL_IO io{.get_filelen = [](void* self) -> sf_count_t { return static_cast<SoundWriter*>(self)->size_bytes_; },
+                   .seek = seek,
+                   .read = [](void*, sf_count_t, void*) -> sf_count_t { return 0; },
+                   .write = write,
+                   .tell = [](void* self) -> sf_count_t { return static_cast<SoundWriter*>(self)->position_bytes_; }};
+  handle_.reset(sf_open_virtual(&io, SFM_WRITE, &info, this));
+  rethrow_write_failure();
+  if (!handle_) throw FileError("write", path.string(), unfit_format);
+
   sf_command(handle_.get(), SFC_SET_CLIPPING, nullptr, SF_TRUE);
   sf_command(handle_.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);  // It holds the time of writing.
 }
 
+sf_count_t SoundWriter::seek(sf_count_t offset, int whence, void* self) {
+  auto& writer = *static_cast<SoundWriter*>(self);
+  if (whence == SEEK_CUR) offset += writer.position_bytes_;
+  if (whence == SEEK_END) offset += writer.size_bytes_;
+  return writer.position_bytes_ = offset;
+}
+
+sf_count_t SoundWriter::write(const void* data, sf_count_t bytes, void* self) {
+  auto& writer = *static_cast<SoundWriter*>(self);
+  try {
+    writer.output_.file().write(writer.position_bytes_, data, bytes);
+  } catch (...) {
+    writer.failure_ = std::current_exception();
+    return 0;
+  }
+  writer.position_bytes_ += bytes;
+  writer.size_bytes_ = std::max(writer.size_bytes_, writer.position_bytes_);
+  return bytes;
+}
+
+void SoundWriter::rethrow_write_failure() const {
+  if (failure_) std::rethrow_exception(failure_);
+}
+
 void SoundWriter::append(std::span<const float> samples) {
-  errno = 0;
-  if (sf_write_float(handle_.get(), samples.data(), std::ssize(samples)) != std::ssize(samples) ||
-      sf_error(handle_.get()) != SF_ERR_NO_ERROR) {
-    if (errno == 0) errno = EIO;
-    throw_errno("write", output_.file().name());
+  const auto written = sf_write_float(handle_.get(), samples.data(), std::ssize(samples));
+  rethrow_write_failure();
+  // The FLAC encoder starts at the first write, and only then finds out what it cannot hold.
+  if (written != std::ssize(samples) || sf_error(handle_.get()) != SF_ERR_NO_ERROR) {
+    throw FileError("write", output_.file().name(), unfit_format);
   }
 }
 
 void SoundWriter::commit() {
-  errno = 0;
-  // Closing writes FLAC's last block, and does not report a failure to.
-  if (sf_close(handle_.release()) != 0 || errno == ENOSPC || errno == EFBIG || errno == EDQUOT) {
-    throw_errno("write", output_.file().name());
-  }
+  handle_.reset();  // Writes FLAC's last block, and the final header.
+  rethrow_write_failure();
   output_.commit();
 }
 

@@ -14,14 +14,25 @@ class SoundWriter {
  public:
   /// Throws UsageError for another extension, and FileError.
   SoundWriter(const std::filesystem::path& path, int rate_hz, int channels, std::int64_t expected_frames);
+  SoundWriter(const SoundWriter&) = delete;
+  SoundWriter& operator=(const SoundWriter&) = delete;
 
   /// Whole frames, interleaved. FLAC clips at full scale.
   void append(std::span<const float> samples);
   void commit();
 
  private:
+  // libsndfile writes through these and never gets the descriptor, which version 1.2.0 closes after a failed open.
+  static sf_count_t seek(sf_count_t offset, int whence, void* self);
+  static sf_count_t write(const void* data, sf_count_t bytes, void* self);
+  /// Call after each use of the handle: a failed write cannot be thrown through libsndfile.
+  void rethrow_write_failure() const;
+
   int format_;
   OutputFile output_;
+  std::int64_t position_bytes_ = 0;
+  std::int64_t size_bytes_ = 0;
+  std::exception_ptr failure_;
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
 };
 

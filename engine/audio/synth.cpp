@@ -1,6 +1,7 @@
 #include "engine/audio/synth.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -108,21 +109,23 @@ class Synthesiser final : public Recording {
 void validate(const SynthSpec& spec) {
   const double samples = spec.duration_s * spec.rate_hz;
   if (samples < 0.5 || samples > limits::max_frames) {
-    throw UsageError(fmt::format("--duration must give from 1 to {} samples, not {:g}.", limits::max_frames, samples));
+    throw UsageError(
+        {Setting{"duration"}, fmt::format(" must give from 1 to {} samples, not {:g}.", limits::max_frames, samples)});
   }
   const auto check_frequency = [&](const char* option, double hz) {
     if (hz < 0 || hz > spec.rate_hz / 2.0) {
-      throw UsageError(
-          fmt::format("{} must be from 0 Hz to half the rate ({} Hz), not {}.", option, spec.rate_hz / 2.0, hz));
+      throw UsageError({Setting{option},
+                        fmt::format(" must be from 0 Hz to half the rate ({} Hz), not {}.", spec.rate_hz / 2.0, hz)});
     }
   };
-  for (const auto& sine : spec.sines) check_frequency("--sine", sine.hz);
+  for (const auto& sine : spec.sines) check_frequency("sine", sine.hz);
   if (spec.chirp) {
-    check_frequency("--chirp", spec.chirp->from_hz);
-    check_frequency("--chirp", spec.chirp->to_hz);
+    check_frequency("chirp", spec.chirp->from_hz);
+    check_frequency("chirp", spec.chirp->to_hz);
   }
   if (spec.clicks_per_second && (*spec.clicks_per_second < 1e-6 || *spec.clicks_per_second > spec.rate_hz)) {
-    throw UsageError(fmt::format("--clicks must be from 0.000001 to the rate, not {}.", *spec.clicks_per_second));
+    throw UsageError(
+        {Setting{"clicks"}, fmt::format(" must be from 0.000001 to the rate, not {}.", *spec.clicks_per_second)});
   }
 }
 

@@ -110,7 +110,7 @@ void add_frame(std::vector<Run>& runs, std::int64_t at, FrameHeader header, std:
 std::optional<Layout> walk_mpeg(const Source& source) {
   FrameScanner scanner(source);
   const auto end = source.range.end;
-  const auto after_padding = skip_zeros(*source.file, source.range);
+  const auto after_padding = skip_zeros(*source.file, source.range, source.stop);
   const Range near_start = source.range.within({after_padding, after_padding + 4096});
   auto at = scanner.find_frames(near_start);
   if (at >= near_start.end) return std::nullopt;
@@ -126,7 +126,7 @@ std::optional<Layout> walk_mpeg(const Source& source) {
       if (source.range.begin == 0 && frame_bytes < 16384 && end - first > 65536 && runs.back().xing_bytes == 0)
         return std::nullopt;
       const auto after_id3v1 = scanner.bytes(at).starts_with("TAG") ? std::min(end, at + 128) : at;
-      const auto after_tags = skip_leading_tags(*source.file, {after_id3v1, end}).begin;
+      const auto after_tags = skip_leading_tags(*source.file, {after_id3v1, end}, source.stop).begin;
       at = scanner.find_frames({std::max(after_tags, at + 1), end});
       if (at > after_tags && at < end) layout.info.warn("Part of the file is damaged, and its audio is missing.");
     } else if (at + header.frame_bytes() > end) {

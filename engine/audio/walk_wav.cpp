@@ -118,7 +118,7 @@ Splice mended(const Source& source, const Wave& wave, const std::vector<Range>& 
 std::vector<Range> joined_audio(const Source& source, const Wave& first, FileInfo& info) {
   std::vector<Range> audio{*first.audio};
   for (auto at = first.end; audio.size() < most_chunks;) {
-    at = skip_leading_tags(*source.file, {at, source.range.end}).begin;
+    at = skip_leading_tags(*source.file, {at, source.range.end}, source.stop).begin;
     if (!starts_wave(source.bytes(at, 4))) break;
     const Wave next = read_wave(source, at, info);
     if (!next.audio || next.format.substr(0, 16) != first.format.substr(0, 16) || next.name != first.name) {

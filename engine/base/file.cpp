@@ -7,7 +7,6 @@
 
 #include <cstring>
 
-#include "engine/base/errors.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
@@ -25,12 +24,10 @@ Descriptor::~Descriptor() {
   if (fd_ >= 0) close(fd_);
 }
 
-void throw_file_error(std::string_view verb, std::string_view name, std::string_view cause) {
-  throw FileError(fmt::format("Cannot {} '{}': {}.", verb, name, cause));
-}
-
 void throw_errno(std::string_view verb, std::string_view name) {
-  throw_file_error(verb, name, to_lower(std::generic_category().message(errno)));
+  const int code = errno;
+  throw FileError(verb, name, to_lower(std::generic_category().message(code)),
+                  code == ENOENT || code == ENOTDIR ? FileFault::missing : FileFault::other);
 }
 
 File File::open(const std::filesystem::path& path) {
@@ -38,7 +35,7 @@ File File::open(const std::filesystem::path& path) {
   Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (descriptor.get() < 0) throw_errno("open", path.string());
   File file(std::move(descriptor), path.string());
-  if (S_ISDIR(status_of(file).st_mode)) throw_file_error("open", file.name(), "it is a folder, not a file");
+  if (S_ISDIR(status_of(file).st_mode)) throw FileError("open", file.name(), "it is a folder, not a file");
   return file;
 }
 
@@ -76,13 +73,26 @@ std::int64_t File::read_some(std::int64_t offset, void* data, std::int64_t bytes
 }
 
 void File::read_exactly(std::int64_t offset, void* data, std::int64_t bytes) const {
-  if (read_some(offset, data, bytes) < bytes) throw_file_error("read", name_, "it was cut short while it was open");
+  if (read_some(offset, data, bytes) < bytes) throw FileError("read", name_, "it was cut short while it was open");
 }
 
 std::string File::read_text(std::int64_t offset, std::int64_t max_bytes) const {
   std::string text(max_bytes, '\0');
   text.resize(read_some(offset, text.data(), max_bytes));
   return text;
+}
+
+std::string File::read_all(const std::stop_token& stop) const {
+  constexpr std::int64_t block_bytes = 1 << 18;
+  std::string text;
+  const std::int64_t size_bytes = size();  // A device such as /dev/zero has none, and no end either.
+  text.reserve(size_bytes);
+  while (true) {
+    throw_if_stopped(stop);
+    const std::string block = read_text(std::ssize(text), std::min(block_bytes, size_bytes - std::ssize(text)));
+    if (block.empty()) return text;
+    text += block;
+  }
 }
 
 void File::write(std::int64_t offset, const void* data, std::int64_t bytes) const {

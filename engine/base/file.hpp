@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "engine/base/errors.hpp"
+
 namespace hopscope {
 
 /// Owns a POSIX file descriptor.
@@ -44,6 +46,8 @@ class File {
   std::int64_t read_some(std::int64_t offset, void* data, std::int64_t bytes) const;
   void read_exactly(std::int64_t offset, void* data, std::int64_t bytes) const;
   std::string read_text(std::int64_t offset, std::int64_t max_bytes) const;
+  /// Throws Cancelled between blocks.
+  std::string read_all(const std::stop_token& stop) const;
   void write(std::int64_t offset, const void* data, std::int64_t bytes) const;
 
  private:
@@ -51,8 +55,7 @@ class File {
   std::string name_;
 };
 
-/// "Cannot VERB 'NAME': CAUSE."
-[[noreturn]] void throw_file_error(std::string_view verb, std::string_view name, std::string_view cause);
+/// Throws a FileError whose cause is errno.
 [[noreturn]] void throw_errno(std::string_view verb, std::string_view name);
 
 }  // namespace hopscope

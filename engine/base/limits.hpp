@@ -15,6 +15,13 @@ constexpr std::int64_t max_frames = std::int64_t{1} << 42;
 constexpr int max_image_side_px = 32768;
 constexpr std::int64_t max_image_pixels = 1 << 27;
 constexpr int max_sweep_cells = 64;
+/// Together these keep a label table under 1 GB in memory.
+constexpr std::int64_t max_label_table_bytes = 64 << 20;
+constexpr std::int64_t max_table_labels = 1'000'000;
+constexpr std::int64_t max_table_columns = 10'000;
+constexpr std::int64_t max_table_extra_cells = 4'000'000;  ///< Rows times the columns that are not a label's own.
+/// Hopscope's own file, where it is imported or converted. A recording's own labels open at any size.
+constexpr std::int64_t max_label_file_bytes = 256 << 20;
 /// Samples that go through an FFT for one picture or measurement: frames x FFT size x tapers.
 constexpr double max_work_samples = 2e12;
 

@@ -10,14 +10,24 @@
 namespace hopscope {
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(const fs::path& path) {
+fs::path resolved_path(const fs::path& path) {
   std::error_code error;
-  target_ = fs::weakly_canonical(fs::absolute(path, error), error);  // Writes through a link, not over it.
-  if (error) target_ = path;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : resolved;
+}
+
+void sync_folder(const fs::path& folder) {
+  // A folder may be writable but not readable, and some file systems cannot sync one. Neither undoes the save.
+  const Descriptor descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (descriptor.get() >= 0 && fsync(descriptor.get()) != 0 && errno == EIO) throw_errno("write", folder.string());
+}
+
+// The path is resolved, so as to write through a link and not over it.
+OutputFile::OutputFile(const fs::path& path) : target_(resolved_path(path)) {
   struct stat older {};
   const bool replaces = stat(target_.c_str(), &older) == 0;
   if (replaces && !S_ISREG(older.st_mode)) {
-    throw_file_error("write", path.string(), S_ISDIR(older.st_mode) ? "it is a folder" : "it is not an ordinary file");
+    throw FileError("write", path.string(), S_ISDIR(older.st_mode) ? "it is a folder" : "it is not an ordinary file");
   }
   if (replaces && access(target_.c_str(), W_OK) != 0) throw_errno("write", path.string());
 
@@ -26,7 +36,7 @@ OutputFile::OutputFile(const fs::path& path) {
   Descriptor descriptor(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666));
   if (descriptor.get() < 0 || access("/proc/self/fd", X_OK) != 0) {
     descriptor = Descriptor(open(hidden_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666));
-    if (descriptor.get() < 0 && errno == ENOENT) throw_file_error("write", path.string(), "its folder does not exist");
+    if (descriptor.get() < 0 && errno == ENOENT) throw FileError("write", path.string(), "its folder does not exist");
     if (descriptor.get() < 0) throw_errno("write", path.string());
     has_hidden_name_ = true;
   }
@@ -47,6 +57,12 @@ void OutputFile::commit(Durability durability) {
   if (durability == Durability::synced && fsync(file_->descriptor()) != 0) throw_errno("write", file_->name());
   // Network file systems report a full disk only when a descriptor is closed.
   if (close(dup(file_->descriptor())) != 0) throw_errno("write", file_->name());
+
+  take_name();
+  if (durability == Durability::synced) sync_folder(target_.parent_path());  // The name is part of the folder.
+}
+
+void OutputFile::take_name() {
   if (!has_hidden_name_) {
     const auto self = fmt::format("/proc/self/fd/{}", file_->descriptor());
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, target_.c_str(), AT_SYMLINK_FOLLOW) == 0) return;
@@ -68,7 +84,7 @@ void save_text(const fs::path& path, std::string_view text) {
 
 void refuse_overwriting(const fs::path& input, const fs::path& output) {
   std::error_code missing;
-  if (fs::equivalent(input, output, missing)) throw_file_error("write", output.string(), "it is also an input");
+  if (fs::equivalent(input, output, missing)) throw FileError("write", output.string(), "it is also an input");
 }
 
 }  // namespace hopscope

@@ -27,12 +27,20 @@ class OutputFile {
   void commit(Durability durability = Durability::cached);
 
  private:
+  void take_name();
+
   std::filesystem::path target_;
   std::filesystem::path hidden_;
   bool has_hidden_name_ = false;
   std::optional<File> file_;
   std::int64_t size_ = 0;
 };
+
+/// The absolute path with its links followed, as far as it exists. Never throws.
+std::filesystem::path resolved_path(const std::filesystem::path& path);
+
+/// Makes the names that a folder holds survive a power cut. Throws FileError.
+void sync_folder(const std::filesystem::path& folder);
 
 /// Replaces a small file that holds users' work, durably.
 void save_text(const std::filesystem::path& path, std::string_view text);

@@ -1,14 +1,13 @@
 #include "engine/base/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <iconv.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <memory>
-
-#include "engine/base/errors.hpp"
 
 namespace hopscope {
 namespace {
@@ -17,14 +16,19 @@ std::optional<std::string> convert(std::string_view bytes, const char* encoding)
   iconv_t handle = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<std::intptr_t>(handle) == -1) return std::nullopt;
   const std::unique_ptr<void, int (*)(iconv_t)> owner(handle, iconv_close);
-  std::string input(bytes);
-  std::string output(3 * input.size(), '\0');
-  char* from = input.data();
-  char* to = output.data();
-  std::size_t from_left = input.size();
-  std::size_t to_left = output.size();
-  if (iconv(handle, &from, &from_left, &to, &to_left) == static_cast<std::size_t>(-1)) return std::nullopt;
-  output.resize(output.size() - to_left);
+
+  std::string output;
+  output.reserve(bytes.size());
+  char* from = const_cast<char*>(bytes.data());  // iconv only reads it.
+  std::size_t from_left = bytes.size();
+  while (from_left > 0) {
+    std::array<char, 4096> block;
+    char* to = block.data();
+    std::size_t to_left = block.size();
+    const bool stopped = iconv(handle, &from, &from_left, &to, &to_left) == static_cast<std::size_t>(-1);
+    if (stopped && errno != E2BIG) return std::nullopt;
+    output.append(block.data(), to);
+  }
   return output;
 }
 
@@ -71,34 +75,38 @@ std::optional<double> to_number(std::string_view text) {
   return value;
 }
 
-double parse_number(std::string_view text, std::string_view what, double low, double high) {
+double parse_number(std::string_view text, const Phrase& what, double low, double high) {
   const auto value = to_number(text);
   if (!value || *value < low || *value > high) {
-    throw UsageError(fmt::format("{} needs a number from {} to {}, not '{}'.", what, low, high, text));
+    throw UsageError({what, fmt::format(" needs a number from {} to {}, not '{}'.", low, high, text)});
   }
   return *value;
 }
 
-std::int64_t parse_integer(std::string_view text, std::string_view what, std::int64_t low, std::int64_t high) {
+std::int64_t parse_integer(std::string_view text, const Phrase& what, std::int64_t low, std::int64_t high) {
   const auto value = to_number(text);
   if (!value || *value < static_cast<double>(low) || *value > static_cast<double>(high) ||
       *value != std::floor(*value)) {
-    throw UsageError(fmt::format("{} needs a whole number from {} to {}, not '{}'.", what, low, high, text));
+    throw UsageError({what, fmt::format(" needs a whole number from {} to {}, not '{}'.", low, high, text)});
   }
   return static_cast<std::int64_t>(*value);
 }
 
 std::string to_utf8(std::string_view bytes) {
   for (const char* encoding : {likely_encoding(bytes), "WINDOWS-1252", "ISO-8859-1"}) {
-    if (auto text = convert(bytes, encoding)) return text->starts_with("\xEF\xBB\xBF") ? text->substr(3) : *text;
+    auto text = convert(bytes, encoding);
+    if (!text) continue;
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (text->starts_with(byte_order_mark)) text->erase(0, byte_order_mark.size());
+    return std::move(*text);
   }
   return std::string(bytes);
 }
 
-std::size_t parse_choice(std::string_view text, std::string_view what, std::span<const char* const> names) {
+std::size_t parse_choice(std::string_view text, const Phrase& what, std::span<const char* const> names) {
   const auto found = std::find(names.begin(), names.end(), to_lower(trim(text)));
   if (found == names.end()) {
-    throw UsageError(fmt::format("{} has no choice '{}'; use one of {}.", what, text, fmt::join(names, ", ")));
+    throw UsageError({what, fmt::format(" has no choice '{}'; use one of {}.", text, fmt::join(names, ", "))});
   }
   return found - names.begin();
 }

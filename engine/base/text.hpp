@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/errors.hpp"
+
 namespace hopscope {
 
 std::string_view trim(std::string_view text);
@@ -17,8 +19,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::optional<double> to_number(std::string_view text);
 
 /// Like to_number, within [low, high]; otherwise a UsageError that starts with `what`.
-double parse_number(std::string_view text, std::string_view what, double low, double high);
-std::int64_t parse_integer(std::string_view text, std::string_view what, std::int64_t low, std::int64_t high);
+double parse_number(std::string_view text, const Phrase& what, double low, double high);
+std::int64_t parse_integer(std::string_view text, const Phrase& what, std::int64_t low, std::int64_t high);
 
 /// UTF-8 from text as files hold it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252.
 std::string to_utf8(std::string_view bytes);
@@ -27,7 +29,7 @@ std::string to_utf8(std::string_view bytes);
 template <class Enum>
 struct EnumNames;
 
-std::size_t parse_choice(std::string_view text, std::string_view what, std::span<const char* const> names);
+std::size_t parse_choice(std::string_view text, const Phrase& what, std::span<const char* const> names);
 
 template <class Enum>
 const char* name_of(Enum value) {
@@ -35,7 +37,7 @@ const char* name_of(Enum value) {
 }
 
 template <class Enum>
-Enum parse_enum(std::string_view text, std::string_view what) {
+Enum parse_enum(std::string_view text, const Phrase& what) {
   return static_cast<Enum>(parse_choice(text, what, EnumNames<Enum>::names));
 }
 

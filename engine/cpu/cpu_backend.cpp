@@ -42,7 +42,12 @@ class CpuBackend final : public Backend {
     const int size = job.tapers->fft_size;
     const double ns_per_sample = uses_simd(size) ? (size <= 4096 ? 0.7 : 1.4) : 3.0;
     const double work = job.work_per_column() * (job.reassignment ? 1.6 : 1) + 1.5 * size;
-    return work * ns_per_sample * 1e-6 / available_threads();
+
+    // That covers reading one channel. The others lie between its samples, and must be read too.
+    constexpr double ns_per_skipped_sample = 0.5;
+    const auto span_samples = (job.grid.frames_per_column - 1) * job.frames.hop + job.frames.size;
+    const auto skipped_samples = static_cast<double>(span_samples * (job.signal.recording->channels() - 1));
+    return (work * ns_per_sample + skipped_samples * ns_per_skipped_sample) * 1e-6 / available_threads();
   }
 
   std::shared_ptr<Buffer> allocate(std::size_t floats, Contents contents) override {
@@ -50,21 +55,24 @@ class CpuBackend final : public Backend {
   }
 
   StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
-                     const std::stop_token& stop) override {
+                     const std::stop_token& stop, const Progress& progress) override {
     const Stopwatch stopwatch;
     const auto fft = fft_of_size(job.tapers->fft_size);
     const auto plan = job.reassignment ? cpu::plan_reassigned_method(job, *fft) : cpu::plan_power_method(job, *fft);
     // Each thread holds about ten floats per sample of the FFT; this keeps the largest sizes within 512 MB.
     const int most_threads = std::max(1, (1 << 27) / 10 / job.tapers->fft_size / fft->lanes());
     std::vector<std::unique_ptr<cpu::ColumnMethod>> methods(available_threads());
+    const auto tasks = ceil_div(columns.size(), plan.columns_per_task);
     const auto compute = [&](std::int64_t task, int worker) {
       if (!methods[worker]) methods[worker] = plan.make(job, *fft);
       const auto skipped = task * plan.columns_per_task;
       methods[worker]->compute(
           columns.within({columns.begin + skipped, columns.begin + skipped + plan.columns_per_task}),
           floats_of(out) + (first_slot + skipped) * job.values, stop);
+      // Tasks start in order, and worker 0 is the calling thread.
+      if (worker == 0) progress.report(static_cast<double>(task + 1) / static_cast<double>(tasks));
     };
-    parallel_for(ceil_div(columns.size(), plan.columns_per_task), compute, most_threads);
+    parallel_for(tasks, compute, most_threads);
 
     std::erase(methods, nullptr);
     StageTimes times;

@@ -40,14 +40,12 @@ void FrameWalker::start(std::span<const Range> runs) {
 
 bool FrameWalker::next(const std::stop_token& stop) {
   if (++step_ >= steps_) return false;
-  if (step_ % steps_per_fill_ == 0) {
-    throw_if_stopped(stop);
-    refill();
-  }
+  if (step_ % steps_per_fill_ == 0) refill(stop);
   return true;
 }
 
-void FrameWalker::refill() {
+void FrameWalker::refill(const std::stop_token& stop) {
+  throw_if_stopped(stop);
   const int lanes = fft_.lanes();
   const auto& frames = job_.frames;
   const Range wanted{step_ * frames.hop, (std::min(step_ + steps_per_fill_, steps_) - 1) * frames.hop + frames.size};
@@ -62,13 +60,13 @@ void FrameWalker::refill() {
     const auto count = std::min(piece, wanted.end - at);
     float* to = interleaved_.data() + (at - wanted.begin) * lanes;
     const Stopwatch reading;
-    read_rows(at, count, lanes == 1 ? to : rows_.data());
+    read_rows(at, count, lanes == 1 ? to : rows_.data(), stop);
     read_ms_ += reading.elapsed_ms();
     if (lanes > 1) interleave(rows_.data(), row_pitch, lanes, count, to);
   }
 }
 
-void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows) {
+void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows, const std::stop_token& stop) {
   const auto start_of = [&](Range run) { return job_.frames.start(run.begin) + at; };
   // Where the lanes' samples overlap, as they do in a short recording, one read serves all.
   const Range stretch{start_of(runs_.front()), start_of(runs_.back()) + count};
@@ -76,6 +74,7 @@ void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows) {
   if (shared) job_.signal.read(stretch, stretch_.data());
   for (int lane = 0; lane < std::ssize(runs_); ++lane) {
     if (runs_[lane].size() <= step_) continue;
+    throw_if_stopped(stop);  // On a slow disk each read is a wait.
     const Range samples{start_of(runs_[lane]), start_of(runs_[lane]) + count};
     if (shared && samples.within(stretch) == samples) {
       std::copy_n(stretch_.data() + (samples.begin - stretch.begin), count, rows + lane * row_pitch);

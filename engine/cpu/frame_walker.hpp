@@ -22,9 +22,9 @@ class FrameWalker {
   double read_ms() const { return read_ms_; }
 
  private:
-  void refill();
+  void refill(const std::stop_token& stop);
   /// Reads `count` samples of each lane into its row, from `at` samples into its run.
-  void read_rows(std::int64_t at, std::int64_t count, float* rows);
+  void read_rows(std::int64_t at, std::int64_t count, float* rows, const std::stop_token& stop);
 
   const ColumnJob& job_;
   const FrameFft& fft_;

@@ -29,5 +29,5 @@ set_target_properties(hopscope_cuda PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   INSTALL_RPATH /usr/local/cuda/lib64)
 target_compile_options(hopscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--threads=0>")
-target_link_libraries(hopscope_cuda PRIVATE hopscope_audio CUDA::cudart_static CUDA::cufft)
+target_link_libraries(hopscope_cuda PRIVATE hopscope_audio hopscope_cuda_interface CUDA::cudart_static CUDA::cufft)
 install(TARGETS hopscope_cuda LIBRARY DESTINATION lib/hopscope)

@@ -25,6 +25,7 @@ struct Analyser::Run {
   const ColumnJob& job;
   Range columns;
   const std::stop_token& stop;
+  const Progress& progress;
   FftPath& path;
   const float* tapers;
   PoolTarget target;
@@ -40,7 +41,8 @@ Analyser::Analyser(const Stream& stream, const CudaOptions& options)
       fused_(make_fused_path(stream)),
       cufft_(make_cufft_path(stream, options)) {}
 
-StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop) {
+StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop,
+                         const Progress& progress) {
   const Stopwatch stopwatch;
   const bool fused = allows_fused_ && has_fused_kernel(job);
   const auto piece = samples_.longest_piece(job.signal, job.frames.samples(job.frames_of(columns)));
@@ -49,11 +51,16 @@ StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const 
   Run run{job,
           columns,
           stop,
+          progress,
           fused ? *fused_ : *cufft_,
           device_tapers(job, fused),
           {out, job.values, job.pool == Pool::mean, job.tapers->edge_gain},
           std::max<std::int64_t>(1, most_frames)};
-  job.reassignment ? reassign_columns(run) : pool_columns(run);
+  if (job.reassignment) {
+    reassign_columns(run);
+  } else {
+    pool_columns(run);
+  }
   stream_.synchronize();
   run.times.analyse_ms = stopwatch.elapsed_ms() - run.times.total_ms();
   return run.times;
@@ -96,6 +103,10 @@ FrameSource Analyser::source_for(Run& run, Range frames) {
     run.queued_work = 0;
   }
   throw_if_stopped(run.stop);
+  if (const Range all = job.frames_of(run.columns); !frames.within(all).empty()) {
+    run.progress.report(static_cast<double>(frames.within(all).begin - all.begin) / static_cast<double>(all.size()));
+  }
+
   run.queued_work += frames.size() * job.tapers->fft_size * job.tapers->count;
   const Range samples = frames.empty() ? Range{} : job.frames.samples(frames);
   return {samples_.acquire(job.signal, samples, stream_, run.stop, run.times), job.frames, run.tapers,
@@ -118,6 +129,11 @@ const float* Analyser::device_tapers(const ColumnJob& job, bool fused) {
   const float* device = upload(weights.data(), weights.size(), tapers_, stream_);
   tapers_key_ = key;
   return device;
+}
+
+std::int64_t Analyser::bytes_to_read(const ColumnJob& job, Range columns) const {
+  const auto samples = samples_.missing_samples(job.signal, job.frames.samples(job.frames_of(columns)));
+  return samples * sample_bytes(job.signal) * job.signal.recording->channels();
 }
 
 void Analyser::prepare(const std::stop_token& stop) {

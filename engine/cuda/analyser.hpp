@@ -11,10 +11,14 @@ class Analyser {
   Analyser(const Stream& stream, const CudaOptions& options);
 
   /// Returns once the columns are in `out`. One thread at a time.
-  StageTimes run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop);
-  /// Any thread, at any time.
-  void prepare(const std::stop_token& stop);
+  StageTimes run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop,
+                 const Progress& progress);
   void forget_samples() { samples_.clear(); }
+
+  // Any thread may call these two, at any time.
+  void prepare(const std::stop_token& stop);
+  /// From the recording, for the samples of these columns that are not on the GPU yet.
+  std::int64_t bytes_to_read(const ColumnJob& job, Range columns) const;
 
  private:
   struct Run;

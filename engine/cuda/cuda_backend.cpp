@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "cuda_interface.hpp"
 #include "engine/cuda/analyser.hpp"
 #include "engine/cuda/device_buffer.hpp"
 
@@ -47,6 +48,11 @@ class CudaBackend final : public Backend {
     return job.work_per_column() * ns_per_sample_and_multiprocessor * 1e-6 / device_.multiProcessorCount;
   }
 
+  double estimate_upload_ms(const ColumnJob& job, Range columns) const override {
+    constexpr double bytes_per_ms = 12e6;
+    return static_cast<double>(analyser_.bytes_to_read(job, columns)) / bytes_per_ms;
+  }
+
   std::shared_ptr<Buffer> allocate(std::size_t floats, Contents contents) override {
     auto buffer = std::make_shared<DeviceBuffer>(floats, stream_);
     if (contents == Contents::zeros) {
@@ -57,13 +63,16 @@ class CudaBackend final : public Backend {
   }
 
   StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
-                     const std::stop_token& stop) override {
-    const std::scoped_lock lock(mutex_);
-    return analyser_.run(job, columns, DeviceBuffer::floats_of(out) + first_slot * job.values, stop);
+                     const std::stop_token& stop, const Progress& progress) override {
+    // Another job may hold the analyser for as long as a slow disk takes.
+    constexpr std::chrono::milliseconds look_at_stop_every{5};
+    std::unique_lock lock(analysing_, std::defer_lock);
+    while (!lock.try_lock_for(look_at_stop_every)) throw_if_stopped(stop);
+    return analyser_.run(job, columns, DeviceBuffer::floats_of(out) + first_slot * job.values, stop, progress);
   }
 
   void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) override {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(composing_);
     compose_picture(DeviceBuffer::floats_of(columns), job.values,
                     upload(job.slots.data(), job.slots.size(), slots_, *stream_), static_cast<int>(job.slots.size()),
                     upload(job.rows.data(), job.rows.size(), rows_, *stream_), static_cast<int>(job.rows.size()),
@@ -72,7 +81,7 @@ class CudaBackend final : public Backend {
   }
 
   LevelHistogram finish(Buffer& picture, int width, int height, Background background) override {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(composing_);
     LevelHistogram histogram;
     auto* counts = counts_.reserve<std::uint32_t>(LevelHistogram::bins);
     check(cudaMemsetAsync(counts, 0, sizeof histogram.counts, stream_->get()), "clear memory");
@@ -91,7 +100,7 @@ class CudaBackend final : public Backend {
   }
 
   void forget_samples() override {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(analysing_);
     analyser_.forget_samples();
   }
 
@@ -100,17 +109,18 @@ class CudaBackend final : public Backend {
  private:
   cudaDeviceProp device_;
   std::shared_ptr<const Stream> stream_;
-  std::mutex mutex_;
+  std::timed_mutex analysing_;
   Analyser analyser_;
+  std::mutex composing_;  ///< Guards the tables below.
   DeviceMemory slots_;
   DeviceMemory rows_;
   DeviceMemory counts_;
 };
 
+std::shared_ptr<Backend> make_backend(const CudaOptions& options) { return std::make_shared<CudaBackend>(options); }
+
 }  // namespace
 }  // namespace hopscope::cuda
 
-extern "C" __attribute__((visibility("default"))) void hopscope_make_cuda_backend(
-    const hopscope::CudaOptions& options, std::shared_ptr<hopscope::Backend>& backend) {
-  backend = std::make_shared<hopscope::cuda::CudaBackend>(options);
-}
+extern "C" __attribute__((visibility("default"))) const hopscope::CudaModuleEntry hopscope_cuda_module{
+    .interface_hash = hopscope::cuda_interface_hash, .make_backend = hopscope::cuda::make_backend};

@@ -11,7 +11,10 @@ namespace {
 
 void check_cufft(cufftResult status, const char* action) {
   if (status == CUFFT_SUCCESS) return;
-  throw BackendError(std::string("cuFFT could not ") + action + " (error " + std::to_string(status) + ")");
+  const auto message = std::string("cuFFT could not ") + action + " (error " + std::to_string(status) + ")";
+  if (status != CUFFT_ALLOC_FAILED) throw BackendError(message);
+  cudaGetLastError();  // Otherwise the next launch would report this failure as its own.
+  throw OutOfMemory(message);
 }
 
 /// An in-place complex transform of a fixed batch. It depends on the size alone, so a new hop or view reuses it.

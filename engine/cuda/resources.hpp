@@ -10,10 +10,6 @@
 /// Owners for CUDA's handles. Destructors ignore failures: by then the device is lost, and a call has reported it.
 namespace hopscope::cuda {
 
-struct OutOfMemory : BackendError {
-  using BackendError::BackendError;
-};
-
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Otherwise the next launch would report this failure as its own.

@@ -19,12 +19,27 @@ std::vector<Range> SampleCache::Resident::missing_pages(Range samples) const {
   return pages;
 }
 
+bool SampleCache::Resident::holds(const Signal& signal) const {
+  return recording.lock() == signal.recording && channel == signal.channel && length == signal.length;
+}
+
+std::int64_t SampleCache::missing_samples(const Signal& signal, Range samples) const {
+  samples = samples.within({0, signal.length});
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find_if(residents_, [&](const Resident& held) { return held.holds(signal); });
+  if (found == residents_.end() || samples.empty()) return samples.size();
+  return std::ssize(found->missing_pages(samples)) * page_samples;
+}
+
+void SampleCache::clear() {
+  const std::scoped_lock lock(mutex_);
+  residents_.clear();
+}
+
 SampleCache::Resident* SampleCache::resident(const Signal& signal) {
+  const std::scoped_lock lock(mutex_);
   residents_.remove_if([](const Resident& resident) { return resident.recording.expired(); });
-  const auto found = std::find_if(residents_.begin(), residents_.end(), [&](const Resident& resident) {
-    return resident.recording.lock() == signal.recording && resident.channel == signal.channel &&
-           resident.length == signal.length;
-  });
+  const auto found = std::ranges::find_if(residents_, [&](const Resident& held) { return held.holds(signal); });
   if (found != residents_.end()) {
     residents_.splice(residents_.begin(), residents_, found);
     return &residents_.front();
@@ -59,6 +74,7 @@ DeviceSamples SampleCache::acquire(const Signal& signal, Range samples, const St
   if (Resident* held = resident(signal)) {
     const auto pages = held->missing_pages(samples);
     times += uploader_.send(signal, pages, held->memory.as(), 0, stream, stop);
+    const std::scoped_lock lock(mutex_);
     for (const Range page : pages) held->has_page[page.begin / page_samples] = true;
     return {held->memory.as() + samples.begin * sample_bytes(signal), samples, signal.is_int16()};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <mutex>
 
 #include "engine/cuda/kernels.hpp"
 #include "engine/cuda/uploader.hpp"
@@ -21,7 +22,10 @@ class SampleCache {
   DeviceSamples acquire(const Signal& signal, Range samples, const Stream& stream, const std::stop_token& stop,
                         StageTimes& times);
 
-  void clear() { residents_.clear(); }
+  /// How many of these acquire() would have to read. Unlike the rest, any thread may call this at any time.
+  std::int64_t missing_samples(const Signal& signal, Range samples) const;
+
+  void clear();
 
  private:
   struct Resident {
@@ -31,6 +35,7 @@ class SampleCache {
     DeviceMemory memory;
     std::vector<bool> has_page;
 
+    bool holds(const Signal& signal) const;
     std::vector<Range> missing_pages(Range samples) const;
   };
 
@@ -39,6 +44,7 @@ class SampleCache {
 
   std::size_t budget_bytes_;
   Uploader uploader_;
+  mutable std::mutex mutex_;       ///< Held to change residents_, and by missing_samples to read them.
   std::list<Resident> residents_;  ///< Most recently used first.
   DeviceMemory window_;
 };

@@ -13,10 +13,10 @@ constexpr std::size_t slot_bytes = Uploader::page_samples * sizeof(float);
 
 }  // namespace
 
-Uploader::Uploader(int streams) : lanes_(std::min(streams, core_count())) {
-  std::byte* next = pinned_.reserve(2 * lanes_.size() * slot_bytes);
-  for (auto& lane : lanes_) {
-    for (auto& slot : lane.slots) slot.buffer = std::exchange(next, next + slot_bytes);
+Uploader::Uploader(int streams) : feeders_(std::min(streams, core_count())) {
+  std::byte* next = pinned_.reserve(2 * feeders_.size() * slot_bytes);
+  for (auto& feeder : feeders_) {
+    for (auto& slot : feeder.slots) slot.buffer = std::exchange(next, next + slot_bytes);
   }
 }
 
@@ -25,7 +25,7 @@ StageTimes Uploader::send(const Signal& signal, const std::vector<Range>& pages,
   if (pages.empty()) return {};
   const Stopwatch stopwatch;
   const int threads =
-      std::max(1, static_cast<int>(std::min({lanes_.size(), pages.size(), std::size_t(available_threads())})));
+      std::max(1, static_cast<int>(std::min({feeders_.size(), pages.size(), std::size_t(available_threads())})));
   std::vector<double> read_ms(threads);
   const auto send_page = [&](Range page, std::byte* buffer, const Stream& stream, int worker) {
     throw_if_stopped(stop);
@@ -40,24 +40,24 @@ StageTimes Uploader::send(const Signal& signal, const std::vector<Range>& pages,
                           page.size() * sample_bytes(signal), cudaMemcpyHostToDevice, stream.get()),
           "upload samples");
   };
-  if (lanes_.empty()) {
+  if (feeders_.empty()) {
     std::vector<std::byte> pageable(slot_bytes);
     for (const Range page : pages) send_page(page, pageable.data(), consumer, 0);
   } else {
     const auto send_pinned = [&](std::int64_t index, int worker) {
-      Lane& lane = lanes_[worker];
-      Slot& slot = lane.slots.at(++lane.turn % 2);
+      Feeder& feeder = feeders_[worker];
+      Slot& slot = feeder.slots.at(++feeder.turn % 2);
       slot.sent.synchronize();
-      send_page(pages[index], slot.buffer, lane.stream, worker);
-      slot.sent.record(lane.stream);
+      send_page(pages[index], slot.buffer, feeder.stream, worker);
+      slot.sent.record(feeder.stream);
     };
     try {
       parallel_for(std::ssize(pages), send_pinned, threads);
     } catch (...) {
-      for (const auto& lane : lanes_) lane.stream.synchronize();  // No stale page may land after a later one.
+      for (const auto& feeder : feeders_) feeder.stream.synchronize();  // No stale page may land after a later one.
       throw;
     }
-    for (int worker = 0; worker < threads; ++worker) lanes_[worker].done.order(lanes_[worker].stream, consumer);
+    for (int worker = 0; worker < threads; ++worker) feeders_[worker].done.order(feeders_[worker].stream, consumer);
   }
   StageTimes times;
   times.read_ms = std::accumulate(read_ms.begin(), read_ms.end(), 0.0) / threads;

@@ -29,7 +29,8 @@ class Uploader {
     std::byte* buffer = nullptr;
     Event sent;
   };
-  struct Lane {
+  /// What one thread uploads through.
+  struct Feeder {
     Stream stream;
     std::array<Slot, 2> slots;
     std::size_t turn = 0;
@@ -37,7 +38,7 @@ class Uploader {
   };
 
   PinnedMemory pinned_;
-  std::vector<Lane> lanes_;
+  std::vector<Feeder> feeders_;
 };
 
 }  // namespace hopscope::cuda

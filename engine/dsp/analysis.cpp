@@ -8,17 +8,21 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/dsp/format.hpp"
+#include "engine/dsp/methods.hpp"
 
 namespace hopscope {
 
 std::int64_t Analysis::hop_for(double samples_per_pixel) const {
-  if (hop != auto_hop && method != Method::reassigned) return hop;
+  if (hop != auto_hop && !method_info(method).reassigns) return hop;
   return static_cast<std::int64_t>(std::clamp(samples_per_pixel + 1e-6, 1.0, static_cast<double>(nominal_hop())));
 }
 
-int Analysis::taper_count() const {
-  if (method == Method::multitaper) return static_cast<int>(2 * nw) - 1;
-  return method == Method::reassigned ? 3 : 1;
+int Analysis::taper_count() const { return method_info(method).taper_count(*this); }
+
+Analysis Analysis::plain() const {
+  Analysis result = *this;
+  result.method = Method::stft;
+  return result;
 }
 
 Analysis Analysis::resized(int new_size) const {
@@ -34,43 +38,35 @@ Analysis Analysis::resized(int new_size) const {
 
 void validate(const Analysis& analysis) {
   if (analysis.size < limits::min_size || analysis.size > limits::max_size) {
-    throw UsageError(fmt::format("--size must be from {} to {} samples, not {}.", limits::min_size, limits::max_size,
-                                 analysis.size));
+    throw UsageError({Setting{"size"}, fmt::format(" must be from {} to {} samples, not {}.", limits::min_size,
+                                                   limits::max_size, analysis.size)});
   }
   if (analysis.hop < 0 || analysis.hop > limits::max_hop) {
-    throw UsageError(fmt::format("--hop must be from 1 to {} samples, not {}.", limits::max_hop, analysis.hop));
+    throw UsageError(
+        {Setting{"hop"}, fmt::format(" must be from 1 to {} samples, not {}.", limits::max_hop, analysis.hop)});
   }
   if (analysis.fft_size() < analysis.size || analysis.fft_size() > limits::max_fft_size) {
-    throw UsageError(fmt::format("--fft-size must be from the size ({}) to {}, not {}.", analysis.size,
-                                 limits::max_fft_size, analysis.fft_size()));
+    throw UsageError({Setting{"fft-size"}, fmt::format(" must be from the size ({}) to {}, not {}.", analysis.size,
+                                                       limits::max_fft_size, analysis.fft_size())});
   }
-  if (analysis.method == Method::multitaper && 2 * analysis.nw >= analysis.size) {
-    throw UsageError(fmt::format("--method {} needs a size above {}.", method_text(analysis), 2 * analysis.nw));
-  }
-  if (analysis.method == Method::reassigned && analysis.unit == Unit::psd) {
-    throw UsageError("--method reassigned gathers power into lines, which have no density; use --unit dbfs.");
-  }
-  if (analysis.method == Method::reassigned && analysis.window.type == WindowType::rectangular) {
-    throw UsageError("--method reassigned needs the window's slope, and --window rectangular has none.");
-  }
+  method_info(analysis.method).validate(analysis);
 }
 
 void check_work(double work_samples) {
-  if (work_samples > limits::max_work_samples) {
-    throw UsageError(
-        fmt::format("These settings would transform {:.2g} samples and the limit is {:.2g}; use a larger "
-                    "--hop, a smaller --size or a shorter --time.",
-                    work_samples, limits::max_work_samples));
-  }
+  if (work_samples <= limits::max_work_samples) return;
+  throw UsageError({fmt::format("These settings would transform {:.2g} samples and the limit is {:.2g}; use a larger ",
+                                work_samples, limits::max_work_samples),
+                    Setting{"hop"}, ", a smaller ", Setting{"size"}, " or a shorter ", Setting{"time"}, "."});
 }
 
 std::string method_text(const Analysis& analysis) {
-  return analysis.method == Method::multitaper ? fmt::format("multitaper:{}", analysis.nw) : name_of(analysis.method);
+  const char* name = name_of(analysis.method);
+  return method_info(analysis.method).parameter ? fmt::format("{}:{}", name, analysis.nw) : name;
 }
 
 std::string describe(const Analysis& analysis, std::int64_t hop, double rate_hz) {
-  std::string text = analysis.method == Method::stft ? "" : method_text(analysis) + ", ";
-  if (analysis.method != Method::multitaper) {
+  std::string text = analysis == analysis.plain() ? "" : method_text(analysis) + ", ";
+  if (method_info(analysis.method).uses_window) {
     text += to_string(analysis.window) + (analysis.window.symmetric ? " (symmetric), " : ", ");
   }
   text += fmt::format("size {} ({}), hop {} ({})", analysis.size, format_duration(analysis.size / rate_hz), hop,

@@ -26,8 +26,6 @@ struct EnumNames<Pool> {
 /// Everything that decides the numbers, apart from the signal and the view. Lengths are in samples.
 struct Analysis {
   static constexpr std::int64_t auto_hop = 0;
-  static constexpr double min_nw = 1;
-  static constexpr double max_nw = 16;
 
   Window window;
   int size = 2048;
@@ -35,7 +33,7 @@ struct Analysis {
   int padded_size = 0;  ///< The FFT's length, or 0 for no padding.
   bool centered = true;
   Method method = Method::stft;
-  double nw = 4;  ///< The multitaper method's time-bandwidth product.
+  double nw = 4;  ///< The method's parameter: multitaper's time-bandwidth product.
   Unit unit = Unit::dbfs;
   Pool pool = Pool::max;
 
@@ -49,6 +47,8 @@ struct Analysis {
   int taper_count() const;
   /// Another size with the same overlap and padding ratio.
   Analysis resized(int new_size) const;
+  /// The same settings for the plain STFT.
+  Analysis plain() const;
 
   bool operator==(const Analysis&) const = default;
 };

@@ -8,6 +8,8 @@ namespace {
 /// Keeps a frame that lies exactly on a border on one side of it, whatever the rounding.
 constexpr double border_margin_frames = 1e-5;
 
+constexpr double least_overlap_to_reach_end_frames = 0.25;
+
 double round_to_bits(double value, int bits) {
   int exponent = 0;
   const double mantissa = std::frexp(value, &exponent);
@@ -32,11 +34,18 @@ PixelColumns PixelColumns::of(const PixelGrid& pixels, const FrameGrid& frames, 
   if (pooled) {
     auto& grid = result.grid;
     const double pool = std::ceil(step);
-    // Shifting by the margin would lose the frame on the view's first edge if it went the other way.
+    // Column 0 takes the `pool` frames nearest to the middle of pixel 0, so it starts half of them before that. The
+    // margin goes backwards, so that a frame exactly on the view's first edge belongs to the view.
     grid.origin = frames.frame_at((pixels.phase + 0.5) * pixels.samples) - pool / 2 - border_margin_frames;
     grid.step = step;
     grid.frames_per_column = std::llround(pool);
-    grid.adopts_last_frame = pool - step < 0.25 && frames.first_position == 0 && signal_length % frames.hop == 0;
+
+    // Centred frames can put a last one exactly on the signal's end. Columns that are well wider than their pixels
+    // reach it anyway, and the others must adopt it.
+    grid.adopts_last_frame = pool - step < least_overlap_to_reach_end_frames && frames.first_position == 0 &&
+                             signal_length % frames.hop == 0;
+
+    // The columns that hold a frame: start from bounds that are surely too wide, and move in.
     filled = {std::llround(std::floor((-pool - grid.origin) / step)) - 1,
               std::llround((static_cast<double>(frames.count) - grid.origin) / step) + 2};
     while (grid.frames(filled.begin).empty()) ++filled.begin;

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "engine/base/errors.hpp"
 #include "engine/base/parallel.hpp"
 
 namespace hopscope {
@@ -29,12 +30,13 @@ struct Tridiagonal {
 };
 
 /// Bisection finds the eigenvalue of this rank, and inverse iteration its vector.
-std::vector<double> eigenvector(const Tridiagonal& matrix, int rank) {
+std::vector<double> eigenvector(const Tridiagonal& matrix, int rank, const std::stop_token& stop) {
   const int size = static_cast<int>(matrix.diagonal.size());
   std::vector<double> pivots(size);
   double high = 0.5 * size * size;
   double low = -high;
   while (high - low > 1e-3) {  // The eigenvalues are more than 1 apart.
+    throw_if_stopped(stop);
     const double middle = (low + high) / 2;
     (matrix.factorise(middle, pivots) > rank ? low : high) = middle;
   }
@@ -43,6 +45,7 @@ std::vector<double> eigenvector(const Tridiagonal& matrix, int rank) {
   for (int n = 0; n < size; ++n)
     vector[n] = std::sin(std::numbers::pi * (rank + 1) * (n + 0.5) / size) + 1.0 * n / size;
   for (int round = 0; round < 5; ++round) {
+    throw_if_stopped(stop);
     for (int n = 1; n < size; ++n) vector[n] -= matrix.beside[n] / pivots[n - 1] * vector[n - 1];
     vector.back() /= pivots.back();
     for (int n = size - 2; n >= 0; --n) vector[n] = (vector[n] - matrix.beside[n + 1] * vector[n + 1]) / pivots[n];
@@ -54,7 +57,7 @@ std::vector<double> eigenvector(const Tridiagonal& matrix, int rank) {
 
 }  // namespace
 
-std::vector<std::vector<double>> slepian_tapers(int size, double nw, int count) {
+std::vector<std::vector<double>> slepian_tapers(int size, double nw, int count, const std::stop_token& stop) {
   Tridiagonal matrix{std::vector<double>(size), std::vector<double>(size)};
   const double cosine = std::cos(2 * std::numbers::pi * nw / size);
   for (int n = 0; n < size; ++n) {
@@ -62,7 +65,8 @@ std::vector<std::vector<double>> slepian_tapers(int size, double nw, int count) 
     matrix.beside[n] = 0.5 * n * (size - n);
   }
   std::vector<std::vector<double>> tapers(count);
-  parallel_for(count, [&](std::int64_t rank, int) { tapers[rank] = eigenvector(matrix, static_cast<int>(rank)); });
+  parallel_for(count,
+               [&](std::int64_t rank, int) { tapers[rank] = eigenvector(matrix, static_cast<int>(rank), stop); });
   return tapers;
 }
 

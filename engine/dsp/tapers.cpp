@@ -4,48 +4,21 @@
 #include <cmath>
 #include <deque>
 #include <mutex>
-#include <numeric>
 
-#include "engine/dsp/slepian.hpp"
+#include "engine/dsp/methods.hpp"
 
 namespace hopscope {
 namespace {
 
-using Shapes = std::vector<std::vector<double>>;
+Tapers make_tapers(const Analysis& analysis, double rate_hz, const std::stop_token& stop) {
+  auto [shapes, power_scale, edge_gain] = method_info(analysis.method).tapers(analysis, rate_hz, stop);
+  Tapers tapers{
+      .size = analysis.size, .fft_size = analysis.fft_size(), .count = analysis.taper_count(), .edge_gain = edge_gain};
+  tapers.weights.reserve(shapes.size() * tapers.fft_size);
 
-Shapes reassignment_shapes(const std::vector<double>& window, double middle) {
-  const int size = static_cast<int>(window.size());
-  const auto at = [&](int n) { return n >= 0 && n < size ? window[n] : 0.0; };
-  Shapes shapes(3, window);
-  for (int n = 0; n < size; ++n) {
-    shapes[1][n] = (at(n + 1) - at(n - 1)) / 2;
-    shapes[2][n] *= n - middle;
-  }
-  return shapes;
-}
-
-Tapers make_tapers(const Analysis& analysis, double rate_hz) {
-  Shapes shapes = analysis.method == Method::multitaper
-                      ? slepian_tapers(analysis.size, analysis.nw, analysis.taper_count())
-                      : Shapes{make_window(analysis.window, analysis.size)};
-  double tone_gain = 0;
-  double energy = 0;
-  for (const auto& shape : shapes) {
-    tone_gain += std::pow(std::accumulate(shape.begin(), shape.end(), 0.0), 2);
-    energy += std::inner_product(shape.begin(), shape.end(), shape.begin(), 0.0);
-  }
-  Tapers tapers{analysis.size, analysis.fft_size(), analysis.taper_count(), 0.25F, {}};
-  double power_scale = 4 / tone_gain;
-  if (analysis.method == Method::reassigned) {
-    // All of a tone's bins add up in one place, so their sum is what must read the tone's level.
-    power_scale = 4 / (energy * analysis.fft_size());
-    shapes = reassignment_shapes(shapes[0], analysis.centered ? std::floor(analysis.size / 2.0) : analysis.size / 2.0);
-  } else if (analysis.unit == Unit::psd) {
-    power_scale = 2 / (energy * rate_hz);
-    tapers.edge_gain = 0.5F;
-  }
   const double scale = std::sqrt(power_scale);
   for (auto& shape : shapes) {
+    throw_if_stopped(stop);
     shape.resize(tapers.fft_size);
     for (const double weight : shape) tapers.weights.push_back(static_cast<float>(weight * scale));
   }
@@ -54,7 +27,7 @@ Tapers make_tapers(const Analysis& analysis, double rate_hz) {
 
 }  // namespace
 
-std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz) {
+std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz, const std::stop_token& stop) {
   struct Entry {
     Analysis analysis;
     double rate_hz;
@@ -74,7 +47,7 @@ std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_h
       if (entry.analysis == key && entry.rate_hz == rate_hz) return entry.tapers;
     }
   }
-  auto tapers = std::make_shared<const Tapers>(make_tapers(key, rate_hz));
+  auto tapers = std::make_shared<const Tapers>(make_tapers(key, rate_hz, stop));
   const std::scoped_lock lock(mutex);
   recent.push_front({key, rate_hz, tapers});
   std::size_t kept = 1;

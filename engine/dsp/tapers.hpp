@@ -22,6 +22,7 @@ struct Tapers {
 };
 
 /// Recently used tapers are shared, so that back ends can recognise them by address.
-std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz);
+/// Throws Cancelled: the largest Slepian tapers take seconds.
+std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz, const std::stop_token& stop = {});
 
 }  // namespace hopscope

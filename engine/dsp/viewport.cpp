@@ -49,4 +49,9 @@ Viewport Viewport::frequency_part(double from, double to, const Box& limits) con
           scale};
 }
 
+Viewport Viewport::slid_inside(const Box& limits) const {
+  const Viewport in_time = end_s > limits.end_s ? time_part(0, 1, limits) : *this;
+  return high_hz > limits.high_hz ? in_time.frequency_part(0, 1, limits) : in_time;
+}
+
 }  // namespace hopscope

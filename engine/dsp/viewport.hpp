@@ -37,6 +37,9 @@ struct Viewport : Box {
   Viewport time_part(double from, double to, const Box& limits) const;
   Viewport frequency_part(double from, double to, const Box& limits) const;
 
+  /// Itself, slid back and cut where it ends later or higher than `limits`.
+  Viewport slid_inside(const Box& limits) const;
+
   bool operator==(const Viewport&) const = default;
 };
 

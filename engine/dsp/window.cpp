@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "engine/base/errors.hpp"
 #include "engine/dsp/dft.hpp"
@@ -95,11 +96,11 @@ Window Window::of(WindowType type) {
 
 Window parse_window(std::string_view text) {
   const auto colon = text.find(':');
-  auto window = Window::of(parse_enum<WindowType>(text.substr(0, colon), "--window"));
+  auto window = Window::of(parse_enum<WindowType>(text.substr(0, colon), Setting{"window"}));
   if (colon == std::string_view::npos) return window;
-  const auto what = fmt::format("--window {}", name_of(window.type));
+  const Phrase what{Setting{"window"}, " ", name_of(window.type)};
   const auto parameter = parameter_of(window.type);
-  if (!parameter) throw UsageError(what + " takes no parameter.");
+  if (!parameter) throw UsageError({what, " takes no parameter."});
   window.parameter = parse_number(text.substr(colon + 1), what, parameter->low, parameter->high);
   return window;
 }
@@ -121,6 +122,12 @@ std::vector<double> make_window(const Window& window, int size) {
   }
   weights.resize(size);
   return weights;
+}
+
+double noise_bandwidth_bins(const std::vector<double>& weights) {
+  return static_cast<double>(weights.size()) *
+         std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) /
+         std::pow(std::accumulate(weights.begin(), weights.end(), 0.0), 2);
 }
 
 }  // namespace hopscope

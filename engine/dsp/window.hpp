@@ -58,4 +58,7 @@ std::string to_string(const Window& window);
 /// Unscaled weights, with a peak of about 1.
 std::vector<double> make_window(const Window& window, int size);
 
+/// The width of the rectangular filter that would pass as much white noise.
+double noise_bandwidth_bins(const std::vector<double>& weights);
+
 }  // namespace hopscope

@@ -34,15 +34,6 @@ void Label::move_to(const Box& to, double nyquist_hz) {
   end_s = to.end_s;
 }
 
-void LabelSet::append(const LabelSet& other) {
-  labels.insert(labels.end(), other.labels.begin(), other.labels.end());
-  if (text_column.empty()) text_column = other.text_column;
-  for (const auto& column : other.extra_columns) {
-    if (std::find(extra_columns.begin(), extra_columns.end(), column) == extra_columns.end())
-      extra_columns.push_back(column);
-  }
-}
-
 std::size_t files_spanned(const LabelSet& set) {
   std::set<std::string> files;
   for (const auto& label : set.labels) files.insert(file_of(label));

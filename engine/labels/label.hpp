@@ -16,8 +16,8 @@ struct Label {
   std::optional<double> low_hz;  ///< Unset where the label is open towards that side.
   std::optional<double> high_hz;
   std::string text;
-  int channel = 1;
-  std::int64_t selection = 0;                ///< Its number in a Raven table, or 0.
+  int channel = 1;             ///< Counted from 1, but as it was stored: the recording may have no such channel.
+  std::int64_t selection = 0;  ///< Its number in a Raven table, or 0.
   std::map<std::string, std::string> extra;  ///< An imported table's other cells, by column.
 
   Box box(double nyquist_hz) const { return {start_s, end_s, low_hz.value_or(0), high_hz.value_or(nyquist_hz)}; }
@@ -31,13 +31,8 @@ struct LabelSet {
   std::string text_column;                 ///< What the table that these came from called the text.
   std::vector<std::string> extra_columns;  ///< In the table's order.
 
-  /// Adds another set's labels and columns.
-  void append(const LabelSet& other);
   bool operator==(const LabelSet&) const = default;
 };
-
-/// Whole sentences about what was left out or changed.
-using Warnings = std::vector<std::string>;
 
 /// Of a table that names a file in each row, the rows of one recording, timed from that file's start.
 /// Throws FileError where the table spans files and none has this name.

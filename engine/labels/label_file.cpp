@@ -1,124 +1,155 @@
 #include "engine/labels/label_file.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <charconv>
+#include <limits>
 #include <nlohmann/json.hpp>
 
-#include "engine/base/output_file.hpp"
-#include "engine/settings/preferences.hpp"
-
 namespace hopscope {
-namespace fs = std::filesystem;
 namespace {
-using Json = nlohmann::ordered_json;
+using nlohmann::json;
 
-struct DamagedFile : FileError {
-  using FileError::FileError;
-};
+constexpr std::size_t piece_bytes = 1 << 16;
 
-/// FNV-1a. It names stored files, so it must never change.
-std::uint64_t stable_hash(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325U;
-  for (const unsigned char c : text) hash = (hash ^ c) * 0x100000001B3U;
-  return hash;
+std::string json_text(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
+
+std::string number_or_null(std::optional<double> value) { return value ? fmt::to_string(*value) : "null"; }
+
+/// Formatted directly, which is several times faster than building a JSON object for each label.
+void append_entry(const LabelEntry& entry, std::string& text) {
+  const auto out = std::back_inserter(text);
+  fmt::format_to(out, FMT_COMPILE(R"({{"id": "{:016x}")"), static_cast<std::uint64_t>(entry.id));
+  if (const auto& label = entry.label) {
+    fmt::format_to(out,
+                   FMT_COMPILE(R"(, "start_s": {}, "end_s": {}, "low_hz": {}, "high_hz": {}, "text": {}, )"
+                               R"("channel": {}, "selection": {}, "extra": {})"),
+                   label->start_s, label->end_s, number_or_null(label->low_hz), number_or_null(label->high_hz),
+                   json_text(label->text), label->channel, label->selection,
+                   label->extra.empty() ? "{}" : json_text(label->extra));
+  }
+  text += '}';
 }
+
+void write_entries(const char* key, const std::vector<LabelEntry>& entries,
+                   const std::function<void(std::string_view)>& write) {
+  std::string text = fmt::format(",\n  \"{}\": [", key);
+  for (const LabelEntry& entry : entries) {
+    text += &entry == &entries.front() ? "\n    " : ",\n    ";
+    append_entry(entry, text);
+    if (text.size() < piece_bytes) continue;
+    write(text);
+    text.clear();
+  }
+  write(text + "\n  ]");
+}
+
+std::optional<LabelId> read_id(const json& item) {
+  const auto found = item.find("id");
+  if (found == item.end() || !found->is_string()) return std::nullopt;
+  const auto& text = found->get_ref<const std::string&>();
+  std::uint64_t id = 0;
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), id, 16);
+  if (result.ec != std::errc() || result.ptr != text.data() + text.size()) return std::nullopt;
+  return LabelId{id};
+}
+
+/// Null where the item is not a whole label.
+SharedLabel read_label(const json& item) {
+  const auto frequency = [&](const char* key) {
+    const auto found = item.find(key);
+    return found == item.end() || found->is_null() ? std::nullopt : std::optional(found->get<double>());
+  };
+  try {
+    const double channel = item.value("channel", 1.0);
+    if (std::abs(channel) > std::numeric_limits<int>::max()) return nullptr;
+    Label label{.start_s = item.at("start_s").get<double>(),
+                .end_s = item.at("end_s").get<double>(),
+                .low_hz = frequency("low_hz"),
+                .high_hz = frequency("high_hz"),
+                .text = item.value("text", ""),
+                .channel = static_cast<int>(channel),
+                .selection = item.value("selection", std::int64_t{0}),
+                .extra = item.value("extra", Label().extra)};
+    return label.end_s < label.start_s ? nullptr : std::make_shared<const Label>(std::move(label));
+  } catch (const json::exception&) {
+    return nullptr;
+  }
+}
+
+/// Takes each label out of the document as soon as it is parsed, since a whole tree of JSON is ten times the file.
+class LabelCollector {
+ public:
+  explicit LabelCollector(const std::stop_token& stop) : stop_(stop) {}
+
+  /// Returns whether the parser should keep the value.
+  bool operator()(int depth, json::parse_event_t event, const json& value) {
+    using Event = json::parse_event_t;
+    if (depth == 1 && event == Event::key) in_labels_ = value == "labels";
+    const bool ends_item = event == Event::object_end || event == Event::array_end || event == Event::value;
+    if (!in_labels_ || depth != 2 || !ends_item) return true;
+
+    throw_if_stopped(stop_);
+    const SharedLabel label = read_label(value);
+    if (label) {
+      const auto id = read_id(value);
+      entries.push_back({.id = id ? *id : id_from_content(*label), .label = label});
+    } else if (!first_bad_number) {
+      first_bad_number = entries.size() + 1;
+    }
+    return false;
+  }
+
+  std::vector<LabelEntry> entries;
+  std::optional<std::size_t> first_bad_number;  ///< Counted from 1.
+
+ private:
+  const std::stop_token& stop_;
+  bool in_labels_ = false;
+};
 
 }  // namespace
 
-std::string format_label_file(const LabelSet& set) {
-  Json root{{"format", "hopscope-labels"},
-            {"version", label_file_version},
-            {"text_column", set.text_column},
-            {"extra_columns", set.extra_columns},
-            {"labels", Json::array()}};
-  const auto or_null = [](std::optional<double> hz) { return hz ? Json(*hz) : Json(); };
-  for (const auto& label : set.labels) {
-    root["labels"].push_back({{"start_s", label.start_s},
-                              {"end_s", label.end_s},
-                              {"low_hz", or_null(label.low_hz)},
-                              {"high_hz", or_null(label.high_hz)},
-                              {"text", label.text},
-                              {"channel", label.channel},
-                              {"selection", label.selection},
-                              {"extra", label.extra}});
-  }
-  return root.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+void write_label_file(const LabelFile& file, const std::function<void(std::string_view)>& write) {
+  write(
+      fmt::format("{{\n  \"format\": \"hopscope-labels\",\n  \"version\": {},\n  \"text_column\": {},\n"
+                  "  \"extra_columns\": {}",
+                  label_file_version, json_text(file.list.columns.text), json_text(file.list.columns.extra)));
+  write_entries("labels", file.list.entries, write);
+  if (file.originals) write_entries("originals", *file.originals, write);
+  write("\n}\n");
 }
 
-LabelSet parse_label_file(std::string_view text, const std::string& file_name) {
-  const auto damaged = [&] {
-    return DamagedFile(fmt::format("Cannot read '{}': it is damaged, or not a Hopscope label file.", file_name));
-  };
+LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, const std::stop_token& stop) {
+  const auto damaged = [&](std::string_view cause) { return FileError("read", file_name, cause, FileFault::damaged); };
+  constexpr const char* not_ours = "it is damaged, or not a Hopscope label file";
   try {
-    const Json root = Json::parse(text);
-    if (root.at("version").get<int>() > label_file_version)
-      throw_file_error("read", file_name, "it comes from a newer Hopscope");
-    LabelSet set{{}, root.value("text_column", ""), root.value("extra_columns", std::vector<std::string>())};
-    for (const auto& item : root.at("labels")) {
-      const auto frequency = [&](const char* key) {
-        return item.value(key, Json()).is_null() ? std::nullopt : std::optional(item.at(key).get<double>());
-      };
-      set.labels.push_back({item.at("start_s").get<double>(), item.at("end_s").get<double>(), frequency("low_hz"),
-                            frequency("high_hz"), item.value("text", ""), item.value("channel", 1),
-                            item.value("selection", std::int64_t{0}), item.value("extra", Label().extra)});
-      if (set.labels.back().end_s < set.labels.back().start_s) throw damaged();
-    }
-    return set;
-  } catch (const Json::exception&) {
-    throw damaged();
-  }
-}
+    LabelCollector collector(stop);
+    const json root = json::parse(utf8, std::ref(collector));
 
-LabelHome::LabelHome(const InputSpec& recording) {
-  constexpr const char* suffix = ".hopscope-labels.json";
-  const auto words = recording.arguments();
-  const auto key = recording.is_file() ? words.front() : fmt::format("{}", fmt::join(words, " "));
-  fallback_ =
-      user_folder("XDG_DATA_HOME", ".local/share") / "labels" / fmt::format("{:016x}{}", stable_hash(key), suffix);
-  if (recording.is_file()) places_.emplace_back(key + suffix);
-  places_.push_back(fallback_);
-}
-
-LabelSet LabelHome::load(Warnings& warnings) {
-  std::error_code missing;
-  auto newest_first = places_;
-  std::erase_if(newest_first, [&](const fs::path& path) { return !fs::is_regular_file(path, missing); });
-  std::stable_sort(newest_first.begin(), newest_first.end(), [&](const fs::path& a, const fs::path& b) {
-    return fs::last_write_time(a, missing) > fs::last_write_time(b, missing);
-  });
-  for (const auto& path : newest_first) {
-    try {
-      const File file = File::open(path);
-      auto set = parse_label_file(to_utf8(file.read_text(0, file.size())), file.name());
-      current_ = path;
-      return set;
-    } catch (const FileError& error) {
-      const auto aside = dynamic_cast<const DamagedFile*>(&error) != nullptr ? keep_aside(path) : fs::path();
-      if (aside.empty()) std::erase(places_, path);
-      warnings.push_back(fmt::format("{} It is kept as '{}'.", error.what(), (aside.empty() ? path : aside).string()));
+    // The version comes first, since a newer file's labels may look like damage.
+    const json& version = root.at("version");
+    if (!version.is_number() || version > label_file_version) {
+      throw FileError("read", file_name, "it comes from a newer Hopscope");
     }
-  }
-  return {};
-}
+    if (!root.at("labels").is_array()) throw damaged(not_ours);
+    if (collector.first_bad_number) throw damaged(fmt::format("label {} is damaged", *collector.first_bad_number));
 
-void LabelHome::save(const LabelSet& set, Warnings& warnings) {
-  std::string refusal = "The labels cannot be saved without replacing a file that could not be read.";
-  for (const auto& path : places_) {
-    try {
-      std::error_code reported_by_saving;
-      if (path == fallback_) fs::create_directories(path.parent_path(), reported_by_saving);
-      save_text(path, format_label_file(set));
-      if (path != places_.front() && path != current_) {
-        warnings.push_back(fmt::format("{} The labels are kept in '{}' instead, and come back with the recording.",
-                                       refusal, path.string()));
-      }
-      current_ = path;
-      return;
-    } catch (const FileError& error) {
-      refusal = error.what();
+    LabelFile file{.list = {.entries = std::move(collector.entries),
+                            .columns = {.text = root.value("text_column", ""),
+                                        .extra = root.value("extra_columns", std::vector<std::string>())}}};
+    file.list.make_ids_unique();
+    if (!root.contains("originals")) return file;
+
+    file.originals.emplace();
+    for (const json& item : root.at("originals")) {
+      if (const auto id = read_id(item)) file.originals->push_back({.id = *id, .label = read_label(item)});
     }
+    return file;
+  } catch (const json::exception&) {
+    throw damaged(not_ours);
   }
-  throw FileError(refusal);
 }
 
 }  // namespace hopscope

@@ -1,37 +1,26 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
 
-#include "engine/audio/input.hpp"
-#include "engine/base/errors.hpp"
-#include "engine/labels/label.hpp"
+#include "engine/labels/label_list.hpp"
 
-/// Hopscope's own label file, and where it is kept. docs/formats.md describes it.
+/// Hopscope's own label file. docs/formats.md describes it.
 namespace hopscope {
 
 constexpr int label_file_version = 1;
 
-std::string format_label_file(const LabelSet& set);
-/// Throws FileError for a damaged file or one from a newer version.
-LabelSet parse_label_file(std::string_view text, const std::string& file_name);
-
-/// Keeps a recording's labels beside it or, where that folder cannot be written, in the user's own data folder.
-class LabelHome {
- public:
-  explicit LabelHome(const InputSpec& recording);
-
-  /// The newer of the two files. Never throws: a damaged file is kept aside, and one that cannot be used is never
-  /// written over.
-  LabelSet load(Warnings& warnings);
-  /// Throws FileError where neither place can be written.
-  void save(const LabelSet& set, Warnings& warnings);
-  /// The file last loaded or saved; empty while there is none.
-  const std::filesystem::path& current() const { return current_; }
-
- private:
-  std::vector<std::filesystem::path> places_;  ///< In order of preference.
-  std::filesystem::path fallback_;
-  std::filesystem::path current_;
+struct LabelFile {
+  LabelList list;
+  /// Only in a file that stands in for one that could not be written: each label that differs between the two, as
+  /// that other file has it. The label is null where that file lacks it.
+  std::optional<std::vector<LabelEntry>> originals;
 };
+
+/// Passes the text on in pieces, so that a long list takes little memory.
+void write_label_file(const LabelFile& file, const std::function<void(std::string_view piece)>& write);
+
+/// Labels without an id get one from their content. Throws Cancelled, or FileError: with FileFault::damaged, and the
+/// place, for a file that is not whole, and without it for one from a newer version.
+LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, const std::stop_token& stop = {});
 
 }  // namespace hopscope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope::table {
@@ -55,11 +56,15 @@ std::string without_spaces(std::string_view cell) {
 std::optional<double> read_with(std::string text, char decimal) {
   const char group = decimal == '.' ? ',' : '.';
   for (auto at = text.find(group); at != std::string::npos; at = text.find(group)) {
-    const auto digits_end = std::min(text.size(), text.find_first_not_of("0123456789", at + 1));
     const auto first_digit = text.find_first_not_of("+-");
-    if (digits_end != at + 4 || at == first_digit || text[first_digit] == '0' || text.find(decimal) < at)
-      return std::nullopt;
-    if (at > first_digit + 3 && text.find(group, at + 1) == std::string::npos && text.size() < 9) return std::nullopt;
+    const auto digits_end = std::min(text.size(), text.find_first_not_of("0123456789", at + 1));
+    // A group mark has three digits after it, some before it that do not start with 0, and no decimal mark before it.
+    const bool groups =
+        digits_end == at + 4 && at != first_digit && text[first_digit] != '0' && text.find(decimal) > at;
+    // "1234,567" has too many digits before its only mark. Longer texts are what is left once marks have been erased.
+    constexpr std::size_t shortest_with_two_groups = 9;
+    const bool is_lone_mark = text.find(group, at + 1) == std::string::npos && text.size() < shortest_with_two_groups;
+    if (!groups || (at > first_digit + 3 && is_lone_mark)) return std::nullopt;
     text.erase(at, 1);
   }
   std::replace(text.begin(), text.end(), decimal, '.');
@@ -73,38 +78,47 @@ bool looks_like_formula(std::string_view text) {
 
 }  // namespace
 
-std::vector<Row> parse(std::string_view utf8, char separator) {
-  const bool quotes_everything = utf8.starts_with('"');
-  std::vector<Row> rows;
-  int line = 1;
-  for (std::size_t at = 0; at < utf8.size(); ++at, ++line) {
-    Row row{line, {}};
-    for (;; ++at) {
-      const auto first = separator == '\t' ? at : std::min(utf8.size(), utf8.find_first_not_of(' ', at));
-      const bool opens = utf8.substr(first).starts_with('"');
-      const auto quoted = opens ? read_quoted(utf8, first, separator) : std::nullopt;
-      if (quoted && quotes_are_syntax(quoted->content, separator, quotes_everything)) {
-        line += static_cast<int>(std::count(quoted->content.begin(), quoted->content.end(), '\n'));
-        row.cells.push_back(quoted->content);
-        at = quoted->end;
-      } else {
-        const auto begin = at;
-        while (!ends_cell(utf8, at, separator)) ++at;
-        row.cells.emplace_back(trim(utf8.substr(begin, at - begin)));
-        row.unclosed_quote = row.unclosed_quote || (opens && separator != '\t');
-      }
-      if (at >= utf8.size() || utf8[at] != separator) break;
-    }
-    if (utf8.substr(std::min(at, utf8.size())).starts_with("\r\n")) ++at;
-    while (!row.cells.empty() && trim(row.cells.back()).empty()) row.cells.pop_back();
-    if (!row.cells.empty()) rows.push_back(std::move(row));
+std::string RowReader::read_cell(Row& row) {
+  const auto first = separator_ == '\t' ? at_ : std::min(text_.size(), text_.find_first_not_of(' ', at_));
+  const bool opens_quote = text_.substr(first).starts_with('"');
+  const auto quoted = opens_quote ? read_quoted(text_, first, separator_) : std::nullopt;
+  if (quoted && quotes_are_syntax(quoted->content, separator_, text_.starts_with('"'))) {
+    line_ += static_cast<int>(std::count(quoted->content.begin(), quoted->content.end(), '\n'));
+    at_ = quoted->end;
+    return quoted->content;
   }
-  return rows;
+
+  const auto begin = at_;
+  while (!ends_cell(text_, at_, separator_)) ++at_;
+  if (opens_quote && separator_ != '\t') row.unclosed_quote = true;
+  return std::string(trim(text_.substr(begin, at_ - begin)));
+}
+
+std::optional<Row> RowReader::next() {
+  while (at_ < text_.size()) {
+    Row row{.line = line_};
+    for (bool has_more = true; has_more; ++at_) {
+      std::string cell = read_cell(row);
+      if (std::ssize(row.cells) < limits::max_table_columns) {
+        row.cells.push_back(std::move(cell));
+      } else if (!cell.empty()) {
+        row.too_wide = true;
+      }
+      has_more = at_ < text_.size() && text_[at_] == separator_;
+    }
+    if (at_ < text_.size() && text_.substr(at_ - 1).starts_with("\r\n")) ++at_;
+    ++line_;
+
+    while (!row.cells.empty() && trim(row.cells.back()).empty()) row.cells.pop_back();
+    if (!row.cells.empty()) return row;
+  }
+  return std::nullopt;
 }
 
 std::string quote(std::string_view text, char separator) {
-  const auto as_read = parse("x" + std::string(1, separator) + std::string(text), separator);
-  const bool plain_works = as_read.size() == 1 && as_read[0].cell(1) == text;
+  const std::string as_second_cell = std::string{'x', separator}.append(text);
+  RowReader reader(as_second_cell, separator);
+  const bool plain_works = reader.next()->cell(1) == text && !reader.next();
   // Spreadsheets in many countries split at semicolons too.
   if (separator == '\t' ? plain_works || !text.starts_with('"')
                         : plain_works && text.find_first_of("\";\t") == std::string_view::npos) {
@@ -116,7 +130,7 @@ std::string quote(std::string_view text, char separator) {
 }
 
 std::string guard_formula(std::string_view text) {
-  return (looks_like_formula(text) && !to_number(text) ? "'" : "") + std::string(text);
+  return std::string(looks_like_formula(text) && !to_number(text) ? "'" : "").append(text);
 }
 
 std::string unguard_formula(std::string_view text) {

@@ -11,15 +11,33 @@ struct Row {
   int line = 0;  ///< From 1.
   std::vector<std::string> cells;
   bool unclosed_quote = false;
+  bool too_wide = false;  ///< Cells past limits::max_table_columns were left out.
 
   /// Empty past the row's end.
   std::string_view cell(std::size_t index) const { return index < cells.size() ? std::string_view(cells[index]) : ""; }
 };
 
-/// Leaves out rows whose cells are all blank. Lines may end in LF, CRLF or CR.
-std::vector<Row> parse(std::string_view utf8, char separator);
+/// Gives a text's rows one at a time, and leaves out those whose cells are all blank. Lines may end in LF, CRLF or CR.
+/// A copy goes on from the same place, so a table can be read twice without being held in memory.
+class RowReader {
+ public:
+  /// The text must outlive the reader.
+  RowReader(std::string_view utf8, char separator) : text_(utf8), separator_(separator) {}
 
-/// A cell that parse gives back unchanged.
+  char separator() const { return separator_; }
+  /// Nothing at the end of the text.
+  std::optional<Row> next();
+
+ private:
+  std::string read_cell(Row& row);
+
+  std::string_view text_;
+  char separator_;
+  std::size_t at_ = 0;
+  int line_ = 1;
+};
+
+/// A cell that a RowReader gives back unchanged.
 std::string quote(std::string_view text, char separator);
 
 /// An apostrophe in front of text that a spreadsheet would run as a formula, and the way back.

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -47,7 +48,7 @@ class Writer {
       cells.push_back(label.extra.contains(column) ? cell(label.extra.at(column)) : "");
     row(cells);
   }
-  const std::string& text() const { return text_; }
+  std::string take_text() { return std::move(text_); }
 
  private:
   LabelFormat format_;
@@ -102,7 +103,7 @@ std::string format_labels(const LabelSet& set, LabelFormat format, std::optional
           fmt::format("Audacity labels have no place for these columns: {}.", fmt::join(set.extra_columns, ", ")));
     }
   }
-  return writer.text();
+  return writer.take_text();
 }
 
 }  // namespace hopscope

@@ -110,7 +110,8 @@ double Audition::position_s(double played_s) const {
          (listening_.loop && length_s > 0 ? std::fmod(into_s, length_s) : std::min(into_s, length_s));
 }
 
-void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, const std::stop_token& stop) {
+void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, const std::stop_token& stop,
+                  const Progress& progress) {
   SoundWriter writer(path, excerpt.channels.front().recording->rate_hz(), static_cast<int>(excerpt.channels.size()),
                      excerpt.samples.size());
   const auto filters = make_filters(excerpt, 0);
@@ -118,6 +119,8 @@ void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, con
        block = block_from(block.end, excerpt, filters)) {
     throw_if_stopped(stop);
     writer.append(read_interleaved(excerpt, filters, block));
+    progress.report(static_cast<double>(block.end - excerpt.samples.begin) /
+                    static_cast<double>(excerpt.samples.size()));
   }
   writer.commit();
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <stop_token>
 
+#include "engine/base/progress.hpp"
 #include "engine/listen/band_filter.hpp"
 
 struct soxr;
@@ -49,6 +50,7 @@ class Audition {
 };
 
 /// Writes a .wav or .flac file at the recording's rate, without fades. Throws FileError, UsageError or Cancelled.
-void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, const std::stop_token& stop = {});
+void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, const std::stop_token& stop = {},
+                  const Progress& progress = {});
 
 }  // namespace hopscope

@@ -58,11 +58,10 @@ void Envelope::summarise(Range blocks, const std::stop_token& stop) {
 }
 
 std::vector<Extremes> Envelope::pixels(const Signal& signal, double start_s, double end_s, int width,
-                                       const std::stop_token& stop) {
+                                       const std::stop_token& stop, const Progress& progress) {
   std::int64_t block_samples = 2048;
   while (signal.length > block_samples * most_blocks) block_samples *= 2;
-  const bool same =
-      signal.recording == signal_.recording && signal.channel == signal_.channel && block_samples == block_samples_;
+  const bool same = signal.same_source(signal_) && block_samples == block_samples_;
   blocks_.resize(same ? std::min(signal.length, signal_.length) / block_samples : 0);
   blocks_.resize(ceil_div(signal.length, block_samples), nothing);
   signal_ = signal;
@@ -74,6 +73,7 @@ std::vector<Extremes> Envelope::pixels(const Signal& signal, double start_s, dou
   std::vector<float> buffer;
   for (int x = 0; x < width; ++x) {
     throw_if_stopped(stop);
+    progress.report(static_cast<double>(x) / width);
     // Each pixel reaches to the next one's first sample, which joins the trace up.
     const Range range =
         Range{std::llround(std::floor(sample_at(x))), std::llround(std::floor(sample_at(x + 1))) + 1}.within(

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/audio/recording.hpp"
+#include "engine/base/progress.hpp"
 
 namespace hopscope {
 
@@ -18,7 +19,7 @@ class Envelope {
  public:
   /// Pixels outside the signal get low > high.
   std::vector<Extremes> pixels(const Signal& signal, double start_s, double end_s, int width,
-                               const std::stop_token& stop);
+                               const std::stop_token& stop, const Progress& progress = {});
 
  private:
   void summarise(Range blocks, const std::stop_token& stop);

@@ -14,7 +14,8 @@ namespace {
 /// Frames pooled into a few columns, which keeps a back end busy whatever their number.
 class Pooled {
  public:
-  Pooled(Backend& backend, ColumnJob job, Range frames, Pool pool, const std::stop_token& stop)
+  Pooled(Backend& backend, ColumnJob job, Range frames, Pool pool, const std::stop_token& stop,
+         const Progress& progress = {})
       : frames_(frames),
         values_(job.values),
         per_column_(ceil_div(frames.size(), std::clamp((1 << 22) / job.values, 2, 256))) {
@@ -22,7 +23,7 @@ class Pooled {
     job.grid = {static_cast<double>(frames.begin), static_cast<double>(per_column_), per_column_, frames.end, false};
     power_.resize(columns() * values_);
     const auto buffer = backend.allocate(power_.size(), Backend::Contents::undefined);
-    backend.analyse(job, {0, columns()}, *buffer, 0, stop);
+    backend.analyse(job, {0, columns()}, *buffer, 0, stop, progress);
     buffer->read(0, power_);
   }
 
@@ -95,9 +96,8 @@ Box cut_to_signal(const Box& box, const Signal& signal, std::string_view what) {
 }
 
 Measurement measure(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
-                    const std::stop_token& stop) {
-  Analysis plain = analysis;
-  plain.method = Method::stft;
+                    const std::stop_token& stop, const Progress& progress) {
+  const Analysis plain = analysis.plain();
   validate(plain);
   Measurement result{cut_to_signal(box, signal, "The selection")};
   const double rate_hz = signal.rate_hz();
@@ -112,8 +112,8 @@ Measurement measure(Backend& backend, const Signal& signal, const Analysis& anal
     bins.end = bins.begin + 1;
   }
 
-  const Pooled means(backend, job, frames, Pool::mean, stop);
-  const Pooled maxima(backend, job, frames, Pool::max, stop);
+  const Pooled means(backend, job, frames, Pool::mean, stop, progress.step(0, 2));
+  const Pooled maxima(backend, job, frames, Pool::max, stop, progress.step(1, 2));
   std::vector<double> mean(job.values);
   result.max_levels.resize(job.values);
   for (std::int64_t column = 0; column < means.columns(); ++column) {

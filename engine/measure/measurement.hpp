@@ -23,6 +23,6 @@ Box cut_to_signal(const Box& box, const Signal& signal, std::string_view what);
 
 /// Throws UsageError for a box outside the signal.
 Measurement measure(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
-                    const std::stop_token& stop = {});
+                    const std::stop_token& stop = {}, const Progress& progress = {});
 
 }  // namespace hopscope

@@ -6,23 +6,24 @@
 #include "engine/dsp/dft.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/levels.hpp"
+#include "engine/dsp/methods.hpp"
 #include "engine/dsp/tapers.hpp"
 
 namespace hopscope {
 
-Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start)
+Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start, const std::stop_token& stop)
     : rate_hz_(signal.rate_hz()),
       hz_per_bin_(rate_hz_ / analysis.fft_size()),
       search_half_bins_(analysis.window.type == WindowType::flattop ? 5 : 2),
       samples_(analysis.size),
       levels_(analysis.bins()) {
   signal.read({start, start + analysis.size}, samples_.data());
-  Analysis plain = analysis;
-  if (plain.method != Method::multitaper) plain.method = Method::stft;
-  const auto tapers = tapers_for(plain, rate_hz_);
+  const bool has_spectra = method_info(analysis.method).has_frame_spectra;
+  const auto tapers = tapers_for(has_spectra ? analysis : analysis.plain(), rate_hz_, stop);
   RealDft dft(tapers->fft_size);
   std::vector<double> frame(analysis.size);
   for (int taper = 0; taper < tapers->count; ++taper) {
+    throw_if_stopped(stop);
     std::transform(samples_.begin(), samples_.end(), tapers->taper(taper), frame.begin(), std::multiplies<double>());
     const auto spectrum = dft.forward(frame);
     for (std::size_t bin = 0; bin < levels_.size(); ++bin) levels_[bin] += static_cast<float>(std::norm(spectrum[bin]));
@@ -40,10 +41,10 @@ Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start)
   }
 }
 
-Probe Probe::at_time(const Signal& signal, const Analysis& analysis, double seconds) {
+Probe Probe::at_time(const Signal& signal, const Analysis& analysis, double seconds, const std::stop_token& stop) {
   const auto frames = FrameGrid::of(signal.length, analysis.size, analysis.nominal_hop(), analysis.centered);
   const std::int64_t nearest = std::llround(frames.frame_at(seconds * signal.rate_hz()));
-  return {signal, analysis, frames.start(std::max<std::int64_t>(0, std::min(nearest, frames.count - 1)))};
+  return {signal, analysis, frames.start(std::max<std::int64_t>(0, std::min(nearest, frames.count - 1))), stop};
 }
 
 std::int64_t Probe::bin_of(double hz) const {

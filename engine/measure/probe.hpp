@@ -17,9 +17,10 @@ struct Peak {
 class Probe {
  public:
   /// The frame that starts at this sample.
-  Probe(const Signal& signal, const Analysis& analysis, std::int64_t start);
+  Probe(const Signal& signal, const Analysis& analysis, std::int64_t start, const std::stop_token& stop = {});
   /// The frame nearest to a time, on the analysis's nominal hop.
-  static Probe at_time(const Signal& signal, const Analysis& analysis, double seconds);
+  static Probe at_time(const Signal& signal, const Analysis& analysis, double seconds,
+                       const std::stop_token& stop = {});
 
   /// Each bin's level in the analysis's unit, from its window (or tapers, for the multitaper method).
   const std::vector<float>& levels() const { return levels_; }

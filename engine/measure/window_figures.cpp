@@ -72,12 +72,6 @@ std::string WindowFigures::coverage() const {
   return fmt::format("Every sample is seen: a click reads at most {:.1f} dB low.", loss_db);
 }
 
-double noise_bandwidth_bins(const std::vector<double>& weights) {
-  return static_cast<double>(weights.size()) *
-         std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) /
-         std::pow(std::accumulate(weights.begin(), weights.end(), 0.0), 2);
-}
-
 WindowFigures inspect_window(const Window& window, int size, std::int64_t hop) {
   WindowFigures figures;
   const auto weights = make_window(window, size);

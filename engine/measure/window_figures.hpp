@@ -32,9 +32,6 @@ struct WindowFigures {
   std::string coverage() const;
 };
 
-/// The equivalent noise bandwidth of a window's weights.
-double noise_bandwidth_bins(const std::vector<double>& weights);
-
 WindowFigures inspect_window(const Window& window, int size, std::int64_t hop);
 
 }  // namespace hopscope

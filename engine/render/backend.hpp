@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/audio/recording.hpp"
+#include "engine/base/progress.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/levels.hpp"
 #include "engine/dsp/reassignment.hpp"
@@ -84,7 +85,7 @@ class TextureLink {
 
 /// The CPU or a GPU. Any thread may call. Each call sees the results of those before it, and all but `compose` have
 /// finished their work when they return.
-/// Failures of the device throw BackendError, and stop requests Cancelled.
+/// Failures of the device throw BackendError, a lack of its memory OutOfMemory, and stop requests Cancelled.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -98,13 +99,15 @@ class Backend {
   virtual std::size_t device_bytes_in_use() const { return 0; }
   /// A rough cost of one column, which decides on previews and on how work is sliced.
   virtual double estimate_column_ms(const ColumnJob& job) const = 0;
+  /// What it would take on top of that to bring these columns' samples to the device, from a file in the page cache.
+  virtual double estimate_upload_ms(const ColumnJob& /*job*/, Range /*columns*/) const { return 0; }
 
   enum class Contents { undefined, zeros };
   virtual std::shared_ptr<Buffer> allocate(std::size_t floats, Contents contents) = 0;
 
   /// Writes `columns` into consecutive places of `out`, from `first_slot` on.
   virtual StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
-                             const std::stop_token& stop) = 0;
+                             const std::stop_token& stop, const Progress& progress = {}) = 0;
   virtual void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) = 0;
   /// Turns a picture's power into dB, in place. A row's background is its median over the pixels above the floor.
   virtual LevelHistogram finish(Buffer& picture, int width, int height, Background background) = 0;

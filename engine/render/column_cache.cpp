@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/errors.hpp"
+#include "engine/base/stopwatch.hpp"
 
 namespace hopscope {
 namespace {
@@ -10,6 +11,10 @@ namespace {
 constexpr double slice_ms = 60;
 /// Enough for every SIMD lane of many cores.
 constexpr std::int64_t min_slice_columns = 64;
+
+std::int64_t slice_columns(double column_ms) {
+  return std::max(min_slice_columns, static_cast<std::int64_t>(slice_ms / column_ms));
+}
 
 bool same_columns(const ColumnJob& a, const ColumnJob& b) {
   const auto key = [](const ColumnJob& job) {
@@ -55,21 +60,31 @@ void ColumnCache::adopt(const std::shared_ptr<Backend>& backend, const ColumnJob
   job_ = job;
 }
 
-StageTimes ColumnCache::fill(Range columns, const std::stop_token& stop,
-                             const std::function<void(std::int64_t)>& on_columns) {
+StageTimes ColumnCache::fill(Range columns, const std::stop_token& stop, const Progress& progress) {
   StageTimes times;
   if (columns.empty()) return times;
   if (valid_.within(columns).empty()) valid_ = {columns.begin, columns.begin};
-  const auto slice =
-      std::max(min_slice_columns, static_cast<std::int64_t>(slice_ms / backend_->estimate_column_ms(job_)));
+  const auto to_do = static_cast<double>(columns.size() - valid_.within(columns).size());
+  double done = 0;
+
+  const double upload_ms = backend_->estimate_upload_ms(job_, columns) / static_cast<double>(columns.size());
+  const double estimated_column_ms = backend_->estimate_column_ms(job_) + upload_ms;
+  auto slice = slice_columns(estimated_column_ms);
+
   const auto compute = [&](Range part) {
     throw_if_stopped(stop);
+    const Stopwatch stopwatch;
+    const auto count = static_cast<double>(part.size());
     // The slots about to be written belong to columns at the ring's other end.
     valid_ = valid_.within({part.end - capacity_, part.begin + capacity_});
-    times += backend_->analyse(job_, part, *buffer_, slot(part.begin), stop);
+    times += backend_->analyse(job_, part, *buffer_, slot(part.begin), stop,
+                               progress.between(done / to_do, (done + count) / to_do));
     times.frames += part.size() * job_.grid.frames_per_column;
     valid_ = {std::min(valid_.begin, part.begin), std::max(valid_.end, part.end)};
-    on_columns(part.size());
+
+    done += count;
+    progress.report(done / to_do);
+    slice = slice_columns(std::max(estimated_column_ms, stopwatch.elapsed_ms() / count));  // The disk may be slow.
   };
   while (valid_.begin > columns.begin) {
     const auto count = std::min({slice, valid_.begin - columns.begin, std::int64_t{slot(valid_.begin - 1)} + 1});

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "engine/render/backend.hpp"
 
 namespace hopscope {
@@ -16,7 +14,7 @@ class ColumnCache {
   std::int64_t missing(const std::shared_ptr<Backend>& backend, const ColumnJob& job, Range columns) const;
 
   /// Computes what is missing of at most `capacity` columns, in slices that survive a cancellation.
-  StageTimes fill(Range columns, const std::stop_token& stop, const std::function<void(std::int64_t)>& on_columns);
+  StageTimes fill(Range columns, const std::stop_token& stop, const Progress& progress);
 
   const Buffer& buffer() const { return *buffer_; }
   std::int32_t slot(std::int64_t column) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "engine/render/backend.hpp"
 
 namespace hopscope {
@@ -19,7 +21,15 @@ struct CudaOptions {
 /// Throws BackendError with the reason where there is no module, driver or usable device.
 std::shared_ptr<Backend> load_cuda_backend(const CudaOptions& options = {});
 
-/// The module's one exported function, named hopscope_make_cuda_backend.
-using MakeCudaBackend = void(const CudaOptions& options, std::shared_ptr<Backend>& backend);
+using MakeCudaBackend = std::shared_ptr<Backend>(const CudaOptions& options);
+
+/// The module's one export, named hopscope_cuda_module. Its layout must never change.
+struct CudaModuleEntry {
+  const char* interface_hash;
+  MakeCudaBackend* make_backend;
+};
+
+/// Throws BackendError where the file is missing, does not load, or was built from other headers than this program.
+MakeCudaBackend* open_cuda_module(const std::filesystem::path& path);
 
 }  // namespace hopscope

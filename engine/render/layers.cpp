@@ -6,7 +6,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
-#include "engine/dsp/multires.hpp"
+#include "engine/dsp/methods.hpp"
 
 namespace hopscope {
 namespace {
@@ -16,13 +16,13 @@ PixelGrid pixel_grid(const PictureRequest& request) {
   return PixelGrid::of(request.view.start_s * rate_hz, request.view.end_s * rate_hz, request.width);
 }
 
-Layer stft_layer(const PictureRequest& request, const Analysis& analysis) {
+Layer stft_layer(const PictureRequest& request, const Analysis& analysis, const std::stop_token& stop) {
   const auto pixels = pixel_grid(request);
   const auto hop = analysis.hop_for(pixels.samples);
   // Checked before the tapers are made, which takes seconds at the largest sizes.
   check_work(std::min(pixels.samples * pixels.width, static_cast<double>(request.signal.length)) /
              static_cast<double>(hop) * analysis.fft_size() * analysis.taper_count());
-  Layer layer{frame_job(request.signal, analysis, hop), {}, {}};
+  Layer layer{frame_job(request.signal, analysis, hop, stop), {}, {}};
   layer.pixels = PixelColumns::of(pixels, layer.job.frames, request.signal.length);
   auto& grid = layer.pixels.grid;
   if (request.preview) {
@@ -35,8 +35,8 @@ Layer stft_layer(const PictureRequest& request, const Analysis& analysis) {
   return layer;
 }
 
-Layer reassigned_layer(const PictureRequest& request) {
-  Layer layer = stft_layer(request, request.analysis);
+Layer reassigned_layer(const PictureRequest& request, const std::stop_token& stop) {
+  Layer layer = stft_layer(request, request.analysis, stop);
   const auto& view = request.view;
   const auto& frames = layer.job.frames;
   const auto& grid = layer.job.grid;
@@ -60,18 +60,19 @@ Layer reassigned_layer(const PictureRequest& request) {
   return layer;
 }
 
-std::vector<Layer> multires_layers(const PictureRequest& request) {
+std::vector<Layer> blended_layers(const PictureRequest& request, const std::vector<BlendBand>& bands,
+                                  const std::stop_token& stop) {
   std::vector<Layer> layers;
   const double rate_hz = request.signal.rate_hz();
-  for (const auto& band : multires_bands(request.analysis, request.signal.length)) {
+  for (const BlendBand& band : bands) {
     const auto weight_of = [&](int y) {
-      return static_cast<float>(band.weight(request.view.frequency_at(1 - (y + 0.5) / request.height) / rate_hz));
+      return static_cast<float>(band.share(request.view.frequency_at(1 - (y + 0.5) / request.height) / rate_hz));
     };
     int y = 0;
     while (y < request.height && weight_of(y) == 0) ++y;
     if (y == request.height) continue;
-    Layer layer = stft_layer(request, band.analysis);
-    layer.job.values = band.bins();
+    Layer layer = stft_layer(request, band.analysis, stop);
+    layer.job.values = band.bins;
     for (y = 0; y < request.height; ++y) {
       auto& row = layer.rows[y];
       row.weight = weight_of(y);
@@ -87,29 +88,32 @@ std::vector<Layer> multires_layers(const PictureRequest& request) {
 void check_image_size(std::int64_t width, std::int64_t height) {
   if (std::min(width, height) < 1 || std::max(width, height) > limits::max_image_side_px ||
       width * height > limits::max_image_pixels) {
-    throw UsageError(
-        fmt::format("--width and --height give {} x {} pixels; the limits are 1 to {} a side and {} in all.", width,
-                    height, limits::max_image_side_px, limits::max_image_pixels));
+    throw UsageError({Setting{"width"}, " and ", Setting{"height"},
+                      fmt::format(" give {} x {} pixels; the limits are 1 to {} a side and {} in all.", width, height,
+                                  limits::max_image_side_px, limits::max_image_pixels)});
   }
 }
 
-ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t hop) {
+ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t hop, const std::stop_token& stop) {
   const auto frames = FrameGrid::of(signal.length, analysis.size, hop, analysis.centered);
-  return {signal,        tapers_for(analysis, signal.rate_hz()),
-          frames,        ColumnGrid::one_per_frame(frames.count),
-          analysis.pool, analysis.bins(),
-          std::nullopt};
+  return {.signal = signal,
+          .tapers = tapers_for(analysis, signal.rate_hz(), stop),
+          .frames = frames,
+          .grid = ColumnGrid::one_per_frame(frames.count),
+          .pool = analysis.pool,
+          .values = analysis.bins()};
 }
 
-std::vector<Layer> plan_layers(const PictureRequest& request) {
-  validate(request.analysis);
+std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_token& stop) {
+  const Analysis& analysis = request.analysis;
+  validate(analysis);
   check_image_size(request.width, request.height);
-  if (request.analysis.method == Method::multires) return multires_layers(request);
-  if (request.analysis.method != Method::reassigned) return {stft_layer(request, request.analysis)};
-  if (!request.preview) return {reassigned_layer(request)};
-  Analysis plain = request.analysis;  // Power cannot be gathered from frames that a preview skips.
-  plain.method = Method::stft;
-  return {stft_layer(request, plain)};
+
+  const MethodInfo& method = method_info(analysis.method);
+  if (method.bands != nullptr) return blended_layers(request, method.bands(analysis, request.signal.length), stop);
+  if (!method.reassigns) return {stft_layer(request, analysis, stop)};
+  // Power cannot be gathered from frames that a preview skips.
+  return {request.preview ? stft_layer(request, analysis.plain(), stop) : reassigned_layer(request, stop)};
 }
 
 }  // namespace hopscope

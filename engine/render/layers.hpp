@@ -15,11 +15,11 @@ struct Layer {
   Range columns() const { return pixels.columns({0, std::ssize(pixels.of_pixel)}); }
 };
 
-/// Throws UsageError for a request that has no meaning or is past a limit.
-std::vector<Layer> plan_layers(const PictureRequest& request);
+/// Throws UsageError for a request that has no meaning or is past a limit, and Cancelled.
+std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_token& stop = {});
 
 /// One column for each frame, with all its bins.
-ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t hop);
+ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t hop, const std::stop_token& stop = {});
 
 /// Throws UsageError past the limits on image size.
 void check_image_size(std::int64_t width, std::int64_t height);

@@ -23,7 +23,7 @@ Range next_strip(const PixelColumns& pixels, std::int64_t first, std::int64_t ca
 Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                          const std::stop_token& stop, const Progress& progress) {
   const Stopwatch stopwatch;
-  const auto layers = plan_layers(request);
+  const auto layers = plan_layers(request, stop);
   caches_.resize(layers.size());
   const auto levels =
       backend->allocate(static_cast<std::size_t>(request.width) * request.height, Backend::Contents::zeros);
@@ -39,16 +39,12 @@ Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureR
     const auto capacity = std::max<std::int64_t>(1, std::min(affordable, in_view));
     cache.adopt(backend, layer.job, capacity);
 
-    const auto to_do = static_cast<double>(cache.missing(backend, layer.job, layer.columns()));
-    double done = 0;
-    const auto on_columns = [&](std::int64_t count) {
-      done += static_cast<double>(count);
-      if (progress)
-        progress((static_cast<double>(index) + std::min(1.0, done / to_do)) / static_cast<double>(layers.size()));
-    };
+    const Progress of_layer = progress.step(index, layers.size());
+    const auto fraction_at = [&](std::int64_t x) { return static_cast<double>(x) / request.width; };
     for (Range strip; strip.end < request.width;) {
       strip = next_strip(layer.pixels, strip.end, capacity);
-      times += cache.fill(layer.pixels.columns(strip), stop, on_columns);
+      times += cache.fill(layer.pixels.columns(strip), stop,
+                          of_layer.between(fraction_at(strip.begin), fraction_at(strip.end)));
       std::vector<std::int32_t> slots;
       slots.reserve(strip.size());
       for (auto x = strip.begin; x < strip.end; ++x) {
@@ -64,16 +60,22 @@ Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureR
   return {request, backend, levels, histogram, times};
 }
 
-double Renderer::estimate_ms(const std::shared_ptr<Backend>& backend, const PictureRequest& request) const {
-  const auto layers = plan_layers(request);
-  double total_ms = 0;
+StageTimes Renderer::estimate(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
+                              const std::stop_token& stop) const {
+  const auto layers = plan_layers(request, stop);
+  StageTimes times;
   for (std::size_t index = 0; index < layers.size(); ++index) {
     const Layer& layer = layers[index];
-    const auto missing =
-        index < caches_.size() ? caches_[index].missing(backend, layer.job, layer.columns()) : layer.columns().size();
-    total_ms += static_cast<double>(missing) * backend->estimate_column_ms(layer.job);
+    const Range columns = layer.columns();
+    const auto missing = index < caches_.size() ? caches_[index].missing(backend, layer.job, columns) : columns.size();
+    if (missing == 0) continue;
+    times.analyse_ms += static_cast<double>(missing) * backend->estimate_column_ms(layer.job);
+
+    // The layers share their samples, so only the first to need them pays.
+    const double share = static_cast<double>(missing) / static_cast<double>(columns.size());
+    times.upload_ms = std::max(times.upload_ms, share * backend->estimate_upload_ms(layer.job, columns));
   }
-  return total_ms;
+  return times;
 }
 
 }  // namespace hopscope

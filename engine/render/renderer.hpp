@@ -1,14 +1,9 @@
 #pragma once
 
-#include <functional>
-
 #include "engine/render/column_cache.hpp"
 #include "engine/render/picture.hpp"
 
 namespace hopscope {
-
-/// Reports the fraction done.
-using Progress = std::function<void(double)>;
 
 /// Makes pictures, and keeps the last one's columns: a pan computes only new ones, and a change of the frequency
 /// axis or height none. One thread at a time may use it.
@@ -20,8 +15,9 @@ class Renderer {
   Picture render(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                  const std::stop_token& stop = {}, const Progress& progress = {});
 
-  /// Roughly how long render would take now.
-  double estimate_ms(const std::shared_ptr<Backend>& backend, const PictureRequest& request) const;
+  /// Roughly how long render would now take to upload and to analyse. Throws what render would before it starts.
+  StageTimes estimate(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
+                      const std::stop_token& stop = {}) const;
 
  private:
   int sharers_;

@@ -53,7 +53,7 @@ void Engine::start_gpu(std::function<void()> on_change) {
     problem_ = "CUDA is still starting";
     on_change_ = std::move(on_change);
   }
-  starter_ = std::jthread([this](const std::stop_token& stop) {
+  starter_.submit([this](const std::stop_token& stop, const Progress&) {
     load_gpu();
     report_change();
     run([&](const std::shared_ptr<Backend>& backend) { backend->prepare(stop); });
@@ -71,6 +71,9 @@ void Engine::run(const std::function<void(const std::shared_ptr<Backend>&)>& wor
   const auto backend = best();
   try {
     work(backend);
+  } catch (const OutOfMemory&) {
+    if (!backend->is_gpu()) throw;
+    work(cpu_);
   } catch (const BackendError& error) {
     if (!backend->is_gpu()) throw;
     report_gpu_failure(error.what());

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <mutex>
-#include <thread>
 
+#include "engine/base/scheduler.hpp"
 #include "engine/base/text.hpp"
 #include "engine/render/cuda_module.hpp"
 
@@ -16,8 +15,8 @@ struct EnumNames<BackendChoice> {
   static constexpr std::array names{"auto", "cuda", "cpu"};
 };
 
-/// Owns the back ends, and knows which to use. CUDA starts on its own thread while the CPU works, and after a
-/// failure the CPU takes over. Any thread may call.
+/// Owns the back ends and the scheduler, and knows which back end to use. CUDA starts in the background while the CPU
+/// works, and after a failure the CPU takes over. Any thread may call, and it outlives every job.
 class Engine {
  public:
   using GpuLoader = std::function<std::shared_ptr<Backend>()>;
@@ -26,6 +25,7 @@ class Engine {
   explicit Engine(
       BackendChoice choice, GpuLoader load_gpu = [] { return load_cuda_backend(); });
 
+  Scheduler& scheduler() { return scheduler_; }
   BackendChoice choice() const { return choice_; }
   const std::shared_ptr<Backend>& cpu() const { return cpu_; }
   /// The GPU if it is ready, otherwise the CPU.
@@ -42,7 +42,7 @@ class Engine {
   /// throws BackendError where that cannot run.
   std::shared_ptr<Backend> for_work(double cpu_ms);
 
-  /// Calls work(best()), and again on the CPU if the GPU fails.
+  /// Calls work(best()), and again on the CPU if the GPU fails. A GPU that was only short of memory stays in use.
   void run(const std::function<void(const std::shared_ptr<Backend>&)>& work);
   void report_gpu_failure(const std::string& reason);
 
@@ -60,7 +60,8 @@ class Engine {
   std::mutex reporting_;
   std::function<void()> on_change_;
   std::once_flag loading_;
-  std::jthread starter_;
+  Scheduler scheduler_;  ///< After all that jobs use, since it waits for them.
+  JobQueue starter_{scheduler_, Priority::interactive, JobQueue::Order::latest_wins};
 };
 
 }  // namespace hopscope

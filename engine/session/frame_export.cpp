@@ -7,6 +7,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/parallel.hpp"
 #include "engine/cpu/vector_ops.hpp"
+#include "engine/dsp/methods.hpp"
 #include "engine/render/layers.hpp"
 
 namespace hopscope {
@@ -40,25 +41,28 @@ std::string npy_header(std::int64_t rows, std::int64_t columns) {
   return std::string("\x93NUMPY\1\0", 8) + to_little_endian(description.size() + 1, 2) + description + '\n';
 }
 
-FrameTable FrameTable::of(const Signal& signal, const Analysis& analysis, const Box& box) {
+FrameTable FrameTable::of(const Signal& signal, const Analysis& analysis, const Box& box, const std::stop_token& stop) {
   validate(analysis);
-  if (analysis.method == Method::reassigned || analysis.method == Method::multires) {
-    throw UsageError(
-        fmt::format("--method {} makes a picture and has no table of frames and bins; use 'render -o OUT.npy'.",
-                    name_of(analysis.method)));
+  if (!method_info(analysis.method).has_frame_spectra) {
+    throw UsageError({Setting{"method"}, " ", name_of(analysis.method),
+                      " makes a picture and has no table of frames and bins; use 'render -o OUT.npy'."});
   }
   const double rate_hz = signal.rate_hz();
   const Range frames = FrameGrid::of(signal.length, analysis.size, analysis.nominal_hop(), analysis.centered)
                            .between(box.start_s * rate_hz, box.end_s * rate_hz);
   const Range bins = bins_between(box.low_hz, box.high_hz, analysis.fft_size(), rate_hz);
-  if (frames.empty()) {
-    throw UsageError(analysis.centered
-                         ? "--time holds no frame; widen it or use a smaller --hop."
-                         : "With --no-center no whole frame fits; use a smaller --size or a longer --time.");
+  if (frames.empty() && analysis.centered) {
+    throw UsageError({Setting{"time"}, " holds no frame; widen it or use a smaller ", Setting{"hop"}, "."});
   }
-  if (bins.empty()) throw UsageError("--freq holds no bin; widen it or use a larger --fft-size.");
+  if (frames.empty()) {
+    throw UsageError({"With ", Setting{"no-center"}, " no whole frame fits; use a smaller ", Setting{"size"},
+                      " or a longer ", Setting{"time"}, "."});
+  }
+  if (bins.empty()) {
+    throw UsageError({Setting{"freq"}, " holds no bin; widen it or use a larger ", Setting{"fft-size"}, "."});
+  }
   check_work(static_cast<double>(frames.size()) * analysis.fft_size() * analysis.taper_count());
-  return {frame_job(signal, analysis, analysis.nominal_hop()), frames, bins, analysis.unit};
+  return {frame_job(signal, analysis, analysis.nominal_hop(), stop), frames, bins, analysis.unit};
 }
 
 StageTimes FrameTable::write(Backend& backend, TableFormat format, OutputFile& output,

@@ -21,7 +21,8 @@ struct FrameTable {
   Unit unit;
 
   /// Throws UsageError where the method has no such table, or the box holds no frame or bin.
-  static FrameTable of(const Signal& signal, const Analysis& analysis, const Box& box);
+  static FrameTable of(const Signal& signal, const Analysis& analysis, const Box& box,
+                       const std::stop_token& stop = {});
   /// Streams levels in dB, a row for each frame, in bounded memory.
   StageTimes write(Backend& backend, TableFormat format, OutputFile& output, const std::stop_token& stop) const;
 };

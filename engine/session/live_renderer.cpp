@@ -1,63 +1,112 @@
 #include "engine/session/live_renderer.hpp"
 
-#include "engine/base/errors.hpp"
+#include <algorithm>
 
 namespace hopscope {
 namespace {
+using Pictures = LiveRenderer::Pictures;
 
-/// Work shorter than this is finished even if a newer request is waiting.
-constexpr double quick_ms = 45;
-constexpr double preview_ms = 20;
+/// Work that is estimated to be shorter than this gets no preview.
+constexpr double quick_estimate_ms = 45;
+/// Work that was taken for quick, or a preview, is given up after this long.
+constexpr std::chrono::milliseconds quick_limit{90};
+
+constexpr double preview_estimate_ms = 20;
+constexpr int narrowest_preview_px = 8;
+/// How much narrower a preview is made after one has run out of time.
+constexpr int preview_narrowing = 8;
+/// A preview is thrown away, so it takes only this fraction of the budget for columns.
+constexpr int preview_budget_sharers = 8;
+
+Pictures delivered(Pictures pictures, LiveRenderer::Delivery delivery) {
+  if (delivery == LiveRenderer::Delivery::on_host) {
+    for (Picture& picture : pictures) picture = picture.on_host();
+  }
+  return pictures;
+}
+
+void narrow(PictureRequest& request, double factor) {
+  const int least_px = std::min(request.width, narrowest_preview_px);
+  request.width = std::max(least_px, static_cast<int>(request.width / std::max(1.0, factor)));
+}
+
+Pictures render_previews(const std::shared_ptr<Backend>& backend, const std::vector<PictureRequest>& requests,
+                         const std::stop_token& stop) {
+  Pictures pictures;
+  for (const auto& request : requests)
+    pictures.push_back(Renderer(preview_budget_sharers).render(backend, request, stop));
+  return pictures;
+}
 
 }  // namespace
 
-std::uint64_t LiveRenderer::request(std::vector<PictureRequest> requests, Delivery delivery) {
-  worker_.submit([this, job = Job{++serial_, std::move(requests), delivery}](const std::stop_token& stop) {
-    try {
-      engine_.run([&](const std::shared_ptr<Backend>& backend) { serve(job, backend, stop); });
-    } catch (const Cancelled&) {
-      return;
-    } catch (const std::bad_alloc&) {
-      listener_.on_result({job.serial, {}, "There is not enough memory for these settings."});
-    } catch (const std::exception& error) {
-      listener_.on_result({job.serial, {}, error.what()});
-    }
-  });
-  return serial_;
-}
-
-void LiveRenderer::serve(const Job& job, const std::shared_ptr<Backend>& backend, const std::stop_token& stop) {
-  const auto count = job.requests.size();
-  if (renderers_.size() != count) renderers_.assign(count, Renderer(static_cast<int>(count)));
-  double estimate_ms = 0;
-  for (std::size_t i = 0; i < count; ++i) estimate_ms += renderers_[i].estimate_ms(backend, job.requests[i]);
-  const bool slow = estimate_ms > quick_ms;
-  if (slow) preview(job, backend);
-
-  Result result{job.serial};
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto report = [&](double fraction) {
-      if (slow) listener_.on_progress(job.serial, (static_cast<double>(i) + fraction) / static_cast<double>(count));
-    };
-    const Picture picture = renderers_[i].render(backend, job.requests[i], slow ? stop : closing_.get_token(), report);
-    result.pictures.push_back(job.delivery == Delivery::on_host ? picture.on_host() : picture);
+Pictures LiveRenderer::render(const Requests& requests, Delivery delivery, const std::stop_token& stop,
+                              const Progress& progress, const std::function<void(Pictures)>& on_preview) {
+  if (renderers_.size() != requests.size()) {
+    renderers_.assign(requests.size(), Renderer(static_cast<int>(requests.size())));
   }
-  listener_.on_result(std::move(result));
+
+  Pictures pictures;
+  engine_.run([&](const BackendPointer& backend) {
+    auto made = exact_if_quick(backend, requests, stop);
+    if (!made) {
+      on_preview(delivered(preview(backend, requests, stop), delivery));
+      made = exact(backend, requests, stop, progress);
+    }
+    pictures = delivered(std::move(*made), delivery);
+  });
+  return pictures;
 }
 
-void LiveRenderer::preview(const Job& job, const std::shared_ptr<Backend>& backend) {
-  Result result{job.serial, {}, "", true};
-  for (PictureRequest request : job.requests) {
+Pictures LiveRenderer::exact(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop,
+                             const Progress& progress) {
+  Pictures pictures;
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    pictures.push_back(renderers_[index].render(backend, requests[index], stop, progress.step(index, requests.size())));
+  }
+  return pictures;
+}
+
+std::optional<Pictures> LiveRenderer::exact_if_quick(const BackendPointer& backend, const Requests& requests,
+                                                     const std::stop_token& stop) {
+  double estimate_ms = 0;
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    estimate_ms += renderers_[index].estimate(backend, requests[index], stop).total_ms();
+  }
+  if (estimate_ms > quick_estimate_ms) return std::nullopt;
+
+  try {
+    return exact(backend, requests, alarm_.after(quick_limit), {});
+  } catch (const Cancelled&) {
+    throw_if_stopped(stop);
+    return std::nullopt;
+  }
+}
+
+Pictures LiveRenderer::preview(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop) {
+  Requests rough = requests;
+  BackendPointer maker = backend;
+  for (PictureRequest& request : rough) {
     request.analysis.hop = request.hop();  // Fewer pixels must not change an automatic hop.
     request.preview = true;
-    Renderer renderer(8);
-    const double excess =
-        renderer.estimate_ms(backend, request) * static_cast<double>(job.requests.size()) / preview_ms;
-    request.width = std::max(std::min(request.width, 8), static_cast<int>(request.width / std::max(1.0, excess)));
-    const Picture picture = renderer.render(backend, request, closing_.get_token());
-    result.pictures.push_back(job.delivery == Delivery::on_host ? picture.on_host() : picture);
+    // A GPU would first be sent all the samples in view, while the CPU reads only the frames that it needs.
+    if (Renderer().estimate(backend, request, stop).upload_ms > 0) maker = engine_.cpu();
   }
-  listener_.on_result(std::move(result));
+
+  const double budget_ms = preview_estimate_ms / static_cast<double>(rough.size());
+  for (PictureRequest& request : rough)
+    narrow(request, Renderer().estimate(maker, request, stop).total_ms() / budget_ms);
+
+  const auto can_narrow = [](const PictureRequest& request) { return request.width > narrowest_preview_px; };
+  while (std::ranges::any_of(rough, can_narrow)) {
+    try {
+      return render_previews(maker, rough, alarm_.after(quick_limit));
+    } catch (const Cancelled&) {
+      throw_if_stopped(stop);
+      for (PictureRequest& request : rough) narrow(request, preview_narrowing);
+    }
+  }
+  return render_previews(maker, rough, stop);
 }
 
 }  // namespace hopscope

@@ -1,52 +1,43 @@
 #pragma once
 
+#include "engine/base/alarm.hpp"
 #include "engine/render/renderer.hpp"
 #include "engine/session/engine.hpp"
-#include "engine/session/worker.hpp"
 
 namespace hopscope {
 
-/// Renders what a window shows, off its thread. The latest request wins, but only slow work is ever abandoned, so
-/// a drag keeps producing pictures. Slow work is preceded by a preview, and its finished columns are kept.
+/// Makes what a window shows, and keeps its columns from one call to the next. One job at a time may use it.
+///
+/// Quick work finishes even when it is told to stop, so a drag keeps producing pictures. Slow work is preceded by a
+/// preview, and the columns that it has finished survive a stop. An estimate tells the two apart, and the clock
+/// overrules it, since no estimate knows how slow a disk is.
 class LiveRenderer {
  public:
-  struct Result {
-    std::uint64_t serial = 0;
-    std::vector<Picture> pictures;  ///< One for each request; none after an error.
-    std::string error;
-    bool is_preview = false;
-  };
-  /// Both are called on the rendering thread.
-  struct Listener {
-    std::function<void(Result)> on_result;
-    std::function<void(std::uint64_t serial, double fraction)> on_progress;
-  };
   enum class Delivery { where_made, on_host };
+  /// One for each request.
+  using Pictures = std::vector<Picture>;
 
-  LiveRenderer(Engine& engine, Listener listener) : engine_(engine), listener_(std::move(listener)) {}
-  LiveRenderer(const LiveRenderer&) = delete;
-  LiveRenderer& operator=(const LiveRenderer&) = delete;
-  ~LiveRenderer() { closing_.request_stop(); }
+  explicit LiveRenderer(Engine& engine) : engine_(engine) {}
 
-  /// Returns the serial number that the results will carry.
-  std::uint64_t request(std::vector<PictureRequest> requests, Delivery delivery);
-  void cancel() { worker_.cancel(); }
+  /// Returns the exact pictures, perhaps after passing rough ones to `on_preview`.
+  /// Throws UsageError, FileError or Cancelled.
+  Pictures render(const std::vector<PictureRequest>& requests, Delivery delivery, const std::stop_token& stop,
+                  const Progress& progress, const std::function<void(Pictures)>& on_preview);
 
  private:
-  struct Job {
-    std::uint64_t serial;
-    std::vector<PictureRequest> requests;
-    Delivery delivery;
-  };
-  void serve(const Job& job, const std::shared_ptr<Backend>& backend, const std::stop_token& stop);
-  void preview(const Job& job, const std::shared_ptr<Backend>& backend);
+  using BackendPointer = std::shared_ptr<Backend>;
+  using Requests = std::vector<PictureRequest>;
+
+  Pictures exact(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop,
+                 const Progress& progress);
+  /// Nothing where the work is slow, by estimate or by the clock.
+  std::optional<Pictures> exact_if_quick(const BackendPointer& backend, const Requests& requests,
+                                         const std::stop_token& stop);
+  Pictures preview(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop);
 
   Engine& engine_;
-  Listener listener_;
-  std::uint64_t serial_ = 0;
-  std::vector<Renderer> renderers_;  ///< Only the worker touches these.
-  std::stop_source closing_;
-  Worker worker_;
+  std::vector<Renderer> renderers_;  ///< One for each request.
+  Alarm alarm_;
 };
 
 }  // namespace hopscope

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/base/errors.hpp"
+#include "engine/base/file_lock.hpp"
 #include "engine/base/output_file.hpp"
 
 namespace hopscope {
@@ -57,12 +58,21 @@ Preferences Preferences::load(const fs::path& path) {
   }
 }
 
-void Preferences::save(const fs::path& path) const {
-  if (read_only) throw_file_error("write", path.string(), "it holds settings that this version cannot read");
-  json root{{"version", version}, {"presets", json::array()}, {"recent_files", recent_files}, {"window", window}};
-  for (const auto& preset : presets) root["presets"].push_back({{"name", preset.name}, {"options", preset.words}});
-  std::error_code reported_by_saving;
-  fs::create_directories(path.parent_path(), reported_by_saving);
+void Preferences::update(const fs::path& path, const std::function<void(Preferences&)>& change,
+                         const std::stop_token& stop) {
+  std::error_code reported_by_locking;
+  fs::create_directories(path.parent_path(), reported_by_locking);
+  const FileLock lock(path, stop);
+  Preferences stored = load(path);
+  if (stored.read_only) throw FileError("write", path.string(), "it holds settings that this version cannot read");
+  change(stored);
+
+  json root{{"version", version},
+            {"presets", json::array()},
+            {"recent_files", stored.recent_files},
+            {"window", stored.window}};
+  for (const auto& preset : stored.presets)
+    root["presets"].push_back({{"name", preset.name}, {"options", preset.words}});
   save_text(path, root.dump(2, ' ', false, json::error_handler_t::replace) + '\n');
 }
 

@@ -22,8 +22,9 @@ struct Preferences {
   static std::filesystem::path default_path();
   /// Never throws. A damaged file is renamed, and the defaults come back with a problem.
   static Preferences load(const std::filesystem::path& path);
-  /// Throws FileError.
-  void save(const std::filesystem::path& path) const;
+  /// Locks, rereads, changes and saves the file, so that several windows lose nothing. Throws FileError or Cancelled.
+  static void update(const std::filesystem::path& path, const std::function<void(Preferences&)>& change,
+                     const std::stop_token& stop = {});
 };
 
 /// `variable`/hopscope if that is set, otherwise ~/`fallback`/hopscope.

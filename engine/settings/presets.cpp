@@ -1,6 +1,7 @@
 #include "engine/settings/presets.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -53,8 +54,8 @@ Preset make_preset(std::string name, const Settings& settings, double rate_hz) {
   const Analysis& analysis = settings.analysis;
   words["size"] = fmt::format("{}ms", 1000 * analysis.size / rate_hz);
   if (words.contains("hop")) words["hop"] = fmt::format("{}ms", 1000 * static_cast<double>(analysis.hop) / rate_hz);
-  if (words.contains("fft-size"))
-    words["fft-size"] = fmt::format("{}x", std::min<std::int64_t>(64, ceil_div(analysis.fft_size(), analysis.size)));
+  // All of the ratio's digits, since the FFT size need not be a multiple of the size.
+  if (words.contains("fft-size")) words["fft-size"] = fmt::format("{}x", 1.0 * analysis.fft_size() / analysis.size);
   return {std::move(name), words};
 }
 
@@ -66,7 +67,8 @@ Preset find_preset(std::string_view name, const std::vector<Preset>& own) {
       names.push_back(preset.name);
     }
   }
-  throw UsageError(fmt::format("--preset has no choice '{}'; use one of {}.", name, fmt::join(names, ", ")));
+  throw UsageError(
+      {Setting{"preset"}, fmt::format(" has no choice '{}'; use one of {}.", name, fmt::join(names, ", "))});
 }
 
 }  // namespace hopscope

@@ -25,6 +25,9 @@ struct EnumNames<Theme> {
 
 /// How numbers are shown. No change here needs an FFT.
 struct Appearance {
+  static constexpr double min_a4_hz = 200;
+  static constexpr double max_a4_hz = 900;
+
   Colormap colormap = Colormap::magma;
   std::optional<DbRange> db;  ///< Automatic where unset.
   bool subtract_background = false;
@@ -40,22 +43,12 @@ struct Settings {
   Analysis analysis;
   Viewport view;
   Appearance appearance;
-  std::optional<Channel> channel;
-
-  /// The channels that a picture stacks, top first.
-  std::vector<Channel> lanes(int channels) const;
+  ChannelChoice channel;
 };
 
 /// Settings as people write them, by option name without the dashes: {"size", "25ms"}. A flag's value is "true".
 /// The command line and presets both use this form, so one function checks them all.
 using SettingWords = std::map<std::string, std::string>;
-
-struct SettingOption {
-  const char* name;
-  const char* value_name;  ///< Null for a flag.
-  const char* help;
-};
-std::span<const SettingOption> setting_options();
 
 /// `over` wins, and a hop replaces an overlap as an overlap replaces a hop.
 SettingWords merged(SettingWords under, const SettingWords& over);

@@ -1,6 +1,7 @@
 #include "engine/settings/sweep.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -37,8 +38,8 @@ SweepAxis SweepAxis::parse(std::string_view text) {
   constexpr std::array names{"size", "hop", "overlap", "window"};
   const auto equals = text.find('=');
   if (equals == std::string_view::npos)
-    throw UsageError(fmt::format("--sweep needs NAME=A,B,..., such as size=256,1024, not '{}'.", text));
-  SweepAxis axis{names.at(parse_choice(text.substr(0, equals), "--sweep", names)), {}};
+    throw UsageError({Setting{"sweep"}, fmt::format(" needs NAME=A,B,..., such as size=256,1024, not '{}'.", text)});
+  SweepAxis axis{names.at(parse_choice(text.substr(0, equals), Setting{"sweep"}, names)), {}};
   for (const auto value : split(text.substr(equals + 1), ',')) {
     axis.values.emplace_back(trim(value));
     check_words({{axis.name, axis.values.back()}});
@@ -52,12 +53,13 @@ Sweep Sweep::of(const std::vector<SweepAxis>& axes, const Analysis& base, double
   if (axes.empty()) return {{{base, ""}}, 1};
   const auto subject = [](const SweepAxis& axis) { return axis.name == "overlap" ? "hop" : axis.name; };
   if (axes.size() > 2 || (axes.size() == 2 && subject(axes[0]) == subject(axes[1]))) {
-    throw UsageError("--sweep takes one or two different settings.");
+    throw UsageError({Setting{"sweep"}, " takes one or two different settings."});
   }
   const auto across = axes[0].values.size();
   const auto count = across * (axes.size() == 2 ? axes[1].values.size() : 1);
   if (count > limits::max_sweep_cells) {
-    throw UsageError(fmt::format("--sweep gives {} cells, and the limit is {}.", count, limits::max_sweep_cells));
+    throw UsageError(
+        {Setting{"sweep"}, fmt::format(" gives {} cells, and the limit is {}.", count, limits::max_sweep_cells)});
   }
   Sweep sweep{
       {},

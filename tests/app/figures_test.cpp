@@ -95,6 +95,43 @@ TEST_F(Figures, ABatchReportsABadFileAndWritesTheRest) {
   EXPECT_FALSE(image("out/{page}.png").isNull() || image("out/deep/c.png").isNull());
 }
 
+TEST_F(Figures, AnUnreadableSubfolderIsNamedAndTheRestAreWritten) {
+  for (const char* name : {"in/a.wav", "in/locked/b.wav", "in/open/c.wav"}) tone_file(name);
+  std::filesystem::permissions(scratch / "in/locked", std::filesystem::perms::none);
+  const std::string as_ordinary_user = geteuid() == 0 ? "setpriv --bounding-set=-dac_override,-dac_read_search " : "";
+  expect_error(as_ordinary_user + "hopscope render in -o 'out/{name}.png'", 1, "'in/locked': permission denied");
+  std::filesystem::permissions(scratch / "in/locked", std::filesystem::perms::owner_all);
+  EXPECT_EQ(succeed("ls out"), "a.png\nc.png\n");
+}
+
+TEST_F(Figures, AScreenshotShowsLabelsAndLeavesNoTrace) {
+  tone_file("a.wav");
+  const std::string stored = R"({"version": 1, "labels": [{"start_s": 0.1, "end_s": 0.2, "text": "mine"}]})";
+  scratch.write("a.wav.hopscope-labels.json", stored);
+  scratch.write("l.txt", "0.5\t0.7\tguest\n");
+  const std::string shoot = "XDG_DATA_HOME=$PWD/data hopscope a.wav --screenshot ";
+  succeed(shoot + "with.png --labels l.txt && " + shoot + "without.png");
+  EXPECT_EQ(scratch.read("a.wav.hopscope-labels.json"), stored);
+  EXPECT_EQ(succeed("ls -A"), "a.wav\na.wav.hopscope-labels.json\nl.txt\nwith.png\nwithout.png\n");
+
+  const auto label_pixels = [&](const char* name) {
+    const QImage shot = image(name).convertToFormat(QImage::Format_RGB32);
+    const auto* pixels = reinterpret_cast<const QRgb*>(shot.constBits());
+    return std::count(pixels, pixels + shot.sizeInBytes() / 4, label_colour.rgb());
+  };
+  EXPECT_GT(label_pixels("without.png"), 200);
+  EXPECT_GT(label_pixels("with.png"), label_pixels("without.png") + 200);
+}
+
+TEST_F(Figures, TheWaveformStandsOverThePictureOnItsTimeAxis) {
+  succeed("hopscope render --clicks 1 --duration 1 --waveform --width 1000 --height 500 -o a.png");
+  const QImage figure = image("a.png");
+  const QRgb trace = Style::of(Theme::light, 1).accent.rgb();
+  // The click is in the middle of the plot, which runs from x = 74 to 916, and reaches full scale at y = 30.
+  for (int x = 74; x < 916; ++x) EXPECT_EQ(figure.pixel(x, 30) == trace, x == 494 || x == 495) << x;
+  EXPECT_EQ(figure.pixel(200, 66), trace);
+}
+
 TEST_F(Figures, ClashingNamesAreRefusedFirstAndPagesAreNumbered) {
   for (const char* name : {"x/a.wav", "y/a.wav"}) tone_file(name, 2.5);
   expect_error("hopscope render x y -o 'out/{name}.png'", 2, "would both be written");

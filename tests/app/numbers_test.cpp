@@ -62,6 +62,34 @@ TEST_F(Numbers, MeasureGivesEachLabelItsRow) {
   EXPECT_THAT(scratch.read("a.txt"), HasSubstr("3.000000\t4.000000\thigh\n\\\t4000.000000\t-1.000000\n"));
 }
 
+TEST_F(Numbers, AStoredLabelOnNoChannelIsRefusedWithItsPlace) {
+  scratch.write("a.wav", wav16(noise(96000), 48000, 2));
+  for (const std::string channel : {"0", "-3", "-4", "3", "300"}) {
+    scratch.write("l.json", R"({"version": 1, "labels": [{"start_s": 0, "end_s": 1, "channel": 2},
+                                {"start_s": 0, "end_s": 1, "text": "x", "channel": )" +
+                                channel + "}]}");
+    const Outcome outcome = shell("hopscope measure a.wav --labels l.json --json");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err,
+                testing::HasSubstr("Label 2 ('x') of 'l.json' is on channel " + channel + ", which does not exist"));
+    EXPECT_EQ(nlohmann::json::parse(outcome.out).size(), 1);
+  }
+}
+
+TEST_F(Numbers, CompletionGetsItsWordsFromTheProgram) {
+  const std::string complete =
+      "bash -c 'source " HOPSCOPE_SOURCE_DIR "/resources/desktop/hopscope.bash; COMP_WORDS=(hopscope render ";
+  const std::string print = "); COMP_CWORD=3; _hopscope hopscope; echo ${COMPREPLY[*]}'";
+  EXPECT_EQ(succeed(complete + "--method mu" + print), "multitaper multires\n");
+  EXPECT_EQ(succeed(complete + "--raw --wave" + print), "--waveform\n");
+}
+
+TEST_F(Numbers, AHeaderlessFileIsToldWhichFlagsItNeeds) {
+  scratch.write("bare", pcm_bytes(noise(1000)));
+  expect_error("hopscope info bare", 1,
+               "no audio header; for headerless samples give --raw-format, --rate and --channels.");
+}
+
 TEST_F(Numbers, EveryErrorIsOneSentenceWithItsStatus) {
   tone_file("a.wav");
   for (const char* command : {"", "info", "measure", "render -o x.png", "stft -o x.npy"}) {

@@ -4,9 +4,11 @@
 
 #include "engine/audio/input.hpp"
 #include "engine/audio/sample_store.hpp"
+#include "engine/audio/sound_writer.hpp"
 #include "engine/cpu/cpu_backend.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/support/backend_test.hpp"
+#include "tests/support/disk_spy.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/wav.hpp"
 
@@ -45,12 +47,52 @@ TEST(Reading, AnyDamageGivesAnErrorOrFiniteSamples) {
   std::mt19937 random(6);
   const auto clean = riff(chunk("bext", std::string(400, '1')) + format_chunk(8000, 2, 32, 3) +
                           chunk("data", pcm_bytes(noise(64))) + chunk("LIST", "INFO" + chunk("INAM", "name")));
+  std::map<Decoding, int> counts;
   for (int round = 0; round < 3000; ++round) {
     auto bytes = clean.substr(0, round % 4 == 0 ? random() % clean.size() + 1 : clean.size());
     for (int changes = 0; changes < 3; ++changes)
       bytes[(round % 2 == 0 ? random() : 420 + random() % 32) % bytes.size()] = static_cast<char>(random());
-    ASSERT_NO_THROW(check_audio_bytes(bytes)) << round;
+    ASSERT_NO_THROW(++counts[check_audio_bytes(bytes)]) << round;
   }
+  // A quarter of the rounds change three bytes anywhere, mostly harmless ones. Half aim at the format.
+  EXPECT_GT(counts[Decoding::bare_samples], 600);
+  EXPECT_GT(counts[Decoding::refused], 300);
+}
+
+TEST(Reading, DamagedCompressedAudioIsRefusedOrDecodes) {
+  const Scratch scratch;
+  std::mt19937 random(7);
+  const auto samples = noise(100'000);
+  for (const int format : {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_OGG | SF_FORMAT_VORBIS,
+                           SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, SF_FORMAT_WAV | SF_FORMAT_IMA_ADPCM}) {
+    SF_INFO info{0, 48000, 1, format, 0, 0};
+    SNDFILE* file = sf_open((scratch / "a").c_str(), SFM_WRITE, &info);
+    ASSERT_NE(file, nullptr) << format;
+    sf_write_float(file, samples.data(), std::ssize(samples));
+    sf_close(file);
+    const std::string clean = scratch.read("a");
+    ASSERT_EQ(check_audio_bytes(clean), Decoding::compressed_samples) << format;
+
+    int decoded = 0;
+    for (int round = 0; round < 40; ++round) {
+      std::string bytes = clean;
+      // Every other round spares the first half, which holds the headers and some audio.
+      const std::size_t spared = round % 2 == 0 ? bytes.size() / 2 : 0;
+      for (int changes = 0; changes < 3; ++changes)
+        bytes[spared + random() % (bytes.size() - spared)] = static_cast<char>(random());
+      ASSERT_NO_THROW(decoded += static_cast<int>(check_audio_bytes(bytes) == Decoding::compressed_samples))
+          << format << ' ' << round;
+    }
+    EXPECT_GE(decoded, 20) << format;
+  }
+}
+
+TEST(Writing, AFailedStartClosesNoDescriptorButItsOwn) {
+  const Scratch scratch;
+  // FLAC holds at most 8 channels. A descriptor that was closed twice would give EBADF the second time.
+  EXPECT_THAT(closes_that_fail_during([&] { EXPECT_THROW(SoundWriter(scratch / "a.flac", 48000, 9, 10), FileError); }),
+              0);
+  EXPECT_EQ(scratch.count(), 0);
 }
 
 TEST(Reading, ADayWhoseSizeWrappedOpensAndZoomsToItsLastSample) {
@@ -96,9 +138,10 @@ TEST(Reading, TagsStartTimeAndGuanoAreFound) {
 TEST(Reading, ChannelsMixAndLimitsHold) {
   const Scratch scratch;
   const auto stereo = open_input({scratch.write("a", wav16({0.5, 0.25, -0.5, 0.25}, 8000, 2))}).recording;
-  EXPECT_EQ(samples_of(Signal::of(stereo, {1})), (std::vector<float>{0.25, 0.25}));
-  EXPECT_EQ(samples_of(Signal::of(stereo, {Channel::mix})), (std::vector<float>{0.375, -0.125}));
-  EXPECT_EQ(samples_of(Signal::of(stereo, {Channel::side})), (std::vector<float>{0.125, -0.375}));
+  EXPECT_EQ(samples_of(Signal::of(stereo, Channel::numbered(2))), (std::vector<float>{0.25, 0.25}));
+  EXPECT_EQ(samples_of(Signal::of(stereo, Channel::mix())), (std::vector<float>{0.375, -0.125}));
+  EXPECT_EQ(samples_of(Signal::of(stereo, Channel::side())), (std::vector<float>{0.125, -0.375}));
+  for (const int number : {0, -3, -4, 257}) EXPECT_THROW(Channel::numbered(number), UsageError);
   EXPECT_THAT(message_of<FileError>([&] { open_input({scratch.write("b", wav16(noise(600), 8000, 300))}); }),
               HasSubstr("1 to 256"));
   EXPECT_THAT(message_of<FileError>([&] { open_input({scratch.write("c", wav16(noise(8), 0))}); }), HasSubstr("0 Hz"));
@@ -113,6 +156,13 @@ TEST(Reading, AStorePastItsBudgetSpillsToANamelessFile) {
   unsetenv("TMPDIR");
   EXPECT_EQ(interleaved(store), samples);
   EXPECT_EQ(scratch.count(), 0);
+
+  std::uintmax_t spilt_bytes = 0;
+  for (const auto& descriptor : std::filesystem::directory_iterator("/proc/self/fd")) {
+    if (std::filesystem::read_symlink(descriptor).parent_path() == scratch.folder())
+      spilt_bytes += file_size(descriptor.path());
+  }
+  EXPECT_EQ(spilt_bytes, samples.size() * sizeof(float) - (1 << 20));
 }
 
 TEST(Synthesiser, StaysPureForAnHour) {

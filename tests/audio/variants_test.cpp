@@ -18,7 +18,7 @@ void expect_tones(const Input& input) {
   const int rate_hz = input.recording->rate_hz();
   const int size = rate_hz / 500 * 32;  // Whole periods of every tone.
   for (int channel = 0; channel < input.recording->channels(); ++channel) {
-    const auto samples = samples_of(Signal::of(input.recording, {channel}));
+    const auto samples = samples_of(Signal::of(input.recording, Channel::numbered(channel + 1)));
     for (const double place : {0.2, 0.75}) {
       const auto start = static_cast<std::int64_t>(place * static_cast<double>(samples.size()));
       const auto spectrum = reference_dft(samples, start, std::vector<double>(size, 2.0 / size), size);
@@ -40,7 +40,7 @@ TEST(AudioVariants, AllReadAsTheManifestSays) {
                                                   {"html.wav", "HTML page"},
                                                   {"html.mp3", "HTML page"},
                                                   {"lfs_pointer.wav", "Git LFS"},
-                                                  {"headerless.au", "--raw-format"}};
+                                                  {"headerless.au", "no audio header"}};
   const auto manifest = scratch.read("manifest.tsv");
   const auto rows = split(trim(manifest), '\n');
   ASSERT_EQ(rows.size(), 87);

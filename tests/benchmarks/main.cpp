@@ -7,6 +7,8 @@ int main(int argc, char** argv) {
   const QApplication application(argc, argv);
   hopscope::bench::add_engine_benchmarks();
   hopscope::bench::add_window_benchmarks();
+  hopscope::bench::add_label_benchmarks();
+  hopscope::bench::add_stop_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

@@ -29,5 +29,7 @@ void add(const std::string& name, int repetitions, const std::function<void(benc
 
 void add_engine_benchmarks();
 void add_window_benchmarks();
+void add_label_benchmarks();
+void add_stop_benchmarks();
 
 }  // namespace hopscope::bench

@@ -29,8 +29,10 @@ TEST(GpuMemory, SamplesAreUploadedOnce) {
   const auto gpu = gpu_or_skip();
   if (!gpu) return;
   auto request = whole(signal_of(noise(900'000)), {}, 300, 100);
+  EXPECT_GT(Renderer().estimate(gpu, request).upload_ms, 0);
   EXPECT_GT(Renderer().render(gpu, request).times.read_ms, 0);
   request.analysis.size = 512;
+  EXPECT_EQ(Renderer().estimate(gpu, request).upload_ms, 0);
   EXPECT_EQ(Renderer().render(gpu, request).times.read_ms, 0);
   gpu->forget_samples();
   EXPECT_GT(Renderer().render(gpu, request).times.read_ms, 0);

@@ -27,13 +27,11 @@ TEST(Grids, NoFrameIsSkippedAtAnyZoom) {
         static_cast<std::int64_t>(round % 3 == 0 ? width * hop * (1 + random() % 9) : 64 + random() % 90000);
     const auto frames = FrameGrid::of(length, 64, hop, round % 4 != 1);
     const auto pixels = PixelColumns::of(PixelGrid::of(0, static_cast<double>(length), width), frames, length);
-    if (length < hop * width && length % hop == 0) continue;  // The frame on the very end is then off the picture.
     std::int64_t reached = 0;
     for (const auto column : pixels.of_pixel) {
       const Range pooled = pixels.grid.frames(column);
       ASSERT_FALSE(pooled.empty());
-      ASSERT_LE(pooled.begin, reached + (reached == 0 && length < hop * width ? 1 : 0))
-          << length << ' ' << hop << ' ' << width;
+      ASSERT_LE(pooled.begin, reached) << length << ' ' << hop << ' ' << width;
       reached = pooled.end;
     }
     ASSERT_EQ(reached, frames.count) << length << ' ' << hop << ' ' << width;
@@ -51,7 +49,7 @@ TEST(Grids, NoBinIsSkippedOnAnyScale) {
       ASSERT_GE(row.end, lowest);
       lowest = std::min(lowest, row.first);
     }
-    ASSERT_LE(lowest, bins_between(view.bottom_hz(), 24000, fft_size, 48000).begin + (fft_size < 2000 ? 1 : 0));
+    ASSERT_LE(lowest, bins_between(view.bottom_hz(), 24000, fft_size, 48000).begin) << fft_size << ' ' << round;
   }
 }
 

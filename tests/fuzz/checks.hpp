@@ -1,8 +1,9 @@
 #pragma once
 
-#include "engine/audio/layout.hpp"
+#include "engine/audio/decoder.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/labels/exchange.hpp"
+#include "engine/settings/option_table.hpp"
 #include "engine/settings/sweep.hpp"
 
 /// What must hold for any bytes at all. libFuzzer and the seeded property tests both call these.
@@ -12,29 +13,53 @@ inline void require(bool condition, const char* property) {
   if (!condition) throw std::logic_error(property);
 }
 
-/// The walkers refuse with a FileError, or name bytes that exist and decode to finite samples.
-inline void check_audio_bytes(std::string_view bytes) {
+/// How far some bytes got.
+enum class Decoding { refused, only_for_ffmpeg, bare_samples, compressed_samples };
+
+/// Returns the frames decoded. A few bytes can claim hours of silence, so it gives up after a few blocks.
+inline std::int64_t decode_some(Decoder& decoder, FileInfo& info) {
+  constexpr int most_blocks = 16;
+  std::vector<float> block(1 << 16);
+  std::int64_t frames = 0;
+  for (int count = 0; count < most_blocks; ++count) {
+    const std::int64_t read = decoder.read(block, info, {});
+    require(read >= 0 && read * decoder.channels() <= std::ssize(block), "the frames fit their block");
+    if (read == 0) break;
+    frames += read;
+  }
+  return frames;
+}
+
+/// The walkers refuse with a FileError, or name bytes that exist. Bare samples are then finite, and compressed ones
+/// decode within their buffers.
+inline Decoding check_audio_bytes(std::string_view bytes) {
   const auto file = std::make_shared<File>(File::temporary());
   file->write(0, bytes.data(), std::ssize(bytes));
   Layout layout;
   try {
     layout = find_layout(file);
   } catch (const FileError&) {
-    return;
+    return Decoding::refused;
   }
   for (const Splice& stream : layout.streams) {
     for (const Range range : stream.ranges)
       require(range.begin >= 0 && range.end <= std::ssize(bytes), "ranges lie in the file");
   }
-  if (!layout.pcm) return;
+
+  if (!layout.pcm) {
+    const auto decoder = open_with_sndfile(layout);
+    return decoder && decode_some(*decoder, layout.info) > 0 ? Decoding::compressed_samples : Decoding::only_for_ffmpeg;
+  }
   const PcmRecording recording(layout.streams.front(), *layout.pcm);
   std::vector<float> samples(recording.length() * recording.channels());
   recording.read({0, recording.length()}, samples.data());
   require(!samples.empty() && zero_non_finite(samples) == 0, "samples are there and finite");
+  return Decoding::bare_samples;
 }
 
 /// Each line is the value of the option that its first byte picks. Accepted settings survive being written out.
-inline void check_option_text(std::string_view text) {
+/// Returns whether they were accepted.
+inline bool check_option_text(std::string_view text) {
   SettingWords words;
   for (const auto line : split(text, '\n')) {
     if (!line.empty()) words[setting_options()[std::uint8_t(line[0]) % setting_options().size()].name] = line.substr(1);
@@ -45,12 +70,14 @@ inline void check_option_text(std::string_view text) {
     check_words(words);
     settings = resolve(words, 48000, 100);
   } catch (const UsageError&) {
-    return;
+    return false;
   }
   require(settings.view.duration_s() > 0 && settings.view.high_hz > settings.view.low_hz, "the view is not empty");
   const Settings again = resolve(to_words(settings, 48000, 100), 48000, 100);
-  require(again.analysis == settings.analysis && again.view == settings.view && again.appearance == settings.appearance,
+  require(again.analysis == settings.analysis && again.view == settings.view &&
+              again.appearance == settings.appearance && again.channel == settings.channel,
           "settings round-trip");
+  return true;
 }
 
 inline void check_label_text(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "engine/base/limits.hpp"
 #include "engine/labels/label_file.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/support/scratch.hpp"
@@ -66,6 +67,8 @@ TEST(Labels, TextThatLooksLikeAHeaderIsStillText) {
 TEST(Labels, ABadRowNamesItsLineAndCause) {
   for (const auto& [text, cause] : {std::pair{"1\t2\ta\n\nx\t3\tb\n", "line 3, the start 'x' is not a number"},
                                     {"1\tx\ta\n2\t3\tb\n", "line 1, the end"},
+                                    {"start,end,channel\n1,2,-4\n", "line 2, the channel is -4"},
+                                    {"start,duration\n1e308,1e308\n", "line 2, the end is too large"},
                                     {"2\t1\ta\n", "line 1, the end (1) comes before"},
                                     {"start,end\n\"1,234\",2000\n", "line 2, the start '1,234' could"},
                                     {"start,end,label\n1,2,a,b\n", "line 2, there are 4 cells"},
@@ -90,27 +93,41 @@ TEST(Labels, TextStaysTextThroughEveryFormat) {
   }
 }
 
-TEST(LabelFiles, Version1OpensWholeAndNothingIsLostOrOverwritten) {
+TEST(Labels, ATablePastALimitIsRefusedWithThatLimit) {
   const Scratch scratch;
-  setenv("XDG_DATA_HOME", (scratch / "data").c_str(), 1);
-  const InputSpec recording{scratch / "a.wav"};
-  const std::string beside = "a.wav.hopscope-labels.json";
-  scratch.write(
-      beside,
-      R"({"format": "hopscope-labels", "version": 1, "text_column": "Species", "extra_columns": ["By"], "labels": [
-      {"start_s": 1, "end_s": 2, "low_hz": null, "high_hz": 900, "text": "wren", "channel": 2, "selection": 4, "extra": {"By": "ear"}}]})");
-  const LabelSet set{{{1, 2, {}, 900, "wren", 2, 4, {{"By", "ear"}}}}, "Species", {"By"}};
+  const auto huge = scratch.write("huge.txt", "1\t2\ta\n");
+  std::filesystem::resize_file(huge, limits::max_label_table_bytes + 1);
   Warnings warnings;
-  EXPECT_EQ(LabelHome(recording).load(warnings), set);
+  EXPECT_THAT(message_of<FileError>([&] { read_labels(huge, warnings); }), HasSubstr("limited to 64 MiB"));
 
-  scratch.write(beside, "{\"vers");
-  EXPECT_TRUE(LabelHome(recording).load(warnings).labels.empty());
-  EXPECT_EQ(scratch.read(beside + ".damaged"), "{\"vers");
+  std::string wide = "start,end";
+  for (int column = 0; column < 2001; ++column) wide += ",c" + std::to_string(column);
+  for (int row = 0; row < 2000; ++row) wide += "\n1,2";
+  EXPECT_THAT(message_of<FileError>([&] { parse(wide); }), HasSubstr("the limit is 4000000 such cells"));
+  EXPECT_THAT(message_of<FileError>([&] { parse("1,2" + std::string(10000, ',') + "x"); }),
+              HasSubstr("more than 10000 cells"));
+}
 
-  std::filesystem::create_directory(scratch / beside);  // Cannot be written, even by root.
-  LabelHome(recording).save(set, warnings);
-  EXPECT_THAT(warnings.back(), HasSubstr("kept in"));
-  EXPECT_EQ(LabelHome(recording).load(warnings), set);
+TEST(LabelFiles, AnyLabelSurvivesWithItsId) {
+  std::mt19937_64 random(12);
+  const std::vector<std::string> pieces{"\"", "\\", "\n", std::string(1, '\0'), "鳥", "}", "a"};
+  const auto any_number = [&] {
+    return std::ldexp(static_cast<double>(random() >> 11), static_cast<int>(random() % 200) - 150);
+  };
+  const auto any_text = [&] { return pieces[random() % pieces.size()] + pieces[random() % pieces.size()]; };
+  LabelFile file{.list = {.columns = {.text = any_text(), .extra = {any_text()}}}};
+  for (int count = 0; count < 2000; ++count) {
+    const double start_s = any_number();
+    const Label label{start_s, start_s + any_number(),    {}, any_number(), any_text(), 3,
+                      1 << 30, {{any_text(), any_text()}}};
+    file.list.entries.push_back({LabelId{random()}, std::make_shared<const Label>(label)});
+  }
+
+  std::string text;
+  write_label_file(file, [&](std::string_view piece) { text += piece; });
+  const LabelList back = parse_label_file(text, "").list;
+  EXPECT_EQ(back.to_set(), file.list.to_set());
+  EXPECT_TRUE(std::ranges::equal(back.entries, file.list.entries, {}, &LabelEntry::id, &LabelEntry::id));
 }
 
 }  // namespace

@@ -29,9 +29,15 @@ int spread(const std::vector<float>& db) {
   return count;
 }
 
-/// Auger and Flandrin's reassignment with Hann's analytic derivative, for one frame per pixel on a linear axis.
-std::vector<double> reference_reassignment(const std::vector<float>& samples, int size, int hop, int width,
-                                           int height) {
+/// Some power, and exactly where it belongs.
+struct Reassigned {
+  std::int64_t frame;
+  double cycles_per_sample;
+  double power;
+};
+
+/// Auger and Flandrin's reassignment with Hann's analytic derivative.
+std::vector<Reassigned> reference_reassignment(const std::vector<float>& samples, int size, int hop) {
   std::vector<double> window(size);
   std::vector<double> slope(size);
   std::vector<double> timed(size);
@@ -40,21 +46,21 @@ std::vector<double> reference_reassignment(const std::vector<float>& samples, in
     slope[n] = pi / size * std::sin(2 * pi * n / size);
     timed[n] = (n - size / 2.0) * window[n];
   }
-  std::vector<double> picture(static_cast<std::size_t>(width) * height);
+  std::vector<Reassigned> points;
   for (int at = 0; at <= std::ssize(samples); at += hop) {
     const auto plain = reference_dft(samples, at - size / 2, window, size);
     const auto sloped = reference_dft(samples, at - size / 2, slope, size);
     const auto delayed = reference_dft(samples, at - size / 2, timed, size);
-    for (int bin = 1; bin < size / 2; ++bin) {
+    for (int bin = 0; bin <= size / 2; ++bin) {
       const double cycles = std::abs(1.0 * bin / size - (sloped[bin] / plain[bin]).imag() / (2 * pi));
       const double delay = (delayed[bin] / plain[bin]).real();
-      const auto x = std::lround((at + delay) / hop);
-      const auto y = height - 1 - static_cast<std::int64_t>(2 * cycles * height + 0.03);
-      if (x < 0 || x >= width || y < 0 || std::abs(delay) > size / 2.0) continue;
-      picture[y * width + x] += std::norm(plain[bin]) * 4 / (0.375 * size * size);
+      if (std::abs(delay) > size / 2.0) continue;
+      const double images = bin == 0 || bin == size / 2 ? 1 : 2;  // Each other bin also stands for its mirror image.
+      points.push_back(
+          {std::lround((at + delay) / hop), cycles, std::norm(plain[bin]) * 2 * images / (0.375 * size * size)});
     }
   }
-  return picture;
+  return points;
 }
 
 TEST_P(Methods, ReassignmentMatchesTheReference) {
@@ -65,11 +71,38 @@ TEST_P(Methods, ReassignmentMatchesTheReference) {
     auto request = whole(signal_of(samples), {.size = size, .hop = hop, .method = Method::reassigned}, 60, 211);
     request.view.start_s -= hop / 96000.0;  // Puts each frame in the middle of a pixel.
     request.view.end_s -= hop / 96000.0;
-    const auto expected = reference_reassignment(samples, size, hop, 60, 211);
-    const auto actual = powers(render(request).db);
+    const auto points = reference_reassignment(samples, size, hop);
+    const Levels actual = render(request);
+
+    // The manual allows power to land a twentieth of a row from its place. So the power under each border between rows
+    // must lie between the true sums under two lines, that far below and above the border.
+    constexpr double tolerance_rows = 0.05;
     double misplaced = 0;
-    for (std::size_t i = 0; i < expected.size(); ++i) misplaced += std::abs(actual[i] - expected[i]);
-    EXPECT_LT(misplaced / sum(expected), 0.003) << size;
+    double total = 0;
+    for (int x = 0; x < actual.width; ++x) {
+      std::vector<double> surely_in_row(actual.height + 2);
+      std::vector<double> perhaps_in_row(actual.height + 2);
+      for (const Reassigned& point : points) {
+        const double row = 2 * point.cycles_per_sample * actual.height;
+        if (point.frame != x || row >= actual.height + 1) continue;
+        surely_in_row[static_cast<std::size_t>(row + tolerance_rows)] += point.power;
+        perhaps_in_row[static_cast<std::size_t>(std::max(0.0, row - tolerance_rows))] += point.power;
+      }
+      const auto column = powers(actual.column(x));
+      double least = 0;
+      double most = 0;
+      double found = 0;
+      double worst = 0;
+      for (int row = 0; row < actual.height; ++row) {
+        least += surely_in_row[row];
+        most += perhaps_in_row[row];
+        found += column[actual.height - 1 - row];
+        worst = std::max({worst, least - found, found - most});
+      }
+      misplaced += worst;
+      total += least;
+    }
+    EXPECT_LT(misplaced / total, 0.001) << size;
   }
 }
 

@@ -1,7 +1,10 @@
 #include "engine/audio/sample_store.hpp"
+
+#include <gmock/gmock.h>
 #include "engine/base/errors.hpp"
 #include "engine/cpu/cpu_backend.hpp"
 #include "tests/support/backend_test.hpp"
+#include "tests/support/forwarding_backend.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -156,19 +159,26 @@ TEST_P(Pictures, AgreeWithFftwAndCountTheirLevels) {
   EXPECT_EQ(picture.histogram.counts, expected.counts);
 }
 
-TEST_P(Pictures, ACancelledRenderKeepsItsFinishedColumns) {
+TEST_P(Pictures, ARenderThatIsStoppedHalfwayKeepsItsFinishedColumns) {
+  /// The same back end, which claims to be so slow that its work is cut into the smallest slices.
+  struct Sliced final : ForwardingBackend {
+    using ForwardingBackend::ForwardingBackend;
+    double estimate_column_ms(const ColumnJob& /*job*/) const override { return 1000; }
+  };
+  const auto sliced = std::make_shared<Sliced>(backend);
   const auto request = whole(signal_of(noise(400'000)), {.size = 256}, 300, 30);
+  constexpr int frames_per_column = 21;  // 400,000 samples over 300 columns, at a hop of 64.
+  constexpr int slice_columns = 64;
+
   Renderer renderer;
-  auto half = request;
-  half.view.start_s = -request.view.end_s / 2;
-  half.view.end_s /= 2;
   std::stop_source stop;
-  stop.request_stop();
-  EXPECT_THROW(renderer.render(backend, request, stop.get_token()), Cancelled);
-  renderer.render(backend, half);
-  EXPECT_THROW(renderer.render(backend, request, stop.get_token()), Cancelled);
-  const Picture rest = renderer.render(backend, request);
-  EXPECT_EQ(rest.times.frames, 150 * 21);
+  const Progress stop_after_two_slices([&](double fraction) {
+    if (fraction > (2 * slice_columns - 0.5) / 300) stop.request_stop();
+  });
+  EXPECT_THROW(renderer.render(sliced, request, stop.get_token(), stop_after_two_slices), Cancelled);
+  const Picture rest = renderer.render(sliced, request);
+  // The stop comes as the second slice ends, and another thread may still have been at work on that one.
+  EXPECT_THAT(rest.times.frames / frames_per_column, testing::AnyOf(300 - slice_columns, 300 - 2 * slice_columns));
   EXPECT_EQ(Levels(rest).db, render(request).db);
 }
 

@@ -8,6 +8,16 @@
 /// Input events and waiting, for the interface tests and the window benchmarks.
 namespace hopscope::test {
 
+/// What a run of the program consists of.
+struct Program {
+  Program(BackendChoice choice, const Engine::GpuLoader& load_gpu, const std::filesystem::path& preferences_path)
+      : engine(choice, load_gpu), context(engine, {.preferences_path = preferences_path}), window(context) {}
+
+  Engine engine;
+  Context context;
+  MainWindow window;
+};
+
 /// Runs the event loop until the condition holds. The limit only ends a run that has hung.
 inline bool wait_until(const std::function<bool()>& condition) {
   const QDeadlineTimer deadline(60'000);

@@ -2,6 +2,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/cpu/cpu_backend.hpp"
+#include "tests/support/forwarding_backend.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/canvas/gl_window.hpp"
 #include "ui/canvas/level_texture.hpp"
@@ -33,46 +34,24 @@ TEST(Interop, TheTextureHoldsTheCpusPicture) {
   }
 }
 
-/// A GPU that is lost on its first use.
-class LostGpu final : public Backend {
- public:
-  bool is_gpu() const override { return true; }
-  std::string description() const override { return "lost"; }
-  std::size_t column_budget_bytes() const override { return 1 << 20; }
-  double estimate_column_ms(const ColumnJob& /*job*/) const override { return 1e-6; }
-  std::shared_ptr<Buffer> allocate(std::size_t /*floats*/, Contents /*contents*/) override { fail(); }
-  StageTimes analyse(const ColumnJob& /*job*/, Range /*columns*/, Buffer& /*out*/, std::int64_t /*slot*/,
-                     const std::stop_token& /*stop*/) override {
-    fail();
-  }
-  void compose(const ComposeJob& /*job*/, const Buffer& /*columns*/, Buffer& /*picture*/) override { fail(); }
-  LevelHistogram finish(Buffer& /*picture*/, int /*width*/, int /*height*/, Background /*background*/) override {
-    fail();
-  }
-  std::unique_ptr<TextureLink> link_texture(unsigned /*texture*/) override { fail(); }
-
- private:
-  [[noreturn]] static void fail() { throw BackendError("the device fell off the bus"); }
-};
-
 using Fallback = WindowTest;
 
 TEST_F(Fallback, TheFirstPictureDoesNotWaitForCudaAndAFailureGoesOnWithTheCpu) {
   std::atomic<bool> released = false;
-  start(std::make_unique<Engine>(BackendChoice::automatic, [&released] {
+  start(BackendChoice::automatic, [&released] {
     released.wait(false);
-    return std::make_shared<LostGpu>();
-  }));
-  window->start_gpu();
+    return std::make_shared<FailingGpu>([] { throw BackendError("the device fell off the bus"); });
+  });
+  context().gpu.start();
   open(SynthSpec::demo());
-  EXPECT_EQ(engine->gpu_state(), Engine::GpuState::starting);
+  EXPECT_EQ(program->engine.gpu_state(), Engine::GpuState::starting);
   released = true;
   released.notify_all();
   ASSERT_TRUE(wait_until([&] { return !banner().empty(); }));
   EXPECT_THAT(banner(), testing::HasSubstr("the CPU has taken over: the device fell off the bus"));
   key(Qt::Key_BracketRight);
-  EXPECT_EQ(canvas().path(), "cpu");
-  EXPECT_EQ(canvas().pictures().front().request.analysis.size, 4096);
+  EXPECT_EQ(pictures().path(), "cpu");
+  EXPECT_EQ(pictures().pictures().front().request.analysis.size, 4096);
 }
 
 }  // namespace

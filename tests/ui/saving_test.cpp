@@ -1,5 +1,4 @@
 #include <QClipboard>
-#include <QLineEdit>
 
 #include "tests/ui/window_test.hpp"
 
@@ -7,21 +6,19 @@ namespace hopscope::test {
 namespace {
 using testing::HasSubstr;
 
-class Saving : public WindowTest {
- protected:
-  const std::vector<Label>& labels() { return window->labels().labels()->labels; }
-};
+using Saving = WindowTest;
 
 TEST_F(Saving, TheCopiedCommandGivesTheSameImage) {
   open({tone_file("it's <b>R&D $(x).wav")});
   drag(at(1, 1000), at(2, 6000));
-  window->labels().add_from_selection();
+  context().labelling.label_selection();
   settle();
   send_wheel(canvas(), at(1.3, 3000), 3);
-  workspace().set_scale(Scale::mel);
+  workspace().change([&](ViewState& next) { next.view.scale = Scale::mel; });
+  QTest::keyClick(&canvas(), Qt::Key_V);
   QTest::keyClick(&canvas(), Qt::Key_BracketLeft);
   std::filesystem::create_directory(scratch / "window");
-  window->saver().export_figure(window->saver().plan(), scratch / "window/figure.png");  // Straight after the change.
+  window().saver().export_figure(window().saver().plan(), scratch / "window/figure.png");  // Straight after the change.
   key(QKeySequence("Ctrl+Shift+C"));
   const auto line = QApplication::clipboard()->text().toStdString();
   const auto programs = QCoreApplication::applicationDirPath().toStdString();
@@ -46,46 +43,15 @@ TEST_F(Saving, ThePictureIsCopiedAndTheExportIsPreviewed) {
   EXPECT_FALSE(control<QPushButton>("Save")->isEnabled());
 }
 
-TEST_F(Saving, LabelsAreEditedUndoneAndComeBack) {
-  const auto path = tone_file();
-  open({path});
-  drag(at(1, 1000), at(2, 6000));
-  key(QKeySequence("Ctrl+B"));
-  ASSERT_NE(qobject_cast<QLineEdit*>(QApplication::focusWidget()), nullptr);
-  QTest::keyClicks(QApplication::focusWidget(), "=wren fw");
-  key(Qt::Key_Return);
-  ASSERT_EQ(labels().size(), 1);
-  EXPECT_EQ(labels()[0].text, "=wren fw");
-  drag(at(2, 3500), at(3, 3500));
-  EXPECT_NEAR(labels()[0].end_s, 3, 0.02);
-  key(QKeySequence("Ctrl+Z"));
-  EXPECT_NEAR(labels()[0].end_s, 2, 0.02);
-  key(QKeySequence("Ctrl+Shift+Z"));
-  click(at(0.5, 20000));
-  window->labels().add_from_selection();
-  key(Qt::Key_N);
-  EXPECT_EQ(window->labels().current(), 0);
-  const auto expected = labels();
-  EXPECT_EQ(expected[1].start_s, expected[1].end_s);
-  // They are on disk while the window is still open, as a crash would leave them.
-  EXPECT_EQ(parse_label_file(scratch.read("tone.wav.hopscope-labels.json"), "").labels, expected);
-  start(std::make_unique<Engine>(BackendChoice::cpu));
-  open({path});
-  EXPECT_EQ(labels(), expected);
-  click(at(1.5, 3000));
-  key(Qt::Key_Delete);
-  EXPECT_EQ(labels(), std::vector{expected[1]});
-}
-
 TEST_F(Saving, TablesAndSoundGoOutButNeverOverTheRecording) {
   const auto path = tone_file();
   open({path});
-  for (int twice = 0; twice < 2; ++twice) window->saver().import_labels(scratch.write("in.txt", "1\t1.5\tcall\n"));
+  for (int twice = 0; twice < 2; ++twice) window().saver().import_labels(scratch.write("in.txt", "1\t1.5\tcall\n"));
   settle();
-  window->saver().export_labels(scratch / "out.txt", LabelFormat::raven);
-  window->labels().set_current(0);
-  window->saver().save_sound(scratch / "call.flac", false);
-  window->saver().save_sound(path, false);
+  window().saver().export_labels(context().labels.labels(), scratch / "out.txt", LabelFormat::raven);
+  context().labelling.step(1);
+  window().saver().save_sound(scratch / "call.flac", Saver::Frequencies::all);
+  window().saver().save_sound(path, Saver::Frequencies::all);
   settle();
   EXPECT_THAT(scratch.read("out.txt"),
               testing::EndsWith("Annotation\n1\tSpectrogram 1\t1\t1.000000\t1.500000\t0.000000\t24000.000000\tcall\n"));

@@ -1,5 +1,7 @@
 #include "tests/ui/sound_server.hpp"
 
+#include <QAudioDevice>
+#include <QMediaDevices>
 #include <QProcess>
 #include <QThread>
 
@@ -9,6 +11,11 @@ namespace hopscope::test {
 namespace {
 
 std::unique_ptr<QProcess> server;
+
+int generation = 0;
+
+/// Each plugging-in has its own, which tells the devices from stale entries in a list.
+QString device_name() { return QString("test-%1").arg(generation); }
 
 const Scratch& home() {
   static const Scratch folder;
@@ -23,17 +30,28 @@ void SoundServer::reserve() {
 }
 
 bool SoundServer::start() {
-  if (server) return true;
-  server = std::make_unique<QProcess>();
-  server->start("pulseaudio", {"-n", "--exit-idle-time=-1", "--disable-shm", "-L", "module-native-protocol-unix", "-L",
-                               "module-null-sink sink_name=loop format=float32le rate=48000 norewinds=1", "-L",
-                               "module-remap-source master=loop.monitor source_name=mic"});
-  for (int tries = 0; server->waitForStarted() && tries < 200; ++tries) {
-    if (control({"list", "short", "sources"}).contains("mic")) return true;
-    QThread::msleep(25);
+  if (!server) {
+    server = std::make_unique<QProcess>();
+    server->start("pulseaudio", {"-n", "--exit-idle-time=-1", "--disable-shm", "-L", "module-native-protocol-unix"});
+    for (int tries = 0; server->waitForStarted() && tries < 200 && control({"info"}).isEmpty(); ++tries)
+      QThread::msleep(25);
   }
-  stop();
-  return false;
+
+  const auto has_devices = [] { return control({"list", "short", "sources"}).contains("mic"); };
+  if (has_devices()) return true;
+  ++generation;
+  const QString description = "device.description=" + device_name();
+  control({"load-module", "module-null-sink", "sink_name=loop", "format=float32le", "rate=48000", "norewinds=1",
+           "sink_properties=" + description});
+  control({"load-module", "module-remap-source", "master=loop.monitor", "source_name=mic",
+           "source_properties=" + description});
+  return has_devices();
+}
+
+bool SoundServer::is_known_to_qt() {
+  const auto is_present_one = [](const QAudioDevice& device) { return device.description() == device_name(); };
+  return is_present_one(QMediaDevices::defaultAudioOutput()) &&
+         std::ranges::any_of(QMediaDevices::audioInputs(), is_present_one);
 }
 
 void SoundServer::stop() {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QTest>
 
 #include "tests/support/backend_test.hpp"
@@ -9,53 +11,82 @@
 #include "tests/support/wav.hpp"
 #include "tests/ui/driving.hpp"
 #include "ui/panels/widgets.hpp"
+#include "ui/window/application.hpp"
 
 namespace hopscope::test {
 
 /// A real window on the test display, driven by the events that a user's devices would send.
+/// An exception that leaves an event handler fails the test.
 class WindowTest : public testing::Test {
  protected:
-  void SetUp() override { start(std::make_unique<Engine>(BackendChoice::cpu)); }
-  void TearDown() override { window.reset(); }
-
-  void start(std::unique_ptr<Engine> new_engine) {
-    window.reset();
+  void SetUp() override {
     qputenv("XDG_DATA_HOME", (scratch / "data").c_str());
-    engine = std::move(new_engine);
-    window = std::make_unique<MainWindow>(*engine, scratch / "settings.json");
-    window->resize(1280, 720);
-    window->show();
-    window->activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+    QObject::connect(qobject_cast<Application*>(qApp), &Application::exception_caught, &listener,
+                     [](const std::exception_ptr& error) {
+                       ADD_FAILURE() << "A handler threw: " << sentence_for(error).toStdString();
+                     });
+    start();
+  }
+  void TearDown() override { QCoreApplication::sendPostedEvents(); }
+
+  /// In place of the present one, as after quitting.
+  void start(BackendChoice choice = BackendChoice::cpu, const Engine::GpuLoader& load_gpu = {}) {
+    program.reset();
+    program = std::make_unique<Program>(choice, load_gpu, scratch / "settings.json");
+    window().resize(1280, 720);
+    window().show();
+    activate(window());
+  }
+  /// Without a window manager, a dialog that is just closing can take the focus away again. So it keeps asking.
+  static void activate(QWidget& widget) {
+    ASSERT_TRUE(wait_until([&] {
+      widget.activateWindow();
+      QGuiApplication::sync();
+      return widget.isActiveWindow();
+    }));
   }
   void settle() {
-    ASSERT_TRUE(wait_until([&] { return window->is_settled(); })) << window->banner().text().toStdString();
+    ASSERT_TRUE(wait_until([&] { return window().is_settled(); })) << banner();
   }
   void open(const InputSpec& spec) {
-    window->open(spec);
+    window().opener().open(spec);
     settle();
   }
-  void open(const SynthSpec& signal) { open({{}, {}, signal}); }
+  void open(const SynthSpec& signal) { open({.synth = signal}); }
   std::filesystem::path tone_file(const std::string& name = "tone.wav") const {
     return scratch.write(name, wav16(samples_of(signal_of(sine(3000, -6, 4)))));
   }
 
-  Workspace& workspace() { return window->workspace(); }
-  Canvas& canvas() { return window->canvas(); }
-  Viewport view() { return workspace().view(); }
-  std::string banner() { return window->banner().text().toStdString(); }
+  MainWindow& window() { return program->window; }
+  Context& context() { return program->context; }
+  Workspace& workspace() { return context().workspace; }
+  const ViewState& state() { return context().state(); }
+  PictureModel& pictures() { return context().pictures; }
+  Canvas& canvas() { return window().canvas(); }
+  Viewport view() { return state().view; }
+  std::vector<Label> labels() { return context().labels.labels()->to_set().labels; }
+  std::string banner() { return window().banner().text().toStdString(); }
+  void await_banner(const std::string& words) {
+    EXPECT_TRUE(wait_until([&] { return banner().find(words) != std::string::npos; }))
+        << words << " is not in: " << banner();
+  }
   template <class Widget>
   Widget* control(const QString& name) {
-    return find_control<Widget>(*window, name);
+    return find_control<Widget>(window(), name);
   }
 
+  RowMap map_of(int picture = 0) { return {pictures().layout().rows_of(Row::Kind::picture).at(picture).rect, view()}; }
   /// In the canvas's logical pixels.
-  QPoint at(double seconds, double hz, int lane = 0) {
-    const LaneMap map = canvas().map_of(lane);
+  QPoint at(double seconds, double hz, int picture = 0) {
+    const RowMap map = map_of(picture);
     return (QPointF(map.x_of(seconds), map.y_of(hz)) / canvas().devicePixelRatioF()).toPoint();
   }
+  /// Does not wait for what it starts.
+  void press(const QKeySequence& keys) {
+    QTest::keySequence(QApplication::focusWidget() != nullptr ? QApplication::focusWidget() : &window(), keys);
+  }
   void key(const QKeySequence& keys) {
-    QTest::keySequence(QApplication::focusWidget() != nullptr ? QApplication::focusWidget() : window.get(), keys);
+    press(keys);
     settle();
   }
   void drag(QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton, Qt::KeyboardModifiers modifiers = {}) {
@@ -63,10 +94,39 @@ class WindowTest : public testing::Test {
     settle();
   }
   void click(QPoint position) { drag(position, position); }
+  /// Draws a box, labels it and types its name.
+  void add_label(double start_s, double end_s, const QString& name) {
+    drag(at(start_s, 1000), at(end_s, 6000));
+    key(QKeySequence("Ctrl+B"));
+    QTest::keyClicks(QApplication::focusWidget(), name);
+    key(Qt::Key_Return);
+  }
+
+  /// Null where none is showing.
+  QDialog* dialog() {
+    for (QDialog* one : window().findChildren<QDialog*>(Qt::FindDirectChildrenOnly)) {
+      if (one->isVisible()) return one;
+    }
+    return nullptr;
+  }
+  /// Waits for the question, and clicks one of its buttons.
+  void answer(const QString& question, const QString& button) {
+    ASSERT_TRUE(wait_until([&] { return dialog() != nullptr; })) << question.toStdString();
+    ASSERT_EQ(dialog()->accessibleName(), question);
+    QTest::mouseClick(find_control<QPushButton>(*dialog(), button), Qt::LeftButton);
+    if (dialog() == nullptr && window().isVisible()) activate(window());
+  }
+  void choose_file(const std::filesystem::path& path) {
+    auto* files = qobject_cast<QFileDialog*>(dialog());
+    ASSERT_NE(files, nullptr);
+    files->findChild<QLineEdit*>("fileNameEdit")->setText(to_text(path));
+    static_cast<QDialog*>(files)->accept();
+    if (window().isVisible()) activate(window());
+  }
 
   Scratch scratch;
-  std::unique_ptr<Engine> engine;
-  std::unique_ptr<MainWindow> window;
+  QObject listener;
+  std::unique_ptr<Program> program;
 };
 
 }  // namespace hopscope::test

@@ -3,52 +3,51 @@
 namespace hopscope {
 namespace {
 
-constexpr double grip = 5;  ///< In logical pixels.
+// In logical pixels.
+constexpr double least_drag = 3;
+constexpr double bar_reach = 10;
+constexpr double snap_reach = 7;
+
 constexpr double zoom_per_notch = 1.3;
-constexpr Qt::Edges whole = Qt::LeftEdge | Qt::RightEdge | Qt::TopEdge | Qt::BottomEdge;
+constexpr double pan_share_per_notch = 0.1;
+constexpr double wheel_angle_per_notch = 120;
 
 Qt::CursorShape shape_for(Qt::Edges edges) {
-  if (edges == whole) return Qt::SizeAllCursor;
-  const bool across = edges.testAnyFlags(Qt::LeftEdge | Qt::RightEdge);
-  const bool down = edges.testAnyFlags(Qt::TopEdge | Qt::BottomEdge);
-  if (across && down)
-    return edges.testFlag(Qt::LeftEdge) == edges.testFlag(Qt::TopEdge) ? Qt::SizeFDiagCursor : Qt::SizeBDiagCursor;
-  return across ? Qt::SizeHorCursor : Qt::SizeVerCursor;
+  if (edges == all_edges) return Qt::SizeAllCursor;
+  if (!edges.testAnyFlags(Qt::LeftEdge | Qt::RightEdge)) return Qt::SizeVerCursor;
+  if (!edges.testAnyFlags(Qt::TopEdge | Qt::BottomEdge)) return Qt::SizeHorCursor;
+  return edges.testFlag(Qt::LeftEdge) == edges.testFlag(Qt::TopEdge) ? Qt::SizeFDiagCursor : Qt::SizeBDiagCursor;
 }
 
-Box ordered(Box box, const Box& limits) {
-  const auto [start_s, end_s] = std::minmax(box.start_s, box.end_s);
-  const auto [low_hz, high_hz] = std::minmax(box.low_hz, box.high_hz);
-  return {std::clamp(start_s, limits.start_s, limits.end_s), std::clamp(end_s, limits.start_s, limits.end_s),
-          std::clamp(low_hz, 0.0, limits.high_hz), std::clamp(high_hz, 0.0, limits.high_hz)};
+double distance_to(const QRectF& rect, QPointF position) {
+  const QPointF nearest(std::clamp(position.x(), rect.left(), rect.right()),
+                        std::clamp(position.y(), rect.top(), rect.bottom()));
+  return (position - nearest).manhattanLength();
 }
 
 }  // namespace
 
-Gestures::Gestures(Canvas& canvas, Workspace& workspace, LabelStore& labels)
-    : canvas_(canvas), workspace_(workspace), labels_(labels) {
+Gestures::Gestures(Canvas& canvas, Context& context) : QObject(&canvas), canvas_(canvas), context_(context) {
   canvas.installEventFilter(this);
+  connect(&context.pictures, &PictureModel::laid_out, this, &Gestures::read_at_pointer);
+  // A key can take away the row that a drag is on.
+  context.workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { break_off_drag(); });
 }
 
 bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Leave) canvas_.set_pointer(std::nullopt);
-  if (!event->isSinglePointEvent() || canvas_.figure_layout().lanes.empty()) return false;
-  if (lane_ >= std::ssize(canvas_.figure_layout().lanes)) drag_ = Drag::none;  // A key changed the layout in mid-drag.
+  if (event->type() == QEvent::Leave) {
+    pointer_.reset();
+    read_at_pointer();
+  }
+  if (!event->isSinglePointEvent() || layout().empty()) return false;
+
   const QPointF position = static_cast<QSinglePointEvent*>(event)->position() * canvas_.devicePixelRatioF();
   switch (event->type()) {
     case QEvent::MouseButtonPress: press(*static_cast<QMouseEvent*>(event), position); return true;
     case QEvent::MouseMove: move(position); return true;
     case QEvent::MouseButtonRelease: release(position); return true;
+    case QEvent::MouseButtonDblClick: double_click(*static_cast<QMouseEvent*>(event), position); return true;
     case QEvent::Wheel: wheel(*static_cast<QWheelEvent*>(event), position); return true;
-    case QEvent::MouseButtonDblClick:
-      if (bar_ends_at(position) != Qt::Edges()) {
-        workspace_.edit_appearance([](Appearance& look) { look.db.reset(); });
-      } else if (labels_.current() >= 0) {
-        Q_EMIT rename_requested();
-      } else {
-        press(*static_cast<QMouseEvent*>(event), position);
-      }
-      return true;
     case QEvent::NativeGesture: {
       const auto* gesture = static_cast<QNativeGestureEvent*>(event);
       if (gesture->gestureType() == Qt::ZoomNativeGesture) zoom(position, std::exp(-gesture->value()), Qt::Horizontal);
@@ -58,192 +57,166 @@ bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
   }
 }
 
-Qt::Edges Gestures::edges_at(QPointF position, int lane, const Box& box) const {
-  const QRectF rect = canvas_.map_of(lane).rect_of(box);
-  const double reach = grip * canvas_.devicePixelRatioF();
-  if (!rect.adjusted(-reach, -reach, reach, reach).contains(position)) return {};
-  if (box.duration_s() == 0) return whole;
-  Qt::Edges edges;
-  const bool left = position.x() < rect.center().x();
-  const bool top = position.y() < rect.center().y();
-  if (std::abs(position.x() - (left ? rect.left() : rect.right())) <= reach)
-    edges |= left ? Qt::LeftEdge : Qt::RightEdge;
-  if (std::abs(position.y() - (top ? rect.top() : rect.bottom())) <= reach) edges |= top ? Qt::TopEdge : Qt::BottomEdge;
-  return edges == Qt::Edges() ? whole : edges;
-}
-
-/// The smallest label there, so that one inside another can be reached.
-int Gestures::label_at(QPointF position, int lane) const {
-  const auto& place = canvas_.figure_layout().lanes[lane];
-  const Pane& pane = canvas_.scene().panes[place.pane];
-  int best = -1;
-  double least_area = 1e300;
-  for (int index = 0; pane.labels && index < std::ssize(pane.labels->labels); ++index) {
-    const Label& label = pane.labels->labels[index];
-    const Box box = label.box(pane.input->recording->rate_hz() / 2.0);
-    const double area = box.duration_s() * (box.high_hz - box.low_hz);
-    if (area >= least_area || !shows_on(label, pane, place.channel) || edges_at(position, lane, box) == Qt::Edges())
-      continue;
-    best = index;
-    least_area = area;
-  }
-  return best;
-}
-
 Qt::Edges Gestures::bar_ends_at(QPointF position) const {
-  const double reach = 2 * grip * canvas_.devicePixelRatioF();
-  const QRectF bar = canvas_.figure_layout().colour_bar | canvas_.figure_layout().histogram;
-  if (!bar.adjusted(0, -reach, 3 * reach, reach).contains(position)) return {};
-  const double fraction = (position.y() - bar.top()) / bar.height();
-  return (fraction < 0.67 ? Qt::TopEdge : Qt::Edges()) | (fraction > 0.33 ? Qt::BottomEdge : Qt::Edges());
+  const double reach = bar_reach * canvas_.devicePixelRatioF();
+  const QRectF bar = layout().colour_bar | layout().histogram;
+  if (!bar.adjusted(0, -reach, 3 * reach, reach).contains(position)) return {};  // Its numbers count as part of it.
+
+  const double thirds = 3 * (position.y() - bar.top()) / bar.height();
+  Qt::Edges ends;
+  ends.setFlag(Qt::TopEdge, thirds < 2);
+  ends.setFlag(Qt::BottomEdge, thirds > 1);
+  return ends;
 }
 
-Box Gestures::box_to(QPointF position) const {
-  const LaneMap map = canvas_.map_of(lane_);
-  const Viewport& view = map.view;
-  const Box box = ordered({map.time_at(pressed_at_.x()), map.time_at(position.x()), map.frequency_at(pressed_at_.y()),
-                           map.frequency_at(position.y())},
-                          {view.start_s, view.end_s, 0, view.high_hz});
-  // A flat drag means a stretch of time.
-  const bool flat = std::abs(position.y() - pressed_at_.y()) < grip * canvas_.devicePixelRatioF();
-  return flat ? Box{box.start_s, box.end_s, view.low_hz, view.high_hz}
-              : Box{box.start_s, box.end_s, std::max(box.low_hz, view.low_hz), box.high_hz};
+Qt::Edges Gestures::selection_edges_at(QPointF position) const {
+  const std::vector<Hit> hits = canvas_.hits_at(position);
+  return hits.empty() ? Qt::Edges() : hits.front().edges;
+}
+
+std::optional<LabelId> Gestures::label_at(QPointF position) const {
+  for (const Hit& hit : canvas_.hits_at(position)) {
+    if (hit.label) return hit.label;
+  }
+  return std::nullopt;
 }
 
 void Gestures::press(const QMouseEvent& event, QPointF position) {
+  break_off_drag();
   canvas_.setFocus();
-  pressed_at_ = last_ = position;
-  moved_ = false;
-  drag_ = Drag::none;
-  lane_ = canvas_.lane_at(position);
-  if (event.button() == Qt::MiddleButton) drag_ = Drag::pan;
-  if (event.button() != Qt::LeftButton) return;
-  if (lane_ < 0) {
-    edges_ = bar_ends_at(position);
-    range_at_press_ = canvas_.db_range();
-    drag_ = edges_ != Qt::Edges() ? Drag::contrast : Drag::pan;
-    return;
+  const bool is_left = event.button() == Qt::LeftButton;
+  const auto row = layout().row_at(position);
+  if (is_left && row && context_.state().comparison == Comparison::beside) {
+    context_.workspace.change([pane = layout().rows[*row].pane](ViewState& state) { state.active = pane; });
   }
-  if (workspace_.comparison() == Workspace::Comparison::beside)
-    workspace_.activate(canvas_.figure_layout().lanes[lane_].pane);
-  drag_ = event.modifiers().testFlag(Qt::ShiftModifier) ? Drag::zoom : Drag::select;
-  if (const auto& selection = workspace_.selection(); selection && drag_ == Drag::select) {
-    edges_ = edges_at(position, lane_, selection->box);
-    box_at_press_ = selection->box;
-    if (edges_ != Qt::Edges()) drag_ = Drag::adjust;
-  }
+
+  pressed_at_ = position;
+  has_moved_ = false;
+  may_click_ = is_left && !event.modifiers().testFlag(Qt::ShiftModifier);
+  drag_ = drag_for(event, position);
 }
 
-void Gestures::hover(QPointF position) {
-  const int lane = canvas_.lane_at(position);
-  const auto& selection = workspace_.selection();
-  const Qt::Edges edges =
-      lane < 0 ? bar_ends_at(position) : (selection ? edges_at(position, lane, selection->box) : Qt::Edges());
-  canvas_.setCursor(edges != Qt::Edges() ? shape_for(edges) : (lane < 0 ? Qt::ArrowCursor : Qt::CrossCursor));
-  canvas_.setToolTip(lane < 0 && edges != Qt::Edges()
-                         ? tr("Drag an end to set the contrast. Double-click for automatic contrast.")
-                         : QString());
+std::unique_ptr<Drag> Gestures::drag_for(const QMouseEvent& event, QPointF position) {
+  if (event.button() == Qt::MiddleButton) return start_panning(context_, position);
+  if (event.button() != Qt::LeftButton) return nullptr;
+
+  const auto index = layout().row_at(position);
+  if (!index) {
+    const Qt::Edges ends = bar_ends_at(position);
+    return ends != Qt::Edges() ? start_setting_contrast(context_, position, ends) : start_panning(context_, position);
+  }
+
+  const PlacedRow& row = layout().rows[*index];
+  if (event.modifiers().testFlag(Qt::ShiftModifier)) return start_zooming(context_, row, position);
+  const Qt::Edges edges = selection_edges_at(position);
+  return edges != Qt::Edges() ? start_adjusting(context_, row, position, edges)
+                              : start_selecting(context_, row, position);
 }
 
 void Gestures::move(QPointF position) {
-  canvas_.set_pointer(position);
-  if (drag_ == Drag::none) return hover(position);
-  moved_ = moved_ || (position - pressed_at_).manhattanLength() >= 3 * canvas_.devicePixelRatioF();
-  if (!moved_) return;
-  if (drag_ == Drag::pan) {
-    const QPoint step = (position - last_).toPoint();
-    last_ += step;
-    canvas_.pan_pixels(-step.x(), step.y());
-  } else if (drag_ == Drag::select) {
-    labels_.set_current(-1);
-    workspace_.select(Selection{box_to(position), canvas_.figure_layout().lanes[lane_].channel});
-  } else if (drag_ == Drag::zoom) {
-    canvas_.edit_marks([&](Marks& marks) { marks.zoom_box = box_to(position); });
-  } else {
-    drag_ == Drag::adjust ? adjust(position) : drag_contrast(position);
-  }
-}
+  pointer_ = position;
+  read_at_pointer();
+  if (!drag_) return show_cursor_shape(position);
 
-void Gestures::adjust(QPointF position) {
-  if (!workspace_.selection()) return;
-  const LaneMap map = canvas_.map_of(lane_);
-  const Box limits = workspace_.limits();
-  Box box = box_at_press_;
-  double shift_s = map.time_at(position.x()) - map.time_at(pressed_at_.x());
-  if (edges_ == whole) shift_s = std::max(limits.start_s - box.start_s, std::min(shift_s, limits.end_s - box.end_s));
-  const auto shifted = [&](double hz) {
-    return map.frequency_at(map.y_of(std::max(hz, 1e-3)) + position.y() - pressed_at_.y());
-  };
-  const bool keeps_band = edges_ == whole && box.low_hz <= 0 && box.high_hz >= limits.high_hz;
-  if (edges_.testFlag(Qt::LeftEdge)) box.start_s += shift_s;
-  if (edges_.testFlag(Qt::RightEdge)) box.end_s += shift_s;
-  if (edges_.testFlag(Qt::TopEdge) && !keeps_band) box.high_hz = shifted(box.high_hz);
-  if (edges_.testFlag(Qt::BottomEdge) && !keeps_band) box.low_hz = shifted(box.low_hz);
-  workspace_.select(Selection{ordered(box, limits), workspace_.selection()->channel});
-}
-
-void Gestures::drag_contrast(QPointF position) {
-  constexpr double least_span_db = 3;
-  DbRange range = range_at_press_;
-  const double shift_db = std::round((pressed_at_.y() - position.y()) / canvas_.figure_layout().colour_bar.height() *
-                                     (range.high - range.low));
-  if (edges_.testFlag(Qt::TopEdge)) range.high = std::clamp(range.high + shift_db, floor_db + least_span_db, 200.0);
-  if (edges_.testFlag(Qt::BottomEdge))
-    range.low = std::clamp<double>(range.low + shift_db, floor_db, range.high - least_span_db);
-  range.high = std::max(range.high, range.low + least_span_db);
-  workspace_.edit_appearance([&](Appearance& look) { look.db = range; });
+  has_moved_ = has_moved_ || (position - pressed_at_).manhattanLength() >= least_drag * canvas_.devicePixelRatioF();
+  if (has_moved_) drag_->move_to(position);
 }
 
 void Gestures::release(QPointF position) {
-  const Drag drag = std::exchange(drag_, Drag::none);
-  if (drag == Drag::zoom) {
-    canvas_.edit_marks([](Marks& marks) { marks.zoom_box.reset(); });
-    if (moved_) workspace_.set_view({box_to(position), workspace_.view().scale}, Workspace::Move::jump);
+  const std::unique_ptr<Drag> drag = std::move(drag_);
+  if (!drag) return;
+  if (has_moved_) return drag->finish(position);
+  if (may_click_) click(position);
+}
+
+void Gestures::break_off_drag() {
+  const std::unique_ptr<Drag> drag = std::move(drag_);
+  if (drag && has_moved_) drag->break_off();
+}
+
+void Gestures::click(QPointF position) {
+  const auto index = layout().row_at(position);
+  if (!index) return;
+  const PlacedRow row = layout().rows[*index];
+
+  if (!context_.state().sweep.empty()) {
+    context_.workspace.change([cell = context_.pictures.scene().panes[row.pane].analysis](ViewState& state) {
+      state.sweep.clear();
+      state.side().analysis = cell;
+    });
+    return;
   }
-  if (drag == Drag::adjust && moved_) labels_.commit_selection();
-  if (moved_ || (drag != Drag::select && drag != Drag::adjust)) return;
-  if (!workspace_.sweep().empty()) {
-    const Analysis cell = canvas_.scene().panes[canvas_.figure_layout().lanes[lane_].pane].analysis;
-    workspace_.set_sweep({});
-    return workspace_.set_analysis(cell);
+  if (const auto label = label_at(position)) return context_.labelling.choose(*label);
+
+  const RowMap map{row.rect, context_.state().view};
+  Cursor cursor{.seconds = map.time_at(position.x())};
+  if (row.is_picture()) cursor.hz = map.frequency_at(position.y());
+  context_.workspace.change(place_cursor, cursor);
+}
+
+void Gestures::double_click(const QMouseEvent& event, QPointF position) {
+  if (bar_ends_at(position) != Qt::Edges()) {
+    context_.workspace.change([](ViewState& state) { state.appearance.db.reset(); });
+  } else if (const auto chosen = context_.state().chosen_label(); chosen && label_at(position) == chosen) {
+    Q_EMIT rename_requested();
+  } else {
+    press(event, position);
   }
-  if (const int label = label_at(position, lane_); label >= 0) return labels_.set_current(label);
-  const LaneMap map = canvas_.map_of(lane_);
-  workspace_.select(std::nullopt);
-  workspace_.set_cursor(map.time_at(position.x()), map.frequency_at(position.y()));
+}
+
+void Gestures::show_cursor_shape(QPointF position) {
+  const bool is_on_row = layout().row_at(position).has_value();
+  const Qt::Edges edges = is_on_row ? selection_edges_at(position) : bar_ends_at(position);
+  const Qt::CursorShape plain_shape = is_on_row ? Qt::CrossCursor : Qt::ArrowCursor;
+  canvas_.setCursor(edges != Qt::Edges() ? shape_for(edges) : plain_shape);
+
+  const bool is_on_bar = !is_on_row && edges != Qt::Edges();
+  canvas_.setToolTip(is_on_bar ? tr("Drag an end to set the contrast. Double-click for automatic contrast.")
+                               : QString());
 }
 
 void Gestures::wheel(const QWheelEvent& event, QPointF position) {
   // With Alt held, some platforms report the wheel as a horizontal one.
   const QPoint angle = event.angleDelta();
-  const bool sideways = std::abs(angle.x()) > std::abs(angle.y());
-  const double notches = (sideways ? angle.x() : angle.y()) / 120.0;
-  const QRect& first = canvas_.figure_layout().lanes.front().rect;
-  const bool on_frequency = event.modifiers().testFlag(Qt::AltModifier) || position.x() < first.left();
-  if (event.modifiers().testFlag(Qt::ShiftModifier) || (sideways && !on_frequency)) {
-    on_frequency ? canvas_.pan_pixels(0, notches * first.height() / 10)
-                 : canvas_.pan_pixels(-notches * first.width() / 10, 0);
+  const bool is_sideways = std::abs(angle.x()) > std::abs(angle.y());
+  const double notches = (is_sideways ? angle.x() : angle.y()) / wheel_angle_per_notch;
+  const bool on_frequency = event.modifiers().testFlag(Qt::AltModifier) || position.x() < layout().span().left();
+  const bool pans = event.modifiers().testFlag(Qt::ShiftModifier) || (is_sideways && !on_frequency);
+  if (!pans) return zoom(position, std::pow(zoom_per_notch, -notches), on_frequency ? Qt::Vertical : Qt::Horizontal);
+
+  const QSizeF step = QSizeF(context_.pictures.picture_size()) * (pan_share_per_notch * notches);
+  if (on_frequency) {
+    context_.navigator.pan_pixels(0, step.height());
   } else {
-    zoom(position, std::pow(zoom_per_notch, -notches), on_frequency ? Qt::Vertical : Qt::Horizontal);
+    context_.navigator.pan_pixels(-step.width(), 0);
   }
 }
 
+/// About the point of the nearest picture that is nearest to the pointer.
 void Gestures::zoom(QPointF position, double factor, Qt::Orientation axis) {
-  const auto& lanes = canvas_.figure_layout().lanes;
-  const auto distance = [&](const FigureLayout::Lane& lane) {
-    const QRectF rect = lane.rect;
-    return (position - QPointF(std::clamp(position.x(), rect.left(), rect.right()),
-                               std::clamp(position.y(), rect.top(), rect.bottom())))
-        .manhattanLength();
-  };
-  const QRectF rect = std::min_element(lanes.begin(), lanes.end(), [&](const auto& a, const auto& b) {
-                        return distance(a) < distance(b);
-                      })->rect;
-  const double at = std::clamp(axis == Qt::Horizontal ? (position.x() - rect.left()) / rect.width()
-                                                      : (rect.bottom() - position.y()) / rect.height(),
-                               0.0, 1.0);
-  const auto part = axis == Qt::Horizontal ? &Viewport::time_part : &Viewport::frequency_part;
-  workspace_.set_view((workspace_.view().*part)(at - at * factor, at + (1 - at) * factor, workspace_.limits()));
+  const auto distance = [&](const PlacedRow& row) { return distance_to(row.rect, position); };
+  const QRectF rect = std::ranges::min(layout().rows_of(Row::Kind::picture), {}, distance).rect;
+  const double at = axis == Qt::Horizontal ? (position.x() - rect.left()) / rect.width()
+                                           : (rect.bottom() - position.y()) / rect.height();
+  context_.navigator.zoom(axis, std::clamp(at, 0.0, 1.0), factor);
+}
+
+void Gestures::read_at_pointer() {
+  const auto index = pointer_ ? layout().row_at(*pointer_) : std::nullopt;
+  if (!index || !layout().rows[*index].is_picture()) return context_.readings.point_at(std::nullopt);
+
+  const PictureModel& pictures = context_.pictures;
+  const RowView view = RowView::of(pictures.scene(), layout().rows[*index], pictures.style());
+  const RowMap map = view.map();
+  const QPointF middle = *pointer_ + QPointF(0.5, 0.5);
+  const double reach = snap_reach * view.style.scale;
+  context_.readings.point_at(Spot{.signal = Signal::of(view.pane.input->recording, view.row.channel),
+                                  .analysis = view.pane.analysis,
+                                  .seconds = map.time_at(middle.x()),
+                                  .hz = std::max(0.0, map.frequency_at(middle.y())),
+                                  .reach_low_hz = map.frequency_at(middle.y() + reach),
+                                  .reach_high_hz = map.frequency_at(middle.y() - reach),
+                                  .pane = view.row.pane});
 }
 
 }  // namespace hopscope

@@ -3,14 +3,16 @@
 #include <QMouseEvent>
 
 #include "ui/canvas/canvas.hpp"
+#include "ui/canvas/drags.hpp"
 
 namespace hopscope {
 
-/// Turns the mouse, wheel and touchpad on a canvas into changes of the workspace.
+/// Turns the mouse, wheel and touchpad on a canvas into changes of the models. The canvas owns it.
+/// Positions are in the canvas's device pixels.
 class Gestures : public QObject {
   Q_OBJECT
  public:
-  Gestures(Canvas& canvas, Workspace& workspace, LabelStore& labels);
+  Gestures(Canvas& canvas, Context& context);
 
  Q_SIGNALS:
   void rename_requested();
@@ -19,34 +21,31 @@ class Gestures : public QObject {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  enum class Drag { none, pan, select, zoom, adjust, contrast };
-  /// Where a press landed on a box. All four edges stand for the whole box.
-  Qt::Edges edges_at(QPointF position, int lane, const Box& box) const;
-  int label_at(QPointF position, int lane) const;
+  const FigureLayout& layout() const { return context_.pictures.layout(); }
   /// The end of the colour bar nearest to a position on it, or both in its middle.
   Qt::Edges bar_ends_at(QPointF position) const;
-  Box box_to(QPointF position) const;
+  Qt::Edges selection_edges_at(QPointF position) const;
+  std::optional<LabelId> label_at(QPointF position) const;
 
   void press(const QMouseEvent& event, QPointF position);
+  std::unique_ptr<Drag> drag_for(const QMouseEvent& event, QPointF position);
   void move(QPointF position);
   void release(QPointF position);
-  void hover(QPointF position);
-  void adjust(QPointF position);
-  void drag_contrast(QPointF position);
+  void break_off_drag();
+  void click(QPointF position);
+  void double_click(const QMouseEvent& event, QPointF position);
+  void show_cursor_shape(QPointF position);
   void wheel(const QWheelEvent& event, QPointF position);
   void zoom(QPointF position, double factor, Qt::Orientation axis);
+  void read_at_pointer();
 
   Canvas& canvas_;
-  Workspace& workspace_;
-  LabelStore& labels_;
-  Drag drag_ = Drag::none;
-  bool moved_ = false;
-  int lane_ = -1;
+  Context& context_;
+  std::optional<QPointF> pointer_;
+  std::unique_ptr<Drag> drag_;
   QPointF pressed_at_;
-  QPointF last_;
-  Qt::Edges edges_;
-  Box box_at_press_;
-  DbRange range_at_press_;
+  bool has_moved_ = false;  ///< Far enough since the press not to be a click.
+  bool may_click_ = false;
 };
 
 }  // namespace hopscope

@@ -50,10 +50,10 @@ class GlSurface final : public Surface {
     gl_->program.setUniformValue("palette", 1);
     gl_->program.setUniformValue("low_db", static_cast<float>(range.low));
     gl_->program.setUniformValue("steps_per_db", static_cast<float>(256 / (range.high - range.low)));
-    gl_->lanes.resize(placements.size());
+    gl_->textures.resize(placements.size());
     for (std::size_t index = 0; index < placements.size(); ++index) {
       try {
-        draw_lane(gl_->lanes[index], placements[index], viewport[3]);
+        draw_picture(gl_->textures[index], placements[index], viewport[3]);
       } catch (const BackendError& error) {
         client_.on_no_interop(QString::fromUtf8(error.what()));
       }
@@ -95,14 +95,14 @@ class GlSurface final : public Surface {
     QOpenGLVertexArrayObject vertices;
     QOpenGLTexture palette{QOpenGLTexture::Target2D};
     const Palette* shown_palette = nullptr;
-    std::vector<LevelTexture> lanes;
+    std::vector<LevelTexture> textures;  ///< One for each placement.
   };
 
-  void draw_lane(LevelTexture& lane, const Placement& placement, int surface_height) {
+  void draw_picture(LevelTexture& levels, const Placement& placement, int surface_height) {
     QOpenGLFunctions& functions = *QOpenGLContext::currentContext()->functions();
     functions.glActiveTexture(GL_TEXTURE0);
-    lane.show(*placement.picture);
-    lane.texture().bind(0);
+    levels.show(*placement.picture);
+    levels.texture().bind(0);
     const QRectF& target = placement.target;
     const QRect visible = (target & placement.clip).toRect();
     const QSizeF size(placement.picture->request.width, placement.picture->request.height);

@@ -10,7 +10,6 @@
 #include "engine/base/limits.hpp"
 #include "engine/render/layers.hpp"
 #include "engine/session/frame_export.hpp"
-#include "ui/figure/figure_painter.hpp"
 #include "ui/figure/palette.hpp"
 #include "ui/figure/png_writer.hpp"
 
@@ -44,57 +43,77 @@ Figure::Figure(Scene scene, const Page& page)
     : scene_(std::move(scene)), page_(page), style_(Style::of(page.theme, page.dpi / 96)) {
   check_image_size(page.pixels.width(), page.pixels.height());
   scene_.active_pane = -1;
+  if (page.bare) {
+    for (Pane& pane : scene_.panes) std::erase_if(pane.rows, [](const Row& row) { return !row.is_picture(); });
+  }
   layout_ = FigureLayout::of(scene_, page.pixels, style_, page.bare ? Framing::bare : Framing::figure);
-  if (layout_.lanes.empty()) {
-    throw UsageError(fmt::format("--width and --height ({} x {}) leave no room for the picture; make them larger{}.",
-                                 page.pixels.width(), page.pixels.height(),
-                                 page.bare ? "" : ", lower --dpi, or use --raw"));
+  picture_rows_ = layout_.rows_of(Row::Kind::picture);
+  if (layout_.empty()) {
+    const Phrase other_ways = page.bare ? Phrase("") : Phrase{", lower ", Setting{"dpi"}, ", or use ", Setting{"raw"}};
+    throw UsageError({Setting{"width"}, " and ", Setting{"height"},
+                      fmt::format(" ({} x {}) leave no room for the picture; make them larger", page.pixels.width(),
+                                  page.pixels.height()),
+                      other_ways, "."});
   }
 }
 
-double Figure::estimate_ms(const std::shared_ptr<Backend>& backend) const {
+double Figure::estimate_ms(const std::shared_ptr<Backend>& backend, const std::stop_token& stop) const {
   double total_ms = 0;
-  for (const auto& request : layout_.requests(scene_)) total_ms += Renderer().estimate_ms(backend, request);
+  for (const auto& request : layout_.picture_requests(scene_))
+    total_ms += Renderer().estimate(backend, request, stop).total_ms();
   return total_ms;
 }
 
 StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::stop_token& stop,
                           const Progress& progress) {
   pictures_.clear();
+  traces_.clear();
+  const auto next_step = [&] { return progress.step(pictures_.size() + traces_.size(), layout_.rows.size()); };
+
   StageTimes times;
   LevelHistogram levels;
-  for (const auto& request : layout_.requests(scene_)) {
-    const auto report = [&](double fraction) {
-      if (progress)
-        progress((static_cast<double>(pictures_.size()) + fraction) / static_cast<double>(layout_.lanes.size()));
-    };
-    pictures_.push_back(Renderer(budget_sharers).render(backend, request, stop, report).on_host());
+  for (const auto& request : layout_.picture_requests(scene_)) {
+    pictures_.push_back(Renderer(budget_sharers).render(backend, request, stop, next_step()).on_host());
     times += pictures_.back().times;
     levels += pictures_.back().histogram;
   }
   range_ = scene_.db_range(levels);
+
+  Tracer tracer;
+  for (const auto& request : layout_.trace_requests(scene_))
+    traces_.push_back(tracer.trace(request, stop, next_step()));
   return times;
+}
+
+void Figure::paint(QPainter& painter, const std::function<void()>& draw_pictures) const {
+  paint_figure(painter,
+               {.scene = scene_,
+                .layout = layout_,
+                .style = style_,
+                .size = page_.pixels,
+                .range = range_,
+                .traces = traces_,
+                .overlays = overlays_},
+               draw_pictures);
 }
 
 QImage Figure::strip(int top, int height) const {
   QImage image(page_.pixels.width(), height, QImage::Format_RGB32);
   if (image.isNull()) throw std::bad_alloc();
-  image.fill(style_.paper);
-  for (std::size_t index = 0; index < pictures_.size(); ++index) {
-    const QRect& rect = layout_.lanes[index].rect;
-    for (int y = std::max(top, rect.top()); y < std::min(top + height, rect.bottom() + 1); ++y) {
-      colourise(
-          pictures_[index].host_levels().subspan(static_cast<std::size_t>(y - rect.top()) * rect.width(), rect.width()),
-          range_, palette_of(scene_.appearance.colormap),
-          reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
-    }
-  }
-  if (page_.bare) return image;
   QPainter painter(&image);
   painter.translate(0, -top);
-  FigurePainter figure(painter, scene_, layout_, style_);
-  figure.frame(range_);
-  figure.annotations();
+  // Straight into the image's lines, which saves making each picture an image first.
+  paint(painter, [&] {
+    for (std::size_t index = 0; index < pictures_.size(); ++index) {
+      const QRect& rect = picture_rows_[index].rect;
+      for (int y = std::max(top, rect.top()); y < std::min(top + height, rect.bottom() + 1); ++y) {
+        const auto first_level = static_cast<std::size_t>(y - rect.top()) * rect.width();
+        colourise(pictures_[index].host_levels().subspan(first_level, rect.width()), range_,
+                  palette_of(scene_.appearance.colormap),
+                  reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
+      }
+    }
+  });
   painter.end();
   return image;
 }
@@ -102,15 +121,12 @@ QImage Figure::strip(int top, int height) const {
 void Figure::paint_vectors(QPaintDevice& device) const {
   QPainter painter(&device);
   painter.setRenderHint(QPainter::LosslessImageRendering);
-  painter.fillRect(QRect({}, page_.pixels), style_.paper);
-  for (std::size_t index = 0; index < pictures_.size(); ++index) {
-    painter.drawImage(layout_.lanes[index].rect,
-                      colourise(pictures_[index], range_, palette_of(scene_.appearance.colormap)));
-  }
-  if (page_.bare) return;
-  FigurePainter figure(painter, scene_, layout_, style_);
-  figure.frame(range_);
-  figure.annotations();
+  paint(painter, [&] {
+    for (std::size_t index = 0; index < pictures_.size(); ++index) {
+      painter.drawImage(picture_rows_[index].rect,
+                        colourise(pictures_[index], range_, palette_of(scene_.appearance.colormap)));
+    }
+  });
 }
 
 void Figure::write_npy(OutputFile& output) const {
@@ -119,7 +135,7 @@ void Figure::write_npy(OutputFile& output) const {
   for (int y = 0; y < page_.pixels.height(); ++y) {
     std::fill(row.begin(), row.end(), floor_db);
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
-      const QRect& rect = layout_.lanes[index].rect;
+      const QRect& rect = picture_rows_[index].rect;
       if (y < rect.top() || y > rect.bottom()) continue;
       pictures_[index].levels->read(static_cast<std::size_t>(y - rect.top()) * rect.width(),
                                     std::span(row).subspan(rect.left(), rect.width()));

@@ -4,7 +4,7 @@
 
 #include "engine/base/output_file.hpp"
 #include "engine/render/renderer.hpp"
-#include "ui/figure/scene.hpp"
+#include "ui/figure/figure_painter.hpp"
 
 namespace hopscope {
 
@@ -29,14 +29,14 @@ struct Page {
   static int parse_length(std::string_view text, const char* what, double dpi);
 };
 
-/// A scene at a page's size, rendered apart from any window. Any thread may use one.
+/// A scene at a page's size, rendered apart from any window. One thread at a time may use one.
 class Figure {
  public:
   /// Throws UsageError where the page is past the limits or has no room for the pictures.
   Figure(Scene scene, const Page& page);
 
-  double estimate_ms(const std::shared_ptr<Backend>& backend) const;
-  /// Computes the pictures, which the functions below need.
+  double estimate_ms(const std::shared_ptr<Backend>& backend, const std::stop_token& stop) const;
+  /// Computes the pictures and waveforms, which the functions below need.
   StageTimes render(const std::shared_ptr<Backend>& backend, const std::stop_token& stop,
                     const Progress& progress = {});
 
@@ -45,6 +45,7 @@ class Figure {
   void write(FigureFormat format, OutputFile& output, const std::string& command, const std::stop_token& stop) const;
 
  private:
+  void paint(QPainter& painter, const std::function<void()>& draw_pictures) const;
   QImage strip(int top, int height) const;
   void paint_vectors(QPaintDevice& device) const;
   void write_npy(OutputFile& output) const;
@@ -53,7 +54,10 @@ class Figure {
   Page page_;
   Style style_;
   FigureLayout layout_;
-  std::vector<Picture> pictures_;
+  std::vector<PlacedRow> picture_rows_;
+  std::vector<Picture> pictures_;  ///< One for each of those.
+  std::vector<Trace> traces_;
+  Overlays overlays_ = figure_overlays();
   DbRange range_;
 };
 

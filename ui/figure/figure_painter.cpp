@@ -2,249 +2,230 @@
 
 #include <QFontMetricsF>
 
+#include "engine/dsp/ticks.hpp"
 #include "ui/figure/palette.hpp"
 
 namespace hopscope {
 namespace {
 
+// In pixels at 96 dpi.
 constexpr double major_tick = 5;
 constexpr double minor_tick = 2.5;
 constexpr double label_pitch = 44;  ///< Between labels on a vertical axis.
+constexpr double text_line = 14;
 
 /// The pixel that holds this fraction of a length; the far edge counts as the last pixel.
 int pixel_at(double fraction, int length) {
   return std::clamp(static_cast<int>(fraction * length + 1e-6), 0, length - 1);
 }
 
+/// The next round number up, so that a waveform's axis can name its ends.
+double round_full_scale(double largest) {
+  if (largest <= 0) return 1;
+  const double decade = std::pow(10, std::floor(std::log10(largest)));
+  for (const double mantissa : {1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0}) {
+    if (largest <= mantissa * decade) return mantissa * decade;
+  }
+  return 10 * decade;
+}
+
+/// The header, axes, waveforms and colour bar.
+class FramePainter {
+ public:
+  FramePainter(Ink& ink, const Painting& painting)
+      : ink_(ink), painting_(painting), scene_(painting.scene), layout_(painting.layout), style_(painting.style) {}
+
+  void paint() {
+    header();
+    const int count = static_cast<int>(layout_.panes.size());
+    const int first_of_last_line = (count - 1) / scene_.columns * scene_.columns;
+    for (int index = 0; index < count; ++index) {
+      time_ticks(layout_.panes[index], scene_.panes[index], index >= first_of_last_line);
+      caption(index);
+    }
+
+    for (const PlacedRow& row : layout_.rows) {
+      const std::vector<Tick> ticks = row.is_picture() ? frequency_axis_of(row.rect).ticks : waveform(row);
+      ink_.border(row.rect);
+      const bool is_stacked = scene_.panes[row.pane].rows.size() > 1;
+      value_ticks(ticks, row.rect, Qt::LeftEdge, row.pane % scene_.columns == 0, style_.px(is_stacked ? 3 : 6));
+    }
+    const QRect first_picture = layout_.rows_of(Row::Kind::picture).front().rect;
+    upright_text(QString::fromStdString(frequency_axis_of(first_picture).title), style_.px(12), layout_.colour_bar);
+    colour_bar();
+  }
+
+ private:
+  std::string settings_of(const Pane& pane) const {
+    const double rate_hz = pane.input->recording->rate_hz();
+    const double samples_per_pixel = scene_.view.duration_s() * rate_hz / layout_.panes.front().width();
+    return describe(pane.analysis, pane.analysis.hop_for(samples_per_pixel), rate_hz);
+  }
+
+  void header() {
+    const Pane& pane = scene_.panes.front();
+    QString settings;
+    if (!pane.caption_has_settings) {
+      settings = QString::fromStdString(scene_.shared_settings.empty() ? settings_of(pane) : scene_.shared_settings) +
+                 QString("  ·  %1 kHz").arg(pane.input->recording->rate_hz() / 1000.0);
+    }
+
+    const QString title = display_text(scene_.title);
+    QRectF title_box = layout_.header;
+    QRectF settings_box = layout_.header;
+    const bool has_two_lines = title_box.height() > style_.px(30);
+    if (has_two_lines) {
+      title_box.setHeight(title_box.height() / 2);
+      settings_box.setTop(title_box.bottom());
+    } else {
+      // The title takes what the settings leave, but at least a third.
+      const double left_over =
+          title_box.width() - QFontMetricsF(style_.font()).horizontalAdvance(settings) - style_.px(20);
+      const double wanted = QFontMetricsF(style_.font(12, true)).horizontalAdvance(title) + 1;
+      title_box.setWidth(std::min(wanted, std::max(left_over, title_box.width() / 3)));
+      settings_box.setLeft(title_box.right() + (title.isEmpty() ? 0 : style_.px(18)));
+    }
+    ink_.text(title, title_box, Qt::AlignLeft, style_.ink, true);
+    ink_.text(settings, settings_box, Qt::AlignLeft, style_.faint_ink);
+  }
+
+  void caption(int index) {
+    const Pane& pane = scene_.panes[index];
+    const QRect& rect = layout_.panes[index];
+    ink_.text(display_text(pane.caption + (pane.caption_has_settings ? settings_of(pane) : "")),
+              QRectF(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(text_line)), Qt::AlignLeft,
+              index == scene_.active_pane ? style_.accent : style_.ink);
+  }
+
+  int tick_length(const Tick& tick, bool labelled) const {
+    return style_.px(labelled && !tick.label.empty() ? major_tick : minor_tick);
+  }
+
+  void time_ticks(const QRect& rect, const Pane& pane, bool labelled) {
+    const QFontMetricsF metrics(style_.font());
+    const auto& start = pane.input->info.start;
+    const auto clock_s = scene_.appearance.clock_axis && start ? std::optional(start->seconds_of_day) : std::nullopt;
+    const Axis axis = time_axis(scene_.view, rect.width() / metrics.horizontalAdvance('0') / 1.25, clock_s);
+
+    const int line = style_.hairline();
+    const int below = rect.bottom() + 1 + line;
+    const bool has_right_neighbour = rect.right() < layout_.panes[scene_.columns - 1].left();
+    for (const Tick& tick : axis.ticks) {
+      const int x = rect.left() + pixel_at(tick.fraction, rect.width());
+      ink_.painter().fillRect(x - line / 2, below, line, tick_length(tick, labelled), style_.faint_ink);
+
+      const QString label = QString::fromStdString(tick.label);
+      const double half = metrics.horizontalAdvance(label) / 2 + 1;
+      const bool meets_neighbour = has_right_neighbour && x + half > rect.right() - style_.px(4);
+      if (!labelled || label.isEmpty() || meets_neighbour) continue;
+      ink_.text(label, QRectF(x + 0.5 - half, below + style_.px(6), 2 * half, style_.px(text_line)), Qt::AlignHCenter,
+                style_.ink);
+    }
+    if (!labelled) return;
+    ink_.text(QString::fromStdString(axis.title),
+              QRectF(rect.left(), below + style_.px(23), rect.width(), style_.px(text_line)), Qt::AlignHCenter,
+              style_.ink);
+  }
+
+  /// Labels stay within `overhang` of the axis's ends, which keeps those of stacked rows apart.
+  void value_ticks(const std::vector<Tick>& ticks, const QRect& beside, Qt::Edge edge, bool labelled, int overhang) {
+    const int line = style_.hairline();
+    const bool on_left = edge == Qt::LeftEdge;
+    const int half_text = style_.px(6);
+    const int text_width = style_.px(64);
+    const int text_left = on_left ? beside.left() - style_.px(9) - text_width : beside.right() + style_.px(9);
+    labelled = labelled && beside.height() + 2 * overhang >= 4 * half_text;
+
+    for (const Tick& tick : ticks) {
+      const int y = beside.bottom() - pixel_at(tick.fraction, beside.height());
+      const int length = tick_length(tick, labelled);
+      const int left = on_left ? beside.left() - line - length : beside.right() + 1 + line;
+      ink_.painter().fillRect(left, y - line / 2, length, line, style_.faint_ink);
+
+      if (!labelled || tick.label.empty()) continue;
+      const int middle = std::clamp(y, beside.top() + half_text - overhang, beside.bottom() - half_text + overhang);
+      ink_.text(QString::fromStdString(tick.label).replace('-', "−"),
+                QRectF(text_left, middle - half_text + 0.5, text_width, 2 * half_text),
+                on_left ? Qt::AlignRight : Qt::AlignLeft, style_.ink);
+    }
+  }
+
+  double labels_that_fit(const QRect& beside) const { return beside.height() / (label_pitch * style_.scale); }
+
+  Axis frequency_axis_of(const QRect& row) const {
+    if (scene_.appearance.note_axis) return note_axis(scene_.view, labels_that_fit(row), scene_.appearance.a4_hz);
+    return frequency_axis(scene_.view, labels_that_fit(row));
+  }
+
+  /// Returns the ticks of its axis, which follows the largest sample in view.
+  std::vector<Tick> waveform(const PlacedRow& row) {
+    ink_.trace_plate(row.rect);
+    const Signal signal{.recording = scene_.panes[row.pane].input->recording, .channel = row.channel};
+    const auto trace = std::ranges::find_if(painting_.traces,
+                                            [&](const Trace& one) { return one.request.signal.same_source(signal); });
+    if (trace == painting_.traces.end()) return {};
+
+    const RowMap map{row.rect, scene_.view};
+    const double full_scale = round_full_scale(trace->largest);
+    ink_.trace(*trace, row.rect, map.x_of(trace->request.start_s), map.x_of(trace->request.end_s), full_scale,
+               style_.accent);
+
+    const std::string end = QString::number(full_scale, 'g', 2).toStdString();
+    const bool has_room_for_zero = row.rect.height() > style_.px(3 * text_line);
+    return {{.value = -full_scale, .fraction = 0, .label = '-' + end},
+            {.value = 0, .fraction = 0.5, .label = has_room_for_zero ? "0" : ""},
+            {.value = full_scale, .fraction = 1, .label = end}};
+  }
+
+  void upright_text(const QString& text, int centre_x, const QRect& along) {
+    QPainter& painter = ink_.painter();
+    painter.save();
+    painter.translate(centre_x, along.center().y());
+    painter.rotate(-90);
+    const double length = along.height() + style_.px(40);
+    ink_.text(text, {-length / 2, -1, length, 2}, Qt::AlignHCenter, style_.ink);
+    painter.restore();
+  }
+
+  void colour_bar() {
+    const QRect& bar = layout_.colour_bar;
+    const Palette& palette = palette_of(scene_.appearance.colormap);
+    const int colours = static_cast<int>(palette.size());
+    QImage strip(bar.size(), QImage::Format_RGB32);
+    for (int y = 0; y < bar.height(); ++y) {
+      const QRgb colour = palette.at(colours - 1 - (colours * y + colours / 2) / bar.height());
+      std::fill_n(reinterpret_cast<QRgb*>(strip.scanLine(y)), bar.width(), colour);
+    }
+    ink_.painter().drawImage(bar, strip);
+    ink_.border(bar);
+
+    const DbRange& range = painting_.range;
+    value_ticks(linear_ticks(range.low, range.high, labels_that_fit(bar)), bar, Qt::RightEdge, true, style_.px(6));
+    upright_text(QString::fromStdString(scene_.level_label()), bar.right() + style_.px(49), bar);
+  }
+
+  Ink& ink_;
+  const Painting& painting_;
+  const Scene& scene_;
+  const FigureLayout& layout_;
+  const Style& style_;
+};
+
 }  // namespace
 
-QString display_text(const std::string& utf8) {
-  QString text = QString::fromStdString(utf8);
-  for (QChar& c : text) {
-    if (c.category() == QChar::Other_Control || c.unicode() >= 0xFFFE) c = ' ';
-  }
-  return text;
-}
+void paint_figure(QPainter& painter, const Painting& painting, const std::function<void()>& draw_pictures) {
+  painter.fillRect(QRect({}, painting.size), painting.style.paper);
+  if (painting.layout.empty()) return;
+  draw_pictures();
+  if (painting.layout.is_bare()) return;
 
-bool shows_on(const Label& label, const Pane& pane, Channel lane) {
-  return pane.lanes.size() == 1 || std::clamp(label.channel, 1, static_cast<int>(pane.lanes.size())) == lane.index + 1;
-}
-
-void FigurePainter::text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour,
-                         bool bold) {
-  painter_.setFont(style_.font(12, bold));
-  painter_.setPen(colour);
-  const QFontMetricsF metrics(painter_.font());
-  const QString shown =
-      metrics.horizontalAdvance(text) > box.width() ? metrics.elidedText(text, Qt::ElideMiddle, box.width()) : text;
-  const double spare = box.width() - metrics.horizontalAdvance(shown);
-  const double x =
-      box.left() +
-      (alignment.testFlag(Qt::AlignRight) ? spare : (alignment.testFlag(Qt::AlignHCenter) ? spare / 2 : 0));
-  painter_.drawText(QPoint(qRound(x), qRound(box.center().y() + metrics.capHeight() / 2)), shown);
-}
-
-void FigurePainter::upright_text(const QString& text, int centre_x, const QRect& along) {
-  painter_.save();
-  painter_.translate(centre_x, along.center().y());
-  painter_.rotate(-90);
-  const double length = along.height() + style_.px(40);
-  this->text(text, {-length / 2, -1, length, 2}, Qt::AlignHCenter, style_.ink);
-  painter_.restore();
-}
-
-void FigurePainter::border(const QRect& rect) {
-  const int line = style_.px(0.9);
-  const QRect outer = rect.adjusted(-line, -line, line, line);
-  for (const QRect& side : {QRect(outer.left(), outer.top(), outer.width(), line),
-                            QRect(outer.left(), rect.bottom() + 1, outer.width(), line),
-                            QRect(outer.left(), rect.top(), line, rect.height()),
-                            QRect(rect.right() + 1, rect.top(), line, rect.height())}) {
-    painter_.fillRect(side, style_.faint_ink);
-  }
-}
-
-std::string FigurePainter::settings_of(const Pane& pane) const {
-  const double rate_hz = pane.input->recording->rate_hz();
-  return describe(pane.analysis,
-                  pane.analysis.hop_for(scene_.view.duration_s() * rate_hz / layout_.panes.front().width()), rate_hz);
-}
-
-void FigurePainter::header() {
-  const Pane& pane = scene_.panes.front();
-  QString settings;
-  if (!pane.caption_has_settings) {
-    settings = QString::fromStdString(scene_.shared_settings.empty() ? settings_of(pane) : scene_.shared_settings) +
-               QString("  ·  %1 kHz").arg(pane.input->recording->rate_hz() / 1000.0);
-  }
-  const QString title = display_text(scene_.title);
-  QRectF title_box = layout_.header;
-  QRectF settings_box = layout_.header;
-  const bool stacked = title_box.height() > style_.px(30);
-  if (stacked) {
-    title_box.setHeight(title_box.height() / 2);
-    settings_box.setTop(title_box.bottom());
-  } else {
-    const double left_over =
-        title_box.width() - QFontMetricsF(style_.font()).horizontalAdvance(settings) - style_.px(20);
-    title_box.setWidth(std::min(QFontMetricsF(style_.font(12, true)).horizontalAdvance(title) + 1,
-                                std::max(left_over, title_box.width() / 3)));
-    settings_box.setLeft(title_box.right() + (title.isEmpty() ? 0 : style_.px(18)));
-  }
-  text(title, title_box, Qt::AlignLeft, style_.ink, true);
-  text(settings, settings_box, Qt::AlignLeft, style_.faint_ink);
-}
-
-void FigurePainter::time_ticks(const QRect& pane, const Pane& source, bool labelled) {
-  const QFontMetricsF metrics(style_.font());
-  const auto& start = source.input->info.start;
-  const Axis axis =
-      time_axis(scene_.view, pane.width() / metrics.horizontalAdvance('0') / 1.25,
-                scene_.appearance.clock_axis && start ? std::optional(start->seconds_of_day) : std::nullopt);
-  const int line = style_.px(0.9);
-  const int below = pane.bottom() + 1 + line;
-  for (const Tick& tick : axis.ticks) {
-    const int x = pane.left() + pixel_at(tick.fraction, pane.width());
-    painter_.fillRect(x - line / 2, below, line, style_.px(tick.label.empty() || !labelled ? minor_tick : major_tick),
-                      style_.faint_ink);
-    const QString label = QString::fromStdString(tick.label);
-    const double half = metrics.horizontalAdvance(label) / 2 + 1;
-    const bool meets_neighbour =
-        pane.right() < layout_.panes[scene_.columns - 1].left() && x + half > pane.right() - style_.px(4);
-    if (labelled && !label.isEmpty() && !meets_neighbour) {
-      text(label, QRectF(x + 0.5 - half, below + style_.px(6), 2 * half, style_.px(14)), Qt::AlignHCenter, style_.ink);
-    }
-  }
-  if (labelled)
-    text(QString::fromStdString(axis.title), QRectF(pane.left(), below + style_.px(23), pane.width(), style_.px(14)),
-         Qt::AlignHCenter, style_.ink);
-}
-
-/// Labels stay within `overhang` of the axis's ends, which keeps those of stacked lanes apart.
-void FigurePainter::value_ticks(const std::vector<Tick>& ticks, const QRect& beside, Qt::Edge edge, bool labelled,
-                                int overhang) {
-  const int line = style_.px(0.9);
-  const bool left = edge == Qt::LeftEdge;
-  const int half = style_.px(6);
-  labelled = labelled && beside.height() + 2 * overhang >= 4 * half;
-  for (const Tick& tick : ticks) {
-    const int y = beside.bottom() - pixel_at(tick.fraction, beside.height());
-    const int length = style_.px(tick.label.empty() || !labelled ? minor_tick : major_tick);
-    painter_.fillRect(left ? beside.left() - line - length : beside.right() + 1 + line, y - line / 2, length, line,
-                      style_.faint_ink);
-    if (!labelled || tick.label.empty()) continue;
-    const int middle = std::clamp(y, beside.top() + half - overhang, beside.bottom() - half + overhang);
-    const int width = style_.px(64);
-    text(QString::fromStdString(tick.label).replace('-', "−"),
-         QRectF(left ? beside.left() - style_.px(9) - width : beside.right() + style_.px(9), middle - half + 0.5, width,
-                2 * half),
-         left ? Qt::AlignRight : Qt::AlignLeft, style_.ink);
-  }
-}
-
-Axis FigurePainter::vertical_axis(const QRect& lane) const {
-  const double room = lane.height() / (label_pitch * style_.scale);
-  return scene_.appearance.note_axis ? note_axis(scene_.view, room, scene_.appearance.a4_hz)
-                                     : frequency_axis(scene_.view, room);
-}
-
-void FigurePainter::colour_bar(DbRange range) {
-  const QRect& bar = layout_.colour_bar;
-  const Palette& palette = palette_of(scene_.appearance.colormap);
-  QImage strip(bar.size(), QImage::Format_RGB32);
-  for (int y = 0; y < bar.height(); ++y) {
-    std::fill_n(reinterpret_cast<QRgb*>(strip.scanLine(y)), bar.width(),
-                palette.at(255 - (256 * y + 128) / bar.height()));
-  }
-  painter_.drawImage(bar, strip);
-  border(bar);
-  value_ticks(linear_ticks(range.low, range.high, bar.height() / (label_pitch * style_.scale)), bar, Qt::RightEdge,
-              true, style_.px(6));
-  upright_text(QString::fromStdString(scene_.level_label()), bar.right() + style_.px(49), bar);
-}
-
-void FigurePainter::frame(DbRange range) {
-  if (layout_.lanes.empty()) return;
-  header();
-  const int count = static_cast<int>(layout_.panes.size());
-  for (int index = 0; index < count; ++index) {
-    const QRect& pane = layout_.panes[index];
-    time_ticks(pane, scene_.panes[index], index >= (count - 1) / scene_.columns * scene_.columns);
-    const Pane& source = scene_.panes[index];
-    text(display_text(source.caption + (source.caption_has_settings ? settings_of(source) : "")),
-         QRectF(pane.left(), pane.top() - style_.px(18), pane.width(), style_.px(14)), Qt::AlignLeft,
-         index == scene_.active_pane ? style_.accent : style_.ink);
-  }
-  for (const auto& lane : layout_.lanes) {
-    border(lane.rect);
-    value_ticks(vertical_axis(lane.rect).ticks, lane.rect, Qt::LeftEdge, lane.pane % scene_.columns == 0,
-                style_.px(scene_.panes[lane.pane].lanes.size() > 1 ? 3 : 6));
-  }
-  upright_text(QString::fromStdString(vertical_axis(layout_.lanes.front().rect).title), style_.px(12),
-               layout_.colour_bar);
-  colour_bar(range);
-}
-
-void FigurePainter::chip(const QString& text, QPointF corner, const QRectF& bounds, const QColor& colour) {
-  const int padding = style_.px(5);
-  const QSizeF size(
-      std::min(bounds.width(), std::ceil(QFontMetricsF(style_.font()).horizontalAdvance(text)) + 2 * padding + 1),
-      style_.px(18));
-  const QRectF plate(QPointF(std::round(std::max(bounds.left(), std::min(corner.x(), bounds.right() - size.width()))),
-                             std::round(std::max(bounds.top(), std::min(corner.y(), bounds.bottom() - size.height())))),
-                     size);
-  painter_.fillRect(plate, QColor(12, 13, 17, 205));
-  this->text(text, plate.adjusted(padding, 0, -padding, 0), Qt::AlignLeft, colour);
-}
-
-void FigurePainter::outline(const QRectF& rect, const QColor& colour) {
-  painter_.setBrush(Qt::NoBrush);
-  const QRectF crisp = QRectF(rect.toRect()).translated(0.5, 0.5);
-  for (const auto& [ink, width] : {std::pair{QColor(0, 0, 0, 150), style_.px(1) + 2}, {colour, style_.px(1)}}) {
-    painter_.setPen(QPen(ink, width, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-    painter_.drawRect(crisp);
-  }
-}
-
-void FigurePainter::labels(const FigureLayout::Lane& lane) {
-  const Pane& pane = scene_.panes[lane.pane];
-  const LaneMap map{lane.rect, scene_.view};
-  const QColor colour(0x7CF0C0);
-  std::vector<std::pair<QRectF, const Label*>> visible;
-  for (const Label& label : pane.labels->labels) {
-    QRectF rect = map.rect_of(label.box(pane.input->recording->rate_hz() / 2.0));
-    if (label.start_s == label.end_s && label.low_hz && label.low_hz == label.high_hz) {
-      rect += QMarginsF(1, 1, 1, 1) * style_.px(3);
-    }
-    if (!shows_on(label, pane, lane.channel) || !rect.adjusted(-1, -1, 1, 1).intersects(map.rect)) continue;
-    outline(rect, colour);
-    visible.emplace_back(rect, &label);
-  }
-  std::vector<QRectF> taken;  // Texts that would overlap wait for a closer zoom.
-  for (const auto& [rect, label] : visible) {
-    const QString name = display_text(label->text);
-    const QRectF plate(std::max(rect.left(), map.rect.left()), std::max(rect.top() - style_.px(19), map.rect.top()),
-                       QFontMetricsF(style_.font()).horizontalAdvance(name) + style_.px(10), style_.px(18));
-    if (name.isEmpty() ||
-        std::any_of(taken.begin(), taken.end(), [&](const QRectF& other) { return other.intersects(plate); }))
-      continue;
-    chip(name, plate.topLeft(), map.rect, colour);
-    taken.push_back(plate);
-  }
-}
-
-void FigurePainter::annotations() {
-  for (const auto& lane : layout_.lanes) {
-    const Pane& pane = scene_.panes[lane.pane];
-    painter_.save();
-    painter_.setClipRect(lane.rect, Qt::IntersectClip);
-    if (pane.labels) labels(lane);
-    if (pane.input->recording->channels() > 1 && lane.rect.height() > style_.px(28)) {
-      const QString name = QString::fromStdString(to_string(lane.channel));
-      chip(lane.channel.index >= 0 ? "Ch " + name : name, lane.rect.topRight(),
-           lane.rect.adjusted(0, style_.px(4), -style_.px(4), 0));
-    }
-    painter_.restore();
+  Ink ink(painter, painting.style);
+  FramePainter(ink, painting).paint();
+  for (const PlacedRow& row : painting.layout.rows) {
+    painter.save();
+    painter.setClipRect(row.rect, Qt::IntersectClip);
+    for (const auto& overlay : painting.overlays) overlay->paint(ink, RowView::of(painting.scene, row, painting.style));
+    painter.restore();
   }
 }
 

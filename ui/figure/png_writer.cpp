@@ -57,7 +57,7 @@ void PngWriter::append(const QImage& strip) {
   while (stream_->end_of_stream != 0 ? stream_->internal_state.state != ZSTATE_END : stream_->avail_in > 0) {
     stream_->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
     stream_->avail_out = static_cast<std::uint32_t>(packed.size());
-    if (isal_deflate(stream_.get()) != COMP_OK) throw_file_error("write", output_.file().name(), "compression failed");
+    if (isal_deflate(stream_.get()) != COMP_OK) throw FileError("write", output_.file().name(), "compression failed");
     chunk("IDAT", std::string_view(packed).substr(0, packed.size() - stream_->avail_out));
   }
   if (stream_->end_of_stream != 0) chunk("IEND", "");

@@ -19,6 +19,7 @@ std::string shell_quoted(std::string_view word) {
 
 Scene RenderCommand::scene() const {
   Scene scene = Scene::of(input, settings, sweep, labels);
+  if (waveform) scene.add_waveforms();
   if (title) scene.title = *title;
   return scene;
 }
@@ -32,8 +33,9 @@ std::string RenderCommand::line(const std::filesystem::path& output) const {
   if (page.dpi != Page().dpi) add({"--dpi", fmt::format("{}", page.dpi)});
   if (page.theme != Page().theme) add({"--theme", name_of(page.theme)});
   if (page.bare) add({"--raw"});
+  if (waveform) add({"--waveform"});
   if (title) add({"--title", *title});
-  if (labels && !labels->labels.empty() && !labels_path.empty()) {
+  if (labels && !labels->entries.empty() && !labels_path.empty()) {
     add({"--labels", std::filesystem::absolute(labels_path).string()});
     if (!label_column.empty()) add({"--label-column", label_column});
   }

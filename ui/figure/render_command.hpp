@@ -10,8 +10,9 @@ struct RenderCommand {
   Settings settings;
   std::vector<SweepAxis> sweep;
   Page page;
+  bool waveform = false;
   std::optional<std::string> title;
-  std::shared_ptr<const LabelSet> labels;
+  LabelSnapshot labels;
   std::filesystem::path labels_path;
   std::string label_column;
 

@@ -1,64 +1,50 @@
 #pragma once
 
-#include <QThreadPool>
+#include <list>
 
-#include "engine/labels/label_file.hpp"
+#include "ui/model/open_document.hpp"
 #include "ui/model/workspace.hpp"
 
 namespace hopscope {
 
-/// The labels of side A's recording, with undo. Every edit is saved at once, so none is ever unsaved.
+/// Opens the document of side A's recording. It keeps an earlier one while that has unsaved edits, or while its
+/// recording can still come back.
 class LabelStore : public QObject {
   Q_OBJECT
  public:
-  explicit LabelStore(Workspace& workspace);
+  LabelStore(Workspace& workspace, Activities& activities, Messages& messages, DocumentStore::Access access);
 
-  const std::shared_ptr<const LabelSet>& labels() const { return labels_; }
+  /// Null where A has no input, or one that cannot be opened again.
+  OpenDocument* document() const { return current_; }
+  /// Never null.
+  LabelSnapshot labels() const;
   /// The file that holds them; empty until there is one.
-  const std::filesystem::path& path() const { return path_; }
-  bool is_busy() const { return pending_ > 0; }
-  /// The label that the selection stands for, or -1.
-  int current() const { return current_; }
-  void set_current(int index);
-  /// To the next or previous label in time, bringing it into view.
-  void step(int direction);
-
-  /// The selection as a box or, without one, the cursor as a point. False where labelling is not possible.
-  bool add_from_selection();
-  void replace(int index, const Label& label);
-  /// Gives the current label the selection's box.
-  void commit_selection();
-  void remove_current();
-  /// Adds those that are not there already.
-  void import(const LabelSet& more);
-  void undo() { travel(undo_, redo_); }
-  void redo() { travel(redo_, undo_); }
+  std::filesystem::path path() const { return current_ != nullptr ? current_->path() : ""; }
+  /// The present one, and any earlier ones that are still kept.
+  std::vector<OpenDocument*> all_documents() const;
 
  Q_SIGNALS:
+  /// labels() has changed.
   void changed();
-  void current_changed();
+  /// Any document has ended a reading or saving.
+  void synced();
 
  private:
-  using History = std::vector<std::shared_ptr<const LabelSet>>;
-  void load();
-  void edit(const std::function<void(LabelSet&)>& change);
-  void travel(History& from, History& to);
-  void save();
-  /// Runs on the disk thread, after all earlier work; `done` then runs here unless the recording has changed.
-  void on_disk(const std::function<void(LabelHome&, Warnings&)>& work, const std::function<void()>& done);
-  double nyquist_hz() const { return workspace_.side(0).input->recording->rate_hz() / 2.0; }
+  struct Entry {
+    std::weak_ptr<const Recording> recording;
+    std::unique_ptr<OpenDocument> document;
+  };
+
+  void follow_side_a();
+  void close_unneeded();
+  Entry& entry_for(const InputSpec& spec);
 
   Workspace& workspace_;
-  std::shared_ptr<const LabelSet> labels_ = std::make_shared<LabelSet>();
-  History undo_;
-  History redo_;
-  int current_ = -1;
-  std::shared_ptr<LabelHome> home_;
-  bool loaded_ = false;
-  std::vector<std::function<void(LabelSet&)>> early_edits_;  ///< Made before the stored labels had arrived.
-  std::filesystem::path path_;
-  int pending_ = 0;
-  QThreadPool disk_;  ///< Last, since its destructor finishes the saves.
+  Activities& activities_;
+  Messages& messages_;
+  DocumentStore::Access access_;
+  std::list<Entry> entries_;
+  OpenDocument* current_ = nullptr;
 };
 
 }  // namespace hopscope

@@ -1,110 +1,132 @@
 #include "ui/model/loader.hpp"
 
-#include <sys/stat.h>
-
-#include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr double update_ms = 120;
-constexpr int watch_ms = 1000;
+constexpr double show_every_ms = 120;
+
+struct Opened {
+  Input input;
+  FileStamp stamp;
+  double open_ms;
+};
+
+/// How long a recording that has this much so far may turn out to be.
+double expected_duration_s(double so_far_s, std::optional<double> fraction) {
+  constexpr double guessed_fraction = 0.3;
+  constexpr double margin = 1.03;  // Slightly too long is better than a second change of zoom.
+  return so_far_s / std::clamp(fraction.value_or(guessed_fraction) / margin, 1e-4, 1.0);
+}
 
 }  // namespace
 
-Loader::FileStamp Loader::FileStamp::of(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  return {true, status.st_ino, status.st_size, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+Loader::Opening::Opening(Activities& activities, SideId side, std::optional<SettingsChoice> choice)
+    : side(side), choice(std::move(choice)), task(activities, tr("Opening"), Priority::interactive) {}
+
+Loader::Loader(Workspace& workspace, Activities& activities, Messages& messages)
+    : workspace_(workspace), activities_(activities), messages_(messages) {
+  workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { drop_unwanted(); });
 }
 
-Loader::Loader(Workspace& workspace) : workspace_(workspace) {
-  connect(&watch_timer_, &QTimer::timeout, this, &Loader::check_file);
+bool Loader::is_busy() const {
+  return std::ranges::any_of(openings_, [](const Opening& opening) { return opening.task.is_busy(); });
 }
 
 void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& choice) {
   cancel();
-  choice_ = choice;
-  expected_s_ = 0;
-  Q_EMIT started();
-  Q_EMIT progressed(-1);
-  // A time range can only be checked against the whole length.
-  const bool shows_early = !choice || !choice->words.contains("time");
-  const auto on_progress = [this, shows_early](const Input& input, std::optional<double> fraction) {
-    Q_EMIT progressed(fraction.value_or(-1));
-    // Each new estimate changes the zoom, so it is revised only when the signal outgrows it.
-    const double so_far_s = input.recording->duration_s();
-    if (so_far_s > expected_s_) expected_s_ = so_far_s / std::clamp(fraction.value_or(0.3) / 1.03, 1e-4, 1.0);
-    if (shows_early) deliver(input, input.recording->is_growing() ? expected_s_ : 0);
-  };
-  const auto work = [spec, on_progress, post = task_.poster()](const std::stop_token& stop) {
+  messages_.clear();
+  std::erase_if(openings_, [](const Opening& opening) { return !opening.task.is_busy(); });
+  Opening* const opening = &openings_.emplace_back(activities_, workspace_.state().side().id, choice);
+
+  const auto work = [this, opening, spec](const JobControl& job) {
     const Stopwatch stopwatch;
-    const auto stamp = spec.is_file() ? FileStamp::of(spec.path) : FileStamp{};
-    double next_ms = update_ms;
-    const Input input = open_input(spec, stop, [&](const Input& so_far, std::optional<double> fraction) {
-      if (stopwatch.elapsed_ms() < next_ms) return;
-      next_ms = stopwatch.elapsed_ms() + update_ms;
-      post([on_progress, so_far, fraction] { on_progress(so_far, fraction); });
+    const FileStamp stamp = spec.is_file() ? FileStamp::of(spec.path) : FileStamp();
+    double next_showing_ms = show_every_ms;
+    const Input input = open_input(spec, job.stop, [&](const Input& so_far, std::optional<double> fraction) {
+      if (fraction) job.progress.report(*fraction);
+      if (stopwatch.elapsed_ms() < next_showing_ms) return;
+      next_showing_ms = stopwatch.elapsed_ms() + show_every_ms;
+      job.post([this, opening, so_far, fraction] { show_part(*opening, so_far, fraction); });
     });
-    return std::tuple{input, stamp, stopwatch.elapsed_ms()};
+    return Opened{.input = input, .stamp = stamp, .open_ms = stopwatch.elapsed_ms()};
   };
-  const auto done = [this](const auto& result) {
-    const auto& [input, stamp, open_ms] = result;
-    if (!deliver(input, 0)) return;
-    shown_.reset();
-    watch_task_.cancel();
-    watched_ = input.spec.path;
-    stamp_ = stamp;
-    stamp.exists ? watch_timer_.start(watch_ms) : watch_timer_.stop();
-    for (const auto& sentence : input.info.warnings) Q_EMIT workspace_.notice(QString::fromStdString(sentence));
-    Q_EMIT stopped();
-    Q_EMIT opened(input.spec, open_ms);
+  const auto done = [this, opening](const Opened& result) {
+    if (!deliver(*opening, result.input, 0)) return;
+    opening->shown.reset();
+    messages_.warn(result.input.info.warnings);
+    Q_EMIT opened(result.input, result.stamp, result.open_ms);
   };
-  task_.run(work, done, [this](const QString& sentence) {
-    cancel();
-    Q_EMIT failed(sentence, 1);
-  });
+  opening->task.run(work, done, [this, opening](const std::exception_ptr& error) { fail(*opening, error); });
 }
 
-bool Loader::deliver(const Input& input, double expected_s) {
+void Loader::show_part(Opening& opening, const Input& input, std::optional<double> fraction) {
+  if (opening.choice && opening.choice->words.contains("time")) return;  // That needs the whole length to be checked.
+  // Each new estimate changes the zoom, so it is revised only when the recording outgrows it.
+  const double so_far_s = input.recording->duration_s();
+  if (so_far_s > opening.expected_s) opening.expected_s = expected_duration_s(so_far_s, fraction);
+  opening.is_decoded = opening.is_decoded || input.recording->is_growing();
+  deliver(opening, input, input.recording->is_growing() ? opening.expected_s : 0);
+}
+
+bool Loader::deliver(Opening& opening, const Input& input, double expected_s) {
+  ViewState next = workspace_.state();
+  const bool is_first = !opening.shown;
   try {
-    shown_ ? workspace_.update(input, expected_s) : workspace_.show(input, choice_, expected_s);
-  } catch (const UsageError& error) {
-    cancel();
-    Q_EMIT failed(QString::fromUtf8(error.what()), 2);
+    if (is_first) {
+      show_input(next, next.index_of(opening.side).value(), input, opening.choice, expected_s);
+    } else {
+      update_input(next, input.recording, input, expected_s);
+    }
+    opening.shown = input;
+    workspace_.commit(std::move(next));
+    return true;
+  } catch (const UsageError&) {
+    if (is_first) opening.shown.reset();
+    fail(opening, std::current_exception());
     return false;
   }
-  shown_ = input;
-  return true;
+}
+
+void Loader::give_up(Opening& opening) {
+  opening.task.cancel();
+  const auto part = std::exchange(opening.shown, std::nullopt);
+  if (!part || !workspace_.state().shows(part->recording)) return;
+
+  workspace_.change(update_input, part->recording, *part, 0);
+  if (opening.is_decoded) {
+    messages_.warn(
+        tr("Opening stopped early, so only the first %1 s are shown.").arg(part->recording->duration_s(), 0, 'f', 1));
+  }
+}
+
+void Loader::fail(Opening& opening, const std::exception_ptr& error) {
+  give_up(opening);
+  if (is_cancellation(error)) return;
+  messages_.report(error);
+  Q_EMIT failed(error);
 }
 
 void Loader::cancel() {
-  task_.cancel();
-  if (const auto partial = std::exchange(shown_, std::nullopt)) {
-    workspace_.update(*partial);
-    Q_EMIT workspace_.notice(tr("Opening stopped early, so only the first %1 s are shown.")
-                                 .arg(partial->recording->duration_s(), 0, 'f', 1));
+  const ViewState& state = workspace_.state();
+  for (Opening& opening : openings_) {
+    if (!opening.task.is_busy()) continue;
+    // One that also shows on the other side, because it was pinned there, goes on for that.
+    const bool is_for_active_side = opening.shown
+                                        ? opening.shown->recording != state.sides.at(1 - state.active).recording()
+                                        : opening.side == state.side().id;
+    if (is_for_active_side) give_up(opening);
   }
-  Q_EMIT stopped();
 }
 
-void Loader::check_file() {
-  if (!workspace_.has_input() || workspace_.side().input->spec.path != watched_) return;
-  watch_task_.run(
-      [path = watched_](const std::stop_token&) { return FileStamp::of(path); },
-      [this](const FileStamp& now) {
-        if (now == stamp_) return;
-        watch_timer_.stop();
-        const QString name = QString::fromStdString(watched_.filename().string());
-        if (!now.exists) {
-          Q_EMIT workspace_.notice(tr("'%1' was removed or moved. What was opened is still shown.").arg(name));
-        } else {
-          const QString what =
-              now.inode != stamp_.inode ? tr("replaced") : (now.size < stamp_.size ? tr("cut short") : tr("changed"));
-          Q_EMIT workspace_.notice(tr("'%1' was %2 by another program. Press F5 to open it again.").arg(name, what));
-        }
-      });
+void Loader::drop_unwanted() {
+  const ViewState& state = workspace_.state();
+  for (Opening& opening : openings_) {
+    const bool is_wanted =
+        opening.shown ? state.shows(opening.shown->recording) : state.index_of(opening.side).has_value();
+    if (!is_wanted && opening.task.is_busy()) give_up(opening);
+  }
 }
 
 }  // namespace hopscope

@@ -1,56 +1,55 @@
 #pragma once
 
-#include <QTimer>
+#include <list>
 
-#include "ui/model/background_task.hpp"
+#include "engine/base/file_stamp.hpp"
+#include "ui/model/activities.hpp"
 #include "ui/model/workspace.hpp"
 
 namespace hopscope {
 
-/// Opens inputs off the GUI thread and hands them to the workspace as they arrive. It also watches the open file,
-/// and says so if another program cuts, replaces or removes it.
+/// Opens inputs off the GUI thread, and shows each as it arrives on the side that asked for it.
 class Loader : public QObject {
   Q_OBJECT
  public:
-  explicit Loader(Workspace& workspace);
+  Loader(Workspace& workspace, Activities& activities, Messages& messages);
 
-  /// Without a choice, the current settings stay.
+  /// Into the side that is active now, in place of anything else on its way there. Without a choice, the current
+  /// settings stay. It clears the warnings, and asks nothing: see LeaveGuard.
   void open(const InputSpec& spec, const std::optional<SettingsChoice>& choice = std::nullopt);
-  /// Keeps what has been shown so far.
+  /// Stops what is on its way to the active side. What has been shown of it stays.
   void cancel();
-  bool is_busy() const { return task_.is_busy(); }
+  bool is_busy() const;
 
  Q_SIGNALS:
-  void started();
-  /// Negative where the fraction is not known.
-  void progressed(double fraction);
-  void opened(const hopscope::InputSpec& spec, double open_ms);
-  /// With the exit status that a command would give.
-  void failed(const QString& sentence, int status);
-  void stopped();
+  /// All of it is there. The stamp is the file's from just before it was read.
+  void opened(const hopscope::Input& input, const hopscope::FileStamp& stamp, double open_ms);
+  /// The user has been told.
+  void failed(const std::exception_ptr& error);
 
  private:
-  struct FileStamp {
-    bool exists = false;
-    std::uint64_t inode = 0;
-    std::int64_t size = 0;
-    std::int64_t modified_ns = 0;
-    static FileStamp of(const std::filesystem::path& path);
-    bool operator==(const FileStamp&) const = default;
+  struct Opening {
+    Opening(Activities& activities, SideId side, std::optional<SettingsChoice> choice);
+
+    SideId side;
+    std::optional<SettingsChoice> choice;
+    std::optional<Input> shown;  ///< From the first delivery on, the recording says where the rest goes.
+    double expected_s = 0;
+    bool is_decoded = false;  ///< Otherwise all its samples are there from the start, and are only being checked.
+    Task task;
   };
 
-  bool deliver(const Input& input, double expected_s);
-  void check_file();
+  void show_part(Opening& opening, const Input& input, std::optional<double> fraction);
+  /// Returns false, after giving up, where the settings do not suit the input.
+  bool deliver(Opening& opening, const Input& input, double expected_s);
+  void give_up(Opening& opening);
+  void fail(Opening& opening, const std::exception_ptr& error);
+  void drop_unwanted();
 
   Workspace& workspace_;
-  std::optional<SettingsChoice> choice_;
-  std::optional<Input> shown_;  ///< Of the input being opened.
-  double expected_s_ = 0;
-  std::filesystem::path watched_;
-  FileStamp stamp_;
-  QTimer watch_timer_;
-  BackgroundTask watch_task_;
-  BackgroundTask task_;
+  Activities& activities_;
+  Messages& messages_;
+  std::list<Opening> openings_;
 };
 
 }  // namespace hopscope

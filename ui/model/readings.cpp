@@ -1,72 +1,109 @@
 #include "ui/model/readings.hpp"
 
+#include "engine/dsp/format.hpp"
+
 namespace hopscope {
 
-Readings::Readings(Workspace& workspace, Engine& engine) : workspace_(workspace), engine_(engine) {
-  connect(&workspace, &Workspace::selection_changed, this, &Readings::measure_selection);
-  connect(&workspace, &Workspace::changed, this, &Readings::follow_settings);
+Readings::Readings(Workspace& workspace, Activities& activities, Engine& engine)
+    : workspace_(workspace),
+      engine_(engine),
+      probing_(activities, tr("Spectrum"), Priority::interactive),
+      measuring_(activities, tr("Measuring"), Priority::ordinary) {
+  workspace.on_change(Aspect::recording | Aspect::analysis | Aspect::arrangement, this, [this] { follow_settings(); });
+  workspace.on_change(Aspect::selection, this, [this] { measure_selection(); });
 }
 
 void Readings::point_at(const std::optional<Spot>& spot) {
-  pointer_ = spot;
-  spot ? read(*spot) : Q_EMIT pointer_read();
+  if (std::exchange(pointer_, spot) == spot) return;
+  Q_EMIT pointer_moved();
+  if (spot) return read(*spot);
+  Q_EMIT pointer_read();
 }
 
 void Readings::read(const Spot& spot) {
   last_read_ = spot;
-  const auto work = [spot](const std::stop_token&) {
-    const auto probe = std::make_shared<Probe>(Probe::at_time(spot.signal, spot.analysis, spot.seconds));
-    return PointerReading{spot, probe, probe->peak_near(spot.reach_low_hz, spot.reach_high_hz)};
+  const auto work = [spot](const JobControl& job) {
+    // The usual reading is quick, and worth having even when the pointer has moved on.
+    constexpr std::int64_t most_quick_samples = 1 << 18;
+    const bool is_quick = std::int64_t{spot.analysis.fft_size()} * spot.analysis.taper_count() <= most_quick_samples;
+    const std::stop_token stop = is_quick ? std::stop_token() : job.stop;
+    const auto probe = std::make_shared<const Probe>(Probe::at_time(spot.signal, spot.analysis, spot.seconds, stop));
+    throw_if_stopped(stop);
+    return PointerReading{
+        .spot = spot, .probe = probe, .peak = probe->peak_near(spot.reach_low_hz, spot.reach_high_hz)};
   };
-  probing_.run(work, [this](const PointerReading& reading) {
-    at_pointer_ = reading;
+  probing_.run(work, [this](PointerReading reading) {
+    if (!workspace_.state().shows(reading.spot.signal.recording)) return;
+    at_pointer_ = std::move(reading);
     Q_EMIT pointer_read();
   });
 }
 
 void Readings::follow_settings() {
-  const auto recording = workspace_.has_input() ? workspace_.side().input->recording : nullptr;
-  const bool same_recording = recording == recording_.lock();
-  if (same_recording && workspace_.side().analysis == analysis_) return;
-  recording_ = recording;
-  analysis_ = workspace_.side().analysis;
-  measure_selection();
-  if (!recording) {
-    probing_.cancel();
-    pointer_ = last_read_ = std::nullopt;
+  const ViewState& state = workspace_.state();
+  if (last_read_ && !state.shows(last_read_->signal.recording)) last_read_.reset();
+  if (at_pointer_ && !state.shows(at_pointer_->spot.signal.recording)) {
     at_pointer_.reset();
     Q_EMIT pointer_read();
-    return;
   }
-  Spot spot = same_recording && last_read_
+
+  const auto recording = state.side().recording();
+  const bool is_same_recording = recording == recording_.lock();
+  if (is_same_recording && state.side().analysis == analysis_) return;
+  recording_ = recording;
+  analysis_ = state.side().analysis;
+
+  if (!is_same_recording) {
+    measuring_.cancel();
+    publish(std::nullopt, {});
+  }
+  measure_selection();
+
+  if (!recording) return probing_.cancel();
+  if (pointer_) return;  // The canvas reads there again, with that pane's settings.
+  Spot spot = is_same_recording && last_read_
                   ? *last_read_
-                  : Spot{{}, {}, std::min(workspace_.view().time_at(0.5), recording->duration_s())};
-  spot.signal = workspace_.signal();
+                  : Spot{.seconds = std::min(state.view.time_at(0.5), recording->duration_s())};
+  spot.signal = state.signal();
   spot.analysis = analysis_;
   read(spot);
 }
 
+void Readings::publish(std::optional<Measurement> measurement, const QString& problem) {
+  of_selection_ = std::move(measurement);
+  problem_ = problem;
+  Q_EMIT selection_measured();
+}
+
 void Readings::measure_selection() {
-  const auto publish = [this](const std::optional<Measurement>& measurement, const QString& problem) {
-    of_selection_ = measurement;
-    problem_ = problem;
-    Q_EMIT selection_measured();
-  };
-  const auto& selection = workspace_.selection();
-  if (!selection || !workspace_.has_input()) {
+  const ViewState& state = workspace_.state();
+  if (!state.selection || !state.has_input()) {
     measuring_.cancel();
     return publish(std::nullopt, {});
   }
-  const auto work = [&engine = engine_, signal = workspace_.signal(), analysis = workspace_.side().analysis,
-                     box = selection->box](const std::stop_token& stop) {
-    std::optional<Measurement> result;
-    engine.run(
-        [&](const std::shared_ptr<Backend>& backend) { result = measure(*backend, signal, analysis, box, stop); });
+
+  const auto work = [&engine = engine_, signal = state.signal(), analysis = state.side().analysis,
+                     box = state.selection->box](const JobControl& job) {
+    Measurement result;
+    engine.run([&](const std::shared_ptr<Backend>& backend) {
+      result = measure(*backend, signal, analysis, box, job.stop, job.progress);
+    });
     return result;
   };
   measuring_.run(
-      work, [publish](const std::optional<Measurement>& result) { publish(result, {}); },
-      [publish](const QString& sentence) { publish(std::nullopt, sentence); });
+      work, [this](Measurement result) { publish(std::move(result), {}); },
+      [this](const std::exception_ptr& error) { publish(std::nullopt, sentence_for(error)); });
+}
+
+QString signed_number(double value, int decimals) {
+  const double step = std::pow(10, -decimals);
+  return QString::number(std::round(value / step) * step + 0.0, 'f', decimals)
+      .replace('-', "−");  // Adding 0 drops a -0.
+}
+
+QString peak_text(const Peak& peak, double a4_hz) {
+  const QString note = QString::fromStdString(format_note(peak.hz, a4_hz)).replace('-', "−");
+  return QString("%1 Hz   %2 dBFS   %3").arg(signed_number(peak.hz, 2), signed_number(peak.dbfs, 2), note).trimmed();
 }
 
 }  // namespace hopscope

@@ -2,10 +2,23 @@
 
 #include "engine/measure/measurement.hpp"
 #include "engine/session/engine.hpp"
-#include "ui/model/background_task.hpp"
+#include "ui/model/activities.hpp"
 #include "ui/model/workspace.hpp"
 
 namespace hopscope {
+
+/// A place on a picture, with what is shown there.
+struct Spot {
+  Signal signal;
+  Analysis analysis;
+  double seconds = 0;
+  double hz = 0;
+  double reach_low_hz = 0;  ///< A peak between these two is near enough to snap to.
+  double reach_high_hz = 0;
+  int pane = 0;  ///< In Scene::panes.
+
+  bool operator==(const Spot&) const = default;
+};
 
 /// The frame under the pointer, and the peak that the pointer snaps to.
 struct PointerReading {
@@ -14,11 +27,12 @@ struct PointerReading {
   std::optional<Peak> peak;
 };
 
-/// Numbers taken from the samples, off the GUI thread: at the pointer, and of the selection.
+/// Numbers taken from the samples, off the GUI thread: at the pointer, and of the selection. They may lag behind a
+/// move, but are never of a recording that is no longer shown.
 class Readings : public QObject {
   Q_OBJECT
  public:
-  Readings(Workspace& workspace, Engine& engine);
+  Readings(Workspace& workspace, Activities& activities, Engine& engine);
 
   /// Nothing when the pointer leaves the pictures; the last reading then stays.
   void point_at(const std::optional<Spot>& spot);
@@ -30,6 +44,7 @@ class Readings : public QObject {
   const QString& selection_problem() const { return problem_; }
 
  Q_SIGNALS:
+  void pointer_moved();
   void pointer_read();
   void selection_measured();
 
@@ -37,6 +52,7 @@ class Readings : public QObject {
   void read(const Spot& spot);
   void follow_settings();
   void measure_selection();
+  void publish(std::optional<Measurement> measurement, const QString& problem);
 
   Workspace& workspace_;
   Engine& engine_;
@@ -45,10 +61,16 @@ class Readings : public QObject {
   std::optional<PointerReading> at_pointer_;
   std::optional<Measurement> of_selection_;
   QString problem_;
-  Analysis analysis_;
+  // What the readings are of: the active side, as it last was.
   std::weak_ptr<const Recording> recording_;
-  BackgroundTask probing_;
-  BackgroundTask measuring_;
+  Analysis analysis_;
+  Task probing_;
+  Task measuring_;
 };
+
+/// "1000.37 Hz   −6.02 dBFS   B5 +22¢".
+QString peak_text(const Peak& peak, double a4_hz);
+/// With a true minus sign.
+QString signed_number(double value, int decimals);
 
 }  // namespace hopscope

@@ -3,7 +3,7 @@
 #include <QCheckBox>
 #include <QSlider>
 
-#include "ui/canvas/canvas.hpp"
+#include "ui/model/context.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -12,7 +12,7 @@ namespace hopscope {
 class ControlsPanel : public QWidget {
   Q_OBJECT
  public:
-  ControlsPanel(Workspace& workspace, Canvas& canvas);
+  explicit ControlsPanel(Context& context);
 
  private:
   void add_window_rows();
@@ -23,14 +23,15 @@ class ControlsPanel : public QWidget {
   /// Makes a control change one field of the analysis.
   void bind(QComboBox* box, const std::function<void(Analysis&, int)>& change);
 
+  void edit_look(const std::function<void(Appearance&)>& edit) { context_.workspace.change(edit_appearance, edit); }
+
   void refresh();
   void refresh_window(const Analysis& analysis);
   void refresh_lengths(const Analysis& analysis);
   void refresh_channels();
   void refresh_colours();
 
-  Workspace& workspace_;
-  Canvas& canvas_;
+  Context& context_;
   QFormLayout* form_;
   QLabel* analysis_heading_ = nullptr;
   QComboBox* method_ = nullptr;

@@ -2,16 +2,17 @@
 
 #include <QDialog>
 
-#include "engine/session/engine.hpp"
 #include "ui/figure/render_command.hpp"
-#include "ui/model/workspace.hpp"
+#include "ui/model/context.hpp"
 
 /// Each dialog deletes itself when it closes, and none blocks.
 namespace hopscope {
 
-/// Every change goes to the workspace at once.
-QDialog* make_generator_dialog(Workspace& workspace, QWidget* parent);
-QDialog* make_sweep_dialog(Workspace& workspace, QWidget* parent);
+/// Every change shows at once, and cancelling brings back what was there before.
+QDialog* make_generator_dialog(Context& context, QWidget* parent);
+/// `chosen` gets axes that suit the present settings.
+QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
+                           const std::function<void(const std::vector<SweepAxis>&)>& chosen);
 QDialog* make_raw_dialog(QWidget* parent, const std::function<void(const PcmFormat&)>& chosen);
 
 /// What an export needs.
@@ -22,8 +23,18 @@ struct ExportPlan {
   /// No command line describes a comparison, or sound that is not in a file.
   bool has_command() const { return !scene.panes.front().caption_has_settings && !command.input->spec.is_live(); }
 };
-QDialog* make_export_dialog(const ExportPlan& plan, Engine& engine, QWidget* parent,
+QDialog* make_export_dialog(const ExportPlan& plan, Context& context, QWidget* parent,
                             const std::function<void(const ExportPlan&)>& save);
+
+struct Answer {
+  QString text;
+  QString tip;
+  std::function<void()> act;  ///< Runs once the dialog has closed.
+};
+/// A question with a button for each answer, and Cancel, which does nothing. Enter gives the first answer if
+/// there are several, so that must be one that loses nothing; a lone answer must be clicked.
+QDialog* ask_question(QWidget* parent, const QString& question, const QString& detail,
+                      const std::vector<Answer>& answers);
 
 /// A titled dialog with a form in it.
 QDialog* make_dialog(const QString& title, QWidget* parent);

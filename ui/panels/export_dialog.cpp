@@ -5,8 +5,7 @@
 
 #include "engine/base/limits.hpp"
 #include "engine/render/layers.hpp"
-#include "ui/figure/figure_painter.hpp"
-#include "ui/model/background_task.hpp"
+#include "ui/figure/ink.hpp"
 #include "ui/panels/dialogs.hpp"
 #include "ui/panels/widgets.hpp"
 
@@ -17,9 +16,9 @@ constexpr QSize preview_size(640, 400);
 
 class ExportDialog final : public QDialog {
  public:
-  ExportDialog(const ExportPlan& plan, Engine& engine, QWidget* parent,
+  ExportDialog(const ExportPlan& plan, Context& context, QWidget* parent,
                const std::function<void(const ExportPlan&)>& save)
-      : QDialog(parent), plan_(plan), engine_(engine) {
+      : QDialog(parent), plan_(plan), context_(context) {
     setWindowTitle(tr("Export a figure"));
     setAttribute(Qt::WA_DeleteOnClose);
     const Page& page = plan.command.page;
@@ -101,7 +100,7 @@ class ExportDialog final : public QDialog {
     const ExportPlan plan = current();
     const QSize pixels = plan.command.page.pixels;
     const double ratio = devicePixelRatioF();
-    const auto work = [&engine = engine_, plan, pixels, ratio](const std::stop_token& stop) {
+    const auto work = [&engine = context_.engine, plan, pixels, ratio](const JobControl& job) {
       const Figure full(plan.scene, plan.command.page);  // Refuses what the export would.
       Page page = plan.command.page;
       const QSize fitted = pixels.scaled(preview_size * ratio, Qt::KeepAspectRatio).expandedTo({1, 1});
@@ -109,7 +108,7 @@ class ExportDialog final : public QDialog {
       page.pixels = (pixels * shrink).expandedTo({1, 1});
       page.dpi *= shrink;
       Figure figure(plan.scene, page);
-      engine.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, stop); });
+      engine.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, job.stop, job.progress); });
       QImage image = figure.image().scaled(fitted, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
       image.setDevicePixelRatio(ratio);
       return image;
@@ -124,11 +123,11 @@ class ExportDialog final : public QDialog {
           preview_->setPixmap(QPixmap::fromImage(image));
           report(tr("%1 × %2 pixels").arg(pixels.width()).arg(pixels.height()), true);
         },
-        [report](const QString& sentence) { report(sentence, false); });
+        [report](const std::exception_ptr& error) { report(sentence_for(error), is_cancellation(error)); });
   }
 
   ExportPlan plan_;
-  Engine& engine_;
+  Context& context_;
   int shown_unit_ = 0;
   QDoubleSpinBox* width_ = number_box(tr("Width"), tr("Of the whole image"), 0, limits::max_image_side_px, 0, "");
   QDoubleSpinBox* height_ = number_box(tr("Height"), tr("Of the whole image"), 0, limits::max_image_side_px, 0, "");
@@ -141,14 +140,14 @@ class ExportDialog final : public QDialog {
   QLabel* note_ = note_label();
   QLabel* preview_ = described(new QLabel, tr("Preview"), tr("The figure, scaled to fit"));
   QPushButton* save_ = nullptr;
-  BackgroundTask task_;
+  Task task_{context_.activities, tr("Previewing"), Priority::ordinary};
 };
 
 }  // namespace
 
-QDialog* make_export_dialog(const ExportPlan& plan, Engine& engine, QWidget* parent,
+QDialog* make_export_dialog(const ExportPlan& plan, Context& context, QWidget* parent,
                             const std::function<void(const ExportPlan&)>& save) {
-  return new ExportDialog(plan, engine, parent, save);
+  return new ExportDialog(plan, context, parent, save);
 }
 
 }  // namespace hopscope

@@ -12,13 +12,13 @@ constexpr std::size_t least_sine_rows = 3;
 
 class GeneratorDialog final : public QDialog {
  public:
-  GeneratorDialog(Workspace& workspace, QWidget* parent)
-      : QDialog(parent), workspace_(workspace), form_(form_on(this)) {
+  GeneratorDialog(Context& context, QWidget* parent)
+      : QDialog(parent), workspace_(context.workspace), before_(context.state()), form_(form_on(this)) {
     setWindowTitle(tr("Generate a signal"));
     setAttribute(Qt::WA_DeleteOnClose);
     setMinimumWidth(400);
-    const bool editing = workspace.has_input() && workspace.side().input->spec.synth;
-    const SynthSpec spec = editing ? *workspace.side().input->spec.synth : SynthSpec{{{1000, -6}}};
+    const bool editing = before_.has_input() && before_.side().input->spec.synth;
+    const SynthSpec spec = editing ? *before_.side().input->spec.synth : SynthSpec{{{1000, -6}}};
     for (std::size_t index = 0; index < std::max(least_sine_rows, spec.sines.size()); ++index) {
       const bool on = index < spec.sines.size();
       const auto sine = on ? spec.sines[index] : SynthSpec::Sine{1000.0 + 50 * static_cast<double>(index), -12};
@@ -36,11 +36,43 @@ class GeneratorDialog final : public QDialog {
     form_->addRow(tr("Sample rate"), rate_ = live(tr("Sample rate"), 100, limits::max_rate_hz, 0, " Hz", spec.rate_hz));
     form_->addRow(tr("Duration"), duration_ = live(tr("Duration"), 0.01, 86400, 2, " s", spec.duration_s));
     form_->addRow(problem_);
-    form_->addRow(button(tr("Close"), tr("Keep this signal and close the dialog"), [this] { accept(); }));
-    if (!editing) workspace.show(open_input({{}, {}, spec}), std::nullopt);
+    QPushButton* keep = button(tr("Keep"), tr("Keep this signal and close the dialog"), [this] { accept(); });
+    form_->addRow(
+        side_by_side({button(tr("Cancel"), tr("Go back to what was open before"), [this] { reject(); }), keep}));
+    keep->setDefault(true);
+
+    if (!editing) workspace_.change(show_input, before_.active, open_input({.synth = spec}), std::nullopt, 0);
+    shown_ = workspace_.state().side().recording();
+    workspace_.on_change(Aspect::recording | Aspect::arrangement, this, [this] {
+      if (isVisible() && !shown_side(workspace_.state())) accept();  // The user has gone on to something else.
+    });
+  }
+
+  void reject() override {
+    QDialog::reject();
+    workspace_.change([this](ViewState& state) { take_back(state, before_); });
   }
 
  private:
+  /// The side that the dialog was opened on, while that still shows its signal.
+  std::optional<int> shown_side(const ViewState& state) const {
+    const auto index = state.index_of(before_.side().id);
+    return index && state.sides.at(*index).recording() == shown_ ? index : std::nullopt;
+  }
+
+  /// Only the generator's own doing is taken back: the dialog is not modal, so the user may have done more meanwhile.
+  void take_back(ViewState& state, const ViewState& before) const {
+    const auto index = shown_side(state);
+    if (!index) return;
+    if (!before.has_input()) return close_inputs(state);
+
+    replace_input(state, *index, *before.side().input, 0);
+    state.sides.at(*index).channel = before.side().channel;
+    state.view = before.view.slid_inside(state.limits());
+    state.cursor = before.cursor;
+    if (!before.chosen_label()) state.selection = before.selection;
+  }
+
   struct Part {
     QCheckBox* on = nullptr;
     std::vector<QDoubleSpinBox*> numbers;
@@ -86,14 +118,22 @@ class GeneratorDialog final : public QDialog {
     if (clicks_.on->isChecked()) spec.clicks_per_second = clicks_[0];
     try {
       if (spec.empty()) throw UsageError("Tick at least one part.");
-      workspace_.replace(open_input({{}, {}, spec}));
+      const Input input = open_input({.synth = spec});
+      ViewState next = workspace_.state();
+      const auto index = shown_side(next);
+      if (!index) return;
+      replace_input(next, *index, input, 0);
+      shown_ = input.recording;
+      workspace_.commit(std::move(next));
       problem_->clear();
-    } catch (const UsageError& error) {
-      problem_->setText(QString::fromUtf8(error.what()));
+    } catch (const UsageError&) {
+      problem_->setText(sentence_for(std::current_exception()));
     }
   }
 
   Workspace& workspace_;
+  const ViewState before_;
+  std::shared_ptr<const Recording> shown_;
   QFormLayout* form_;
   std::vector<Part> sines_;
   Part chirp_;
@@ -106,6 +146,6 @@ class GeneratorDialog final : public QDialog {
 
 }  // namespace
 
-QDialog* make_generator_dialog(Workspace& workspace, QWidget* parent) { return new GeneratorDialog(workspace, parent); }
+QDialog* make_generator_dialog(Context& context, QWidget* parent) { return new GeneratorDialog(context, parent); }
 
 }  // namespace hopscope

@@ -1,4 +1,5 @@
 #include "engine/dsp/format.hpp"
+#include "engine/dsp/methods.hpp"
 #include "engine/measure/window_figures.hpp"
 #include "ui/panels/chart.hpp"
 #include "ui/panels/panels.hpp"
@@ -19,7 +20,7 @@ void plot(Chart& chart, const std::vector<CurvePoint>& points, const char* acros
 
 class InspectorPanel final : public Panel {
  public:
-  explicit InspectorPanel(Workspace& workspace) : workspace_(workspace) {
+  explicit InspectorPanel(Context& context) : context_(context) {
     auto* figures = new QWidget;
     QFormLayout* form = form_on(figures);
     form->addRow(tr("Main lobe"), main_lobe_);
@@ -33,35 +34,34 @@ class InspectorPanel final : public Panel {
     layout->setSpacing(1);
     for (QWidget* widget : std::initializer_list<QWidget*>{shape_, response_, overlap_, figures})
       layout->addWidget(widget, 1);
-    connect(&workspace, &Workspace::changed, this, &Panel::invalidate);
+    context.workspace.on_change(Aspect::recording | Aspect::analysis | Aspect::arrangement, this,
+                                [this] { invalidate(); });
   }
 
  private:
   void refresh() override {
-    const Analysis analysis = workspace_.side().analysis;
-    const std::tuple key{analysis, workspace_.rate_hz(), size()};
+    const Analysis analysis = context_.state().side().analysis;
+    const std::tuple key{analysis, context_.state().rate_hz(), size()};
     if (std::exchange(shown_, key) == key) return;
-    task_.run(
-        [analysis](const std::stop_token&) {
-          return inspect_window(analysis.window, analysis.size, analysis.nominal_hop());
-        },
-        [this, analysis](const WindowFigures& figures) { display(figures, analysis); });
+    task_.run([analysis](
+                  const JobControl&) { return inspect_window(analysis.window, analysis.size, analysis.nominal_hop()); },
+              [this, analysis](const WindowFigures& figures) { display(figures, analysis); });
   }
 
   void display(const WindowFigures& figures, const Analysis& analysis) {
     const auto width = [&](double bins) {
       return tr("%1 bins, %2")
           .arg(signed_number(bins, 2),
-               QString::fromStdString(format_bandwidth(bins * workspace_.rate_hz() / analysis.size)));
+               QString::fromStdString(format_bandwidth(bins * context_.state().rate_hz() / analysis.size)));
     };
     main_lobe_->setText(width(figures.main_lobe_bins));
     main_lobe_->setToolTip(tr("From null to null. At half power: %1").arg(width(figures.half_power_bins)));
     side_lobe_->setText(figures.side_lobe_db ? signed_number(*figures.side_lobe_db, 1) + " dB" : tr("none"));
     noise_bandwidth_->setText(width(figures.noise_bandwidth_bins));
     scalloping_->setText(signed_number(figures.scalloping_db, 2) + " dB");
-    coverage_->setText(analysis.method == Method::multitaper
-                           ? tr("The multitaper method uses its own tapers, not this window.")
-                           : QString::fromStdString(figures.coverage()));
+    coverage_->setText(method_info(analysis.method).uses_window
+                           ? QString::fromStdString(figures.coverage())
+                           : tr("The %1 method uses its own tapers, not this window.").arg(name_of(analysis.method)));
     const auto by_height = [](CurvePoint a, CurvePoint b) { return a.y < b.y; };
     plot(*shape_, figures.shape, "Shape: samples", "Weight",
          std::min(0.0, std::min_element(figures.shape.begin(), figures.shape.end(), by_height)->y), 1.05);
@@ -71,7 +71,7 @@ class InspectorPanel final : public Panel {
          1.25 * std::max(0.1, std::max_element(figures.overlap.begin(), figures.overlap.end(), by_height)->y));
   }
 
-  Workspace& workspace_;
+  Context& context_;
   Chart* shape_ = new Chart(tr("Window shape"), tr("The weight of each sample in a frame"));
   Chart* response_ = new Chart(tr("Frequency response"), tr("How a pure tone spreads into the bins around it"));
   Chart* overlap_ = new Chart(tr("Overlapped sum"),
@@ -82,11 +82,11 @@ class InspectorPanel final : public Panel {
   QLabel* scalloping_ = plain_label();
   QLabel* coverage_ = note_label();
   std::tuple<Analysis, double, QSize> shown_;
-  BackgroundTask task_;
+  Task task_{context_.activities, tr("Inspecting"), Priority::ordinary};
 };
 
 }  // namespace
 
-Panel* make_inspector_panel(Workspace& workspace) { return new InspectorPanel(workspace); }
+Panel* make_inspector_panel(Context& context) { return new InspectorPanel(context); }
 
 }  // namespace hopscope

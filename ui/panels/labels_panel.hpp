@@ -2,25 +2,29 @@
 
 #include <QTableView>
 
-#include "ui/model/label_store.hpp"
+#include "ui/panels/label_table_model.hpp"
 
 namespace hopscope {
 
-/// The labels as an editable table, whose current row is the selection on the picture.
+/// The labels as an editable table, whose selected row is the chosen label on the picture.
 class LabelsPanel : public QTableView {
   Q_OBJECT
  public:
-  LabelsPanel(Workspace& workspace, LabelStore& labels);
-  /// Starts editing the current label's text.
-  void rename_current();
+  explicit LabelsPanel(Context& context);
+  /// Starts editing the chosen label's text.
+  void rename_chosen();
 
  Q_SIGNALS:
   void editing_finished();
 
  private:
-  void follow_current();
+  std::optional<int> chosen_row() const;
+  void show_chosen();
+  void choose_row(const QItemSelection& selected);
+  void close_editor_of_removed_label();
 
-  LabelStore& labels_;
+  Context& context_;
+  LabelTableModel* labels_;
 };
 
 }  // namespace hopscope

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "ui/canvas/canvas.hpp"
+#include "ui/model/context.hpp"
 #include "ui/panels/panel.hpp"
 
-/// The panels that only show the model. Each is one file.
+/// The panels that only show the models. Each is one file.
 namespace hopscope {
 
 /// The spectrum under the pointer, or the selection's mean and max spectra.
-Panel* make_spectrum_panel(Workspace& workspace, Readings& readings, Canvas& canvas);
+Panel* make_spectrum_panel(Context& context);
 /// The window's shape, response and overlap, with its figures of merit.
-Panel* make_inspector_panel(Workspace& workspace);
-Panel* make_selection_panel(Workspace& workspace, Readings& readings);
-Panel* make_properties_panel(Workspace& workspace);
+Panel* make_inspector_panel(Context& context);
+Panel* make_selection_panel(Context& context);
+Panel* make_properties_panel(Context& context);
 /// Where the last picture's time went, and a race of the CPU against the GPU.
-Panel* make_timing_panel(Workspace& workspace, Canvas& canvas, Engine& engine);
+Panel* make_timing_panel(Context& context);
 
 }  // namespace hopscope

@@ -2,6 +2,7 @@
 #include <QTreeWidget>
 
 #include "engine/dsp/format.hpp"
+#include "ui/figure/ink.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/widgets.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 
 class PropertiesPanel final : public Panel {
  public:
-  explicit PropertiesPanel(Workspace& workspace) : workspace_(workspace) {
+  explicit PropertiesPanel(Context& context) : context_(context) {
     tree_->setColumnCount(2);
     tree_->setHeaderHidden(true);
     tree_->setRootIsDecorated(false);
@@ -19,12 +20,12 @@ class PropertiesPanel final : public Panel {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(tree_);
-    connect(&workspace, &Workspace::changed, this, &Panel::invalidate);
+    context.workspace.on_change(Aspect::input | Aspect::arrangement, this, [this] { invalidate(); });
   }
 
  private:
   void refresh() override {
-    const auto input = workspace_.side().input;
+    const auto input = context_.state().side().input;
     if (input && std::exchange(shown_, input).lock() == input) return;
     tree_->clear();
     if (!input) return;
@@ -46,13 +47,13 @@ class PropertiesPanel final : public Panel {
     for (const auto& sentence : info.warnings) add("Warning", sentence);
   }
 
-  Workspace& workspace_;
+  Context& context_;
   QTreeWidget* tree_ = described(new QTreeWidget, tr("Properties"), tr("What the file says about itself"));
   std::weak_ptr<const Input> shown_;
 };
 
 }  // namespace
 
-Panel* make_properties_panel(Workspace& workspace) { return new PropertiesPanel(workspace); }
+Panel* make_properties_panel(Context& context) { return new PropertiesPanel(context); }
 
 }  // namespace hopscope

@@ -7,7 +7,7 @@ namespace {
 
 class SelectionPanel final : public Panel {
  public:
-  SelectionPanel(Workspace& workspace, Readings& readings) : workspace_(workspace), readings_(readings) {
+  explicit SelectionPanel(Context& context) : context_(context) {
     QFormLayout* form = form_on(this);
     for (const QString& name : {tr("Time"), tr("Duration"), tr("Frequency"), tr("Bandwidth"), tr("Peak"),
                                 tr("Peak level"), tr("In-band power"), tr("Centroid")}) {
@@ -16,15 +16,15 @@ class SelectionPanel final : public Panel {
       form->addRow(name, values_.back());
     }
     form->addRow(hint_);
-    connect(&readings, &Readings::selection_measured, this, &Panel::invalidate);
+    connect(&context.readings, &Readings::selection_measured, this, &Panel::invalidate);
   }
 
  private:
   void refresh() override {
-    const auto& result = readings_.of_selection();
+    const auto& result = context_.readings.of_selection();
     hint_->setVisible(!result);
-    hint_->setText(readings_.selection_problem().isEmpty() ? tr("Drag a box on the picture to measure it.")
-                                                           : readings_.selection_problem());
+    hint_->setText(context_.readings.selection_problem().isEmpty() ? tr("Drag a box on the picture to measure it.")
+                                                                   : context_.readings.selection_problem());
     QStringList texts(std::ssize(values_), "–");
     if (result) {
       const Box& box = result->box;
@@ -34,7 +34,7 @@ class SelectionPanel final : public Panel {
                tr("%1 to %2 Hz").arg(signed_number(box.low_hz, 1), signed_number(box.high_hz, 1)),
                hz(box.high_hz - box.low_hz),
                hz(result->peak.hz) + "  " +
-                   QString::fromStdString(format_note(result->peak.hz, workspace_.appearance().a4_hz)),
+                   QString::fromStdString(format_note(result->peak.hz, context_.state().appearance.a4_hz)),
                signed_number(result->peak.dbfs, 2) + " dBFS",
                signed_number(result->band_dbfs, 2) + " dBFS",
                hz(result->centroid_hz)};
@@ -42,16 +42,13 @@ class SelectionPanel final : public Panel {
     for (int index = 0; index < texts.size(); ++index) values_[index]->setText(texts[index]);
   }
 
-  Workspace& workspace_;
-  Readings& readings_;
+  Context& context_;
   std::vector<QLabel*> values_;
   QLabel* hint_ = note_label();
 };
 
 }  // namespace
 
-Panel* make_selection_panel(Workspace& workspace, Readings& readings) {
-  return new SelectionPanel(workspace, readings);
-}
+Panel* make_selection_panel(Context& context) { return new SelectionPanel(context); }
 
 }  // namespace hopscope

@@ -42,7 +42,45 @@ QDialog* make_dialog(const QString& title, QWidget* parent) {
   return dialog;
 }
 
-QDialog* make_sweep_dialog(Workspace& workspace, QWidget* parent) {
+QDialog* ask_question(QWidget* parent, const QString& question, const QString& detail,
+                      const std::vector<Answer>& answers) {
+  QDialog* dialog = make_dialog("Hopscope", parent);
+  dialog->setAccessibleName(question);
+  dialog->setMinimumWidth(460);
+  auto* form = static_cast<QFormLayout*>(dialog->layout());
+  form->setContentsMargins(18, 16, 18, 14);
+  form->setVerticalSpacing(12);
+
+  QLabel* headline = plain_label(question);
+  QFont bold = headline->font();
+  bold.setBold(true);
+  headline->setFont(bold);
+  QLabel* explanation = plain_label(detail);
+  explanation->setWordWrap(true);
+  form->addRow(headline);
+  form->addRow(explanation);
+
+  // The first answer stands on the right, as in the other dialogs.
+  QPushButton* cancel = button(tr("Cancel"), tr("Go back, and change nothing"), [dialog] { dialog->reject(); });
+  QWidget* buttons = side_by_side({cancel});
+  QPushButton* rightmost = nullptr;
+  for (auto answer = answers.rbegin(); answer != answers.rend(); ++answer) {
+    rightmost = button(answer->text, answer->tip, [dialog, act = answer->act] {
+      dialog->accept();
+      act();
+    });
+    static_cast<QBoxLayout*>(buttons->layout())->addWidget(rightmost, 1);
+  }
+  form->addRow(buttons);
+  QPushButton* safest = answers.size() > 1 ? rightmost : cancel;
+  safest->setDefault(true);
+  safest->setFocus();
+  dialog->open();
+  return dialog;
+}
+
+QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
+                           const std::function<void(const std::vector<SweepAxis>&)>& chosen) {
   QDialog* dialog = make_dialog(tr("Sweep"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   std::vector<std::pair<QComboBox*, QLineEdit*>> rows;
@@ -52,7 +90,7 @@ QDialog* make_sweep_dialog(Workspace& workspace, QWidget* parent) {
     name->setCurrentIndex(0);
     auto* values = described(new QLineEdit, direction + tr(" values"), tr("Its values, between commas"));
     values->setMinimumWidth(260);
-    const auto suggest = [values, size = workspace.side().analysis.size](const QString& text) {
+    const auto suggest = [values, size = workspace.state().side().analysis.size](const QString& text) {
       values->setText(usual_values(text, size));
     };
     QObject::connect(name, &QComboBox::currentTextChanged, values, suggest);
@@ -69,11 +107,11 @@ QDialog* make_sweep_dialog(Workspace& workspace, QWidget* parent) {
         if (name->currentText() != tr("nothing"))
           axes.push_back(SweepAxis::parse((name->currentText() + '=' + values->text()).toStdString()));
       }
-      Sweep::of(axes, workspace.side().analysis, workspace.rate_hz());
-      workspace.set_sweep(axes);
+      Sweep::of(axes, workspace.state().side().analysis, workspace.state().rate_hz());
       dialog->accept();
-    } catch (const UsageError& error) {
-      note->setText(QString::fromUtf8(error.what()));
+      chosen(axes);
+    } catch (const UsageError&) {
+      note->setText(sentence_for(std::current_exception()));
     }
   });
   return dialog;
@@ -96,8 +134,8 @@ QDialog* make_raw_dialog(QWidget* parent, const std::function<void(const PcmForm
   add_buttons(dialog, tr("Open"), tr("Read the file this way"), [=] {
     rate->interpretText();
     channels->interpretText();
-    chosen(parse_raw_format(format->currentText().toStdString(), qRound(rate->value()), qRound(channels->value())));
     dialog->accept();
+    chosen(parse_raw_format(format->currentText().toStdString(), qRound(rate->value()), qRound(channels->value())));
   });
   return dialog;
 }

@@ -27,54 +27,51 @@ QList<QPointF> curve_of(const std::vector<float>& levels, double hz_per_bin, con
 
 class SpectrumPanel final : public Panel {
  public:
-  SpectrumPanel(Workspace& workspace, Readings& readings, Canvas& canvas)
-      : workspace_(workspace),
-        readings_(readings),
-        canvas_(canvas),
+  explicit SpectrumPanel(Context& context)
+      : context_(context),
         chart_(new Chart(tr("Spectrum"), tr("The spectrum under the pointer, or the selection's mean and maximum"))) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(chart_);
-    connect(&readings, &Readings::pointer_read, this, &Panel::invalidate);
-    connect(&readings, &Readings::selection_measured, this, &Panel::invalidate);
-    connect(&canvas, &Canvas::pictures_arrived, this, &SpectrumPanel::follow_view);
-    connect(&workspace, &Workspace::changed, this, &SpectrumPanel::follow_view);
+    connect(&context.readings, &Readings::pointer_read, this, &Panel::invalidate);
+    connect(&context.readings, &Readings::selection_measured, this, &Panel::invalidate);
+    connect(&context.pictures, &PictureModel::pictures_changed, this, &SpectrumPanel::follow_view);
+    context.workspace.on_change(scene_aspects, this, [this] { follow_view(); });
   }
   QSize sizeHint() const override { return {600, 150}; }
 
  private:
   /// A growing recording changes all the time, and would never give the pause.
-  void follow_view() { workspace_.side().expected_s > 0 ? invalidate() : postpone(); }
+  void follow_view() {
+    if (context_.state().side().expected_s > 0) return invalidate();
+    postpone();
+  }
 
   void refresh() override {
-    const Viewport& view = workspace_.view();
-    const DbRange colours = workspace_.appearance().subtract_background ? DbRange{} : canvas_.db_range();
+    const Viewport& view = context_.state().view;
+    const DbRange colours = context_.state().appearance.subtract_background ? DbRange{} : context_.pictures.db_range();
     const DbRange range{20 * std::floor(colours.low / 20 - 0.5), 10 * std::ceil(colours.high / 10 + 0.1)};
     const int pixels = std::max(100, width() / 2);
     std::vector<Chart::Curve> curves;
     Axis across = frequency_axis(view, width() / 110.0);
-    if (const auto& measured = readings_.of_selection()) {
+    if (const auto& measured = context_.readings.of_selection()) {
       curves.push_back({tr("mean"), curve_of(measured->mean_levels, measured->hz_per_bin, view, range, pixels)});
       curves.push_back({tr("max"), curve_of(measured->max_levels, measured->hz_per_bin, view, range, pixels)});
-    } else if (const auto& reading = readings_.at_pointer()) {
+    } else if (const auto& reading = context_.readings.at_pointer()) {
       curves.push_back(
           {tr("frame"), curve_of(reading->probe->levels(), reading->probe->hz_per_bin(), view, range, pixels)});
     }
-    chart_->set_curves(
-        curves, across,
-        {unit_label(workspace_.side().analysis.unit), linear_ticks(range.low, range.high, (height() - 50) / 17.0)});
+    chart_->set_curves(curves, across,
+                       {unit_label(context_.state().side().analysis.unit),
+                        linear_ticks(range.low, range.high, (height() - 50) / 17.0)});
   }
 
-  Workspace& workspace_;
-  Readings& readings_;
-  Canvas& canvas_;
+  Context& context_;
   Chart* chart_;
 };
 
 }  // namespace
 
-Panel* make_spectrum_panel(Workspace& workspace, Readings& readings, Canvas& canvas) {
-  return new SpectrumPanel(workspace, readings, canvas);
-}
+Panel* make_spectrum_panel(Context& context) { return new SpectrumPanel(context); }
 
 }  // namespace hopscope

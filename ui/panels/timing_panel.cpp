@@ -8,7 +8,7 @@ namespace {
 
 class TimingPanel final : public Panel {
  public:
-  TimingPanel(Workspace& workspace, Canvas& canvas, Engine& engine) : Panel(200), canvas_(canvas), engine_(engine) {
+  explicit TimingPanel(Context& context) : Panel(200), context_(context) {
     auto* side = new QWidget;
     QFormLayout* form = form_on(side);
     form->addRow(button(tr("Race CPU and GPU"), tr("Make the current view from scratch on each, counting transfers"),
@@ -19,8 +19,8 @@ class TimingPanel final : public Panel {
     layout->setContentsMargins({});
     layout->addWidget(chart_, 1);
     layout->addWidget(side);
-    connect(&canvas, &Canvas::pictures_arrived, this, &Panel::invalidate);
-    connect(&workspace, &Workspace::changed, this, [this] {
+    connect(&context.pictures, &PictureModel::pictures_changed, this, &Panel::invalidate);
+    context.workspace.on_change(scene_aspects, this, [this] {
       task_.cancel();
       race_.clear();
       verdict_->clear();
@@ -30,7 +30,7 @@ class TimingPanel final : public Panel {
  private:
   void refresh() override {
     auto entries = race_;
-    entries.push_back({"Last picture", canvas_.times()});
+    entries.push_back({"Last picture", context_.pictures.times()});
     QStringList bars;
     std::vector<Chart::Stack> stacks{{tr("read"), {}}, {tr("upload"), {}}, {tr("analyse"), {}}, {tr("compose"), {}}};
     for (const auto& entry : entries) {
@@ -43,12 +43,12 @@ class TimingPanel final : public Panel {
   }
 
   void start_race() {
-    const auto requests = canvas_.figure_layout().requests(canvas_.scene());
+    const auto requests = context_.pictures.layout().picture_requests(context_.pictures.scene());
     if (requests.empty()) return;
     verdict_->setText(tr("Racing…"));
-    const auto work = [&engine = engine_, requests](const std::stop_token& stop) {
+    const auto work = [&engine = context_.engine, requests](const JobControl& job) {
       const auto best = engine.best();
-      return race(engine.cpu(), best->is_gpu() ? best : nullptr, requests, stop);
+      return race(engine.cpu(), best->is_gpu() ? best : nullptr, requests, job.stop, job.progress);
     };
     task_.run(
         work,
@@ -57,28 +57,26 @@ class TimingPanel final : public Panel {
           const auto speed = [&](std::size_t index) {
             return signed_number(entries[0].times.total_ms() / entries[index].times.total_ms(), 1);
           };
-          verdict_->setText(entries.size() == 1
-                                ? tr("The CPU ran alone: %1.").arg(QString::fromStdString(engine_.gpu_problem()))
-                                : tr("The GPU ran at %1 times the CPU's speed with the transfer, and %2 times without.")
-                                      .arg(speed(1), speed(2)));
+          verdict_->setText(
+              entries.size() == 1
+                  ? tr("The CPU ran alone: %1.").arg(QString::fromStdString(context_.engine.gpu_problem()))
+                  : tr("The GPU ran at %1 times the CPU's speed with the transfer, and %2 times without.")
+                        .arg(speed(1), speed(2)));
           invalidate();
         },
-        [this](const QString& sentence) { verdict_->setText(sentence); });
+        [this](const std::exception_ptr& error) { verdict_->setText(sentence_for(error)); });
   }
 
-  Canvas& canvas_;
-  Engine& engine_;
+  Context& context_;
   Chart* chart_ =
       new Chart(tr("Timing"), tr("Where the time went. Stages overlap, so each is its share of the elapsed time"));
   QLabel* verdict_ = note_label();
   std::vector<RaceEntry> race_;
-  BackgroundTask task_;
+  Task task_{context_.activities, tr("Racing"), Priority::interactive};  ///< A lower one would slow the CPU's side.
 };
 
 }  // namespace
 
-Panel* make_timing_panel(Workspace& workspace, Canvas& canvas, Engine& engine) {
-  return new TimingPanel(workspace, canvas, engine);
-}
+Panel* make_timing_panel(Context& context) { return new TimingPanel(context); }
 
 }  // namespace hopscope

@@ -1,7 +1,8 @@
 #include "ui/panels/widgets.hpp"
 
 #include <QFileDialog>
-#include <QMessageBox>
+
+#include "ui/panels/dialogs.hpp"
 
 namespace hopscope {
 namespace {
@@ -91,6 +92,14 @@ void show_value(QDoubleSpinBox* box, double value) {
   if (box->textFromValue(value) != box->textFromValue(box->value())) box->setValue(value);
 }
 
+QInputDialog* input_dialog(QWidget* parent, const QString& title, const QString& label) {
+  auto* dialog = new QInputDialog(parent);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(title);
+  dialog->setLabelText(label);
+  return dialog;
+}
+
 std::filesystem::path to_path(const QString& name) { return QFile::encodeName(name).toStdString(); }
 
 QString to_text(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
@@ -127,13 +136,8 @@ void ask_save_path(QWidget* parent, const QString& title, const QString& suggest
     const auto proceed = [chosen, completed] { chosen(to_path(completed.first), completed.second); };
     if (completed.first == typed || !QFileInfo::exists(completed.first)) return proceed();
     // The dialog has only asked about the name as it was typed.
-    auto* question =
-        new QMessageBox(QMessageBox::Warning, title, QObject::tr("'%1' exists. Replace it?").arg(completed.first),
-                        QMessageBox::Yes | QMessageBox::No, parent);
-    question->setTextFormat(Qt::PlainText);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, parent, proceed);
-    question->open();
+    ask_question(parent, QObject::tr("Replace the file?"), QObject::tr("'%1' exists.").arg(completed.first),
+                 {{.text = QObject::tr("Replace"), .tip = QObject::tr("Write over that file"), .act = proceed}});
   });
   dialog->open();
 }

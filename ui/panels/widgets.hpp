@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
+#include <QInputDialog>
 #include <QLabel>
 #include <QPushButton>
 #include <filesystem>
@@ -39,6 +40,9 @@ QFormLayout* form_on(QWidget* widget);
 
 /// Shows a value without reporting it as a change, and without disturbing one that is being typed.
 void show_value(QDoubleSpinBox* box, double value);
+
+/// It deletes itself when it closes.
+QInputDialog* input_dialog(QWidget* parent, const QString& title, const QString& label);
 
 using PathHandler = std::function<void(const std::filesystem::path& path, int filter)>;
 void ask_open_path(QWidget* parent, const QString& title, const QString& filters, const PathHandler& chosen);

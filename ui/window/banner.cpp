@@ -1,12 +1,13 @@
 #include "ui/window/banner.hpp"
 
+#include <QPainter>
+
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
 
-Banner::Banner() : label_(plain_label()) {
+Banner::Banner(const Messages& messages) : label_(plain_label()) {
   setAccessibleName(tr("Messages"));
-  setStyleSheet("hopscope--Banner { background: rgba(240, 170, 50, 45); border-left: 3px solid rgb(240, 170, 50); }");
   label_->setWordWrap(true);
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   QPushButton* close = button(tr("Dismiss"), tr("Hide these messages"), [this] { dismiss(); });
@@ -16,6 +17,19 @@ Banner::Banner() : label_(plain_label()) {
   layout->addWidget(label_, 1);
   layout->addWidget(close, 0, Qt::AlignTop);
   hide();
+
+  connect(&messages, &Messages::warned, this, &Banner::add);
+  connect(&messages, &Messages::cleared, this, &Banner::dismiss);
+}
+
+// Painted by hand, since a style sheet would keep the text in the colours of the theme that it was first shown in.
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+  constexpr int stripe_px = 3;
+  QColor amber(240, 170, 50);
+  QPainter painter(this);
+  painter.fillRect(0, 0, stripe_px, height(), amber);
+  amber.setAlpha(45);
+  painter.fillRect(rect(), amber);
 }
 
 void Banner::add(const QString& sentence) {

@@ -2,18 +2,24 @@
 
 #include <QLabel>
 
+#include "ui/model/messages.hpp"
+
 namespace hopscope {
 
 /// Warnings and errors, above the picture. It never takes the focus, and stays until it is dismissed.
-class Banner : public QFrame {
+class Banner : public QWidget {
   Q_OBJECT
  public:
-  Banner();
-  void add(const QString& sentence);
+  explicit Banner(const Messages& messages);
   void dismiss();
   QString text() const { return sentences_.join('\n'); }
 
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
  private:
+  void add(const QString& sentence);
+
   QLabel* label_;
   QStringList sentences_;
 };

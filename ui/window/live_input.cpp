@@ -5,62 +5,65 @@
 namespace hopscope {
 namespace {
 
-constexpr int frame_ms = 33;
+constexpr int advance_every_ms = 33;
 constexpr double first_span_s = 10;
+/// A view that ends further before the present than this share of its width has been panned away from it.
+constexpr double panned_away_share = 0.02;
 
 }  // namespace
 
-LiveInput::LiveInput(Workspace& workspace, Canvas& canvas) : workspace_(workspace), canvas_(canvas) {
+LiveInput::LiveInput(Context& context) : context_(context) {
   connect(&timer_, &QTimer::timeout, this, &LiveInput::advance);
-  connect(&workspace, &Workspace::navigated, this, [this] {
-    if (is_running() && workspace_.view().end_s < history_->duration_s() - 0.02 * workspace_.view().duration_s())
-      set_paused(true);
+  connect(&context.navigator, &Navigator::navigated, this, [this] {
+    const Viewport& view = context_.state().view;
+    if (is_running() && view.end_s < history_->duration_s() - panned_away_share * view.duration_s()) set_paused(true);
   });
   connect(&recorder_, &Recorder::failed, this, [this](const QString& sentence) {
     stop();
-    Q_EMIT workspace_.notice(sentence);
+    context_.messages.warn(sentence);
   });
   connect(&recorder_, &Recorder::dropped, this, [this](double seconds, double at_s) {
-    input_.info.warn("About " + format_duration(seconds) + " of input was dropped shortly before " +
-                     format_minutes(at_s, 0) + ".");
-    Q_EMIT workspace_.notice(QString::fromStdString(input_.info.warnings.back()));
+    const std::string sentence =
+        "About " + format_duration(seconds) + " of input was dropped shortly before " + format_minutes(at_s, 0) + ".";
+    input_.info.warn(sentence);
+    context_.messages.warn(QString::fromStdString(sentence));
   });
 }
 
 void LiveInput::start(const QAudioDevice& device, const std::optional<SettingsChoice>& choice) {
   stop();
   const auto history = recorder_.start(device);
-  input_ = {{}, history, {"live input", device.description().toStdString()}};
+  input_ = {.recording = history, .info = {"live input", device.description().toStdString()}};
   try {
-    workspace_.show(input_, choice, first_span_s);
+    ViewState next = context_.state();
+    show_input(next, next.active, input_, choice, first_span_s);
+    context_.workspace.commit(std::move(next));
   } catch (...) {
     recorder_.stop();
     throw;
   }
   history_ = history;
-  timer_.start(frame_ms);
+  timer_.start(advance_every_ms);
   set_paused(false);
 }
 
-bool LiveInput::is_shown() const {
-  const auto shows = [&](int side) {
-    return workspace_.side(side).input && workspace_.side(side).input->recording == history_;
-  };
-  return shows(0) || shows(1);
-}
-
-void LiveInput::stop() {
-  if (!history_) return;
+std::shared_ptr<const Recording> LiveInput::stop() {
+  if (!is_running()) return nullptr;
   recorder_.stop();
   timer_.stop();
-  if (is_shown()) {
-    input_.recording = finished_recording(history_);
-    input_.recording->length() > 0 ? workspace_.substitute(history_, input_) : workspace_.close();
-    workspace_.fit();
+  const auto history = std::exchange(history_, nullptr);
+  Input input = std::exchange(input_, {});
+  input.recording = finished_recording(history);
+
+  if (context_.state().shows(history)) {
+    context_.workspace.change([&](ViewState& state) {
+      if (history->length() == 0) return drop_recording(state, history);
+      update_input(state, history, input, 0);
+    });
+    context_.navigator.fit();
   }
-  history_.reset();
-  input_ = {};
   set_paused(false);
+  return input.recording;
 }
 
 void LiveInput::set_paused(bool paused) {
@@ -69,10 +72,13 @@ void LiveInput::set_paused(bool paused) {
 }
 
 void LiveInput::advance() {
-  if (!is_shown()) return stop();
+  if (!context_.state().shows(history_)) {
+    stop();
+    return;
+  }
   const double now_s = history_->duration_s();
-  if (!paused_ && now_s > workspace_.view().end_s) canvas_.scroll_to(now_s, 1);
-  workspace_.update(input_, std::max(now_s, workspace_.view().end_s));
+  if (!paused_ && now_s > context_.state().view.end_s) context_.navigator.scroll_to(now_s, 1);
+  context_.workspace.change(update_input, history_, input_, std::max(now_s, context_.state().view.end_s));
 }
 
 }  // namespace hopscope

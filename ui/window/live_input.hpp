@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/canvas.hpp"
+#include "ui/model/context.hpp"
 #include "ui/sound/recorder.hpp"
 
 namespace hopscope {
@@ -9,13 +9,17 @@ namespace hopscope {
 class LiveInput : public QObject {
   Q_OBJECT
  public:
-  LiveInput(Workspace& workspace, Canvas& canvas);
+  explicit LiveInput(Context& context);
 
-  /// Throws UsageError for settings that do not suit the device.
+  /// On the active side, and without asking: see Opener. Throws UsageError for settings that do not suit the device.
   void start(const QAudioDevice& device, const std::optional<SettingsChoice>& choice = std::nullopt);
-  /// The history becomes an ordinary recording, sample for sample what saving it writes.
-  void stop();
+  /// The history becomes an ordinary recording, sample for sample what saving it writes, and that is returned.
+  /// Null where nothing was running.
+  std::shared_ptr<const Recording> stop();
   bool is_running() const { return history_ != nullptr; }
+  bool is_capturing_into(const std::shared_ptr<const Recording>& recording) const {
+    return is_running() && recording == history_;
+  }
   bool is_paused() const { return paused_; }
   void set_paused(bool paused);
 
@@ -24,10 +28,8 @@ class LiveInput : public QObject {
 
  private:
   void advance();
-  bool is_shown() const;
 
-  Workspace& workspace_;
-  Canvas& canvas_;
+  Context& context_;
   std::shared_ptr<const LiveHistory> history_;
   Input input_;
   bool paused_ = false;

@@ -9,6 +9,16 @@
 
 namespace hopscope {
 namespace fs = std::filesystem;
+namespace {
+
+std::vector<Signal> all_channels_of(const std::shared_ptr<const Recording>& recording) {
+  std::vector<Signal> all;
+  for (const Channel channel : ChannelChoice::all().stacked(recording->channels()))
+    all.push_back(Signal::of(recording, channel));
+  return all;
+}
+
+}  // namespace
 
 void write_screenshot(const QImage& image, const fs::path& path) {
   OutputFile output(path);
@@ -17,175 +27,173 @@ void write_screenshot(const QImage& image, const fs::path& path) {
   output.commit();
 }
 
-Saver::Saver(Workspace& workspace, LabelStore& labels, Canvas& canvas, Engine& engine, QWidget& window)
-    : workspace_(workspace), labels_(labels), canvas_(canvas), engine_(engine), window_(window) {
-  thread_.setMaxThreadCount(1);
-}
+Saver::Saver(Context& context)
+    : context_(context), task_(context.activities, {}, Priority::ordinary, Task::Order::all_in_turn) {}
 
-void Saver::cancel() { std::exchange(stop_, {}).request_stop(); }
-
-void Saver::run(const std::function<std::function<void()>(const std::stop_token&, Warnings&)>& work) {
-  ++pending_;
-  Q_EMIT progressed(-1);
-  thread_.start([this, work, stop = stop_.get_token()] {
+void Saver::run(const QString& title, const Work& work) {
+  const auto work_with_warnings = [work](const JobControl& job) {
+    throw_if_stopped(job.stop);
     Warnings warnings;
-    std::function<void()> done;
-    try {
-      done = work(stop, warnings);
-    } catch (const Cancelled&) {
-      warnings = {"Saving was cancelled, and nothing was written."};
-    } catch (const std::bad_alloc&) {
-      warnings = {"There is not enough memory for this."};
-    } catch (const std::exception& error) {
-      warnings = {error.what()};
-    }
-    QMetaObject::invokeMethod(
-        this,
-        [this, warnings, done] {
-          if (--pending_ == 0) Q_EMIT progressed(1);
-          for (const auto& sentence : warnings) Q_EMIT workspace_.notice(QString::fromStdString(sentence));
+    Done done = work(job, warnings);
+    return std::pair(std::move(done), std::move(warnings));
+  };
+  const auto succeeded = [this](const std::pair<Done, Warnings>& result) {
+    context_.messages.warn(result.second);
+    result.first();
+    Q_EMIT ended(true);
+  };
+  task_.set_title(title);
+  task_.run(work_with_warnings, succeeded, [this, title](const std::exception_ptr& error) {
+    context_.messages.warn(is_cancellation(error) ? tr("%1 was cancelled, and nothing was changed.").arg(title)
+                                                  : sentence_for(error));
+    Q_EMIT ended(false);
+  });
+}
+
+void Saver::write(const fs::path& path, const Writing& writing, const Done& done) {
+  run(tr("Saving"),
+      [this, path, writing, done, sides = context_.state().sides](const JobControl& job, Warnings& warnings) -> Done {
+        for (const Side& side : sides) {
+          if (side.input) refuse_overwriting(side.input->spec.path, path);
+        }
+        writing(job, warnings);
+        return [this, path, done] {
+          context_.messages.remark(tr("Saved '%1'.").arg(to_text(path)));
           if (done) done();
-        },
-        Qt::QueuedConnection);
-  });
+        };
+      });
 }
 
-void Saver::write(const fs::path& path, const std::function<void(const std::stop_token&, Warnings&)>& work,
-                  const std::function<void()>& done) {
-  run([this, path, work, done, inputs = std::array{workspace_.side(0).input, workspace_.side(1).input}](
-          const std::stop_token& stop, Warnings& warnings) {
-    for (const auto& input : inputs) {
-      if (input) refuse_overwriting(input->spec.path, path);
-    }
-    work(stop, warnings);
-    return [this, path, done] {
-      Q_EMIT workspace_.remark(tr("Saved '%1'.").arg(to_text(path)));
-      if (done) done();
-    };
-  });
-}
-
-QString Saver::suggestion(const QString& suffix) const {
-  const bool from_file = workspace_.has_input() && workspace_.side().input->spec.is_file();
-  return (from_file ? to_text(fs::path(workspace_.side().input->spec.path).replace_extension()) : "hopscope") + suffix;
+QString Saver::suggested_name(const QString& suffix) const {
+  const auto& input = context_.state().side().input;
+  if (!input || !input->spec.is_file()) return "hopscope" + suffix;
+  return to_text(fs::path(input->spec.path).replace_extension()) + suffix;
 }
 
 ExportPlan Saver::plan() const {
-  return {{workspace_.side().input, workspace_.settings(), workspace_.sweep(), page_, std::nullopt, labels_.labels(),
-           labels_.path(), ""},
-          canvas_.scene()};
+  const ViewState& state = context_.state();
+  ExportPlan plan{.command = {.input = state.side().input,
+                              .settings = state.settings(),
+                              .sweep = state.sweep,
+                              .page = page_,
+                              .waveform = state.shows_waveform,
+                              .labels = context_.labels.labels(),
+                              .labels_path = context_.labels.path()},
+                  .scene = context_.pictures.scene()};
+  // The screen's waveform follows the selection, which no command knows of.
+  if (plan.has_command()) plan.scene = plan.command.scene();
+  return plan;
 }
 
 void Saver::export_figure(const ExportPlan& plan, const fs::path& path) {
   page_ = plan.command.page;
-  write(path, [this, plan, path](const std::stop_token& stop, Warnings&) {
-    const auto format = figure_format(path);
+  write(path, [&engine = context_.engine, plan, path](const JobControl& job, Warnings&) {
+    constexpr double share_of_rendering = 0.9;
+    const FigureFormat format = figure_format(path);
     Figure figure(plan.scene, plan.command.page);
     OutputFile output(path);
-    engine_.run([&](const std::shared_ptr<Backend>& backend) {
-      figure.render(backend, stop, [this](double fraction) { Q_EMIT progressed(0.9 * fraction); });
+    engine.run([&](const std::shared_ptr<Backend>& backend) {
+      figure.render(backend, job.stop, job.progress.between(0, share_of_rendering));
     });
-    figure.write(format, output, plan.has_command() ? plan.command.line(path.filename()) : "", stop);
+    figure.write(format, output, plan.has_command() ? plan.command.line(path.filename()) : "", job.stop);
     output.commit();
   });
 }
 
 void Saver::copy_picture() {
-  const double ratio = canvas_.devicePixelRatioF();
-  run([this, scene = canvas_.scene(), page = Page{canvas_.size() * ratio, 96 * ratio, page_.theme}](
-          const std::stop_token& stop, Warnings&) {
-    Figure figure(scene, page);
-    engine_.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, stop); });
-    return [this, image = figure.image()] {
-      QGuiApplication::clipboard()->setImage(image);
-      Q_EMIT workspace_.remark(tr("The picture is on the clipboard."));
-    };
-  });
+  const PictureModel& pictures = context_.pictures;
+  const Page page{.pixels = pictures.canvas_size(), .dpi = 96 * pictures.style().scale, .theme = page_.theme};
+  run(tr("Copying"),
+      [this, &engine = context_.engine, scene = pictures.scene(), page](const JobControl& job, Warnings&) -> Done {
+        Figure figure(scene, page);
+        engine.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, job.stop, job.progress); });
+        return [this, image = figure.image()] {
+          QGuiApplication::clipboard()->setImage(image);
+          context_.messages.remark(tr("The picture is on the clipboard."));
+        };
+      });
 }
 
 void Saver::copy_command() {
   if (!plan().has_command()) {
-    Q_EMIT workspace_.notice(tr("No command makes this view: it is a comparison, or input that has not been saved."));
-    return;
+    return context_.messages.warn(
+        tr("No command makes this view: it is a comparison, or input that has not been saved."));
   }
   QGuiApplication::clipboard()->setText(QString::fromStdString(plan().command.line("figure.png")));
-  Q_EMIT workspace_.remark(tr("The command is on the clipboard."));
+  context_.messages.remark(tr("The command is on the clipboard."));
 }
 
-void Saver::save_sound(const fs::path& path, bool band_limited) {
-  Excerpt excerpt = excerpt_of(workspace_, 0);
-  const auto input = workspace_.side().input;
-  const auto& recording = input->recording;
-  if (!band_limited) {
-    excerpt.band.reset();
-    excerpt.channels.clear();
-    for (int index = 0; index < recording->channels(); ++index)
-      excerpt.channels.push_back(Signal::of(recording, {index}));
+void Saver::save_screenshot(const QImage& image, const fs::path& path) {
+  write(path, [image, path](const JobControl&, Warnings&) { write_screenshot(image, path); });
+}
+
+void Saver::write_excerpt(Excerpt excerpt, const fs::path& path, const Done& done) {
+  // A full history forgets its start while it is being saved, so that is given a second's lead.
+  const Recording& recording = *excerpt.channels.front().recording;
+  if (recording.is_growing() && recording.oldest() > 0) {
+    excerpt.samples.begin = std::max(excerpt.samples.begin, recording.oldest() + recording.rate_hz());
   }
-  // A full history forgets its start while it is being saved.
-  if (recording->is_growing() && recording->oldest() > 0)
-    excerpt.samples.begin = std::max(excerpt.samples.begin, recording->oldest() + recording->rate_hz());
-  const bool is_whole_live =
-      input->spec.is_live() && !recording->is_growing() && !workspace_.selection() && !band_limited;
   write(
-      path, [excerpt, path](const std::stop_token& stop, Warnings&) { save_excerpt(excerpt, path, stop); },
-      [=, this] {
-        if (is_whole_live && workspace_.side().input == input) Q_EMIT live_saved(path);
-      });
+      path, [excerpt, path](const JobControl& job, Warnings&) { save_excerpt(excerpt, path, job.stop, job.progress); },
+      done);
+}
+
+void Saver::save_sound(const fs::path& path, Frequencies frequencies) {
+  const ViewState& state = context_.state();
+  const auto recording = state.side().recording();
+  const bool is_finished_capture = state.side().input->spec.is_live() && !recording->is_growing();
+  if (is_finished_capture && !state.selection && frequencies == Frequencies::all) {
+    return save_whole(recording, path, [this, recording, path] {
+      if (context_.state().side().recording() == recording) context_.loader.open({path});
+    });
+  }
+
+  Excerpt excerpt = excerpt_of(state, 0);
+  if (frequencies == Frequencies::all) {
+    excerpt.band.reset();
+    excerpt.channels = all_channels_of(recording);
+  }
+  write_excerpt(excerpt, path, {});
+}
+
+void Saver::save_whole(const std::shared_ptr<const Recording>& recording, const fs::path& path, const Done& done) {
+  const Excerpt whole{.channels = all_channels_of(recording), .samples = {recording->oldest(), recording->length()}};
+  write_excerpt(whole, path, [this, recording, done] {
+    saved_whole_.emplace_back(recording);
+    done();
+  });
+}
+
+bool Saver::has_saved_whole(const std::shared_ptr<const Recording>& recording) const {
+  return std::ranges::any_of(saved_whole_, [&](const auto& saved) { return saved.lock() == recording; });
 }
 
 void Saver::import_labels(const fs::path& path) {
-  run([this, path, input = workspace_.side(0).input](const std::stop_token&, Warnings& warnings) {
-    return [this, input, set = for_recording(read_labels(path, warnings), input->spec.name(), warnings)] {
-      if (!workspace_.has_input() || workspace_.side(0).input->recording != input->recording) return;
-      labels_.import(set);
-      Q_EMIT workspace_.remark(tr("Read %n label(s).", nullptr, static_cast<int>(set.labels.size())));
-    };
-  });
+  run(tr("Importing"),
+      [this, path, input = context_.state().sides[0].input](const JobControl& job, Warnings& warnings) -> Done {
+        LabelSet set = for_recording(read_labels(path, warnings, {.stop = job.stop}), input->spec.name(), warnings);
+        return [this, input, labels = std::make_shared<const LabelList>(LabelList::of(std::move(set)))] {
+          if (context_.state().sides[0].recording() != input->recording) {
+            return context_.messages.warn(tr("The labels were not imported, since their recording is no longer open."));
+          }
+          context_.labelling.import(labels);
+          context_.messages.remark(tr("Read %n label(s).", nullptr, static_cast<int>(labels->entries.size())));
+        };
+      });
 }
 
-void Saver::export_labels(const fs::path& path, LabelFormat format) {
-  write(path, [path, format, set = labels_.labels(), nyquist_hz = workspace_.side(0).input->recording->rate_hz() / 2.0](
-                  const std::stop_token&, Warnings& warnings) {
-    save_text(path, format_labels(*set, format, nyquist_hz, warnings));
-  });
-}
-
-void Saver::ask_export_figure() {
-  make_export_dialog(plan(), engine_, &window_, [this](const ExportPlan& chosen) {
-    ask_save_path(&window_, tr("Export a figure"), suggestion(""), {{"PNG", "png"}, {"SVG", "svg"}, {"PDF", "pdf"}},
-                  [this, chosen](const fs::path& path, int) { export_figure(chosen, path); });
-  })->open();
-}
-
-void Saver::ask_save_screenshot() {
-  ask_save_path(&window_, tr("Save a screenshot"), suggestion("-window"), {{"PNG", "png"}},
-                [this, image = canvas_.screenshot(window_)](const fs::path& path, int) {
-                  write(path, [image, path](const std::stop_token&, Warnings&) { write_screenshot(image, path); });
-                });
-}
-
-void Saver::ask_save_sound(bool band_limited) {
-  ask_save_path(&window_, tr("Save sound"), suggestion("-excerpt"),
-                {{tr("WAV, 32-bit float"), "wav"}, {tr("FLAC, 24-bit"), "flac"}},
-                [this, band_limited](const fs::path& path, int) {
-                  if (workspace_.has_input()) save_sound(path, band_limited);
-                });
-}
-
-void Saver::ask_import_labels() {
-  ask_open_path(&window_, tr("Import labels"), tr("Labels (*.txt *.csv *.tsv *.json);;All files (*)"),
-                [this](const fs::path& path, int) {
-                  if (workspace_.has_input()) import_labels(path);
-                });
-}
-
-void Saver::ask_export_labels() {
-  ask_save_path(&window_, tr("Export labels"), suggestion("-labels"),
-                {{tr("Audacity labels"), "txt"}, {tr("Raven selection table"), "txt"}, {"CSV", "csv"}},
-                [this](const fs::path& path, int filter) {
-                  if (workspace_.has_input()) export_labels(path, static_cast<LabelFormat>(filter));
-                });
+void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, LabelFormat format, const Done& done) {
+  // Labels that were left behind unsaved belong to a recording whose rate is no longer known.
+  const auto recording = labels == context_.labels.labels() ? context_.state().sides[0].recording() : nullptr;
+  const auto nyquist_hz = recording ? std::optional(recording->rate_hz() / 2.0) : std::nullopt;
+  const auto writing = [labels, path, format, nyquist_hz, own_file = context_.labels.path()](const JobControl& job,
+                                                                                             Warnings& warnings) {
+    refuse_overwriting(own_file, path);
+    const std::string text = format_labels(labels->to_set(), format, nyquist_hz, warnings);
+    throw_if_stopped(job.stop);
+    save_text(path, text);
+  };
+  write(path, writing, done);
 }
 
 }  // namespace hopscope

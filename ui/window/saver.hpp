@@ -1,60 +1,61 @@
 #pragma once
 
 #include "engine/labels/exchange.hpp"
-#include "ui/canvas/canvas.hpp"
+#include "engine/listen/audition.hpp"
 #include "ui/panels/dialogs.hpp"
 
 namespace hopscope {
 
-/// All that leaves the window: figures, screenshots, sound and label tables, and the tables that come in. The work
-/// runs in order on one background thread, and closing the window waits for it.
+/// All that leaves the window: figures, screenshots, sound and label tables; and the tables that come in. The work runs
+/// in order, in the background, and reports its own errors. No file that is on show is ever written over.
 class Saver : public QObject {
   Q_OBJECT
  public:
-  Saver(Workspace& workspace, LabelStore& labels, Canvas& canvas, Engine& engine, QWidget& window);
+  /// Runs on the GUI thread, once the file has been written.
+  using Done = std::function<void()>;
+  enum class Frequencies { all, selected };
 
-  /// The current view on the page last used.
+  explicit Saver(Context& context);
+
+  /// The current view on the page last used. It needs an input, as do the two that copy.
   ExportPlan plan() const;
   void export_figure(const ExportPlan& plan, const std::filesystem::path& path);
-  /// The selection, or all of the recording.
-  void save_sound(const std::filesystem::path& path, bool band_limited);
-  void import_labels(const std::filesystem::path& path);
-  void export_labels(const std::filesystem::path& path, LabelFormat format);
   void copy_picture();
   void copy_command();
+  void save_screenshot(const QImage& image, const std::filesystem::path& path);
 
-  // These ask for a name first.
-  void ask_export_figure();
-  void ask_save_screenshot();
-  void ask_save_sound(bool band_limited);
-  void ask_import_labels();
-  void ask_export_labels();
+  /// The selection, or all of the active side. A finished capture that is saved whole gives way to its file.
+  void save_sound(const std::filesystem::path& path, Frequencies frequencies);
+  void save_whole(const std::shared_ptr<const Recording>& recording, const std::filesystem::path& path,
+                  const Done& done);
+  bool has_saved_whole(const std::shared_ptr<const Recording>& recording) const;
 
-  void cancel();
-  bool is_busy() const { return pending_ > 0; }
+  /// Into side A's labels.
+  void import_labels(const std::filesystem::path& path);
+  void export_labels(const LabelSnapshot& labels, const std::filesystem::path& path, LabelFormat format,
+                     const Done& done = {});
+
+  /// Beside the recording, without an extension.
+  QString suggested_name(const QString& suffix) const;
+  bool is_busy() const { return task_.is_busy(); }
 
  Q_SIGNALS:
-  void progressed(double fraction);
-  /// A finished live input is now this file.
-  void live_saved(const std::filesystem::path& path);
+  /// One piece of work is over, and the user has been told how it went.
+  void ended(bool succeeded);
 
  private:
-  /// `work` returns what to do back on the GUI thread.
-  void run(const std::function<std::function<void()>(const std::stop_token&, Warnings&)>& work);
-  /// Refuses to write over an open recording.
-  void write(const std::filesystem::path& path, const std::function<void(const std::stop_token&, Warnings&)>& work,
-             const std::function<void()>& done = {});
-  QString suggestion(const QString& suffix) const;
+  /// Returns what to do back on the GUI thread.
+  using Work = std::function<Done(const JobControl& job, Warnings& warnings)>;
+  using Writing = std::function<void(const JobControl& job, Warnings& warnings)>;
 
-  Workspace& workspace_;
-  LabelStore& labels_;
-  Canvas& canvas_;
-  Engine& engine_;
-  QWidget& window_;
+  void run(const QString& title, const Work& work);
+  void write(const std::filesystem::path& path, const Writing& writing, const Done& done = {});
+  void write_excerpt(Excerpt excerpt, const std::filesystem::path& path, const Done& done);
+
+  Context& context_;
   Page page_;
-  std::stop_source stop_;
-  int pending_ = 0;
-  QThreadPool thread_;
+  std::vector<std::weak_ptr<const Recording>> saved_whole_;
+  Task task_;
 };
 
 /// Writes a picture of a window as a PNG. Throws FileError.

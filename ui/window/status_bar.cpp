@@ -2,88 +2,92 @@
 
 #include "engine/dsp/format.hpp"
 #include "ui/panels/widgets.hpp"
+#include "ui/window/activity_bar.hpp"
 
 namespace hopscope {
+namespace {
 
-StatusBar::StatusBar(Workspace& workspace, Readings& readings, Canvas& canvas)
-    : workspace_(workspace),
-      readings_(readings),
-      canvas_(canvas),
+/// Any more slow work waits for a free bar.
+constexpr int activity_bar_count = 3;
+constexpr int remark_ms = 5000;
+
+}  // namespace
+
+StatusBar::StatusBar(Context& context)
+    : context_(context),
       readout_(described(plain_label(), tr("Readout"),
                          tr("Time, frequency and level at the pointer, read from the samples"))),
-      path_(described(note_label(), tr("Path"), tr("What made the picture, and how long it took"))),
-      progress_(described(new QProgressBar, tr("Progress"), tr("Work in the background"))),
-      cancel_(button(tr("Cancel"), tr("Stop this work"), [this] { Q_EMIT cancel_requested(); })) {
+      path_(described(note_label(), tr("Path"), tr("What made the picture, and how long it took"))) {
   setSizeGripEnabled(false);
   setContentsMargins(8, 0, 8, 0);
-  setFixedHeight(cancel_->sizeHint().height() + 4);  // The picture must not change size when work starts.
-  // Fixed sizes also keep a new text from laying the whole window out again.
+  // Fixed sizes keep a new text from laying the whole window out again.
   readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   path_->setWordWrap(false);
   path_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   path_->setFixedSize(fontMetrics().averageCharWidth() * 72, fontMetrics().height() + 4);
-  progress_->setFixedWidth(170);
   addWidget(readout_, 1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{progress_, cancel_, path_}) addPermanentWidget(widget);
-  progress_->hide();
-  cancel_->hide();
-  reveal_.setSingleShot(true);
-  connect(&reveal_, &QTimer::timeout, progress_, &QWidget::show);
-  connect(&reveal_, &QTimer::timeout, cancel_, &QWidget::show);
-  connect(&readings, &Readings::pointer_read, this, &StatusBar::show_readout);
-  connect(&readings, &Readings::selection_measured, this, &StatusBar::show_readout);
-  connect(&workspace, &Workspace::remark, this, [this](const QString& sentence) { showMessage(sentence, 5000); });
-  connect(&canvas, &Canvas::progressed, this, [this](double fraction) { set_progress(tr("Analysing"), fraction); });
-  connect(&canvas, &Canvas::failed, this, [this] { set_progress(tr("Analysing"), 1); });
-  connect(&canvas, &Canvas::pictures_arrived, this, [this](bool exact) {
-    set_progress(tr("Analysing"), exact ? 1 : 0);
-    if (exact) show_path();
-  });
+  addPermanentWidget(path_);
+  for (int count = 0; count < activity_bar_count; ++count) {
+    auto* bar = activity_bars_.emplace_back(new ActivityBar(context.activities));
+    insertPermanentWidget(2, bar);  // The first is the rightmost, so no bar moves when another appears.
+    bar->clear();
+  }
+  setFixedHeight(activity_bars_.front()->sizeHint().height() + 4);  // The picture must not resize when work starts.
+
+  connect(&context.readings, &Readings::pointer_read, this, &StatusBar::show_readout);
+  connect(&context.readings, &Readings::selection_measured, this, &StatusBar::show_readout);
+  connect(&context.messages, &Messages::remarked, this,
+          [this](const QString& sentence) { showMessage(sentence, remark_ms); });
+  connect(&context.pictures, &PictureModel::pictures_changed, this, &StatusBar::show_path);
+  connect(&context.gpu, &GpuStatus::changed, this, &StatusBar::show_path);
+  connect(&context.activities, &Activities::changed, this, &StatusBar::show_activities);
 }
 
-void StatusBar::set_progress(const QString& activity, double fraction) {
-  constexpr int reveal_ms = 250;
-  activities_.removeAll(activity);
-  if (fraction < 1) {
-    activities_ << activity;
-    progress_->setRange(0, fraction < 0 ? 0 : 100);
-    progress_->setValue(qRound(100 * std::max(0.0, fraction)));
-    progress_->setFormat(activity + " %p %");
-    if (progress_->isHidden() && !reveal_.isActive()) reveal_.start(reveal_ms);
-  } else if (activities_.isEmpty()) {
-    reveal_.stop();
-    progress_->hide();
-    cancel_->hide();
+/// Work keeps its bar to the end, so that a click meant for one piece of work does not cancel another.
+void StatusBar::show_activities() {
+  const std::vector<Activities::Activity>& slow = context_.activities.slow();
+  for (ActivityBar* bar : activity_bars_) {
+    if (std::ranges::count(slow, bar->title(), &Activities::Activity::title) == 0) bar->clear();
+  }
+  path_->setVisible(slow.empty());
+
+  for (const Activities::Activity& activity : slow) {
+    auto bar = std::ranges::find(activity_bars_, activity.title, &ActivityBar::title);
+    if (bar == activity_bars_.end()) bar = std::ranges::find(activity_bars_, QString(), &ActivityBar::title);
+    if (bar != activity_bars_.end()) (*bar)->show_activity(activity);
   }
 }
 
 void StatusBar::show_readout() {
   QStringList parts;
-  if (const auto& reading = readings_.at_pointer(); reading && readings_.pointer()) {
+  if (const auto& reading = context_.readings.at_pointer(); reading && context_.readings.pointer()) {
     const Spot& spot = reading->spot;
-    const int decimals = std::clamp(static_cast<int>(3.5 - std::log10(workspace_.view().duration_s())), 3, 6);
+    const int decimals = std::clamp(static_cast<int>(3.5 - std::log10(context_.state().view.duration_s())), 3, 6);
     parts << (spot.seconds < 120 ? signed_number(spot.seconds, decimals) + " s"
                                  : QString::fromStdString(format_minutes(spot.seconds, decimals)))
           << signed_number(spot.hz, 1) + " Hz"
           << signed_number(reading->probe->level_at(spot.hz), 1) + ' ' + unit_label(spot.analysis.unit);
   }
-  if (const auto& measured = readings_.of_selection()) {
+  if (const auto& measured = context_.readings.of_selection()) {
     parts << tr("Selection: %1 × %2, peak %3")
                  .arg(QString::fromStdString(format_duration(measured->box.duration_s())),
                       QString::fromStdString(format_bandwidth(measured->box.high_hz - measured->box.low_hz)),
-                      peak_text(measured->peak, workspace_.appearance().a4_hz));
+                      peak_text(measured->peak, context_.state().appearance.a4_hz));
   }
   readout_->setText(parts.join("      "));
 }
 
 void StatusBar::show_path() {
-  if (canvas_.pictures().empty()) return path_->clear();
-  const StageTimes times = canvas_.times();
+  const PictureModel& pictures = context_.pictures;
+  if (pictures.pictures().empty()) return path_->clear();
+  if (pictures.pictures().front().request.preview) return;
+
+  const StageTimes times = pictures.times();
   path_->setText(tr("%1 (%2)  ·  %L3 frames in %4 ms")
-                     .arg(canvas_.path(), QString::fromStdString(canvas_.pictures().front().backend->description()))
+                     .arg(pictures.path(), QString::fromStdString(pictures.pictures().front().backend->description()))
                      .arg(times.frames)
                      .arg(signed_number(times.total_ms(), 1)));
-  path_->setToolTip(canvas_.path_reason());
+  path_->setToolTip(pictures.path_reason());
 }
 
 }  // namespace hopscope

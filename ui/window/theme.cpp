@@ -5,8 +5,6 @@
 #include <QProxyStyle>
 #include <QStyleOption>
 
-#include "ui/figure/scene.hpp"
-
 namespace hopscope {
 namespace {
 
@@ -48,7 +46,8 @@ class CalmStyle final : public QProxyStyle {
 
 }  // namespace
 
-void apply_theme(Theme theme) {
+void apply_theme(Theme theme, PictureModel& pictures) {
+  pictures.set_theme(theme);
   const Style style = Style::of(theme, 1);
   const bool dark = theme == Theme::dark;
   const QColor window(dark ? 0x1E2128 : 0xF1F2F5);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/settings/settings.hpp"
+#include "ui/model/picture_model.hpp"
 
 namespace hopscope {
 
-/// Gives all widgets the colours that figures have in this theme.
-void apply_theme(Theme theme);
+/// Gives the pictures this theme, and all widgets the colours that figures have in it.
+void apply_theme(Theme theme, PictureModel& pictures);
 
 }  // namespace hopscope

@@ -7,14 +7,14 @@ namespace {
 constexpr int normal_speed_index = 5;
 }
 
-Excerpt excerpt_of(const Workspace& workspace, double from_s) {
-  const auto& recording = workspace.side().input->recording;
+Excerpt excerpt_of(const ViewState& state, double from_s) {
+  const auto& recording = state.side().input->recording;
   Excerpt excerpt;
-  for (const Channel lane : workspace.settings().lanes(recording->channels()))
-    excerpt.channels.push_back(Signal::of(recording, lane));
+  for (const Channel channel : state.side().channels()) excerpt.channels.push_back(Signal::of(recording, channel));
+
   const double rate_hz = recording->rate_hz();
   excerpt.samples = {std::llround(from_s * rate_hz), recording->length()};
-  if (const auto& selection = workspace.selection()) {
+  if (const auto& selection = state.selection) {
     const Box& box = selection->box;
     excerpt.samples.begin = std::llround(box.start_s * rate_hz);
     if (box.duration_s() > 0) excerpt.samples.end = std::llround(box.end_s * rate_hz);
@@ -26,10 +26,9 @@ Excerpt excerpt_of(const Workspace& workspace, double from_s) {
   return excerpt;
 }
 
-Transport::Transport(Workspace& workspace, Canvas& canvas)
+Transport::Transport(Context& context)
     : QToolBar(tr("Listening")),
-      workspace_(workspace),
-      canvas_(canvas),
+      context_(context),
       play_(addAction(tr("Play"))),
       loop_(addAction(tr("Loop"))),
       speed_(choice_box(tr("Speed"), tr("Slower playing lowers the pitch, as on a tape"),
@@ -50,26 +49,34 @@ Transport::Transport(Workspace& workspace, Canvas& canvas)
     action->setCheckable(true);
     widgetForAction(action)->setAccessibleName(action->text());
   }
-  connect(play_, &QAction::triggered, this, [this](bool on) { on ? play(workspace_.cursor_s()) : player_.stop(); });
+  connect(play_, &QAction::triggered, this, [this](bool on) {
+    if (!on) return player_.stop();
+    play(context_.state().cursor.seconds);
+  });
   connect(loop_, &QAction::triggered, this, &Transport::replay);
   connect(speed_, &QComboBox::currentIndexChanged, this, &Transport::replay);
   connect(tuning_khz_, &QDoubleSpinBox::valueChanged, this, &Transport::replay);
   connect(heterodyne_, &QAction::triggered, this, [this](bool on) {
-    const Box box = workspace_.selection() ? workspace_.selection()->box : workspace_.view();
+    const Box box = context_.state().selection ? context_.state().selection->box : context_.state().view;
     // A little below the middle of the band, since a tone right on the tuning would be silent.
     if (on)
-      show_value(tuning_khz_, std::round(workspace_.cursor_hz().value_or((box.low_hz + box.high_hz) / 2) / 1000) - 3);
+      show_value(tuning_khz_,
+                 std::round(context_.state().cursor.hz.value_or((box.low_hz + box.high_hz) / 2) / 1000) - 3);
     tuning_slot_->setVisible(on);
     replay();
   });
   connect(&player_, &Player::advanced, this, &Transport::follow);
-  connect(&player_, &Player::failed, &workspace, &Workspace::notice);
+  connect(&player_, &Player::failed, &context.messages, qOverload<const QString&>(&Messages::warn));
   connect(&player_, &Player::stopped, this, [this] {
     play_->setChecked(false);
-    canvas_.edit_marks([](Marks& marks) { marks.playhead_s.reset(); });
+    context_.marks.set(&Marks::playhead_s, std::nullopt);
   });
-  connect(&workspace, &Workspace::input_replaced, &player_, &Player::stop);
-  connect(&workspace, &Workspace::navigated, this, [this] { following_ = false; });
+  setEnabled(context.state().has_input());
+  context.workspace.on_change(Aspect::recording, this, [this] {
+    setEnabled(context_.state().has_input());
+    if (!context_.state().shows(playing_.lock())) player_.stop();
+  });
+  connect(&context.navigator, &Navigator::navigated, this, [this] { following_ = false; });
 }
 
 void Transport::change_speed(int steps) {
@@ -77,12 +84,13 @@ void Transport::change_speed(int steps) {
 }
 
 void Transport::play(double from_s) {
-  if (workspace_.has_input()) {
-    Excerpt excerpt = excerpt_of(workspace_, from_s);
+  if (context_.state().has_input()) {
+    Excerpt excerpt = excerpt_of(context_.state(), from_s);
     if (excerpt.channels.size() > 2) {
-      excerpt.channels = {workspace_.selection() ? workspace_.signal()
-                                                 : Signal::of(excerpt.channels[0].recording, {Channel::mix})};
+      excerpt.channels = {context_.state().selection ? context_.state().signal()
+                                                     : Signal::of(excerpt.channels[0].recording, Channel::mix())};
     }
+    playing_ = context_.state().side().recording();
     following_ = true;
     position_s_ = from_s;
     player_.play(excerpt, {std::ldexp(1, speed_->currentIndex() - normal_speed_index),
@@ -93,18 +101,18 @@ void Transport::play(double from_s) {
 }
 
 void Transport::replay() {
-  if (player_.is_playing()) play(loop_->isChecked() ? workspace_.cursor_s() : position_s_);
+  if (player_.is_playing()) play(loop_->isChecked() ? context_.state().cursor.seconds : position_s_);
 }
 
 /// Turns the page as the playhead leaves it. A user who moves away is left alone until the playhead comes by.
 void Transport::follow(double seconds) {
   position_s_ = seconds;
-  canvas_.edit_marks([=](Marks& marks) { marks.playhead_s = seconds; });
-  const Viewport& view = workspace_.view();
+  context_.marks.set(&Marks::playhead_s, seconds);
+  const Viewport& view = context_.state().view;
   const bool in_view = seconds >= view.start_s - 1e-6 && seconds <= view.end_s + 1e-6;
   following_ = following_ || in_view;
   if (following_ && !in_view)
-    canvas_.scroll_to(std::min(seconds, workspace_.limits().end_s - view.duration_s()), 0.001);
+    context_.navigator.scroll_to(std::min(seconds, context_.state().limits().end_s - view.duration_s()), 0.001);
 }
 
 }  // namespace hopscope

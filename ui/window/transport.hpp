@@ -2,7 +2,7 @@
 
 #include <QToolBar>
 
-#include "ui/canvas/canvas.hpp"
+#include "ui/model/context.hpp"
 #include "ui/sound/player.hpp"
 
 class QComboBox;
@@ -14,7 +14,7 @@ namespace hopscope {
 class Transport : public QToolBar {
   Q_OBJECT
  public:
-  Transport(Workspace& workspace, Canvas& canvas);
+  explicit Transport(Context& context);
 
   QAction* play_action() const { return play_; }
   QAction* loop_action() const { return loop_; }
@@ -27,20 +27,20 @@ class Transport : public QToolBar {
   void replay();
   void follow(double seconds);
 
-  Workspace& workspace_;
-  Canvas& canvas_;
+  Context& context_;
   QAction* play_;
   QAction* loop_;
   QAction* heterodyne_;
   QAction* tuning_slot_;
   QComboBox* speed_;
   QDoubleSpinBox* tuning_khz_;
+  std::weak_ptr<const Recording> playing_;
   double position_s_ = 0;
   bool following_ = true;
   Player player_;
 };
 
 /// The selection, or else from a time to the end: in the channel on view, or in all where they are stacked.
-Excerpt excerpt_of(const Workspace& workspace, double from_s);
+Excerpt excerpt_of(const ViewState& state, double from_s);
 
 }  // namespace hopscope

@@ -1,0 +1,54 @@
+# The helpers that every library is made with.
+
+# hopscope_precompile(NAME [BASED_ON OTHER] HEADERS ... LIBRARIES ...): a set of precompiled headers that targets share.
+# Parsing the standard library and Qt again for each file would be over half of the build.
+function(hopscope_precompile name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BASED_ON" "HEADERS;LIBRARIES;OPTIONS")
+  set(target hopscope_headers_${name})
+  file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  set_target_properties(${target} PROPERTIES AUTOMOC OFF)
+  if(arg_BASED_ON)
+    get_target_property(inherited hopscope_headers_${arg_BASED_ON} PRECOMPILE_HEADERS)
+  endif()
+  target_precompile_headers(${target} PRIVATE ${inherited} ${arg_HEADERS})
+  target_link_libraries(${target} PRIVATE fmt::fmt ${arg_LIBRARIES})
+  target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+endfunction()
+
+function(hopscope_use_precompiled name)
+  foreach(target IN LISTS ARGN)
+    target_precompile_headers(${target} REUSE_FROM hopscope_headers_${name})
+    # The headers are compiled with -fPIC, and would not suit a program's -fPIE.
+    target_compile_options(${target} PRIVATE "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-fPIC>")
+  endforeach()
+endfunction()
+
+# hopscope_layer(FOLDER [LIBRARIES...]): the folder may include its own headers, and those of these libraries and of
+# theirs. scripts/check-layers holds it to that, from the list that this writes. Sets `reachable` to those folders.
+set(HOPSCOPE_LAYER_LIST ${PROJECT_BINARY_DIR}/layers.txt)
+file(WRITE ${HOPSCOPE_LAYER_LIST} "")
+function(hopscope_layer folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folders)
+  foreach(library IN LISTS ARGN)
+    if(library MATCHES "^hopscope_")
+      get_target_property(below ${library} HOPSCOPE_FOLDERS)
+      list(APPEND folders ${below})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  list(JOIN folders " " line)
+  file(APPEND ${HOPSCOPE_LAYER_LIST} "${line}\n")
+  set(reachable ${folders} PARENT_SCOPE)
+endfunction()
+
+# hopscope_library(NAME FOLDER [LIBRARIES...]): hopscope_NAME, from every source in the folder.
+function(hopscope_library name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+  add_library(hopscope_${name} STATIC ${sources})
+  target_include_directories(hopscope_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(hopscope_${name} PUBLIC ${ARGN})
+  hopscope_layer(${folder} ${ARGN})
+  set_target_properties(hopscope_${name} PROPERTIES HOPSCOPE_FOLDERS "${reachable}")
+endfunction()

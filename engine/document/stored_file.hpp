@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/base/file_stamp.hpp"
+#include "engine/base/progress.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "engine/labels/label_file.hpp"
+
+namespace hopscope {
+
+/// One label file on disk, with what was last read from it or written to it. One thread at a time.
+class StoredFile {
+ public:
+  explicit StoredFile(std::filesystem::path path) : path_(std::move(path)) {}
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Keeps what is known of the content.
+  void set_path(std::filesystem::path path) { path_ = std::move(path); }
+
+  /// Reads the bytes again, and parses them if they are new. Returns false where there is no file.
+  /// Throws FileError or Cancelled. In all three cases content() stays as it was.
+  bool reread(const std::stop_token& stop);
+  /// Empty until a file has been read or written.
+  const LabelFile& content() const { return content_; }
+  /// Whether reread might find something new. It costs one stat.
+  bool may_have_changed() const;
+
+  // Call these two only under the file's lock, and after reread. They throw FileError.
+  void replace(LabelFile content, const std::stop_token& stop, const Progress& progress);
+  void remove();
+
+ private:
+  void note_stamp();
+
+  std::filesystem::path path_;
+  LabelFile content_;
+  std::optional<std::uint64_t> fingerprint_;  ///< Of the bytes behind content_.
+  FileStamp stamp_;
+  Stopwatch since_stamp_changed_;
+  bool stamp_is_proof_ = false;
+};
+
+}  // namespace hopscope

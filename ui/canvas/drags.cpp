@@ -1,0 +1,184 @@
+#include "ui/canvas/drags.hpp"
+
+#include "ui/figure/overlay.hpp"
+
+namespace hopscope {
+namespace {
+
+/// With its ends in order, and cut to the limits.
+Box ordered(const Box& box, const Box& limits) {
+  const auto [start_s, end_s] = std::minmax(box.start_s, box.end_s);
+  const auto [low_hz, high_hz] = std::minmax(box.low_hz, box.high_hz);
+  return {.start_s = std::clamp(start_s, limits.start_s, limits.end_s),
+          .end_s = std::clamp(end_s, limits.start_s, limits.end_s),
+          .low_hz = std::clamp(low_hz, limits.low_hz, limits.high_hz),
+          .high_hz = std::clamp(high_hz, limits.low_hz, limits.high_hz)};
+}
+
+class Panning final : public Drag {
+ public:
+  Panning(Context& context, QPointF from) : context_(context), last_(from) {}
+
+  void move_to(QPointF position) override {
+    const QPoint step = (position - last_).toPoint();
+    last_ += step;  // What rounding leaves over counts towards the next step.
+    context_.navigator.pan_pixels(-step.x(), step.y());
+  }
+
+ private:
+  Context& context_;
+  QPointF last_;
+};
+
+/// A drag within one row.
+class RowDrag : public Drag {
+ public:
+  RowDrag(Context& context, const PlacedRow& row, QPointF from) : context_(context), row_(row), from_(from) {}
+
+ protected:
+  RowMap map() const { return {row_.rect, context_.state().view}; }
+
+  /// A flat drag means a stretch of time, and so does any on a waveform.
+  Box box_to(QPointF position) const {
+    constexpr double flat_below = 5;
+    const RowMap map = this->map();
+    Box box{.start_s = map.time_at(from_.x()),
+            .end_s = map.time_at(position.x()),
+            .low_hz = map.view.low_hz,
+            .high_hz = map.view.high_hz};
+    if (row_.is_picture() && std::abs(position.y() - from_.y()) >= context_.pictures.style().px(flat_below)) {
+      box.low_hz = map.frequency_at(from_.y());
+      box.high_hz = map.frequency_at(position.y());
+    }
+    return ordered(box, map.view);
+  }
+
+  Context& context_;
+  const PlacedRow row_;
+  const QPointF from_;
+};
+
+class Selecting final : public RowDrag {
+ public:
+  using RowDrag::RowDrag;
+
+  void move_to(QPointF position) override {
+    context_.workspace.change(select_box, Selection{.box = box_to(position), .channel = row_.channel});
+  }
+};
+
+class Zooming final : public RowDrag {
+ public:
+  using RowDrag::RowDrag;
+
+  void move_to(QPointF position) override { context_.marks.set(&Marks::zoom_box, box_to(position)); }
+  void finish(QPointF position) override {
+    break_off();
+    context_.navigator.set_view({box_to(position), context_.state().view.scale}, Navigator::Move::jump);
+  }
+  void break_off() override { context_.marks.set(&Marks::zoom_box, std::nullopt); }
+};
+
+class Adjusting final : public RowDrag {
+ public:
+  Adjusting(Context& context, const PlacedRow& row, QPointF from, Qt::Edges edges)
+      : RowDrag(context, row, from), edges_(edges), grabbed_(context.state().selection.value()) {}
+
+  void move_to(QPointF position) override {
+    if (!still_holds_it()) return;
+    Selection moved = grabbed_;
+    moved.box = box_at(position);
+    context_.workspace.change(select_box, moved);
+  }
+  void finish(QPointF /*position*/) override {
+    if (still_holds_it()) context_.labelling.move_chosen_to_selection();
+  }
+  void break_off() override {
+    if (grabbed_.label && still_holds_it()) context_.labelling.choose(*grabbed_.label);
+  }
+
+ private:
+  /// A key may have cleared the selection, or chosen another label, in the middle of the drag.
+  bool still_holds_it() const {
+    return context_.state().selection && context_.state().chosen_label() == grabbed_.label;
+  }
+
+  Box box_at(QPointF position) const {
+    const RowMap map = this->map();
+    const Box limits = context_.state().limits();
+    Box box = grabbed_.box;
+
+    double shift_s = map.time_at(position.x()) - map.time_at(from_.x());
+    if (edges_ == all_edges)
+      shift_s = std::max(limits.start_s - box.start_s, std::min(shift_s, limits.end_s - box.end_s));
+    if (edges_.testFlag(Qt::LeftEdge)) box.start_s += shift_s;
+    if (edges_.testFlag(Qt::RightEdge)) box.end_s += shift_s;
+
+    // Frequencies move by pixels, so that a box keeps its look on any scale. A log scale has no place for 0 Hz.
+    constexpr double lowest_hz = 1e-3;
+    const auto shifted = [&](double hz) {
+      return map.frequency_at(map.y_of(std::max(hz, lowest_hz)) + position.y() - from_.y());
+    };
+    const bool spans_all_frequencies = box.low_hz <= 0 && box.high_hz >= limits.high_hz;
+    const bool keeps_band = !row_.is_picture() || (edges_ == all_edges && spans_all_frequencies);
+    if (edges_.testFlag(Qt::TopEdge) && !keeps_band) box.high_hz = shifted(box.high_hz);
+    if (edges_.testFlag(Qt::BottomEdge) && !keeps_band) box.low_hz = shifted(box.low_hz);
+    return ordered(box, limits);
+  }
+
+  const Qt::Edges edges_;
+  const Selection grabbed_;
+};
+
+class SettingContrast final : public Drag {
+ public:
+  SettingContrast(Context& context, QPointF from, Qt::Edges ends)
+      : context_(context),
+        from_(from),
+        ends_(ends),
+        grabbed_(context.pictures.db_range()),
+        db_per_px_((grabbed_.high - grabbed_.low) / context.pictures.layout().colour_bar.height()) {}
+
+  void move_to(QPointF position) override {
+    constexpr double least_span_db = 3;
+    constexpr double highest_db = 200;
+    const double shift_db = std::round((from_.y() - position.y()) * db_per_px_);
+
+    DbRange range = grabbed_;
+    if (ends_.testFlag(Qt::TopEdge))
+      range.high = std::clamp(range.high + shift_db, floor_db + least_span_db, highest_db);
+    if (ends_.testFlag(Qt::BottomEdge))
+      range.low = std::min(std::max<double>(range.low + shift_db, floor_db), range.high - least_span_db);
+    range.high = std::max(range.high, range.low + least_span_db);
+    context_.workspace.change([&](ViewState& state) { state.appearance.db = range; });
+  }
+
+ private:
+  Context& context_;
+  const QPointF from_;
+  const Qt::Edges ends_;
+  const DbRange grabbed_;
+  const double db_per_px_;
+};
+
+}  // namespace
+
+std::unique_ptr<Drag> start_panning(Context& context, QPointF from) { return std::make_unique<Panning>(context, from); }
+
+std::unique_ptr<Drag> start_selecting(Context& context, const PlacedRow& row, QPointF from) {
+  return std::make_unique<Selecting>(context, row, from);
+}
+
+std::unique_ptr<Drag> start_zooming(Context& context, const PlacedRow& row, QPointF from) {
+  return std::make_unique<Zooming>(context, row, from);
+}
+
+std::unique_ptr<Drag> start_adjusting(Context& context, const PlacedRow& row, QPointF from, Qt::Edges edges) {
+  return std::make_unique<Adjusting>(context, row, from, edges);
+}
+
+std::unique_ptr<Drag> start_setting_contrast(Context& context, QPointF from, Qt::Edges ends) {
+  return std::make_unique<SettingContrast>(context, from, ends);
+}
+
+}  // namespace hopscope

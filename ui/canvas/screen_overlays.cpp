@@ -1,0 +1,94 @@
+#include "ui/canvas/screen_overlays.hpp"
+
+namespace hopscope {
+namespace {
+
+/// The cursor, the playhead, and the box of a zoom that is being dragged.
+class MarkOverlay final : public Overlay {
+ public:
+  explicit MarkOverlay(const Context& context) : context_(context) {}
+
+  void paint(Ink& ink, const RowView& view) const override {
+    const ViewState& state = context_.state();
+    const Marks& marks = context_.marks.marks();
+    if (!state.selection && state.cursor.seconds > 0)
+      paint_time_line(ink, view, state.cursor.seconds, view.line_colour(170));
+    if (marks.zoom_box) ink.outline(view.rect_of(*marks.zoom_box), view.row.rect, mark_colour);
+    if (marks.playhead_s)
+      paint_time_line(ink, view, *marks.playhead_s, view.row.is_picture() ? mark_colour : view.style.ink);
+  }
+
+ private:
+  const Context& context_;
+};
+
+class BadgeOverlay final : public Overlay {
+ public:
+  explicit BadgeOverlay(const PictureModel& pictures) : pictures_(pictures) {}
+
+  void paint(Ink& ink, const RowView& view) const override {
+    const QString text = badge_text();
+    if (text.isEmpty() || !view.row.is_picture()) return;
+    const QRectF rect = view.row.rect;
+    ink.chip(text, rect.topLeft() + QPointF(1, 1) * view.style.px(4), rect, QColor(0xFFD479));
+  }
+
+ private:
+  QString badge_text() const {
+    using Freshness = PictureModel::Freshness;
+    if (pictures_.freshness() == Freshness::cancelled) return QObject::tr("Cancelled: not the exact picture");
+    if (pictures_.freshness() == Freshness::failed)
+      return QObject::tr("Out of date: these settings could not be shown");
+    const bool shows_preview = !pictures_.pictures().empty() && pictures_.pictures().front().request.preview;
+    return shows_preview ? QObject::tr("Preview") : QString();
+  }
+
+  const PictureModel& pictures_;
+};
+
+}  // namespace
+
+Overlays screen_overlays(const Context& context) {
+  Overlays overlays = figure_overlays();
+  overlays.push_back(make_selection_overlay(context.workspace));
+  overlays.push_back(std::make_unique<MarkOverlay>(context));
+  overlays.push_back(make_pointer_overlay(context.readings, context.marks));
+  overlays.push_back(std::make_unique<BadgeOverlay>(context.pictures));
+  return overlays;
+}
+
+void paint_time_line(Ink& ink, const RowView& view, double seconds, const QColor& colour) {
+  const RowMap map = view.map();
+  const double x = std::floor(map.x_of(seconds));
+  if (x < map.rect.left() || x >= map.rect.right()) return;
+  ink.painter().fillRect(QRectF(x, map.rect.top(), view.style.hairline(), map.rect.height()), colour);
+}
+
+void paint_histogram(QPainter& painter, const Painting& painting, const LevelHistogram& levels) {
+  const QRect& area = painting.layout.histogram;
+  const DbRange& range = painting.range;
+  const Style& style = painting.style;
+  const int first = std::max(1, LevelHistogram::bin_of(static_cast<float>(range.low)));  // Bin 0 holds the silence.
+  const int last = std::max(first, LevelHistogram::bin_of(static_cast<float>(range.high)));
+  const double most = *std::max_element(levels.counts.begin() + first, levels.counts.begin() + last + 1);
+  const auto y_of = [&](int bin) {
+    const double below_top = (range.high - bin - floor_db) / (range.high - range.low);
+    return area.top() + qRound(area.height() * std::clamp(below_top, 0.0, 1.0));
+  };
+
+  QColor fill = style.faint_ink;
+  fill.setAlpha(110);
+  for (int bin = first; bin <= last && most > 0; ++bin) {
+    // The root keeps the few loud pixels visible beside the many quiet ones.
+    const int length = static_cast<int>(std::ceil(area.width() * std::sqrt(levels.counts.at(bin) / most)));
+    painter.fillRect(area.right() + 1 - length, y_of(bin + 1), length, y_of(bin) - y_of(bin + 1), fill);
+  }
+
+  const QRect& bar = painting.layout.colour_bar;
+  const int handle = style.px(3);
+  for (const int y : {bar.top() - handle, bar.bottom() + 1}) {
+    painter.fillRect(bar.left() - handle, y, bar.width() + 2 * handle, handle, style.ink);
+  }
+}
+
+}  // namespace hopscope

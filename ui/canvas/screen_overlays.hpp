@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/figure/figure_painter.hpp"
+#include "ui/model/context.hpp"
+
+/// What the screen adds to a figure. None of it is exported.
+namespace hopscope {
+
+/// The figure's own overlays, and above them the selection, the cursor and playhead, the pointer, and a badge on
+/// pictures that are not exact. They read the context each time they paint.
+Overlays screen_overlays(const Context& context);
+
+std::unique_ptr<Overlay> make_selection_overlay(const Workspace& workspace);
+std::unique_ptr<Overlay> make_pointer_overlay(const Readings& readings, const MarkModel& marks);
+
+/// The levels in view, beside the colour bar, with a handle on each of its ends.
+void paint_histogram(QPainter& painter, const Painting& painting, const LevelHistogram& levels);
+
+/// For the playhead, the zoom box and the pointer's marks.
+inline const QColor mark_colour(0x7FD8FF);
+
+/// A hairline through a row at this time, if that is in view.
+void paint_time_line(Ink& ink, const RowView& view, double seconds, const QColor& colour);
+
+}  // namespace hopscope

@@ -1,0 +1,152 @@
+#include "ui/figure/figure_layout.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace hopscope {
+namespace {
+
+/// Lengths in device pixels. A bare figure has none of them.
+struct Spacing {
+  QMargins margins;
+  int pane_gap = 0;
+  int caption = 0;
+  int row_gap = 0;
+  int tight_row_gap = 0;  ///< Between the rows of many channels.
+  int waveform = 0;
+  int histogram = 0;
+
+  static Spacing of(const Scene& scene, QSize size, const Style& style, Framing framing) {
+    if (framing == Framing::bare) return {};
+    const bool header_has_two_lines = framing == Framing::figure && size.width() < style.px(900);
+    const int histogram = framing == Framing::screen ? style.px(24) : 0;
+    return {.margins = {style.px(74), style.px(header_has_two_lines ? 46 : 30), style.px(84) + histogram, style.px(44)},
+            .pane_gap = style.px(10),
+            .caption = scene.panes.front().caption.empty() ? 0 : style.px(20),
+            .row_gap = style.px(8),
+            .tight_row_gap = style.px(1),
+            .waveform = std::min(style.px(72), size.height() / 6),
+            .histogram = histogram};
+  }
+
+  /// What a pane's other rows take from its pictures, with their gaps.
+  int fixed_height(const Pane& pane) const {
+    return (static_cast<int>(pane.rows.size()) - pane.picture_count()) * (waveform + row_gap);
+  }
+};
+
+/// The pictures share what the other rows leave.
+void stack_rows(const Pane& pane, int pane_index, const QRect& rect, const Spacing& spacing,
+                std::vector<PlacedRow>& rows) {
+  constexpr int most_loose_pictures = 8;
+  const int pictures = pane.picture_count();
+  const int gap = pictures > most_loose_pictures ? spacing.tight_row_gap : spacing.row_gap;
+  const int shared_height = rect.height() - spacing.fixed_height(pane) + gap;
+
+  int top = rect.top();
+  int picture = 0;
+  for (const Row& row : pane.rows) {
+    int height = spacing.waveform;
+    if (row.is_picture()) {
+      // Each border is rounded by itself, so that the rounding does not add up.
+      height = (picture + 1) * shared_height / pictures - picture * shared_height / pictures - gap;
+      ++picture;
+    }
+    rows.push_back({row, pane_index, QRect(rect.left(), top, rect.width(), height)});
+    top += height + (row.is_picture() ? gap : spacing.row_gap);
+  }
+}
+
+Signal signal_of(const Scene& scene, const PlacedRow& row) {
+  return Signal::of(scene.panes[row.pane].input->recording, row.channel);
+}
+
+}  // namespace
+
+FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style, Framing framing) {
+  if (scene.panes.empty()) return {};
+  const Spacing spacing = Spacing::of(scene, size, style, framing);
+  const QRect area = QRect({}, size).marginsRemoved(spacing.margins);
+  const int pane_count = static_cast<int>(scene.panes.size());
+  const int line_count = static_cast<int>(ceil_div(pane_count, scene.columns));
+
+  // Every line of panes gets the same height for its pictures.
+  int fixed_height = 0;
+  for (int first = 0; first < pane_count; first += scene.columns)
+    fixed_height += spacing.fixed_height(scene.panes[first]);
+  const int column_pitch = (area.width() + spacing.pane_gap) / scene.columns;
+  const int shared_pitch = (area.height() - fixed_height + spacing.pane_gap) / line_count;
+
+  FigureLayout layout;
+  int line_top = area.top();
+  for (int index = 0; index < pane_count; ++index) {
+    const Pane& pane = scene.panes[index];
+    const int column = index % scene.columns;
+    const int line_pitch = shared_pitch + spacing.fixed_height(pane);
+    layout.panes.emplace_back(area.left() + column * column_pitch, line_top + spacing.caption,
+                              column_pitch - spacing.pane_gap, line_pitch - spacing.pane_gap - spacing.caption);
+    stack_rows(pane, index, layout.panes.back(), spacing, layout.rows);
+    if (column == scene.columns - 1) line_top += line_pitch;
+  }
+  if (std::ranges::any_of(layout.rows, [](const PlacedRow& row) { return row.rect.isEmpty(); })) return {};
+  if (framing == Framing::bare) return layout;
+
+  const int top = layout.rows_of(Row::Kind::picture).front().rect.top();
+  const int height = layout.panes.back().bottom() + 1 - top;
+  const int right = area.right() + 1;
+  layout.header = {area.left(), style.px(4), size.width() - area.left() - style.px(12),
+                   spacing.margins.top() - style.px(9)};
+  layout.histogram = {right + style.px(8), top, spacing.histogram, height};
+  layout.colour_bar = {right + style.px(10) + spacing.histogram, top, style.px(14), height};
+  return layout;
+}
+
+QRect FigureLayout::span() const { return std::accumulate(panes.begin(), panes.end(), QRect(), std::bit_or()); }
+
+std::vector<PlacedRow> FigureLayout::rows_of(Row::Kind kind) const {
+  std::vector<PlacedRow> found;
+  std::ranges::copy_if(rows, std::back_inserter(found), [&](const PlacedRow& row) { return row.kind == kind; });
+  return found;
+}
+
+std::optional<std::size_t> FigureLayout::row_at(QPointF position) const {
+  const auto found =
+      std::ranges::find_if(rows, [&](const PlacedRow& row) { return QRectF(row.rect).contains(position); });
+  if (found == rows.end()) return std::nullopt;
+  return found - rows.begin();
+}
+
+std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) const {
+  std::vector<PictureRequest> requests;
+  for (const PlacedRow& row : rows_of(Row::Kind::picture)) {
+    requests.push_back({.signal = signal_of(scene, row),
+                        .analysis = scene.panes[row.pane].analysis,
+                        .view = scene.view,
+                        .width = row.rect.width(),
+                        .height = row.rect.height(),
+                        .background = scene.appearance.subtract_background ? Background::subtract : Background::keep});
+  }
+  return requests;
+}
+
+std::vector<TraceRequest> FigureLayout::trace_requests(const Scene& scene) const {
+  std::vector<TraceRequest> requests;
+  for (const PlacedRow& row : rows_of(Row::Kind::waveform)) {
+    requests.push_back({.signal = signal_of(scene, row),
+                        .start_s = scene.view.start_s,
+                        .end_s = scene.view.end_s,
+                        .width_px = row.rect.width()});
+  }
+  return requests;
+}
+
+QRectF RowMap::rect_of(const Box& box) const {
+  constexpr double beyond_px = 50;
+  const auto x = [&](double seconds) {
+    return std::clamp(x_of(seconds), rect.left() - beyond_px, rect.right() + beyond_px);
+  };
+  const auto y = [&](double hz) { return std::clamp(y_of(hz), rect.top() - beyond_px, rect.bottom() + beyond_px); };
+  return {QPointF(x(box.start_s), y(box.high_hz)), QPointF(x(box.end_s), y(box.low_hz))};
+}
+
+}  // namespace hopscope

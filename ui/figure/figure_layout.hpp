@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QRect>
+
+#include "engine/measure/tracer.hpp"
+#include "engine/render/picture.hpp"
+#include "ui/figure/scene.hpp"
+#include "ui/figure/style.hpp"
+
+namespace hopscope {
+
+/// `bare` is the pictures alone; `screen` leaves room for a histogram beside the colour bar.
+enum class Framing { bare, figure, screen };
+
+struct PlacedRow : Row {
+  int pane = 0;  ///< In Scene::panes.
+  QRect rect;
+};
+
+/// Where everything goes, in device pixels. Margins never depend on the view, so no pan or zoom resizes a picture.
+struct FigureLayout {
+  std::vector<PlacedRow> rows;  ///< Pane by pane, top first. Empty where the size leaves no room for them.
+  std::vector<QRect> panes;
+  QRect header;
+  QRect colour_bar;
+  QRect histogram;
+
+  static FigureLayout of(const Scene& scene, QSize size, const Style& style, Framing framing);
+
+  bool empty() const { return rows.empty(); }
+  bool is_bare() const { return colour_bar.isNull(); }
+  /// Around all the panes.
+  QRect span() const;
+  std::vector<PlacedRow> rows_of(Row::Kind kind) const;
+  /// In `rows`.
+  std::optional<std::size_t> row_at(QPointF position) const;
+
+  /// One for each row of that kind, in order.
+  std::vector<PictureRequest> picture_requests(const Scene& scene) const;
+  std::vector<TraceRequest> trace_requests(const Scene& scene) const;
+};
+
+/// Between a row's device pixels and time and frequency.
+struct RowMap {
+  QRectF rect;
+  Viewport view;
+
+  double x_of(double seconds) const { return rect.left() + view.fraction_of_time(seconds) * rect.width(); }
+  double y_of(double hz) const { return rect.bottom() - view.fraction_of_frequency(hz) * rect.height(); }
+  double time_at(double x) const { return view.time_at((x - rect.left()) / rect.width()); }
+  double frequency_at(double y) const { return view.frequency_at((rect.bottom() - y) / rect.height()); }
+  /// Cut to a little beyond the row, which keeps coordinates small at any zoom.
+  QRectF rect_of(const Box& box) const;
+};
+
+}  // namespace hopscope

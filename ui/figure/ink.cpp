@@ -1,0 +1,105 @@
+#include "ui/figure/ink.hpp"
+
+#include <QFontMetricsF>
+
+namespace hopscope {
+namespace {
+
+constexpr double chip_padding = 5;
+constexpr double chip_height = 18;
+
+/// The top, bottom, left and right of a frame that lies inside `outer`. They do not overlap.
+std::array<QRect, 4> sides_of(const QRect& outer, int width) {
+  if (outer.width() <= 2 * width || outer.height() <= 2 * width) return {outer};
+  const int inner_top = outer.top() + width;
+  const int inner_height = outer.height() - 2 * width;
+  return {QRect(outer.left(), outer.top(), outer.width(), width),
+          QRect(outer.left(), inner_top + inner_height, outer.width(), width),
+          QRect(outer.left(), inner_top, width, inner_height),
+          QRect(outer.right() + 1 - width, inner_top, width, inner_height)};
+}
+
+}  // namespace
+
+QString display_text(const std::string& utf8) {
+  QString text = QString::fromStdString(utf8);
+  for (QChar& c : text) {
+    if (c.category() == QChar::Other_Control || c.unicode() >= 0xFFFE) c = ' ';
+  }
+  return text;
+}
+
+void Ink::text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour, bool bold) {
+  painter_.setFont(style_.font(12, bold));
+  painter_.setPen(colour);
+  const QFontMetricsF metrics(painter_.font());
+  const bool fits = metrics.horizontalAdvance(text) <= box.width();
+  const QString shown = fits ? text : metrics.elidedText(text, Qt::ElideMiddle, box.width());
+
+  const double spare = box.width() - metrics.horizontalAdvance(shown);
+  double x = box.left();
+  if (alignment.testFlag(Qt::AlignRight)) x += spare;
+  if (alignment.testFlag(Qt::AlignHCenter)) x += spare / 2;
+  painter_.drawText(QPoint(qRound(x), qRound(box.center().y() + metrics.capHeight() / 2)), shown);
+}
+
+void Ink::border(const QRect& rect) {
+  const int line = style_.hairline();
+  for (const QRect& side : sides_of(rect.adjusted(-line, -line, line, line), line))
+    painter_.fillRect(side, style_.faint_ink);
+}
+
+QSizeF Ink::chip_size(const QString& text, const Style& style) {
+  const double text_width = std::ceil(QFontMetricsF(style.font()).horizontalAdvance(text));
+  return {text_width + 2 * style.px(chip_padding) + 1, static_cast<double>(style.px(chip_height))};
+}
+
+void Ink::chip(const QString& text, QPointF corner, const QRectF& bounds, const QColor& colour) {
+  QSizeF size = chip_size(text, style_);
+  size.setWidth(std::min(size.width(), bounds.width()));
+  const double left = std::max(bounds.left(), std::min(corner.x(), bounds.right() - size.width()));
+  const double top = std::max(bounds.top(), std::min(corner.y(), bounds.bottom() - size.height()));
+  const QRectF plate(QPointF(std::round(left), std::round(top)), size);
+
+  painter_.fillRect(plate, QColor(12, 13, 17, 205));
+  const int padding = style_.px(chip_padding);
+  this->text(text, plate.adjusted(padding, 0, -padding, 0), Qt::AlignLeft, colour);
+}
+
+void Ink::outline(const QRectF& rect, const QRectF& bounds, const QColor& colour) {
+  const int width = style_.px(1);
+  const QRect line(QPoint(qRound(rect.left()) - width / 2, qRound(rect.top()) - width / 2),
+                   QPoint(qRound(rect.right()) + (width - 1) / 2, qRound(rect.bottom()) + (width - 1) / 2));
+  const auto fill_frame = [&](const QRect& outer, int frame_width, const QColor& fill) {
+    for (const QRect& side : sides_of(outer, frame_width)) {
+      const QRect visible = side & bounds.toRect();
+      if (!visible.isEmpty()) painter_.fillRect(visible, fill);
+    }
+  };
+  fill_frame(line.adjusted(-1, -1, 1, 1), width + 2, QColor(0, 0, 0, 150));
+  fill_frame(line, width, colour);
+}
+
+void Ink::trace_plate(const QRect& rect) { painter_.fillRect(rect, QColor(128, 136, 150, 26)); }
+
+void Ink::trace(const Trace& trace, const QRect& rect, double left, double right, double full_scale,
+                const QColor& colour) {
+  const auto y_of = [&](float value) { return qRound((1 - value / full_scale) / 2 * (rect.height() - 1)); };
+  const auto pixel_count = static_cast<double>(trace.pixels.size());
+
+  // One image is one call to OpenGL, and one element of an SVG, where a stroke for each pixel would be thousands.
+  QImage image(rect.size(), QImage::Format_ARGB32_Premultiplied);
+  image.fill(Qt::transparent);
+  auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
+  for (int x = 0; x < rect.width(); ++x) {
+    const double index = (rect.left() + x + 0.5 - left) / (right - left) * pixel_count;
+    if (index < 0 || index >= pixel_count) continue;
+    const Extremes extremes = trace.pixels[static_cast<std::size_t>(index)];
+    if (extremes.low > extremes.high) continue;
+    const int bottom = y_of(extremes.low);
+    for (int y = y_of(extremes.high); y <= bottom; ++y) pixels[y * rect.width() + x] = colour.rgb();
+  }
+  painter_.drawImage(rect.topLeft(), image);
+}
+
+}  // namespace hopscope

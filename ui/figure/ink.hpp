@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QPainter>
+
+#include "engine/measure/tracer.hpp"
+#include "ui/figure/style.hpp"
+
+namespace hopscope {
+
+/// The few kinds of mark that all of a figure is made of, in device pixels.
+class Ink {
+ public:
+  Ink(QPainter& painter, const Style& style) : painter_(painter), style_(style) {}
+
+  QPainter& painter() { return painter_; }
+  const Style& style() const { return style_; }
+
+  /// On one line, centred in the box's height, and elided if it is wider than the box.
+  void text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour, bool bold = false);
+  /// A hairline just outside the rectangle.
+  void border(const QRect& rect);
+
+  /// Text on a dark plate, readable on any picture. `corner` is its top left; it is slid to stay inside `bounds`.
+  void chip(const QString& text, QPointF corner, const QRectF& bounds, const QColor& colour = Qt::white);
+  /// The plate that a chip with this text needs.
+  static QSizeF chip_size(const QString& text, const Style& style);
+
+  /// A light line with a dark edge, visible on any picture. It is cut to `bounds` here, since SVG output has no clips.
+  void outline(const QRectF& rect, const QRectF& bounds, const QColor& colour);
+
+  /// A waveform from x = `left` to `right`, which may lie outside the rectangle. `full_scale` is the sample value at
+  /// the top: above 0, and at least the trace's largest.
+  void trace(const Trace& trace, const QRect& rect, double left, double right, double full_scale, const QColor& colour);
+  /// The faint ground behind a waveform.
+  void trace_plate(const QRect& rect);
+
+ private:
+  QPainter& painter_;
+  const Style& style_;
+};
+
+/// Users' text on one line, without the control characters that XML cannot hold.
+QString display_text(const std::string& utf8);
+
+}  // namespace hopscope

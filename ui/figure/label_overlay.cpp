@@ -1,0 +1,80 @@
+#include "ui/figure/label_overlay.hpp"
+
+#include <QImage>
+
+namespace hopscope {
+namespace {
+
+bool has_labels(const RowView& view) {
+  return view.row.is_picture() && view.pane.labels && !view.pane.labels->entries.empty();
+}
+
+/// A strip along the top, brighter where labels are denser, and a chip that says how many are not drawn.
+void paint_summary(Ink& ink, const LabelPlacement& placement, const QRect& row) {
+  constexpr double faintest_share = 0.35;  // So that a lone label shows beside a crowd.
+  const QColor ground(12, 13, 17);
+  const double most = *std::ranges::max_element(placement.density);
+
+  QImage strip(row.width(), std::min(row.height(), ink.style().px(5)), QImage::Format_RGB32);
+  for (int x = 0; x < strip.width(); ++x) {
+    const int count = placement.density[x];
+    const double share = count == 0 ? 0 : std::lerp(faintest_share, 1.0, count / most);
+    const auto blend = [&](int from, int to) { return qRound(std::lerp(from, to, share)); };
+    const QRgb colour = qRgb(blend(ground.red(), label_colour.red()), blend(ground.green(), label_colour.green()),
+                             blend(ground.blue(), label_colour.blue()));
+    for (int y = 0; y < strip.height(); ++y) strip.setPixel(x, y, colour);
+  }
+  ink.painter().drawImage(row.topLeft(), strip);
+
+  if (row.height() <= ink.style().px(48)) return;
+  const int inset = ink.style().px(4);
+  const QString text = QString("%1 of %2 labels drawn").arg(placement.boxes.size()).arg(placement.labels_in_view);
+  ink.chip(text, row.bottomRight(), row.adjusted(0, 0, -inset, -inset), label_colour);
+}
+
+}  // namespace
+
+const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
+  constexpr std::size_t most_placements = 512;  // Resizing the window leaves old ones behind.
+  if (labels_.lock() != view.pane.labels || viewport_ != view.scene.view || placements_.size() > most_placements) {
+    labels_ = view.pane.labels;
+    viewport_ = view.scene.view;
+    placements_.clear();
+  }
+
+  const RowKey key{.size = view.row.rect.size(),
+                   .channel = view.row.channel,
+                   .picture_count = view.pane.picture_count(),
+                   .nyquist_hz = view.pane.nyquist_hz(),
+                   .scale = view.style.scale};
+  for (const auto& [known, placement] : placements_) {
+    if (known == key) return placement;
+  }
+  return placements_.emplace_front(key, LabelPlacement::of(view)).second;
+}
+
+void LabelOverlay::paint(Ink& ink, const RowView& view) const {
+  if (!has_labels(view)) return;
+  const LabelPlacement& placement = placement_for(view);
+  const QRect& row = view.row.rect;
+  for (const auto& box : placement.boxes) ink.outline(box.rect.translated(row.topLeft()), row, label_colour);
+  for (const auto& name : placement.names) ink.chip(name.text, name.corner + row.topLeft(), row, label_colour);
+  if (!placement.density.empty()) paint_summary(ink, placement, row);
+}
+
+std::optional<Hit> LabelOverlay::hit_test(const RowView& view, QPointF position) const {
+  if (!has_labels(view)) return std::nullopt;
+  const QMarginsF reach = QMarginsF(1, 1, 1, 1) * view.grip_px();
+  std::optional<Hit> hit;
+  double least_area = std::numeric_limits<double>::infinity();
+  for (const auto& [rect, entry] : placement_for(view).boxes) {
+    const Box box = entry.label->box(view.pane.nyquist_hz());
+    const double area = box.duration_s() * (box.high_hz - box.low_hz);
+    if (area >= least_area || !(rect + reach).contains(position - view.row.rect.topLeft())) continue;
+    hit = Hit{.label = entry.id};
+    least_area = area;
+  }
+  return hit;
+}
+
+}  // namespace hopscope

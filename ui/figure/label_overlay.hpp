@@ -1,0 +1,35 @@
+#pragma once
+
+#include <list>
+
+#include "ui/figure/label_placement.hpp"
+
+namespace hopscope {
+
+/// Labels on the pictures. It keeps their placement, so that a repaint costs the same for any number of labels.
+/// One thread at a time may use it.
+class LabelOverlay final : public Overlay {
+ public:
+  void paint(Ink& ink, const RowView& view) const override;
+  /// The smallest drawn label there, so that one inside another can be reached.
+  std::optional<Hit> hit_test(const RowView& view, QPointF position) const override;
+
+ private:
+  /// What a placement depends on, beside the labels and the view. The cells of a sweep have it all in common.
+  struct RowKey {
+    QSize size;
+    Channel channel;
+    int picture_count;
+    double nyquist_hz;
+    double scale;
+    bool operator==(const RowKey&) const = default;
+  };
+
+  const LabelPlacement& placement_for(const RowView& view) const;
+
+  mutable std::weak_ptr<const LabelList> labels_;
+  mutable Viewport viewport_;
+  mutable std::list<std::pair<RowKey, LabelPlacement>> placements_;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,166 @@
+#include "ui/figure/label_placement.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace hopscope {
+namespace {
+using Boxes = std::vector<LabelPlacement::Box>;
+
+/// Up to this many are all drawn, whatever they cover, and above the next never.
+constexpr std::size_t most_always_drawn = 200;
+constexpr std::size_t most_ever_drawn = 1000;
+/// Between the two, they are all drawn unless their lines cover more of the picture than this.
+constexpr double crowded_share = 0.25;
+
+/// Thinning looks at upright zones this wide, and lets lines cover about this share of each.
+constexpr double zone_width = 96;
+constexpr double thinned_share = 0.06;
+constexpr int most_boxes_starting_in_zone = 16;
+
+constexpr double most_share_under_names = 0.15;
+
+struct Candidate {
+  QRectF rect;
+  const LabelEntry* entry;
+};
+
+std::vector<Candidate> find_in_view(const RowView& view) {
+  const RowMap map{QRect({}, view.row.rect.size()), view.scene.view};
+  std::vector<Channel> stacked;
+  for (const Row& row : view.pane.rows) {
+    if (row.is_picture()) stacked.push_back(row.channel);
+  }
+  const double point_radius = view.style.px(3);
+  const double margin_s = (point_radius + 1) * map.view.duration_s() / map.rect.width();
+  const double nyquist_hz = view.pane.nyquist_hz();
+
+  std::vector<Candidate> found;
+  for (const LabelEntry& entry : view.pane.labels->entries) {
+    const Label& label = *entry.label;
+    if (label.end_s < map.view.start_s - margin_s || label.start_s > map.view.end_s + margin_s) continue;
+    if (channel_of(label, stacked) != view.row.channel) continue;
+
+    QRectF rect = map.rect_of(label.box(nyquist_hz)).normalized();
+    const bool is_point = label.start_s == label.end_s && label.low_hz && label.low_hz == label.high_hz;
+    if (is_point) rect += QMarginsF(1, 1, 1, 1) * point_radius;
+    if (rect.adjusted(-1, -1, 1, 1).intersects(map.rect)) found.push_back({rect, &entry});
+  }
+  return found;
+}
+
+/// The pixels that a box's outline covers between two x positions.
+double ink_area(const QRectF& rect, double left, double right, double line_width) {
+  const double across = std::max(0.0, std::min(rect.right(), right) - std::max(rect.left(), left));
+  const auto is_inside = [&](double x) { return x >= left && x < right; };
+  const int uprights = static_cast<int>(is_inside(rect.left())) + static_cast<int>(is_inside(rect.right()));
+  return line_width * (2 * across + uprights * (rect.height() + line_width));
+}
+
+double line_width_of(const RowView& view) { return view.style.px(1) + 2; }
+
+bool is_crowded(const std::vector<Candidate>& labels, const RowView& view) {
+  if (labels.size() <= most_always_drawn || labels.size() > most_ever_drawn) return labels.size() > most_ever_drawn;
+  const QSizeF size = view.row.rect.size();
+  double area = 0;
+  for (const Candidate& label : labels) area += ink_area(label.rect, 0, size.width(), line_width_of(view));
+  return area > crowded_share * size.width() * size.height();
+}
+
+/// A box is drawn if every zone that it touches still has room.
+std::vector<Candidate> thinned(const std::vector<Candidate>& labels, const RowView& view) {
+  struct Zone {
+    double ink_area = 0;
+    int boxes = 0;
+  };
+  const QSizeF size = view.row.rect.size();
+  const double width = view.style.px(zone_width);
+  const double most_ink = thinned_share * width * size.height();
+  std::vector<Zone> zones(static_cast<std::size_t>(size.width() / width) + 2);
+
+  // The zones are fixed to the recording and not to the row, so that a pan keeps the same boxes.
+  const Viewport& time = view.scene.view;
+  const double first_left = -std::fmod(std::max(0.0, time.start_s) / time.duration_s() * size.width(), width);
+  const auto zone_at = [&](double x) {
+    return static_cast<std::size_t>((std::clamp(x, 0.0, size.width() - 1) - first_left) / width);
+  };
+
+  std::vector<Candidate> kept;
+  for (auto label = labels.rbegin(); label != labels.rend() && kept.size() < most_ever_drawn; ++label) {
+    const std::size_t first = zone_at(label->rect.left());
+    const std::span touched = std::span(zones).subspan(first, zone_at(label->rect.right()) + 1 - first);
+    if (touched.front().boxes >= most_boxes_starting_in_zone) continue;
+    if (std::ranges::any_of(touched, [&](const Zone& zone) { return zone.ink_area >= most_ink; })) continue;
+
+    ++touched.front().boxes;
+    double left = first_left + static_cast<double>(first) * width;
+    for (Zone& zone : touched) {
+      zone.ink_area += ink_area(label->rect, left, left + width, line_width_of(view));
+      left += width;
+    }
+    kept.push_back(*label);
+  }
+  std::ranges::reverse(kept);
+  return kept;
+}
+
+std::vector<int> density_of(const std::vector<Candidate>& labels, int width) {
+  const auto pixel_at = [&](double x) { return std::clamp(static_cast<int>(x), 0, width - 1); };
+  std::vector<int> steps(width + 1);
+  for (const Candidate& label : labels) {
+    ++steps[pixel_at(label.rect.left())];
+    --steps[pixel_at(label.rect.right()) + 1];
+  }
+  steps.pop_back();
+  std::partial_sum(steps.begin(), steps.end(), steps.begin());
+  return steps;
+}
+
+/// Each name stands on its box's top left corner.
+std::vector<LabelPlacement::Name> names_of(const Boxes& boxes, const RowView& view) {
+  const QSizeF size = view.row.rect.size();
+  const bool are_few = boxes.size() <= most_always_drawn;
+  double area_left = (are_few ? 1 : most_share_under_names) * size.width() * size.height();
+
+  std::vector<LabelPlacement::Name> names;
+  std::vector<QRectF> taken;
+  for (const auto& [rect, entry] : boxes) {
+    if (area_left <= 0) break;
+    const QPointF corner(std::max(rect.left(), 0.0), std::max(rect.top() - view.style.px(19), 0.0));
+    const auto is_free = [&](const QRectF& plate) {
+      return std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(plate); });
+    };
+    // Measuring text is slow, so its corner is tried first.
+    if (entry.label->text.empty() || !is_free({corner, QSizeF(1, view.style.px(18))})) continue;
+    const QString text = display_text(entry.label->text);
+    const QRectF plate(corner, Ink::chip_size(text, view.style));
+    if (!is_free(plate)) continue;
+
+    names.push_back({text, corner});
+    taken.push_back(plate);
+    area_left -= plate.width() * plate.height();
+  }
+  return names;
+}
+
+}  // namespace
+
+Channel channel_of(const Label& label, const std::vector<Channel>& stacked) {
+  return stacked.at(std::clamp(label.channel, 1, static_cast<int>(stacked.size())) - 1);
+}
+
+LabelPlacement LabelPlacement::of(const RowView& view) {
+  const std::vector<Candidate> all = find_in_view(view);
+  const std::vector<Candidate> drawn = is_crowded(all, view) ? thinned(all, view) : all;
+
+  LabelPlacement placement{.labels_in_view = all.size()};
+  for (const Candidate& label : drawn) placement.boxes.push_back({label.rect, *label.entry});
+  if (drawn.size() < all.size()) {
+    placement.density = density_of(all, view.row.rect.width());
+  } else {
+    placement.names = names_of(placement.boxes, view);
+  }
+  return placement;
+}
+
+}  // namespace hopscope

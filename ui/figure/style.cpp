@@ -1,0 +1,29 @@
+#include "ui/figure/style.hpp"
+
+namespace hopscope {
+
+Style Style::of(Theme theme, double scale) {
+  if (theme == Theme::dark) {
+    return {.scale = scale,
+            .paper = QColor(0x15171C),
+            .ink = QColor(0xD9DCE3),
+            .faint_ink = QColor(0x8B919E),
+            .accent = QColor(0x5EC8F2)};
+  }
+  return {.scale = scale,
+          .paper = QColor(0xFFFFFF),
+          .ink = QColor(0x1D2026),
+          .faint_ink = QColor(0x636A76),
+          .accent = QColor(0x0A78B8)};
+}
+
+QFont Style::font(double size_at_96_dpi, bool bold) const {
+  QFont font("DejaVu Sans");  // Not the desktop's, so that the window and the command line export the same image.
+  font.setHintingPreference(QFont::PreferVerticalHinting);
+  font.setPixelSize(px(size_at_96_dpi));
+  font.setBold(bold);
+  font.setStyleStrategy(QFont::NoSubpixelAntialias);
+  return font;
+}
+
+}  // namespace hopscope

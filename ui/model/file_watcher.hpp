@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QTimer>
+
+#include "ui/model/loader.hpp"
+
+namespace hopscope {
+
+/// Says so, once, if another program cuts, replaces or removes a file that is on show.
+class FileWatcher : public QObject {
+  Q_OBJECT
+ public:
+  FileWatcher(const Workspace& workspace, const Loader& loader, Activities& activities, Messages& messages);
+
+ private:
+  struct Watched {
+    std::weak_ptr<const Recording> recording;
+    std::filesystem::path path;
+    FileStamp stamp;
+  };
+
+  void look();
+  void compare(const Watched& seen);
+
+  const Workspace& workspace_;
+  Messages& messages_;
+  std::vector<Watched> watched_;
+  QTimer timer_;
+  Task task_;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,182 @@
+#include "ui/model/picture_model.hpp"
+
+namespace hopscope {
+namespace {
+
+/// Labels belong to A's recording, and show wherever that does.
+Scene side_scene(const ViewState& state, int index, const LabelSnapshot& labels) {
+  const Side& side = state.sides.at(index);
+  return Scene::of(side.input, state.settings(index), state.sweep,
+                   side.recording() == state.sides[0].recording() ? labels : nullptr);
+}
+
+Scene comparison_scene(const ViewState& state, const LabelSnapshot& labels) {
+  const bool is_beside = state.comparison == Comparison::beside;
+  const bool has_two_recordings = state.sides[0].recording() != state.sides[1].recording();
+
+  Scene scene = side_scene(state, state.active, labels);
+  scene.panes.clear();
+  for (const int index : {0, 1}) {
+    if (!is_beside && index != state.active) continue;
+    Pane pane = side_scene(state, index, labels).panes.front();
+    pane.caption = (index == 0 ? "A   " : "B   ") + (has_two_recordings ? pane.input->spec.name() + "   " : "");
+    pane.caption_has_settings = true;
+    scene.panes.push_back(pane);
+  }
+  if (has_two_recordings) scene.title = "Comparison";
+  scene.columns = static_cast<int>(scene.panes.size());
+  scene.active_pane = is_beside ? state.active : 0;
+  return scene;
+}
+
+Scene scene_of(const ViewState& state, const LabelSnapshot& labels) {
+  if (!state.has_input()) return {};
+  Scene scene = state.comparison == Comparison::off ? side_scene(state, 0, labels) : comparison_scene(state, labels);
+  if (!state.shows_waveform) return scene;
+
+  scene.add_waveforms();
+  for (Pane& pane : scene.panes) {  // The waveform follows the selection from channel to channel.
+    const bool has_selected_channel =
+        state.selection && std::ranges::count(pane.rows, state.selection->channel, &Row::channel) > 0;
+    if (has_selected_channel && !pane.rows.front().is_picture()) pane.rows.front().channel = state.selection->channel;
+  }
+  return scene;
+}
+
+}  // namespace
+
+PictureModel::PictureModel(Workspace& workspace, const LabelStore& labels, Activities& activities, Messages& messages,
+                           Engine& engine)
+    : workspace_(workspace),
+      labels_(labels),
+      messages_(messages),
+      engine_(engine),
+      renderer_(std::make_shared<LiveRenderer>(engine)),
+      task_(activities, tr("Analysing"), Priority::interactive) {
+  workspace.on_change(scene_aspects | Aspect::selection, this, [this] { refresh(); });
+  connect(&labels, &LabelStore::changed, this, &PictureModel::refresh);
+}
+
+void PictureModel::set_canvas(QSize size, double pixel_ratio) {
+  canvas_size_ = size;
+  style_ = Style::of(theme_, pixel_ratio);
+  refresh();
+  Q_EMIT restyled();
+}
+
+void PictureModel::set_theme(Theme theme) {
+  theme_ = theme;
+  set_canvas(canvas_size_, style_.scale);
+}
+
+void PictureModel::require_host_memory(const QString& reason) {
+  const bool is_new = !needs_host_memory();
+  host_memory_reason_ = reason;
+  if (is_new) redo();
+}
+
+void PictureModel::redo() {
+  request_pictures();
+  Q_EMIT laid_out();
+}
+
+void PictureModel::refresh() {
+  scene_ = scene_of(workspace_.state(), labels_.labels());
+  layout_ = FigureLayout::of(scene_, canvas_size_, style_, Framing::screen);
+  auto requests = layout_.picture_requests(scene_);
+  if (requests != requests_) {
+    requests_ = std::move(requests);
+    drop_foreign_pictures();
+    request_pictures();
+  }
+  Q_EMIT laid_out();
+}
+
+void PictureModel::request_pictures() {
+  const std::uint64_t serial = ++serial_;
+  freshness_ = Freshness::awaited;
+  const auto delivery = needs_host_memory() ? LiveRenderer::Delivery::on_host : LiveRenderer::Delivery::where_made;
+
+  const auto work = [this, serial, delivery, renderer = renderer_, requests = requests_](const JobControl& job) {
+    return renderer->render(requests, delivery, job.stop, job.progress, [&](const std::vector<Picture>& previews) {
+      job.post([this, serial, previews] { receive(serial, previews, Freshness::preview); });
+    });
+  };
+  const auto done = [this, serial](std::vector<Picture> pictures) {
+    receive(serial, std::move(pictures), Freshness::exact);
+  };
+  task_.run(work, done, [this, serial](const std::exception_ptr& error) {
+    if (serial != serial_) return;
+    freshness_ = is_cancellation(error) ? Freshness::cancelled : Freshness::failed;
+    Q_EMIT pictures_changed();
+    if (freshness_ != Freshness::failed) return;
+    messages_.report(error);
+    Q_EMIT failed(error);
+  });
+}
+
+void PictureModel::receive(std::uint64_t serial, std::vector<Picture> pictures, Freshness freshness) {
+  // Pictures for an earlier request are still nearer to the truth than those before them.
+  pictures_ = std::move(pictures);
+  frames_transformed_ += times().frames;
+  drop_foreign_pictures();
+  if (serial == serial_) freshness_ = freshness;
+  Q_EMIT pictures_changed();
+}
+
+void PictureModel::drop_foreign_pictures() {
+  std::erase_if(pictures_, [&](const Picture& picture) {
+    const auto wants_it = [&](const PictureRequest& request) {
+      return request.signal.same_source(picture.request.signal);
+    };
+    return std::ranges::none_of(requests_, wants_it);
+  });
+}
+
+const Picture* PictureModel::picture_for(std::size_t picture_row) const {
+  // Its own place comes first, since the cells of a sweep all show one signal.
+  for (std::size_t offset = 0; offset < pictures_.size(); ++offset) {
+    const Picture& picture = pictures_[(picture_row + offset) % pictures_.size()];
+    if (picture.request.signal.same_source(requests_.at(picture_row).signal)) return &picture;
+  }
+  return nullptr;
+}
+
+QSize PictureModel::picture_size() const {
+  return requests_.empty() ? QSize() : QSize(requests_.front().width, requests_.front().height);
+}
+
+std::int64_t PictureModel::shown_hop() const {
+  const ViewState& state = workspace_.state();
+  const Analysis& analysis = state.side().analysis;
+  if (analysis.hop != Analysis::auto_hop || requests_.empty()) return analysis.nominal_hop();
+  return analysis.hop_for(state.view.duration_s() * state.rate_hz() / picture_size().width());
+}
+
+LevelHistogram PictureModel::levels() const {
+  LevelHistogram total;
+  for (const Picture& picture : pictures_) total += picture.histogram;
+  return total;
+}
+
+StageTimes PictureModel::times() const {
+  StageTimes total;
+  for (const Picture& picture : pictures_) total += picture.times;
+  return total;
+}
+
+QString PictureModel::path() const {
+  if (pictures_.empty() || !pictures_.front().backend->is_gpu()) return "cpu";
+  return pictures_.front().levels->host_data() == nullptr ? "cuda-interop" : "cuda-upload";
+}
+
+QString PictureModel::path_reason() const {
+  if (path() == "cuda-interop") return tr("CUDA writes the picture straight into the OpenGL texture.");
+  if (path() == "cuda-upload")
+    return tr("CUDA analyses, but the picture passes through host memory: %1.").arg(host_memory_reason_);
+  if (engine_.gpu_state() == Engine::GpuState::ready)
+    return tr("The CPU made this picture: the GPU had too little free memory.");
+  return tr("The CPU analyses: %1.").arg(QString::fromStdString(engine_.gpu_problem()));
+}
+
+}  // namespace hopscope

@@ -1,0 +1,166 @@
+#include "ui/model/view_changes.hpp"
+
+#include <algorithm>
+
+#include "engine/base/limits.hpp"
+
+namespace hopscope {
+namespace {
+
+/// Call after the inputs have changed. A view of everything stays one, and any other stays inside the limits.
+void follow_limits(ViewState& state, const Box& before) {
+  const Box after = state.limits();
+  Viewport& view = state.view;
+  if (view.start_s == before.start_s && view.end_s == before.end_s) {
+    view.start_s = after.start_s;
+    view.end_s = after.end_s;
+  }
+  if (view.high_hz == before.high_hz && view.bottom_hz() < after.high_hz) view.high_hz = after.high_hz;
+  view = view.slid_inside(after);
+}
+
+}  // namespace
+
+void replace_input(ViewState& state, int side_index, const Input& input, double expected_s) {
+  const Box before = state.limits();
+  Side& side = state.sides.at(side_index);
+  if (!side.input || side.recording()->channels() != input.recording->channels()) side.channel = {};
+  side.input = std::make_shared<const Input>(input);
+  side.expected_s = expected_s;
+  follow_limits(state, before);
+  state.selection.reset();
+}
+
+void show_input(ViewState& state, int side_index, const Input& input, const std::optional<SettingsChoice>& choice,
+                double expected_s) {
+  replace_input(state, side_index, input, expected_s);
+  Side& side = state.sides.at(side_index);
+  side.channel = {};
+  if (state.comparison == Comparison::off) {
+    state.view = {state.limits(), state.view.scale};
+    state.cursor = {};
+  }
+  if (!choice) return;
+
+  const Settings chosen = choice->resolve(*input.recording);
+  side.analysis = chosen.analysis;
+  side.channel = chosen.channel;
+  side.keeps_overlap = choice->words.contains("overlap");
+  state.appearance = chosen.appearance;
+  state.view = chosen.view;
+  if (!choice->words.contains("time") || state.view.duration_s() <= 0) state.view.end_s = state.limits().end_s;
+}
+
+void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,
+                  double expected_s) {
+  const Box before = state.limits();
+  const auto shared = std::make_shared<const Input>(input);
+  for (Side& side : state.sides) {
+    if (side.recording() != recording) continue;
+    side.input = shared;
+    side.expected_s = expected_s;
+  }
+
+  // A live view scrolls by itself, and must not widen with the history.
+  const bool is_capturing = input.spec.is_live() && input.recording->is_growing();
+  if (!is_capturing) follow_limits(state, before);
+  if (input.recording != recording) state.selection.reset();
+}
+
+void close_inputs(ViewState& state) {
+  state.sides = {Side{.analysis = state.side().analysis}, Side()};
+  state.active = 0;
+  state.comparison = Comparison::off;
+  state.sweep.clear();
+  state.view = {state.limits(), state.view.scale};
+  state.selection.reset();
+}
+
+void drop_recording(ViewState& state, const std::shared_ptr<const Recording>& recording) {
+  for (const int index : {0, 1}) {
+    const Side& side = state.sides.at(index);
+    if (!side.input || side.recording() == recording) continue;
+    state.active = index;
+    return end_comparison(state);
+  }
+  close_inputs(state);
+}
+
+void set_analysis(ViewState& state, const Analysis& analysis) { state.side().analysis = analysis; }
+
+void set_size(ViewState& state, int size) {
+  Side& side = state.side();
+  const std::int64_t hop = side.analysis.hop;
+  side.analysis = side.analysis.resized(size);
+  if (!side.keeps_overlap) side.analysis.hop = hop;
+}
+
+void set_hop(ViewState& state, std::int64_t hop, bool keeps_overlap) {
+  state.side().analysis.hop = std::min(hop, limits::max_hop);
+  state.side().keeps_overlap = keeps_overlap;
+}
+
+void set_channel(ViewState& state, const ChannelChoice& channel) {
+  state.side().channel = channel;
+  state.selection.reset();
+}
+
+void apply_preset(ViewState& state, const Preset& preset) {
+  if (!state.has_input()) return;
+  const Settings settings = SettingsChoice{.preset = preset}.resolve(*state.side().recording());
+  state.side().analysis = settings.analysis;
+  state.side().keeps_overlap = true;
+  if (!preset.built_in) state.appearance = settings.appearance;
+  state.view.scale = settings.view.scale;
+  state.view.low_hz = settings.view.low_hz;
+  state.view.high_hz = settings.view.high_hz;
+}
+
+void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& edit) {
+  const bool subtracted = state.appearance.subtract_background;
+  edit(state.appearance);
+  if (state.appearance.subtract_background != subtracted) state.appearance.db.reset();
+}
+
+void select_box(ViewState& state, const std::optional<Selection>& selection) { state.selection = selection; }
+
+void place_cursor(ViewState& state, const Cursor& cursor) {
+  state.selection.reset();
+  state.cursor = cursor;
+}
+
+void toggle_comparison(ViewState& state) {
+  if (!state.has_input()) return;
+  if (state.comparison == Comparison::beside) return end_comparison(state);
+
+  if (state.comparison == Comparison::off) {
+    // The side that the user was working on goes on as B, and A is its copy.
+    state.sides[1] = state.sides[0];
+    state.sides[0].id = new_side_id();
+    state.active = 1;
+    state.sweep.clear();
+  }
+  state.comparison = Comparison::beside;
+}
+
+void end_comparison(ViewState& state) {
+  if (state.comparison == Comparison::off) return;
+  const Box before = state.limits();
+  state.sides = {state.side(), Side()};
+  state.active = 0;
+  state.comparison = Comparison::off;
+  follow_limits(state, before);
+}
+
+void flip_sides(ViewState& state) {
+  if (state.comparison == Comparison::off) return;
+  state.comparison = Comparison::flipped;
+  state.active = 1 - state.active;
+}
+
+void set_sweep(ViewState& state, const std::vector<SweepAxis>& axes) {
+  if (!axes.empty()) end_comparison(state);
+  state.sweep = axes;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+
+#include "engine/audio/input.hpp"
+#include "engine/labels/label_list.hpp"
+#include "engine/settings/sweep.hpp"
+
+namespace hopscope {
+
+/// Names a side for as long as it exists, whether it is then called A or B. Work that takes time delivers to this.
+enum class SideId : std::uint64_t {};
+SideId new_side_id();
+
+/// One half of a comparison, or all there is.
+struct Side {
+  SideId id = new_side_id();
+  std::shared_ptr<const Input> input;  ///< Null while nothing is open.
+  Analysis analysis;
+  ChannelChoice channel;
+  bool keeps_overlap = false;  ///< A new size then scales the hop.
+  double expected_s = 0;       ///< While the input is still arriving: how long it may turn out to be.
+
+  /// Null while nothing is open.
+  std::shared_ptr<const Recording> recording() const { return input ? input->recording : nullptr; }
+  /// The channels that its pane stacks.
+  std::vector<Channel> channels() const { return channel.stacked(input ? input->recording->channels() : 1); }
+  bool operator==(const Side&) const = default;
+};
+
+enum class Comparison { off, beside, flipped };
+
+struct Selection {
+  Box box;
+  Channel channel;
+  std::optional<LabelId> label;  ///< The label that it stands for.
+  /// That label has just been made. It has no handles until it is chosen, so the next drag cannot change it.
+  bool is_fresh_label = false;
+
+  bool operator==(const Selection&) const = default;
+};
+
+/// Where playing starts, and where a point label goes.
+struct Cursor {
+  double seconds = 0;
+  std::optional<double> hz;
+
+  bool operator==(const Cursor&) const = default;
+};
+
+/// All that the window shows, as one value. view_changes.hpp has the ways in which it changes.
+struct ViewState {
+  static constexpr double rate_without_input_hz = 48000;
+  static constexpr Box limits_without_input{.end_s = 1, .high_hz = rate_without_input_hz / 2};
+
+  std::array<Side, 2> sides;  ///< A and B. B has no input unless they are compared.
+  int active = 0;             ///< The side that the controls change.
+  Comparison comparison = Comparison::off;
+  std::vector<SweepAxis> sweep;  ///< Never during a comparison.
+  bool shows_waveform = false;
+  Viewport view{limits_without_input};
+  Appearance appearance;
+  std::optional<Selection> selection;
+  Cursor cursor;
+
+  Side& side() { return sides.at(active); }
+  const Side& side() const { return sides.at(active); }
+  bool has_input() const { return side().input != nullptr; }
+  bool shows(const std::shared_ptr<const Recording>& recording) const;
+  /// In `sides`.
+  std::optional<int> index_of(SideId id) const;
+
+  Settings settings(int side_index) const;
+  Settings settings() const { return settings(active); }
+  /// Of the active side.
+  double rate_hz() const { return has_input() ? side().recording()->rate_hz() : rate_without_input_hz; }
+  /// All that can be viewed, on either side.
+  Box limits() const;
+  /// The active side in the selection's channel, or else in its first. It needs an input.
+  Signal signal() const;
+  std::optional<LabelId> chosen_label() const { return selection ? selection->label : std::nullopt; }
+
+  bool operator==(const ViewState&) const = default;
+};
+
+/// Throws UsageError unless a scene can be made of this state.
+void validate(const ViewState& state);
+
+}  // namespace hopscope

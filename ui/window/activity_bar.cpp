@@ -1,0 +1,34 @@
+#include "ui/window/activity_bar.hpp"
+
+#include "ui/panels/widgets.hpp"
+
+namespace hopscope {
+
+ActivityBar::ActivityBar(Activities& activities)
+    : progress_(described(new QProgressBar, tr("Progress"), tr("Work in the background"))),
+      cancel_(button(tr("Cancel"), tr("Stop this work"), [this, &activities] { activities.cancel(QString(title_)); })) {
+  progress_->setFixedWidth(fontMetrics().horizontalAdvance(tr("Saving settings 100 %")) + 16);
+  cancel_->setFocusPolicy(Qt::TabFocus);  // A click should not take the keys from the picture.
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(0, 0, 6, 0);
+  layout->setSpacing(3);
+  layout->addWidget(progress_);
+  layout->addWidget(cancel_);
+}
+
+void ActivityBar::show_activity(const Activities::Activity& activity) {
+  title_ = activity.title;
+  // Qt's own bar for unknown progress has no text, and the title matters more than the motion.
+  progress_->setValue(activity.percent.value_or(0));
+  progress_->setFormat(activity.percent ? title_ + " %p %" : title_ + "…");
+  cancel_->setAccessibleName(tr("Cancel %1").arg(title_.toLower()));
+  show();
+}
+
+void ActivityBar::clear() {
+  title_.clear();
+  cancel_->setAccessibleName(tr("Cancel work"));
+  hide();
+}
+
+}  // namespace hopscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+#include "ui/panels/labels_panel.hpp"
+
+namespace hopscope {
+
+/// Puts the panels around a window, which then owns them.
+class Docks {
+ public:
+  Docks(QMainWindow& window, Context& context);
+
+  /// In the order of their keys, from Ctrl+1.
+  const std::vector<QDockWidget*>& all() const { return docks_; }
+  LabelsPanel& labels() { return *labels_; }
+  /// Brings that panel to the front.
+  LabelsPanel& show_labels();
+  /// Whether any panel is about to redraw.
+  bool is_stale() const;
+
+ private:
+  /// The name is stored with the window's layout, so it must never change.
+  QDockWidget* add(const char* name, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+
+  QMainWindow& window_;
+  std::vector<QDockWidget*> docks_;
+  LabelsPanel* labels_;
+  QDockWidget* labels_dock_;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/canvas/canvas.hpp"
+#include "ui/window/actions.hpp"
+#include "ui/window/docks.hpp"
+#include "ui/window/opener.hpp"
+
+/// Each feature adds its own menu and actions to the window, from a file of its own.
+namespace hopscope {
+
+/// What a feature may use. All of it lasts as long as the window, so a copy can be kept in an action.
+struct WindowParts {
+  Context& context;
+  QMainWindow& window;
+  Actions& actions;
+  Canvas& canvas;
+  Docks& docks;
+  Saver& saver;
+  LiveInput& live;
+  LeaveGuard& guard;
+  Opener& opener;
+};
+
+void add_file_feature(const WindowParts& parts);
+void add_view_feature(const WindowParts& parts);
+void add_analysis_feature(const WindowParts& parts);
+void add_sound_feature(const WindowParts& parts);
+void add_label_feature(const WindowParts& parts);
+void add_panel_feature(const WindowParts& parts);
+/// Last, since it lists the others' keys.
+void add_help_feature(const WindowParts& parts);
+
+/// Features are not classes, so they share this one translation context.
+inline QString tr(const char* text) { return QObject::tr(text); }
+
+}  // namespace hopscope

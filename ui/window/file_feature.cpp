@@ -1,0 +1,74 @@
+#include <QMenuBar>
+
+#include "ui/panels/widgets.hpp"
+#include "ui/window/features.hpp"
+
+namespace hopscope {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t most_recent_files = 10;
+
+void remember_recent_files(Context& context) {
+  QObject::connect(&context.loader, &Loader::opened, &context.loader, [&context](const Input& input) {
+    if (!input.spec.is_file() || input.spec.raw) return;
+    context.preferences.update([path = input.spec.arguments().front()](Preferences& preferences) {
+      auto& recent = preferences.recent_files;
+      std::erase(recent, path);
+      recent.insert(recent.begin(), path);
+      recent.resize(std::min(recent.size(), most_recent_files));
+    });
+  });
+}
+
+void add_opening(QMenu* menu, const WindowParts& parts) {
+  Opener& opener = parts.opener;
+  Actions::add_anytime(menu, tr("Open…"), QKeySequence::Open, [&opener] { opener.ask_for_file(); });
+  QMenu* recent = menu->addMenu(tr("Open recent"));
+  QObject::connect(menu, &QMenu::aboutToShow, recent, [parts, recent] {
+    recent->clear();
+    for (const std::string& path : parts.context.preferences.get().recent_files) {
+      Actions::add_anytime(recent, menu_text(path), {}, [parts, path] { parts.opener.open({path}); });
+    }
+    recent->setEnabled(!recent->isEmpty());
+  });
+  Actions::add_anytime(menu, tr("Open headerless samples…"), tr("Ctrl+Shift+O"),
+                       [&opener] { opener.ask_for_headerless_file(); });
+  Actions::add_anytime(menu, tr("Generate a signal…"), tr("Ctrl+G"), [&opener] { opener.show_generator(); });
+  Actions::add_anytime(menu, tr("Show the demo"), tr("Ctrl+D"), [&opener] { opener.open_demo(); });
+  parts.actions.add(menu, tr("Open again"), Qt::Key_F5, [&opener] { opener.open_again(); });
+  parts.actions.add(menu, tr("Close"), tr("Ctrl+W"), [parts] { parts.guard.change(close_inputs); });
+}
+
+void ask_export_figure(const WindowParts& parts) {
+  make_export_dialog(parts.saver.plan(), parts.context, &parts.window, [parts](const ExportPlan& plan) {
+    ask_save_path(&parts.window, tr("Export a figure"), parts.saver.suggested_name(""),
+                  {{"PNG", "png"}, {"SVG", "svg"}, {"PDF", "pdf"}},
+                  [parts, plan](const fs::path& path, int) { parts.saver.export_figure(plan, path); });
+  })->open();
+}
+
+void ask_save_screenshot(const WindowParts& parts) {
+  const QImage image = parts.canvas.screenshot(parts.window);
+  ask_save_path(&parts.window, tr("Save a screenshot"), parts.saver.suggested_name("-window"), {{"PNG", "png"}},
+                [parts, image](const fs::path& path, int) { parts.saver.save_screenshot(image, path); });
+}
+
+}  // namespace
+
+void add_file_feature(const WindowParts& parts) {
+  QMenu* menu = parts.window.menuBar()->addMenu(tr("&File"));
+  add_opening(menu, parts);
+  remember_recent_files(parts.context);
+
+  menu->addSeparator();
+  parts.actions.add(menu, tr("Export a figure…"), tr("Ctrl+E"), [parts] { ask_export_figure(parts); });
+  parts.actions.add(menu, tr("Copy the picture"), tr("Ctrl+C"), [parts] { parts.saver.copy_picture(); });
+  parts.actions.add(menu, tr("Copy as command"), tr("Ctrl+Shift+C"), [parts] { parts.saver.copy_command(); });
+  Actions::add_anytime(menu, tr("Save a screenshot…"), tr("Ctrl+Shift+E"), [parts] { ask_save_screenshot(parts); });
+
+  menu->addSeparator();
+  Actions::add_anytime(menu, tr("Quit"), tr("Ctrl+Q"), [parts] { parts.window.close(); });
+}
+
+}  // namespace hopscope

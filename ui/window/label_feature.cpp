@@ -1,0 +1,68 @@
+#include <QMenuBar>
+
+#include "ui/canvas/gestures.hpp"
+#include "ui/panels/widgets.hpp"
+#include "ui/window/features.hpp"
+#include "ui/window/save_dialogs.hpp"
+
+namespace hopscope {
+namespace fs = std::filesystem;
+namespace {
+
+void add_editing(QMenu* menu, const WindowParts& parts) {
+  Labelling& labelling = parts.context.labelling;
+  Actions& actions = parts.actions;
+  const auto rename = [&docks = parts.docks] { docks.show_labels().rename_chosen(); };
+  QObject::connect(parts.canvas.findChild<Gestures*>(), &Gestures::rename_requested, menu, rename);
+  QObject::connect(&parts.docks.labels(), &LabelsPanel::editing_finished, &parts.canvas,
+                   qOverload<>(&QWidget::setFocus));
+
+  actions.add(menu, tr("Label the selection or cursor"), tr("Ctrl+B"), [&labelling, rename] {
+    if (labelling.label_selection()) rename();
+  });
+  actions.add(menu, tr("Rename the label"), Qt::Key_F2, rename);
+  actions.add(menu, tr("Delete the label"), Qt::Key_Delete, [&labelling] { labelling.remove_chosen(); });
+  actions.add(menu, tr("Next label"), Qt::Key_N, [&labelling] { labelling.step(1); });
+  actions.add(menu, tr("Previous label"), tr("Shift+N"), [&labelling] { labelling.step(-1); });
+}
+
+void add_undoing(QMenu* menu, Context& context) {
+  QAction* undo = Actions::add_anytime(menu, tr("Undo"), tr("Ctrl+Z"), [&context] { context.labelling.undo(); });
+  QAction* redo = Actions::add_anytime(menu, tr("Redo"), {}, [&context] { context.labelling.redo(); });
+  redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
+
+  const auto follow_history = [&context, undo, redo] {
+    const OpenDocument* open = context.labels.document();
+    undo->setEnabled(open != nullptr && open->document().can_undo());
+    redo->setEnabled(open != nullptr && open->document().can_redo());
+  };
+  QObject::connect(&context.labels, &LabelStore::changed, undo, follow_history);
+  follow_history();
+}
+
+void add_tables(QMenu* menu, const WindowParts& parts) {
+  parts.actions.add(menu, tr("Import labels…"), tr("Ctrl+I"), [parts] {
+    ask_open_path(&parts.window, tr("Import labels"), tr("Labels (*.txt *.csv *.tsv *.json);;All files (*)"),
+                  [parts](const fs::path& path, int) {
+                    if (parts.context.state().has_input()) parts.saver.import_labels(path);
+                  });
+  });
+  parts.actions.add(menu, tr("Export labels…"), tr("Ctrl+Shift+I"), [parts] {
+    ask_label_table_path(parts.window, parts.saver.suggested_name("-labels"),
+                         [parts](const fs::path& path, LabelFormat format) {
+                           parts.saver.export_labels(parts.context.labels.labels(), path, format);
+                         });
+  });
+}
+
+}  // namespace
+
+void add_label_feature(const WindowParts& parts) {
+  QMenu* menu = parts.window.menuBar()->addMenu(tr("&Labels"));
+  add_editing(menu, parts);
+  add_undoing(menu, parts.context);
+  menu->addSeparator();
+  add_tables(menu, parts);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,64 @@
+#include "ui/window/opener.hpp"
+
+#include "ui/panels/widgets.hpp"
+
+namespace hopscope {
+namespace fs = std::filesystem;
+
+void Opener::open(const InputSpec& spec) {
+  guard_.before_replacing([this, spec] { context_.loader.open(spec, std::exchange(next_choice_, std::nullopt)); });
+}
+
+void Opener::open_again() {
+  // The labels' document stays open, so nothing can be lost.
+  const InputSpec spec = context_.state().side().input->spec;
+  if (spec.is_file()) context_.loader.open(spec);
+}
+
+void Opener::ask_for_file() {
+  const QString filters = QObject::tr(
+      "Recordings (*.wav *.WAV *.flac *.ogg *.opus *.mp3 *.m4a *.aif *.aiff *.caf *.w64 *.webm *.mp4);;All files (*)");
+  ask_open_path(&window_, QObject::tr("Open a recording"), filters,
+                [this](const fs::path& path, int) { open({path}); });
+}
+
+void Opener::ask_for_headerless_file() {
+  ask_open_path(&window_, QObject::tr("Open headerless samples"), QObject::tr("All files (*)"),
+                [this](const fs::path& path, int) {
+                  make_raw_dialog(&window_, [this, path](const PcmFormat& format) {
+                    open({.path = path, .raw = format});
+                  })->open();
+                });
+}
+
+void Opener::show_generator() {
+  if (generator_ && generator_->isVisible()) return generator_->activateWindow();
+  guard_.before_replacing([this] {
+    // What the dialog covers must stand still, so that cancelling can bring it back.
+    context_.loader.cancel();
+    if (live_.is_capturing_into(context_.state().side().recording())) live_.stop();
+    generator_ = make_generator_dialog(context_, &window_);
+    generator_->show();
+    generator_->activateWindow();
+  });
+}
+
+void Opener::start_live(const QString& device_name) {
+  QAudioDevice device;
+  try {
+    device = Recorder::find_device(device_name);
+  } catch (const FileError&) {
+    return context_.messages.report(std::current_exception());
+  }
+
+  guard_.before_replacing([this, device] {
+    try {
+      context_.loader.cancel();
+      live_.start(device);
+    } catch (const std::runtime_error&) {
+      context_.messages.report(std::current_exception());
+    }
+  });
+}
+
+}  // namespace hopscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/window/leave_guard.hpp"
+
+namespace hopscope {
+
+/// Every way in which the user brings in another input. Each asks first if the one that it replaces would be lost.
+class Opener {
+ public:
+  Opener(Context& context, LeaveGuard& guard, LiveInput& live, QWidget& window)
+      : context_(context), guard_(guard), live_(live), window_(window) {}
+
+  /// Options from the command line, for the next input that is opened.
+  void use_for_next_input(const SettingsChoice& choice) { next_choice_ = choice; }
+
+  void open(const InputSpec& spec);
+  void open_demo() { open({.synth = SynthSpec::demo()}); }
+  /// The active side's file, as it now is on disk.
+  void open_again();
+  void ask_for_file();
+  void ask_for_headerless_file();
+  void show_generator();
+  /// From the device that Recorder::find_device gives for this name.
+  void start_live(const QString& device_name);
+
+ private:
+  Context& context_;
+  LeaveGuard& guard_;
+  LiveInput& live_;
+  QWidget& window_;
+  std::optional<SettingsChoice> next_choice_;
+  QPointer<QDialog> generator_;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,102 @@
+#include <QMenuBar>
+
+#include "ui/panels/widgets.hpp"
+#include "ui/window/features.hpp"
+#include "ui/window/theme.hpp"
+
+namespace hopscope {
+namespace {
+
+void add_zooming(QMenu* menu, const WindowParts& parts) {
+  Context& context = parts.context;
+  Actions& actions = parts.actions;
+  const auto zoom = [&context](Qt::Orientation axis, double factor) {
+    return [&context, axis, factor] { context.navigator.zoom(axis, 0.5, factor); };
+  };
+
+  actions.add(menu, tr("Fit all"), Qt::Key_F, [&context] { context.navigator.fit(); });
+  actions.add(menu, tr("Previous view"), Qt::Key_Backspace, [&context] { context.navigator.go_back(); });
+  actions.add(menu, tr("Zoom to the selection"), Qt::Key_Z, [&context] {
+    const ViewState& state = context.state();
+    if (state.selection) context.navigator.set_view({state.selection->box, state.view.scale}, Navigator::Move::jump);
+  });
+  actions.add(menu, tr("Zoom in on time"), {}, zoom(Qt::Horizontal, 0.5))->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
+  actions.add(menu, tr("Zoom out of time"), Qt::Key_Minus, zoom(Qt::Horizontal, 2));
+  actions.add(menu, tr("Zoom in on frequency"), {}, zoom(Qt::Vertical, 0.5))->setShortcuts({tr("Alt++"), tr("Alt+=")});
+  actions.add(menu, tr("Zoom out of frequency"), tr("Alt+-"), zoom(Qt::Vertical, 2));
+}
+
+void add_panning(QMenu* menu, const WindowParts& parts) {
+  constexpr double share_per_step = 0.1;
+  const auto add = [&](const QString& text, Qt::Key key, int right, int up) {
+    QAction* action = parts.actions.add(menu, text, key, [parts, right, up] {
+      const QSizeF step = QSizeF(parts.canvas.size()) * parts.canvas.devicePixelRatioF() * share_per_step;
+      parts.context.navigator.pan_pixels(right * step.width(), up * step.height());
+    });
+    action->setShortcutContext(Qt::WidgetShortcut);  // Sliders and tables keep their arrow keys.
+    parts.canvas.addAction(action);
+  };
+  add(tr("Pan left"), Qt::Key_Left, -1, 0);
+  add(tr("Pan right"), Qt::Key_Right, 1, 0);
+  add(tr("Pan up"), Qt::Key_Up, 0, 1);
+  add(tr("Pan down"), Qt::Key_Down, 0, -1);
+}
+
+void ask_a4(const WindowParts& parts) {
+  QInputDialog* dialog = input_dialog(&parts.window, tr("Pitch of A4"), tr("In Hz:"));
+  dialog->setDoubleRange(Appearance::min_a4_hz, Appearance::max_a4_hz);
+  dialog->setDoubleValue(parts.context.state().appearance.a4_hz);
+  QObject::connect(dialog, &QInputDialog::doubleValueSelected, dialog, [parts](double hz) {
+    parts.context.workspace.change([hz](ViewState& state) { state.appearance.a4_hz = hz; });
+  });
+  dialog->open();
+}
+
+void add_switches(QMenu* menu, const WindowParts& parts) {
+  Context& context = parts.context;
+  Actions& actions = parts.actions;
+  actions
+      .add_stored_switch("overview", menu, tr("Overview"), Qt::Key_O,
+                         [&context](bool on) { context.traces.show_overview(on); })
+      ->setChecked(context.traces.shows_overview());
+  actions.add_stored_switch("waveform", menu, tr("Waveform"), Qt::Key_V, [&context](bool on) {
+    context.workspace.change([on](ViewState& state) { state.shows_waveform = on; });
+  });
+  actions.add_stored_switch("harmonics", menu, tr("Harmonic cursor"), Qt::Key_H,
+                            [&context](bool on) { context.marks.set(&Marks::harmonics, on); });
+  actions.add_stored_switch("window_outline", menu, tr("Window outline at the pointer"), Qt::Key_E,
+                            [&context](bool on) { context.marks.set(&Marks::window_extent, on); });
+
+  actions.add_appearance_switch(menu, "notes", Qt::Key_K, &Appearance::note_axis);
+  actions.add(menu, tr("Pitch of A4…"), tr("Shift+K"), [parts] { ask_a4(parts); });
+  QAction* clock = actions.add_appearance_switch(menu, "clock", Qt::Key_T, &Appearance::clock_axis);
+  context.workspace.on_change(Aspect::input | Aspect::arrangement, clock, [&context, clock] {
+    clock->setEnabled(context.state().has_input() && context.state().side().input->info.start);
+  });
+  actions.add_appearance_switch(menu, "subtract-background", Qt::Key_B, &Appearance::subtract_background);
+}
+
+}  // namespace
+
+void add_view_feature(const WindowParts& parts) {
+  QMenu* menu = parts.window.menuBar()->addMenu(tr("&View"));
+  add_zooming(menu, parts);
+  add_panning(menu->addMenu(tr("Pan")), parts);
+  parts.actions.add(menu, tr("Clear the selection"), Qt::Key_Escape, [parts] {
+    parts.context.workspace.change([](ViewState& state) {
+      if (!state.selection) state.sweep.clear();
+      state.selection.reset();
+    });
+    parts.canvas.setFocus();
+  });
+
+  menu->addSeparator();
+  add_switches(menu, parts);
+
+  menu->addSeparator();
+  Actions::add_anytime(menu, tr("Switch between light and dark"), tr("Ctrl+T"), [&pictures = parts.context.pictures] {
+    apply_theme(pictures.theme() == Theme::dark ? Theme::light : Theme::dark, pictures);
+  });
+}
+
+}  // namespace hopscope

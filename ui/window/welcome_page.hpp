@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/window/opener.hpp"
+
+namespace hopscope {
+
+/// What the window shows while nothing is open: the ways to open something.
+QWidget* make_welcome_page(Opener& opener);
+
+}  // namespace hopscope
