@@ -93,6 +93,8 @@ std::int64_t parse_integer(std::string_view text, const Phrase& what, std::int64
 }
 
 std::string to_utf8(std::string_view bytes) {
+  const auto is_ascii = [](unsigned char c) { return c != 0 && c < 0x80; };
+  if (std::ranges::all_of(bytes, is_ascii)) return std::string(bytes);  // Many times faster than converting it.
   for (const char* encoding : {likely_encoding(bytes), "WINDOWS-1252", "ISO-8859-1"}) {
     auto text = convert(bytes, encoding);
     if (!text) continue;

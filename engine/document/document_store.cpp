@@ -25,11 +25,11 @@ void make_folder_for(const fs::path& path) {
 /// The edits that a refuge holds for a home with these labels.
 Edit edits_in_refuge(const LabelFile& refuge, const LabelList& home) {
   // Version 0.1.0 did not note what it had started from. Keeping the labels of both files is all that is safe.
-  if (!refuge.originals) return Edit::importing(home, refuge.list);
+  if (!refuge.originals) return Edit::importing(home, *refuge.list);
 
   std::unordered_map<LabelId, SharedLabel> edited;
-  for (const LabelEntry& entry : refuge.list.entries) edited.emplace(entry.id, entry.label);
-  Edit edit{.columns_after = refuge.list.columns};
+  for (const LabelEntry& entry : refuge.list->entries) edited.emplace(entry.id, entry.label);
+  Edit edit{.columns_after = refuge.list->columns};
   for (const auto& [id, original] : *refuge.originals)
     edit.labels.push_back({.id = id, .before = original, .after = edited[id]});
   return edit;
@@ -139,8 +139,8 @@ void DocumentStore::write_home(Round& round) {
     }
   }
 
-  LabelList labels = merged(home_labels(in_home, in_refuge), in_refuge, round);
-  const bool must_write = in_home == Found::labels ? labels != home_.content().list : !labels.entries.empty();
+  const LabelSnapshot labels = merged(home_labels(in_home, in_refuge), in_refuge, round);
+  const bool must_write = in_home == Found::labels ? *labels != *home_.content().list : !labels->entries.empty();
   if (must_write) home_.replace({.list = labels}, round.stop, round.progress);
   if (in_refuge == Found::labels) refuge_.remove();
   if (in_refuge == Found::labels && must_write) {
@@ -148,7 +148,7 @@ void DocumentStore::write_home(Round& round) {
         fmt::format("Labels that were kept elsewhere have been merged into '{}'.", home_.path().string()));
   }
 
-  round.result.labels = std::make_shared<const LabelList>(std::move(labels));
+  round.result.labels = labels;
   if (in_home == Found::labels || must_write) round.result.path = home_.path();
 }
 
@@ -159,9 +159,9 @@ void DocumentStore::write_refuge(Round& round, const std::string& home_problem) 
     const Found in_refuge = reread_for_writing(refuge_, round);
     const Found in_home = look_at(home_, round);
 
-    const LabelList home = home_labels(in_home, in_refuge);
+    const LabelSnapshot home = home_labels(in_home, in_refuge);
     LabelFile file{.list = merged(home, in_refuge, round), .originals = std::vector<LabelEntry>()};
-    for (const LabelChange& change : Edit::between(home, file.list).labels) {
+    for (const LabelChange& change : Edit::between(*home, *file.list).labels) {
       file.originals->push_back({.id = change.id, .label = change.before});
     }
     refuge_.replace(std::move(file), round.stop, round.progress);
@@ -172,7 +172,7 @@ void DocumentStore::write_refuge(Round& round, const std::string& home_problem) 
   } catch (const FileError& error) {
     throw FileError(fmt::format("{} {}", home_problem, error.what()));
   }
-  round.result.labels = std::make_shared<const LabelList>(refuge_.content().list);
+  round.result.labels = refuge_.content().list;
   round.result.path = refuge_.path();
 }
 
@@ -182,28 +182,29 @@ void DocumentStore::only_look(Round& round) {
   const Found in_refuge = refuge_.path().empty() ? Found::nothing : look_at(refuge_, round);
   const Found in_home = look_at(home_, round);
 
-  round.result.labels = std::make_shared<const LabelList>(merged(home_labels(in_home, in_refuge), in_refuge, round));
+  round.result.labels = merged(home_labels(in_home, in_refuge), in_refuge, round);
   if (in_home == Found::labels) round.result.path = home_.path();
   if (in_refuge == Found::labels) round.result.path = refuge_.path();
 }
 
-LabelList DocumentStore::home_labels(Found in_home, Found in_refuge) const {
+LabelSnapshot DocumentStore::home_labels(Found in_home, Found in_refuge) const {
   // A home that has gone or cannot be read is taken to hold what it last did: as we saw it, or else as the refuge did.
-  const LabelList& last_seen = home_.content().list;
-  if (in_home == Found::labels || in_refuge == Found::nothing || !last_seen.entries.empty()) return last_seen;
-  return replay(edits_in_refuge(refuge_.content(), {}).inverse(), refuge_.content().list).list;
+  const LabelSnapshot& last_seen = home_.content().list;
+  if (in_home == Found::labels || in_refuge == Found::nothing || !last_seen->entries.empty()) return last_seen;
+  const Edit way_back = edits_in_refuge(refuge_.content(), {}).inverse();
+  return std::make_shared<const LabelList>(replay(way_back, *refuge_.content().list).list);
 }
 
-LabelList DocumentStore::merged(LabelList home, Found in_refuge, Round& round) const {
+LabelSnapshot DocumentStore::merged(LabelSnapshot home, Found in_refuge, Round& round) const {
   round.result.conflicts = 0;
   const auto take_in = [&](const Edit& edit) {
     if (edit.empty()) return;
-    Replayed result = replay(edit, home);
-    home = std::move(result.list);
+    Replayed result = replay(edit, *home);
+    home = std::make_shared<const LabelList>(std::move(result.list));
     // A mere look replays the refuge each time, and should not report the same conflicts each time.
     if (!round.edit.empty()) round.result.conflicts += result.conflicts;
   };
-  if (in_refuge != Found::nothing) take_in(edits_in_refuge(refuge_.content(), home));
+  if (in_refuge != Found::nothing) take_in(edits_in_refuge(refuge_.content(), *home));
   take_in(round.edit);
   return home;
 }

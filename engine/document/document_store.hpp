@@ -56,9 +56,9 @@ class DocumentStore {
   void only_look(Round& round);
 
   /// What the refuge's edits apply to.
-  LabelList home_labels(Found in_home, Found in_refuge) const;
+  LabelSnapshot home_labels(Found in_home, Found in_refuge) const;
   /// Those labels, with the refuge's edits and then the round's replayed on them.
-  LabelList merged(LabelList home, Found in_refuge, Round& round) const;
+  LabelSnapshot merged(LabelSnapshot home, Found in_refuge, Round& round) const;
 
   /// Only under the file's lock. A damaged file is renamed, and counts as none. Throws FileError for other trouble.
   static Found reread_for_writing(StoredFile& file, Round& round);

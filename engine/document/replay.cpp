@@ -102,8 +102,12 @@ class Replay {
   /// Copies one of the list's labels to the result, changed or not at all as the edit has it.
   void pass_on(std::size_t position) {
     const auto& [id, theirs] = list_.entries[position];
-    const auto change = unmet_.extract(id);
-    const SharedLabel label = change ? outcome_of(*change.mapped(), theirs) : theirs;
+    // The usual edit is of one label, and comparing ids is much quicker than hashing them.
+    const bool may_change = edit_.labels.size() != 1 || id == edit_.labels.front().id;
+    const auto change = may_change ? unmet_.extract(id) : decltype(unmet_)::node_type();
+    if (!change) return result_.list.entries.push_back(list_.entries[position]);
+
+    const SharedLabel label = outcome_of(*change.mapped(), theirs);
     if (label) result_.list.entries.push_back({.id = id, .label = label});
     if (label != theirs)
       result_.effect.labels.push_back({.id = id, .before = theirs, .after = label, .position = position});
@@ -150,17 +154,27 @@ class Replay {
     if (additions_.empty()) return;
     std::ranges::stable_sort(additions_, {}, &LabelChange::position);
 
-    std::vector<LabelEntry> others = std::exchange(result_.list.entries, {});
     auto& entries = result_.list.entries;
-    entries.reserve(others.size() + additions_.size());
-    auto next = others.begin();
-    for (LabelChange& addition : additions_) {
-      while (next != others.end() && entries.size() < addition.position) entries.push_back(std::move(*next++));
-      addition.position = entries.size();
-      entries.push_back({.id = addition.id, .label = addition.after});
-      result_.effect.labels.push_back(std::move(addition));
+    const std::size_t count = entries.size() + additions_.size();
+    for (std::size_t index = 0; index < additions_.size(); ++index) {
+      // Each needs a place of its own, and must leave room for those after it.
+      const std::size_t first_free = index == 0 ? 0 : additions_[index - 1].position + 1;
+      additions_[index].position =
+          std::clamp(additions_[index].position, first_free, count - additions_.size() + index);
     }
-    std::move(next, others.end(), std::back_inserter(entries));
+
+    // From the back, so that no label moves twice and those before the first addition stay where they are.
+    auto unmoved_end = static_cast<std::ptrdiff_t>(entries.size());
+    entries.resize(count);
+    for (auto index = std::ssize(additions_) - 1; index >= 0; --index) {
+      const LabelChange& addition = additions_[index];
+      const auto first_after = static_cast<std::ptrdiff_t>(addition.position) - index;
+      std::move_backward(entries.begin() + first_after, entries.begin() + unmoved_end,
+                         entries.begin() + unmoved_end + index + 1);
+      entries[addition.position] = {.id = addition.id, .label = addition.after};
+      unmoved_end = first_after;
+    }
+    std::ranges::move(additions_, std::back_inserter(result_.effect.labels));
   }
 
   const Edit& edit_;

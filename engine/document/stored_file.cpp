@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <unordered_map>
-
 #include "engine/base/output_file.hpp"
 
 namespace hopscope {
@@ -25,18 +23,6 @@ std::uint64_t fingerprint_of(const File& file, const std::stop_token& stop) {
     fingerprint = fingerprint * odd_multiplier + std::hash<std::string>()(block);
   }
   return fingerprint;
-}
-
-/// Puts known labels in place of their freshly parsed equals. Then a comparison of pointers tells what has changed,
-/// and the list is not held twice.
-void share_unchanged_labels(const LabelList& known, LabelList& fresh) {
-  std::unordered_map<LabelId, const SharedLabel*> by_id;
-  by_id.reserve(known.entries.size());
-  for (const LabelEntry& entry : known.entries) by_id.emplace(entry.id, &entry.label);
-  for (LabelEntry& entry : fresh.entries) {
-    const auto found = by_id.find(entry.id);
-    if (found != by_id.end() && same_content(*found->second, entry.label)) entry.label = *found->second;
-  }
 }
 
 }  // namespace
@@ -65,9 +51,7 @@ bool StoredFile::reread(const std::stop_token& stop) {
   if (fingerprint != fingerprint_) {
     const std::string text = to_utf8(file->read_all(stop));
     stamp_is_proof_ = would_be_proof;  // Bytes that do not parse will not do so next time.
-    LabelFile fresh = parse_label_file(text, file->name(), stop);
-    share_unchanged_labels(content_.list, fresh.list);
-    content_ = std::move(fresh);
+    content_ = parse_label_file(text, file->name(), stop, content_.list.get());
     fingerprint_ = fingerprint;
   }
   stamp_is_proof_ = would_be_proof;
@@ -76,7 +60,7 @@ bool StoredFile::reread(const std::stop_token& stop) {
 
 void StoredFile::replace(LabelFile content, const std::stop_token& stop, const Progress& progress) {
   constexpr double usual_bytes_per_label = 200;
-  const double expected_bytes = usual_bytes_per_label * static_cast<double>(content.list.entries.size() + 1);
+  const double expected_bytes = usual_bytes_per_label * static_cast<double>(content.list->entries.size() + 1);
 
   OutputFile output(path_);
   double written_bytes = 0;

@@ -15,34 +15,47 @@ constexpr std::size_t piece_bytes = 1 << 16;
 
 std::string json_text(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
 
-std::string number_or_null(std::optional<double> value) { return value ? fmt::to_string(*value) : "null"; }
+/// Most texts need no escaping, which is the slow part.
+std::string json_string(const std::string& text) {
+  const auto is_plain = [](unsigned char c) { return c >= ' ' && c < 0x7F && c != '"' && c != '\\'; };
+  return std::ranges::all_of(text, is_plain) ? '"' + text + '"' : json_text(text);
+}
+
+void append_frequency(std::string_view key, std::optional<double> hz, fmt::memory_buffer& text) {
+  if (hz) {
+    fmt::format_to(fmt::appender(text), FMT_COMPILE(R"(, "{}": {})"), key, *hz);
+  } else {
+    fmt::format_to(fmt::appender(text), FMT_COMPILE(R"(, "{}": null)"), key);
+  }
+}
 
 /// Formatted directly, which is several times faster than building a JSON object for each label.
-void append_entry(const LabelEntry& entry, std::string& text) {
-  const auto out = std::back_inserter(text);
+void append_entry(const LabelEntry& entry, fmt::memory_buffer& text) {
+  const fmt::appender out(text);
   fmt::format_to(out, FMT_COMPILE(R"({{"id": "{:016x}")"), static_cast<std::uint64_t>(entry.id));
   if (const auto& label = entry.label) {
-    fmt::format_to(out,
-                   FMT_COMPILE(R"(, "start_s": {}, "end_s": {}, "low_hz": {}, "high_hz": {}, "text": {}, )"
-                               R"("channel": {}, "selection": {}, "extra": {})"),
-                   label->start_s, label->end_s, number_or_null(label->low_hz), number_or_null(label->high_hz),
-                   json_text(label->text), label->channel, label->selection,
+    fmt::format_to(out, FMT_COMPILE(R"(, "start_s": {}, "end_s": {})"), label->start_s, label->end_s);
+    append_frequency("low_hz", label->low_hz, text);
+    append_frequency("high_hz", label->high_hz, text);
+    fmt::format_to(out, FMT_COMPILE(R"(, "text": {}, "channel": {}, "selection": {}, "extra": {})"),
+                   json_string(label->text), label->channel, label->selection,
                    label->extra.empty() ? "{}" : json_text(label->extra));
   }
-  text += '}';
+  text.push_back('}');
 }
 
 void write_entries(const char* key, const std::vector<LabelEntry>& entries,
                    const std::function<void(std::string_view)>& write) {
-  std::string text = fmt::format(",\n  \"{}\": [", key);
+  write(fmt::format(",\n  \"{}\": [", key));
+  fmt::memory_buffer text;
   for (const LabelEntry& entry : entries) {
-    text += &entry == &entries.front() ? "\n    " : ",\n    ";
+    text.append(std::string_view(&entry == &entries.front() ? "\n    " : ",\n    "));
     append_entry(entry, text);
     if (text.size() < piece_bytes) continue;
-    write(text);
+    write({text.data(), text.size()});
     text.clear();
   }
-  write(text + "\n  ]");
+  write(fmt::to_string(text) + "\n  ]");
 }
 
 std::optional<LabelId> read_id(const json& item) {
@@ -71,7 +84,7 @@ SharedLabel read_label(const json& item) {
                 .text = item.value("text", ""),
                 .channel = static_cast<int>(channel),
                 .selection = item.value("selection", std::int64_t{0}),
-                .extra = item.value("extra", Label().extra)};
+                .extra = item.value("extra", decltype(Label::extra)())};
     return label.end_s < label.start_s ? nullptr : std::make_shared<const Label>(std::move(label));
   } catch (const json::exception&) {
     return nullptr;
@@ -115,13 +128,14 @@ void write_label_file(const LabelFile& file, const std::function<void(std::strin
   write(
       fmt::format("{{\n  \"format\": \"hopscope-labels\",\n  \"version\": {},\n  \"text_column\": {},\n"
                   "  \"extra_columns\": {}",
-                  label_file_version, json_text(file.list.columns.text), json_text(file.list.columns.extra)));
-  write_entries("labels", file.list.entries, write);
+                  label_file_version, json_text(file.list->columns.text), json_text(file.list->columns.extra)));
+  write_entries("labels", file.list->entries, write);
   if (file.originals) write_entries("originals", *file.originals, write);
   write("\n}\n");
 }
 
-LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, const std::stop_token& stop) {
+LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, const std::stop_token& stop,
+                           const LabelList* known) {
   const auto damaged = [&](std::string_view cause) { return FileError("read", file_name, cause, FileFault::damaged); };
   constexpr const char* not_ours = "it is damaged, or not a Hopscope label file";
   try {
@@ -136,10 +150,12 @@ LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, 
     if (!root.at("labels").is_array()) throw damaged(not_ours);
     if (collector.first_bad_number) throw damaged(fmt::format("label {} is damaged", *collector.first_bad_number));
 
-    LabelFile file{.list = {.entries = std::move(collector.entries),
-                            .columns = {.text = root.value("text_column", ""),
-                                        .extra = root.value("extra_columns", std::vector<std::string>())}}};
-    file.list.make_ids_unique();
+    LabelList list{.entries = std::move(collector.entries),
+                   .columns = {.text = root.value("text_column", ""),
+                               .extra = root.value("extra_columns", std::vector<std::string>())}};
+    list.make_ids_unique();
+    if (known != nullptr) list.share_equal_labels(*known);
+    LabelFile file{.list = std::make_shared<const LabelList>(std::move(list))};
     if (!root.contains("originals")) return file;
 
     file.originals.emplace();

@@ -10,7 +10,7 @@ namespace hopscope {
 constexpr int label_file_version = 1;
 
 struct LabelFile {
-  LabelList list;
+  LabelSnapshot list = std::make_shared<const LabelList>();
   /// Only in a file that stands in for one that could not be written: each label that differs between the two, as
   /// that other file has it. The label is null where that file lacks it.
   std::optional<std::vector<LabelEntry>> originals;
@@ -19,8 +19,10 @@ struct LabelFile {
 /// Passes the text on in pieces, so that a long list takes little memory.
 void write_label_file(const LabelFile& file, const std::function<void(std::string_view piece)>& write);
 
-/// Labels without an id get one from their content. Throws Cancelled, or FileError: with FileFault::damaged, and the
+/// Labels without an id get one from their content, and those that are unchanged from `known` are shared with it.
+/// Throws Cancelled, or FileError: with FileFault::damaged, and the
 /// place, for a file that is not whole, and without it for one from a newer version.
-LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, const std::stop_token& stop = {});
+LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, const std::stop_token& stop = {},
+                           const LabelList* known = nullptr);
 
 }  // namespace hopscope

@@ -72,4 +72,14 @@ void LabelList::make_ids_unique() {
   }
 }
 
+void LabelList::share_equal_labels(const LabelList& other) {
+  std::unordered_map<LabelId, const SharedLabel*> by_id;
+  by_id.reserve(other.entries.size());
+  for (const LabelEntry& entry : other.entries) by_id.emplace(entry.id, &entry.label);
+  for (LabelEntry& entry : entries) {
+    const auto found = by_id.find(entry.id);
+    if (found != by_id.end() && same_content(*found->second, entry.label)) entry.label = *found->second;
+  }
+}
+
 }  // namespace hopscope

@@ -53,6 +53,9 @@ struct LabelList {
 
   /// Gives other ids to all but the first of those that share one.
   void make_ids_unique();
+  /// Puts the other list's labels in place of their equals. Then a comparison of pointers tells what has changed, and
+  /// the labels are not held twice.
+  void share_equal_labels(const LabelList& other);
 
   bool operator==(const LabelList&) const = default;
 };

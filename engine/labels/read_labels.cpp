@@ -347,7 +347,7 @@ LabelSet parse_utf8(std::string_view text, const std::string& file_name, Warning
     warnings.push_back(fmt::format("'{}' is empty, so there are no labels.", file_name));
     return {};
   }
-  if (is_json(text)) return parse_label_file(text, file_name, reading.stop).list.to_set();
+  if (is_json(text)) return parse_label_file(text, file_name, reading.stop).list->to_set();
   if (text.starts_with("PK\3\4"))
     throw FileError("read", file_name, "it is a workbook; save it as CSV or tab-separated text");
   if (text.find('\0') != std::string::npos) throw FileError("read", file_name, "it is not a text file of labels");

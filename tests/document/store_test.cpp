@@ -18,7 +18,7 @@ class Store : public testing::Test {
   void SetUp() override { setenv("XDG_DATA_HOME", data.folder().c_str(), 1); }
 
   std::vector<std::string> texts_in(const std::string& name) const {
-    return texts_of(parse_label_file(scratch.read(name), name).list);
+    return texts_of(*parse_label_file(scratch.read(name), name).list);
   }
   fs::path refuge() const { return LabelPlaces::of({recording}).refuge; }
   void put_released_file(const fs::path& path) const {

@@ -115,19 +115,19 @@ TEST(LabelFiles, AnyLabelSurvivesWithItsId) {
     return std::ldexp(static_cast<double>(random() >> 11), static_cast<int>(random() % 200) - 150);
   };
   const auto any_text = [&] { return pieces[random() % pieces.size()] + pieces[random() % pieces.size()]; };
-  LabelFile file{.list = {.columns = {.text = any_text(), .extra = {any_text()}}}};
+  LabelList list{.columns = {.text = any_text(), .extra = {any_text()}}};
   for (int count = 0; count < 2000; ++count) {
     const double start_s = any_number();
     const Label label{start_s, start_s + any_number(),    {}, any_number(), any_text(), 3,
                       1 << 30, {{any_text(), any_text()}}};
-    file.list.entries.push_back({LabelId{random()}, std::make_shared<const Label>(label)});
+    list.entries.push_back({LabelId{random()}, std::make_shared<const Label>(label)});
   }
 
   std::string text;
-  write_label_file(file, [&](std::string_view piece) { text += piece; });
-  const LabelList back = parse_label_file(text, "").list;
-  EXPECT_EQ(back.to_set(), file.list.to_set());
-  EXPECT_TRUE(std::ranges::equal(back.entries, file.list.entries, {}, &LabelEntry::id, &LabelEntry::id));
+  write_label_file({.list = std::make_shared<const LabelList>(list)}, [&](std::string_view piece) { text += piece; });
+  const LabelList back = *parse_label_file(text, "").list;
+  EXPECT_EQ(back.to_set(), list.to_set());
+  EXPECT_TRUE(std::ranges::equal(back.entries, list.entries, {}, &LabelEntry::id, &LabelEntry::id));
 }
 
 }  // namespace

@@ -12,11 +12,7 @@ LabelTableModel::LabelTableModel(Context& context, QObject* parent) : QAbstractT
   follow_store();
 }
 
-std::optional<int> LabelTableModel::row_of(LabelId id) const {
-  const auto found = std::ranges::find(rows_, id, &LabelEntry::id);
-  if (found == rows_.end()) return std::nullopt;
-  return found - rows_.begin();
-}
+std::optional<int> LabelTableModel::row_of(LabelId id) const { return labels_->position_of(id); }
 
 void LabelTableModel::follow_store() {
   const LabelSnapshot labels = context_.labels.labels();
@@ -24,7 +20,7 @@ void LabelTableModel::follow_store() {
   {
     const QScopedValueRollback following(is_following_, true);
     follow_columns(labels->columns.extra);
-    follow_rows(labels->entries);
+    follow_rows(labels);
   }
   Q_EMIT followed();
 }
@@ -44,40 +40,35 @@ void LabelTableModel::follow_columns(const std::vector<std::string>& columns) {
 }
 
 /// The rows grow at the end, are rearranged, and shrink at the end. That is three notices however much has changed.
-void LabelTableModel::follow_rows(const std::vector<LabelEntry>& entries) {
-  const int old_count = rowCount();
-  const int new_count = static_cast<int>(entries.size());
-  if (new_count > old_count) {
-    beginInsertRows({}, old_count, new_count - 1);
-    rows_.insert(rows_.end(), entries.begin() + old_count, entries.end());
+void LabelTableModel::follow_rows(const LabelSnapshot& labels) {
+  const int count = static_cast<int>(labels->entries.size());
+  if (count > row_count_) {
+    beginInsertRows({}, row_count_, count - 1);
+    row_count_ = count;
     endInsertRows();
   }
-
-  if (!std::equal(entries.begin(), entries.end(), rows_.begin())) rearrange_rows(entries);
-
-  if (new_count < old_count) {
-    beginRemoveRows({}, new_count, old_count - 1);
-    rows_.resize(new_count);
+  rearrange_rows(labels);
+  if (count < row_count_) {
+    beginRemoveRows({}, count, row_count_ - 1);
+    row_count_ = count;
     endRemoveRows();
   }
 }
 
 /// The selection and any open editor go with their label. Those of a label that is gone become invalid.
-void LabelTableModel::rearrange_rows(const std::vector<LabelEntry>& entries) {
+void LabelTableModel::rearrange_rows(const LabelSnapshot& labels) {
   Q_EMIT layoutAboutToBeChanged({}, VerticalSortHint);
-  std::unordered_map<LabelId, int> new_rows;
+  const LabelSnapshot before = std::exchange(labels_, labels);
+  std::unordered_map<int, std::optional<int>> new_rows;
   for (const QModelIndex& held : persistentIndexList()) {
-    const LabelId id = id_at(held.row());
-    if (!new_rows.contains(id))
-      new_rows[id] = static_cast<int>(std::ranges::find(entries, id, &LabelEntry::id) - entries.begin());
-    changePersistentIndex(held,
-                          new_rows[id] < std::ssize(entries) ? index(new_rows[id], held.column()) : QModelIndex());
+    const auto [found, is_new] = new_rows.try_emplace(held.row());
+    if (is_new && held.row() < std::ssize(before->entries)) found->second = row_of(before->entries[held.row()].id);
+    changePersistentIndex(held, found->second ? index(*found->second, held.column()) : QModelIndex());
   }
-  std::ranges::copy(entries, rows_.begin());
   Q_EMIT layoutChanged({}, VerticalSortHint);
 }
 
-int LabelTableModel::rowCount(const QModelIndex& /*parent*/) const { return static_cast<int>(rows_.size()); }
+int LabelTableModel::rowCount(const QModelIndex& /*parent*/) const { return row_count_; }
 
 int LabelTableModel::columnCount(const QModelIndex& /*parent*/) const {
   return first_extra_column + static_cast<int>(extra_columns_.size());
@@ -99,9 +90,10 @@ QVariant LabelTableModel::data(const QModelIndex& index, int role) const {
   const bool is_number = index.column() > text_column && index.column() < first_extra_column;
   if (role == Qt::TextAlignmentRole)
     return static_cast<int>((is_number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-  if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::EditRole)) return {};
+  const bool is_blank = !index.isValid() || index.row() >= std::ssize(labels_->entries);
+  if (is_blank || (role != Qt::DisplayRole && role != Qt::EditRole)) return {};
 
-  const Label& label = *rows_.at(index.row()).label;
+  const Label& label = *labels_->entries.at(index.row()).label;
   const auto frequency = [](std::optional<double> hz) { return hz ? QString::number(*hz, 'f', 1) : QString(); };
   switch (index.column()) {
     case text_column: return QString::fromStdString(label.text);
@@ -119,7 +111,7 @@ QVariant LabelTableModel::data(const QModelIndex& index, int role) const {
 
 bool LabelTableModel::setData(const QModelIndex& index, const QVariant& value, int role) {
   if (!index.isValid() || role != Qt::EditRole || value == data(index, role)) return false;
-  Label label = *rows_.at(index.row()).label;
+  Label label = *labels_->entries.at(index.row()).label;
   const std::string text = value.toString().toStdString();
   // What is not a number counts as -1, which no cell may hold.
   const double number = to_number(value.toString().replace(',', '.').toStdString()).value_or(-1);

@@ -15,7 +15,7 @@ class LabelTableModel final : public QAbstractTableModel {
 
   LabelTableModel(Context& context, QObject* parent);
 
-  LabelId id_at(int row) const { return rows_.at(row).id; }
+  LabelId id_at(int row) const { return labels_->entries.at(row).id; }
   std::optional<int> row_of(LabelId id) const;
   /// Whether rows are being added or removed. A view's selection may then move without the user.
   bool is_following() const { return is_following_; }
@@ -36,11 +36,12 @@ class LabelTableModel final : public QAbstractTableModel {
  private:
   void follow_store();
   void follow_columns(const std::vector<std::string>& columns);
-  void follow_rows(const std::vector<LabelEntry>& entries);
-  void rearrange_rows(const std::vector<LabelEntry>& entries);
+  void follow_rows(const LabelSnapshot& labels);
+  void rearrange_rows(const LabelSnapshot& labels);
 
   Context& context_;
-  std::vector<LabelEntry> rows_;
+  LabelSnapshot labels_ = std::make_shared<const LabelList>();
+  int row_count_ = 0;  ///< Differs from the labels' only while following. The rows past them are then blank.
   std::vector<std::string> extra_columns_;
   bool is_following_ = false;
 };
