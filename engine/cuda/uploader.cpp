@@ -11,6 +11,20 @@ namespace {
 
 constexpr std::size_t slot_bytes = Uploader::page_samples * sizeof(float);
 
+/// In pieces, since a whole page from a slow disk would hold up a stop for seconds.
+void read_page(const Signal& signal, Range page, std::byte* buffer, const std::stop_token& stop) {
+  constexpr std::int64_t piece_samples = 1 << 16;
+  for (auto first = page.begin; first < page.end; first += piece_samples) {
+    throw_if_stopped(stop);
+    const Range piece = page.within({first, first + piece_samples});
+    if (signal.is_int16()) {
+      signal.read_int16(piece, reinterpret_cast<std::int16_t*>(buffer) + (first - page.begin));
+    } else {
+      signal.read(piece, reinterpret_cast<float*>(buffer) + (first - page.begin));
+    }
+  }
+}
+
 }  // namespace
 
 Uploader::Uploader(int streams) : feeders_(std::min(streams, core_count())) {
@@ -28,13 +42,8 @@ StageTimes Uploader::send(const Signal& signal, const std::vector<Range>& pages,
       std::max(1, static_cast<int>(std::min({feeders_.size(), pages.size(), std::size_t(available_threads())})));
   std::vector<double> read_ms(threads);
   const auto send_page = [&](Range page, std::byte* buffer, const Stream& stream, int worker) {
-    throw_if_stopped(stop);
     const Stopwatch reading;
-    if (signal.is_int16()) {
-      signal.read_int16(page, reinterpret_cast<std::int16_t*>(buffer));
-    } else {
-      signal.read(page, reinterpret_cast<float*>(buffer));
-    }
+    read_page(signal, page, buffer, stop);
     read_ms[worker] += reading.elapsed_ms();
     check(cudaMemcpyAsync(device + (page.begin - first) * sample_bytes(signal), buffer,
                           page.size() * sample_bytes(signal), cudaMemcpyHostToDevice, stream.get()),

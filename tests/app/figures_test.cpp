@@ -112,7 +112,7 @@ TEST_F(Figures, AScreenshotShowsLabelsAndLeavesNoTrace) {
   const std::string shoot = "XDG_DATA_HOME=$PWD/data hopscope a.wav --screenshot ";
   succeed(shoot + "with.png --labels l.txt && " + shoot + "without.png");
   EXPECT_EQ(scratch.read("a.wav.hopscope-labels.json"), stored);
-  EXPECT_EQ(succeed("ls -A"), "a.wav\na.wav.hopscope-labels.json\nl.txt\nwith.png\nwithout.png\n");
+  EXPECT_EQ(succeed("ls -A | LC_ALL=C sort"), "a.wav\na.wav.hopscope-labels.json\nl.txt\nwith.png\nwithout.png\n");
 
   const auto label_pixels = [&](const char* name) {
     const QImage shot = image(name).convertToFormat(QImage::Format_RGB32);

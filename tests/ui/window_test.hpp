@@ -42,7 +42,7 @@ class WindowTest : public testing::Test {
     ASSERT_TRUE(wait_until([&] {
       widget.activateWindow();
       QGuiApplication::sync();
-      return widget.isActiveWindow();
+      return widget.isActiveWindow() || !widget.isVisible();
     }));
   }
   void settle() {

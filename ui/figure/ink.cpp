@@ -1,6 +1,7 @@
 #include "ui/figure/ink.hpp"
 
 #include <QFontMetricsF>
+#include <QPaintEngine>
 
 namespace hopscope {
 namespace {
@@ -17,6 +18,23 @@ std::array<QRect, 4> sides_of(const QRect& outer, int width) {
           QRect(outer.left(), inner_top + inner_height, outer.width(), width),
           QRect(outer.left(), inner_top, width, inner_height),
           QRect(outer.right() + 1 - width, inner_top, width, inner_height)};
+}
+
+void fill_all(QPainter& painter, std::vector<QRect> rects, const QColor& colour) {
+  std::erase_if(rects, [](const QRect& rect) { return rect.isEmpty(); });
+  if (painter.paintEngine()->type() != QPaintEngine::OpenGL2) {
+    for (const QRect& rect : rects) painter.fillRect(rect, colour);
+    return;
+  }
+
+  // With OpenGL each fill is a call to the driver, while any number of stretched pixels are one.
+  QPixmap pixel(1, 1);
+  pixel.fill(colour);
+  std::vector<QPainter::PixmapFragment> fragments;
+  fragments.reserve(rects.size());
+  for (const QRectF rect : rects)
+    fragments.push_back(QPainter::PixmapFragment::create(rect.center(), pixel.rect(), rect.width(), rect.height()));
+  if (!fragments.empty()) painter.drawPixmapFragments(fragments.data(), static_cast<int>(fragments.size()), pixel);
 }
 
 }  // namespace
@@ -66,18 +84,19 @@ void Ink::chip(const QString& text, QPointF corner, const QRectF& bounds, const 
   this->text(text, plate.adjusted(padding, 0, -padding, 0), Qt::AlignLeft, colour);
 }
 
-void Ink::outline(const QRectF& rect, const QRectF& bounds, const QColor& colour) {
+void Ink::outlines(std::span<const QRectF> rects, const QRectF& bounds, const QColor& colour) {
   const int width = style_.px(1);
-  const QRect line(QPoint(qRound(rect.left()) - width / 2, qRound(rect.top()) - width / 2),
-                   QPoint(qRound(rect.right()) + (width - 1) / 2, qRound(rect.bottom()) + (width - 1) / 2));
-  const auto fill_frame = [&](const QRect& outer, int frame_width, const QColor& fill) {
-    for (const QRect& side : sides_of(outer, frame_width)) {
-      const QRect visible = side & bounds.toRect();
-      if (!visible.isEmpty()) painter_.fillRect(visible, fill);
-    }
-  };
-  fill_frame(line.adjusted(-1, -1, 1, 1), width + 2, QColor(0, 0, 0, 150));
-  fill_frame(line, width, colour);
+  const QRect visible = bounds.toRect();
+  std::vector<QRect> edges;
+  std::vector<QRect> lines;
+  for (const QRectF& rect : rects) {
+    const QRect line(QPoint(qRound(rect.left()) - width / 2, qRound(rect.top()) - width / 2),
+                     QPoint(qRound(rect.right()) + (width - 1) / 2, qRound(rect.bottom()) + (width - 1) / 2));
+    for (const QRect& side : sides_of(line.adjusted(-1, -1, 1, 1), width + 2)) edges.push_back(side & visible);
+    for (const QRect& side : sides_of(line, width)) lines.push_back(side & visible);
+  }
+  fill_all(painter_, std::move(edges), QColor(0, 0, 0, 150));
+  fill_all(painter_, std::move(lines), colour);
 }
 
 void Ink::trace_plate(const QRect& rect) { painter_.fillRect(rect, QColor(128, 136, 150, 26)); }

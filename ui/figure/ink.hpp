@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPainter>
+#include <span>
 
 #include "engine/measure/tracer.hpp"
 #include "ui/figure/style.hpp"
@@ -26,7 +27,8 @@ class Ink {
   static QSizeF chip_size(const QString& text, const Style& style);
 
   /// A light line with a dark edge, visible on any picture. It is cut to `bounds` here, since SVG output has no clips.
-  void outline(const QRectF& rect, const QRectF& bounds, const QColor& colour);
+  void outline(const QRectF& rect, const QRectF& bounds, const QColor& colour) { outlines({&rect, 1}, bounds, colour); }
+  void outlines(std::span<const QRectF> rects, const QRectF& bounds, const QColor& colour);
 
   /// A waveform from x = `left` to `right`, which may lie outside the rectangle. `full_scale` is the sample value at
   /// the top: above 0, and at least the trace's largest.

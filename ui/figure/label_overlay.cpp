@@ -57,7 +57,9 @@ void LabelOverlay::paint(Ink& ink, const RowView& view) const {
   if (!has_labels(view)) return;
   const LabelPlacement& placement = placement_for(view);
   const QRect& row = view.row.rect;
-  for (const auto& box : placement.boxes) ink.outline(box.rect.translated(row.topLeft()), row, label_colour);
+  std::vector<QRectF> rects;
+  for (const auto& box : placement.boxes) rects.push_back(box.rect.translated(row.topLeft()));
+  ink.outlines(rects, row, label_colour);
   for (const auto& name : placement.names) ink.chip(name.text, name.corner + row.topLeft(), row, label_colour);
   if (!placement.density.empty()) paint_summary(ink, placement, row);
 }

@@ -36,6 +36,7 @@ std::vector<Candidate> find_in_view(const RowView& view) {
   const double nyquist_hz = view.pane.nyquist_hz();
 
   std::vector<Candidate> found;
+  found.reserve(view.pane.labels->entries.size());
   for (const LabelEntry& entry : view.pane.labels->entries) {
     const Label& label = *entry.label;
     if (label.end_s < map.view.start_s - margin_s || label.start_s > map.view.end_s + margin_s) continue;

@@ -101,7 +101,7 @@ void Chart::set_bars(const QStringList& bars, const std::vector<Stack>& stacks, 
   chart_->addAxis(values, Qt::AlignBottom);
   series->attachAxis(names);
   series->attachAxis(values);
-  values->applyNiceNumbers();
+  if (values->max() > values->min()) values->applyNiceNumbers();  // An empty range would become NaN.
   chart_->legend()->setAlignment(Qt::AlignTop);
   chart_->legend()->show();
   restyle();
