@@ -107,7 +107,7 @@ class RenderRun {
     if (engine_.gpu_state() == Engine::GpuState::failed)
       warn(fmt::format("The GPU failed, so the CPU took over: {}.", engine_.gpu_problem()));
     if (line_.has("timing")) {
-      print_timing(engine_.best()->name(), times_,
+      print_timing(used_gpu_ ? "cuda" : "cpu", times_,
                    {{"open", open_ms_}, {"start", start_ms_}, {"write", write_ms_}, {"total", clock_.elapsed_ms()}});
     }
     return status;
@@ -170,7 +170,10 @@ class RenderRun {
       if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > quiet_ms) show_progress(fraction, "");
     });
     StageTimes times;
-    const auto work = [&](const std::shared_ptr<Backend>& backend) { times = figure.render(backend, stop_, progress); };
+    const auto work = [&](const std::shared_ptr<Backend>& backend) {
+      times = figure.render(backend, stop_, progress);
+      if (backend->is_gpu()) used_gpu_ = true;
+    };
     if (engine_.choice() == BackendChoice::cuda) {
       work(engine_.best());  // Whoever asked for CUDA wants to hear of its failure.
     } else {
@@ -192,6 +195,7 @@ class RenderRun {
   }
 
   const Stopwatch clock_;
+  std::atomic<bool> used_gpu_ = false;
   const CommandLine& line_;
   const std::stop_token stop_;
   const std::string pattern_;

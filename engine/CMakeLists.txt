@@ -1,11 +1,12 @@
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
 hopscope_library(base base fmt::fmt Threads::Threads)
 hopscope_library(dsp dsp hopscope_base PkgConfig::FFTW)
-hopscope_library(audio audio hopscope_base PkgConfig::SNDFILE)
+hopscope_library(audio audio hopscope_base PkgConfig::FLAC PkgConfig::SNDFILE)
 hopscope_library(render render hopscope_dsp hopscope_audio ${CMAKE_DL_LIBS})
 
 # The program refuses a CUDA module that was built from other headers than its own.
@@ -41,10 +42,8 @@ hopscope_use_precompiled(standard hopscope_base hopscope_dsp hopscope_audio hops
 # The module uses only the declarations of hopscope_render. Linking it would bring FFTW, and its licence, along.
 hopscope_layer(cuda hopscope_render)
 if(HOPSCOPE_CUDA)
-  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)
+  include(${PROJECT_SOURCE_DIR}/cmake/Cuda.cmake)
   if(CMAKE_CUDA_COMPILER)
     add_subdirectory(cuda)
-  else()
-    message(STATUS "No nvcc: building without the CUDA module")
   endif()
 endif()

@@ -84,9 +84,13 @@ struct BackendError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A back end had too little memory for one job, and is still good for others.
-struct OutOfMemory : BackendError {
+/// A back end cannot do one job, and is still good for others.
+struct JobRefused : BackendError {
   using BackendError::BackendError;
+};
+
+struct OutOfMemory : JobRefused {
+  using JobRefused::JobRefused;
 };
 
 struct Cancelled : std::runtime_error {

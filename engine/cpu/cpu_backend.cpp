@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <map>
 #include <mutex>
 
@@ -125,7 +124,7 @@ class CpuBackend final : public Backend {
 
  private:
   bool uses_simd(int size) const {
-    return std::has_single_bit(static_cast<unsigned>(size)) &&
+    return cpu::suits_lane_fft(size) &&
            (kernel_ == CpuKernel::simd || (kernel_ == CpuKernel::fastest && size <= largest_simd_size));
   }
 

@@ -58,7 +58,9 @@ class FrameFft {
 /// One frame at a time, of any size.
 std::shared_ptr<const FrameFft> make_fftw_fft(int size);
 
-/// One frame per SIMD lane. Null unless the size is a power of two and the processor has SIMD.
+/// From 16 up, with no prime factor above 7.
+bool suits_lane_fft(int size);
+/// One frame per SIMD lane. Null unless the size suits and the processor has SIMD.
 std::shared_ptr<const FrameFft> make_lane_fft(int size);
 
 }  // namespace hopscope::cpu

@@ -6,10 +6,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "engine/cpu/frame_fft.hpp"
 
@@ -23,6 +25,7 @@ using Real = hn::Vec<Tag>;
 constexpr std::size_t lane_count = hn::MaxLanes(Tag());
 
 HWY_INLINE Real splat(float value) { return hn::Set(Tag(), value); }
+HWY_INLINE Real negate(Real value) { return hn::Neg(value); }
 HWY_INLINE Real mul_add(Real a, Real b, Real c) { return hn::MulAdd(a, b, c); }
 HWY_INLINE Real neg_mul_add(Real a, Real b, Real c) { return hn::NegMulAdd(a, b, c); }
 HWY_INLINE Real mul_sub(Real a, Real b, Real c) { return hn::MulSub(a, b, c); }
@@ -34,12 +37,25 @@ HWY_INLINE void store(Real value, float* array, std::size_t index) {
 #define HOPSCOPE_FFT_INLINE HWY_INLINE
 #define HOPSCOPE_FFT_UNROLL _Pragma("GCC unroll 16")
 #include "engine/dsp/butterflies.inl"
+// It builds on the one above.
+#include "engine/dsp/any_butterflies.inl"
 
-/// Splits a real signal of Radix x rows_length samples into complex rows and a shorter real signal, `folded`.
+/// One step in splitting a real signal: into complex rows, and a shorter real signal for the next step.
+struct RealPass {
+  int radix;
+  int row_length;
+
+  /// Row 0 is real. With an even radix so is the last, and the two make one signal.
+  int folded_length() const { return radix % 2 == 0 ? 2 * row_length : row_length; }
+  /// The rows lie after the slots that the shorter signal's bins will take.
+  int first_slot_of(int row) const { return (folded_length() + 1) / 2 + (row - 1) * row_length; }
+};
+
 template <int Radix, bool Tapered>
-void real_pass(const float* signal, const float* taper, std::size_t row_length, float* folded, Spectra& out) {
-  float* re = out.re();
-  float* im = out.im();
+void real_pass(const RealPass& pass, const float* signal, const float* taper, float* folded, Spectra& out) {
+  const std::size_t row_length = pass.row_length;
+  float* re = out.re() + pass.first_slot_of(1) * lane_count;
+  float* im = out.im() + pass.first_slot_of(1) * lane_count;
   for (std::size_t t = 0; t < row_length; ++t) {
     Real x[Radix];
     HOPSCOPE_FFT_UNROLL
@@ -47,15 +63,36 @@ void real_pass(const float* signal, const float* taper, std::size_t row_length, 
       x[j] = load(signal, t + j * row_length);
       if constexpr (Tapered) x[j] = x[j] * splat(taper[t + j * row_length]);
     }
-    Complex rows[Radix / 2];
-    real_fft<Radix>(x, rows);
-    store(rows[0].re, folded, t);
-    store(rows[0].im, folded, t + row_length);
-    HOPSCOPE_FFT_UNROLL
-    for (int k = 1; k < Radix / 2; ++k) {
-      store(rows[k].re, re, t + k * row_length);
-      store(rows[k].im, im, t + k * row_length);
+
+    Complex rows[(Radix + 1) / 2];
+    if constexpr (Radix % 2 == 0) {
+      real_fft<Radix>(x, rows);
+      store(rows[0].im, folded, t + row_length);
+    } else {
+      real_dft<Radix>(x, rows);
     }
+    store(rows[0].re, folded, t);
+    HOPSCOPE_FFT_UNROLL
+    for (int k = 1; k < (Radix + 1) / 2; ++k) {
+      store(rows[k].re, re, t + (k - 1) * row_length);
+      store(rows[k].im, im, t + (k - 1) * row_length);
+    }
+  }
+}
+
+/// In the order of preference.
+constexpr std::array real_radices{16, 8, 9, 7, 5, 3, 4};
+
+template <bool Tapered>
+void any_real_pass(const RealPass& pass, const float* signal, const float* taper, float* folded, Spectra& out) {
+  switch (pass.radix) {
+    case 16: return real_pass<16, Tapered>(pass, signal, taper, folded, out);
+    case 9: return real_pass<9, Tapered>(pass, signal, taper, folded, out);
+    case 8: return real_pass<8, Tapered>(pass, signal, taper, folded, out);
+    case 7: return real_pass<7, Tapered>(pass, signal, taper, folded, out);
+    case 5: return real_pass<5, Tapered>(pass, signal, taper, folded, out);
+    case 4: return real_pass<4, Tapered>(pass, signal, taper, folded, out);
+    default: return real_pass<3, Tapered>(pass, signal, taper, folded, out);
   }
 }
 
@@ -64,15 +101,16 @@ struct TwistedPass {
   int radix;
   int first;
   int stride;
-  int lowest_bin;  ///< Of those that come out of the block.
-  std::array<float, 8> twiddles;
+  int lowest_bin;                  ///< Of those that come out of the block.
+  std::array<float, 12> twiddles;  ///< Pairs: those of twisted_fft for an even radix, else of inputs 1 and up.
 };
 
 template <int Radix>
 HWY_INLINE void twisted_pass(const TwistedPass& pass, float* re, float* im) {
-  Complex twiddles[Radix / 2];
+  constexpr std::size_t twiddle_count = Radix % 2 == 0 ? Radix / 2 : Radix - 1;
+  Complex twiddles[twiddle_count];
   HOPSCOPE_FFT_UNROLL
-  for (std::size_t i = 0; i < Radix / 2; ++i)
+  for (std::size_t i = 0; i < twiddle_count; ++i)
     twiddles[i] = {splat(pass.twiddles[2 * i]), splat(pass.twiddles[2 * i + 1])};
   const std::size_t stride = pass.stride;
   const std::size_t end = pass.first + stride;
@@ -81,7 +119,14 @@ HWY_INLINE void twisted_pass(const TwistedPass& pass, float* re, float* im) {
     Complex y[Radix];
     HOPSCOPE_FFT_UNROLL
     for (int j = 0; j < Radix; ++j) x[j] = {load(re, at + j * stride), load(im, at + j * stride)};
-    twisted_fft<Radix>(x, twiddles, y);
+    if constexpr (Radix % 2 == 0) {
+      twisted_fft<Radix>(x, twiddles, y);
+    } else {
+      y[0] = x[0];
+      HOPSCOPE_FFT_UNROLL
+      for (int j = 1; j < Radix; ++j) y[j] = product(x[j], twiddles[j - 1]);
+      dft<Radix>(y);
+    }
     HOPSCOPE_FFT_UNROLL
     for (int k = 0; k < Radix; ++k) {
       store(y[k].re, re, at + k * stride);
@@ -90,59 +135,73 @@ HWY_INLINE void twisted_pass(const TwistedPass& pass, float* re, float* im) {
   }
 }
 
+int twisted_radix(int length) {
+  const int twos = std::countr_zero(static_cast<unsigned>(length));
+  if (twos > 0) return twos == 1 ? 2 : (twos % 3 == 0 ? 8 : 4);
+  return length % 7 == 0 ? 7 : (length % 5 == 0 ? 5 : 3);
+}
+
 class LaneFft final : public FrameFft {
  public:
   explicit LaneFft(int size) : size_(size) {
     std::vector<int> bins(size / 2 + 1);
-    for (int length = size; length > 2; length = 2 * length / real_radix(length)) {
-      const int radix = real_radix(length);
-      for (int row = radix / 2 - 1; row > 0; --row) plan(row * length / radix, length / radix, 1.0 * row / radix, bins);
+    for (int length = size; length > 2; length = real_passes_.back().folded_length()) {
+      const int radix = *std::ranges::find_if(real_radices, [&](int factor) { return length % factor == 0; });
+      const RealPass pass{.radix = radix, .row_length = length / radix};
+      real_passes_.push_back(pass);
+      for (int row = (radix - 1) / 2; row > 0; --row)
+        plan(pass.first_slot_of(row), pass.row_length, 1.0 * row / radix, bins);
     }
-    bins.back() = size / 2;
+    if (size % 2 == 0) bins.back() = size / 2;
     set_layout(lane_count, std::move(bins));
   }
 
-  std::size_t scratch_floats() const override { return size_ / 8 * lane_count; }
+  std::size_t scratch_floats() const override { return real_passes_.front().folded_length() * lane_count; }
 
   void transform(const float* samples, const float* taper, int wanted_bins, Floats& scratch,
                  Spectra& out) const override {
     float* folded = scratch.data();
-    real_pass<16, true>(samples, taper, size_ / 16, folded, out);
-    for (int length = size_ / 8; length > 2; length = 2 * length / real_radix(length)) {
-      if (length >= 16) real_pass<16, false>(folded, nullptr, length / 16, folded, out);
-      if (length == 8) real_pass<8, false>(folded, nullptr, 1, folded, out);
-      if (length == 4) real_pass<4, false>(folded, nullptr, 1, folded, out);
-    }
+    any_real_pass<true>(real_passes_.front(), samples, taper, folded, out);
+    for (const RealPass& pass : std::span(real_passes_).subspan(1))
+      any_real_pass<false>(pass, folded, nullptr, folded, out);
+
+    // The imaginary parts of DC and Nyquist stay zero.
     float* re = out.re();
     float* im = out.im();
-    store(load(folded, 0) + load(folded, 1), re, 0);  // The imaginary parts of these two stay zero.
-    store(load(folded, 0) - load(folded, 1), re, size_ / 2);
+    if (size_ % 2 == 0) {
+      store(load(folded, 0) + load(folded, 1), re, 0);
+      store(load(folded, 0) - load(folded, 1), re, size_ / 2);
+    } else {
+      store(load(folded, 0), re, 0);
+    }
+
     for (const auto& pass : passes_) {
       if (pass.lowest_bin >= wanted_bins) continue;
-      if (pass.radix == 8) {
-        twisted_pass<8>(pass, re, im);
-      } else if (pass.radix == 4) {
-        twisted_pass<4>(pass, re, im);
-      } else {
-        twisted_pass<2>(pass, re, im);
+      switch (pass.radix) {
+        case 8: twisted_pass<8>(pass, re, im); break;
+        case 7: twisted_pass<7>(pass, re, im); break;
+        case 5: twisted_pass<5>(pass, re, im); break;
+        case 4: twisted_pass<4>(pass, re, im); break;
+        case 3: twisted_pass<3>(pass, re, im); break;
+        default: twisted_pass<2>(pass, re, im);
       }
     }
   }
 
  private:
-  static int real_radix(int length) { return std::min(length, 16); }
-
   /// Depth first, so that a block stays in the first-level cache until it is done.
   void plan(int first, int length, double shift, std::vector<int>& bins) {
     if (length == 1) {
       bins[first] = static_cast<int>(std::lround((shift > 0.5 ? shift - 1 : shift) * size_));
       return;
     }
-    const int radix = length == 2 ? 2 : (std::countr_zero(static_cast<unsigned>(length)) % 3 == 0 ? 8 : 4);
+    const int radix = twisted_radix(length);
     TwistedPass pass{
         radix, first, length / radix, static_cast<int>(std::lround(std::min(shift, 1 - shift) * size_ / length)), {}};
     for (std::size_t i = 0; i < pass.twiddles.size(); i += 2) {
-      const double angle = -2 * std::numbers::pi * twiddle_turns(static_cast<int>(i / 2), shift);
+      const auto index = static_cast<int>(i / 2);
+      const double turns = radix % 2 == 0 ? twiddle_turns(index, shift) : (index + 1) * shift / radix;
+      const double angle = -2 * std::numbers::pi * turns;
       pass.twiddles[i] = static_cast<float>(std::cos(angle));
       pass.twiddles[i + 1] = static_cast<float>(std::sin(angle));
     }
@@ -151,6 +210,7 @@ class LaneFft final : public FrameFft {
   }
 
   int size_;
+  std::vector<RealPass> real_passes_;
   std::vector<TwistedPass> passes_;
 };
 
@@ -166,8 +226,16 @@ namespace hopscope::cpu {
 
 HWY_EXPORT(new_lane_fft);
 
+bool suits_lane_fft(int size) {
+  if (size < 16) return false;
+  for (const int prime : {2, 3, 5, 7}) {
+    while (size % prime == 0) size /= prime;
+  }
+  return size == 1;
+}
+
 std::shared_ptr<const FrameFft> make_lane_fft(int size) {
-  if (size < 16 || !std::has_single_bit(static_cast<unsigned>(size))) return nullptr;
+  if (!suits_lane_fft(size)) return nullptr;
   return std::shared_ptr<const FrameFft>(HWY_DYNAMIC_DISPATCH(new_lane_fft)(size));
 }
 

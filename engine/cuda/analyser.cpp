@@ -9,6 +9,7 @@ namespace {
 /// watchdog's limit on the slowest.
 constexpr std::int64_t launch_work_samples = std::int64_t{1} << 32;
 constexpr std::int64_t most_cell_bytes = 24 << 20;
+constexpr std::int64_t most_located = 1 << 18;  ///< Cells, and frames, in one launch.
 constexpr int largest_slider_size = 65536;
 
 std::size_t sample_budget(const CudaOptions& options) {
@@ -35,25 +36,32 @@ struct Analyser::Run {
 };
 
 Analyser::Analyser(const Stream& stream, const CudaOptions& options)
-    : stream_(stream),
-      allows_fused_(options.fused),
-      samples_(sample_budget(options), options.upload_streams),
-      fused_(make_fused_path(stream)),
-      cufft_(make_cufft_path(stream, options)) {}
+    : stream_(stream), samples_(sample_budget(options), options.upload_streams) {
+  if (options.fused) {
+    paths_.push_back(make_fused_path(stream));
+    paths_.push_back(make_mixed_path(stream));
+  }
+  paths_.push_back(make_cufft_path(stream, options));
+}
+
+FftPath& Analyser::path_for(const ColumnJob& job) {
+  return **std::ranges::find_if(paths_, [&](const auto& path) { return path->takes(job); });
+}
 
 StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop,
                          const Progress& progress) {
   const Stopwatch stopwatch;
-  const bool fused = allows_fused_ && has_fused_kernel(job);
+  FftPath& path = path_for(job);
+  const int slowness = &path == paths_.back().get() ? 4 : 1;
   const auto piece = samples_.longest_piece(job.signal, job.frames.samples(job.frames_of(columns)));
   const auto most_frames = std::min((piece - job.frames.size) / job.frames.hop,
-                                    launch_work_samples / (fused ? 1 : 4) / job.tapers->fft_size / job.tapers->count);
+                                    launch_work_samples / slowness / job.tapers->fft_size / job.tapers->count);
   Run run{job,
           columns,
           stop,
           progress,
-          fused ? *fused_ : *cufft_,
-          device_tapers(job, fused),
+          path,
+          device_tapers(job, path),
           {out, job.values, job.pool == Pool::mean, job.tapers->edge_gain},
           std::max<std::int64_t>(1, most_frames)};
   if (job.reassignment) {
@@ -77,16 +85,24 @@ void Analyser::pool_columns(Run& run) {
 
 void Analyser::reassign_columns(Run& run) {
   const Reassignment& plan = *run.job.reassignment;
-  const std::int64_t cell_bytes = plan.rows * std::int64_t{sizeof(double)};
+  const auto pitch = static_cast<int>(ceil_div(plan.rows, 32) * 32);
+  const std::int64_t cell_bytes = pitch * std::int64_t{sizeof(float)};
   const Range cells = plan.cells(run.columns);
-  const auto piece_cells = std::min(cells.size(), most_cell_bytes / cell_bytes);
-  auto* sums = cell_sums_.reserve<double>(most_cell_bytes / sizeof(double));
-  check(cudaMemsetAsync(sums, 0, piece_cells * cell_bytes, stream_.get()), "clear cells");
+  const auto piece_cells = std::min({cells.size(), most_cell_bytes / cell_bytes, most_located});
+  const auto launch_frames = std::min(run.most_frames, most_located);
+  CellTarget target{.plan = plan,
+                    .sums = cell_sums_.reserve<float>(most_cell_bytes / sizeof(float)),
+                    .pitch = pitch,
+                    .weights = cell_weights_.reserve<float>(most_located),
+                    .homes = frame_homes_.reserve<FrameHome>(most_located)};
+  check(cudaMemsetAsync(target.sums, 0, piece_cells * cell_bytes, stream_.get()), "clear cells");
   for (auto first = cells.begin; first < cells.end; first += piece_cells) {
-    const CellTarget target{plan, cells.within({first, first + piece_cells}), sums};
+    target.cells = cells.within({first, first + piece_cells});
     const Range frames = plan.frames(target.cells, run.job.frames.count);
-    for (auto frame = frames.begin; frame < frames.end; frame += run.most_frames) {
-      const Range part = frames.within({frame, frame + run.most_frames});
+    if (frames.empty()) locate_cells({}, target, stream_);
+    for (auto frame = frames.begin; frame < frames.end; frame += launch_frames) {
+      const Range part = frames.within({frame, frame + launch_frames});
+      locate_cells(part, target, stream_);
       run.path.reassign(source_for(run, part), part, target);
     }
     const auto skipped = (first - cells.begin) / plan.cells_per_column;
@@ -113,16 +129,13 @@ FrameSource Analyser::source_for(Run& run, Range frames) {
           job.tapers->count, job.tapers->fft_size};
 }
 
-const float* Analyser::device_tapers(const ColumnJob& job, bool fused) {
-  const std::tuple key{job.tapers, fused, job.signal.is_int16()};
+const float* Analyser::device_tapers(const ColumnJob& job, const FftPath& path) {
+  const std::tuple key{job.tapers, &path, job.signal.is_int16()};
   if (key == tapers_key_) return tapers_.as<float>();
-  const Tapers& tapers = *job.tapers;
-  const float scale = job.signal.is_int16() ? 1.0F / 32768 : 1;
-  std::vector<float> weights(tapers.weights.size());
-  for (int index = 0; index < tapers.count; ++index) {
-    float* to = weights.data() + (tapers.taper(index) - tapers.taper(0));
-    for (int n = 0; n < tapers.size; ++n)
-      to[fused ? fused_taper_index(tapers.fft_size, n) : n] = scale * tapers.taper(index)[n];
+
+  std::vector<float> weights = path.arrange(*job.tapers);
+  if (job.signal.is_int16()) {
+    for (float& weight : weights) weight /= 32768;
   }
   tapers_key_ = {};
   tapers_.reserve<float>(largest_slider_size);
@@ -138,7 +151,9 @@ std::int64_t Analyser::bytes_to_read(const ColumnJob& job, Range columns) const 
 
 void Analyser::prepare(const std::stop_token& stop) {
   for (int size = smallest_fused_size; size <= largest_slider_size && !stop.stop_requested(); size *= 2) {
-    (size <= largest_fused_size ? fused_ : cufft_)->prepare(size);
+    for (const auto& path : paths_) {
+      if (path->prepare(size)) break;
+    }
   }
 }
 

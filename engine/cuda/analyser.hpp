@@ -25,16 +25,17 @@ class Analyser {
   void pool_columns(Run& run);
   void reassign_columns(Run& run);
   FrameSource source_for(Run& run, Range frames);
-  const float* device_tapers(const ColumnJob& job, bool fused);
+  const float* device_tapers(const ColumnJob& job, const FftPath& path);
+  FftPath& path_for(const ColumnJob& job);
 
   const Stream& stream_;
-  bool allows_fused_;
   SampleCache samples_;
-  std::unique_ptr<FftPath> fused_;
-  std::unique_ptr<FftPath> cufft_;
+  std::vector<std::unique_ptr<FftPath>> paths_;  ///< The fastest first. The last is cuFFT, which takes any job.
   DeviceMemory cell_sums_;
+  DeviceMemory cell_weights_;
+  DeviceMemory frame_homes_;
   DeviceMemory tapers_;
-  std::tuple<std::shared_ptr<const Tapers>, bool, bool> tapers_key_;
+  std::tuple<std::shared_ptr<const Tapers>, const FftPath*, bool> tapers_key_;
 };
 
 }  // namespace hopscope::cuda

@@ -1,9 +1,8 @@
-#include <cufft.h>
-
 #include <deque>
 #include <mutex>
 #include <vector>
 
+#include "engine/cuda/cufft_library.hpp"
 #include "engine/cuda/fft_path.hpp"
 
 namespace hopscope::cuda {
@@ -23,8 +22,9 @@ class Plan {
   Plan(int fft_size, std::size_t batch_bytes)
       : fft_size_(fft_size),
         batch_(static_cast<int>(std::max<std::size_t>(1, batch_bytes / sizeof(float2) / complex_points(fft_size)))) {
-    check_cufft(cufftSetAutoAllocation(handle_.id, 0), "make a plan");
-    check_cufft(cufftMakePlan1d(handle_.id, complex_points(fft_size), CUFFT_C2C, batch_, &work_bytes_), "make a plan");
+    check_cufft(cufft().set_auto_allocation(handle_.id, 0), "make a plan");
+    check_cufft(cufft().make_plan(handle_.id, complex_points(fft_size), CUFFT_C2C, batch_, &work_bytes_),
+                "make a plan");
   }
 
   int fft_size() const { return fft_size_; }
@@ -32,20 +32,21 @@ class Plan {
 
   /// Runs over whole batches, so `data` must have room for `items` rounded up to one.
   void run(float2* data, std::int64_t items, DeviceMemory& work, const Stream& stream) const {
-    check_cufft(cufftSetStream(handle_.id, stream.get()), "use a stream");
-    if (work_bytes_ > 0) check_cufft(cufftSetWorkArea(handle_.id, work.reserve(work_bytes_)), "use its work area");
+    check_cufft(cufft().set_stream(handle_.id, stream.get()), "use a stream");
+    if (work_bytes_ > 0) check_cufft(cufft().set_work_area(handle_.id, work.reserve(work_bytes_)), "use its work area");
     for (std::int64_t item = 0; item < items; item += batch_) {
       float2* at = data + item * complex_points(fft_size_);
-      check_cufft(cufftExecC2C(handle_.id, at, at, CUFFT_FORWARD), "transform");
+      check_cufft(cufft().transform(handle_.id, at, at, CUFFT_FORWARD), "transform");
     }
   }
 
  private:
   struct Handle {
-    Handle() { check_cufft(cufftCreate(&id), "start"); }
+    Handle() { check_cufft(cufft().create(&id), "start"); }
     Handle(const Handle&) = delete;
     Handle& operator=(const Handle&) = delete;
-    ~Handle() { cufftDestroy(id); }
+    ~Handle() { destroy(id); }
+    decltype(&cufftDestroy) destroy = cufft().destroy;
     cufftHandle id = 0;
   };
 
@@ -66,6 +67,13 @@ class CufftPath final : public FftPath {
     if (batch_bytes_ == 0) batch_bytes_ = std::clamp(cache_bytes / 4, 8 << 20, 16 << 20);
   }
 
+  bool takes(const ColumnJob& /*job*/) override {
+    cufft();  // Where it is missing, that is better known before the samples are sent.
+    return true;
+  }
+
+  std::vector<float> arrange(const Tapers& tapers) const override { return tapers.weights; }
+
   void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
     transform(source, tile, [&](const Tile& part, const float2* batch, const Stream& stream) {
       pool_batch(source, part, batch, advanced(target, part.columns.begin - tile.columns.begin), stream);
@@ -75,11 +83,13 @@ class CufftPath final : public FftPath {
   void reassign(const FrameSource& source, Range frames, const CellTarget& target) override {
     transform(source, {ColumnGrid::one_per_frame(source.frames.count), frames},
               [&](const Tile& part, const float2* batch, const Stream& stream) {
-                reassign_batch(part.columns, batch, target, stream);
+                CellTarget advanced_target = target;
+                advanced_target.homes += part.columns.begin - frames.begin;
+                reassign_batch(part.columns, batch, advanced_target, stream);
               });
   }
 
-  void prepare(int fft_size) override { plan_for(fft_size); }
+  bool prepare(int fft_size) override { return plan_for(fft_size) != nullptr; }
 
  private:
   struct Lane {

@@ -11,14 +11,31 @@ namespace hopscope::cuda {
 class FftPath {
  public:
   virtual ~FftPath() = default;
+  /// Whether it can do the job. The next three calls are for the job that it last took.
+  virtual bool takes(const ColumnJob& job) = 0;
+  /// The weights in the order in which its kernels read them.
+  virtual std::vector<float> arrange(const Tapers& tapers) const = 0;
   virtual void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) = 0;
   virtual void reassign(const FrameSource& source, Range frames, const CellTarget& target) = 0;
-  /// Does a size's one-time set-up. Unlike the others, any thread may call this at any time.
-  virtual void prepare(int fft_size) = 0;
+
+  /// Does a size's one-time set-up, or returns false where it does not take the size's STFT. Unlike the others, any
+  /// thread may call this at any time.
+  virtual bool prepare(int fft_size) = 0;
 };
 
-bool has_fused_kernel(const ColumnJob& job);
+/// For FftPath::arrange. Each taper takes `pitch` floats, and those that no weight is put in are zero.
+template <class IndexOf>
+std::vector<float> arranged(const Tapers& tapers, std::size_t pitch, IndexOf index_of) {
+  std::vector<float> weights(tapers.count * pitch);
+  for (int taper = 0; taper < tapers.count; ++taper) {
+    for (int n = 0; n < tapers.size; ++n) weights[taper * pitch + index_of(n)] = tapers.taper(taper)[n];
+  }
+  return weights;
+}
+
+/// From the fastest to the most general: a kernel for each power of two, one for all sizes with small factors, cuFFT.
 std::unique_ptr<FftPath> make_fused_path(const Stream& stream);
+std::unique_ptr<FftPath> make_mixed_path(const Stream& stream);
 std::unique_ptr<FftPath> make_cufft_path(const Stream& stream, const CudaOptions& options);
 
 /// Visits smaller tiles that cover `whole`: as many whole columns as hold `most_frames`, or else pieces of one.

@@ -17,6 +17,13 @@ __device__ __forceinline__ void convert_int16(float (&x)[Count]) {
   for (int j = 0; j < Count; ++j) x[j] = __int_as_float(0x4B400000 + __float_as_int(x[j])) - 12582912.0F;
 }
 
+/// Asks the second-level cache for a sample's line. `index` counts from the first that is held, and may lie outside.
+__device__ inline void prefetch_sample(const DeviceSamples& samples, std::int64_t index) {
+  if (index < 0 || index >= samples.held.end - samples.held.begin) return;
+  asm volatile(
+      "prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(samples.data) + index * (samples.is_int16 ? 2 : 4)));
+}
+
 /// This thread's first sample of the frame at `start`, counted from the first that is held.
 template <int Threads>
 __device__ std::int64_t index_of(const DeviceSamples& samples, std::int64_t start) {
@@ -68,10 +75,7 @@ class FrameReader {
     const int thread = threadIdx.x % Threads;
     const int offset = thread * (samples.is_int16 ? 64 : 32);
     const std::int64_t ahead = index_ + (max(Threads * Count, hop) + offset - thread);
-    if (offset < min(Threads * Count, hop) && ahead >= 0 && ahead < samples.held.end - samples.held.begin) {
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(samples.data) +
-                                                    ahead * (samples.is_int16 ? 2 : 4)));
-    }
+    if (offset < min(Threads * Count, hop)) prefetch_sample(samples, ahead);
   }
 
  private:

@@ -24,16 +24,11 @@ __device__ float combine(float a, float b, const PoolTarget& target) { return ta
 template <class Fft>
 __device__ __forceinline__ void write_piece(float (&pooled)[Fft::results], int place, const Tile& tile,
                                             const Shares& shares, const PoolTarget& target) {
-  const int column = place / shares.pitch;
-  const bool opens_column = place % shares.pitch == 0;
-  float* out = opens_column ? target.columns + std::int64_t{column} * target.values
-                            : shares.leftovers + std::int64_t{place / shares.frames} * target.values;
+  const auto [out, scale, continues] = Piece::at(place, tile, shares, target);
   const auto is_kept = [&](int i) { return Fft::holds(i) && Fft::bin(i) < target.values; };
-  const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
-  const float scale = 1 / fmaxf(count, 1);
 #pragma unroll
   for (int i = 0; i < Fft::results; ++i) pooled[i] *= Fft::at_edge(i) ? scale * target.edge_gain : scale;
-  if (opens_column && tile.skip > 0) {
+  if (continues) {
 #pragma unroll
     for (int i = 0; i < Fft::results; ++i) pooled[i] = combine(is_kept(i) ? out[Fft::bin(i)] : 0, pooled[i], target);
   }
@@ -152,6 +147,10 @@ void fused_pool(const FrameSource& source, const Tile& tile, const Shares& share
   with_pool_kernel(source.fft_size, kernel, [&]<int N, PoolKernel Kind>() {
     launch_teams<TeamFft<N>, pool_kernel<N, Kind>>(shares.count, stream, source, tile, shares, target);
   });
+  join_shares(tile, shares, target, stream);
+}
+
+void join_shares(const Tile& tile, const Shares& shares, const PoolTarget& target, const Stream& stream) {
   if (!shares.splits_columns()) return;
   constexpr int block = 256;
   join_kernel<<<dim3(tile.columns.size(), ceil_div(target.values, block)), block, 0, stream.get()>>>(shares, target);

@@ -20,7 +20,7 @@ struct DeviceSamples {
 struct FrameSource {
   DeviceSamples samples;
   FrameGrid frames;
-  const float* tapers = nullptr;  ///< taper_count x fft_size; for fused kernels, in the order of fused_taper_index.
+  const float* tapers = nullptr;  ///< As FftPath::arrange has ordered them.
   int taper_count = 1;
   int fft_size = 0;
 };
@@ -49,12 +49,22 @@ struct PoolTarget {
   float edge_gain = 1;
 };
 
-/// Reassigned power adds up in `sums`, laid out [cell][row]. They are doubles, so that the order of the atomic
-/// additions leaves no trace in a float.
+/// Where a frame sits among a CellTarget's cells.
+struct alignas(8) FrameHome {
+  int cell;
+  float within;
+};
+
+/// Reassigned power adds up in `sums`, laid out [cell][row]. The order of the atomic additions varies, and with it the
+/// last bit of a sum.
 struct CellTarget {
   Reassignment plan;
   Range cells;
-  double* sums = nullptr;
+  float* sums = nullptr;
+  int pitch = 0;  ///< From one cell to the next: the rows, in whole cache lines.
+  // locate_cells fills these two. They take double precision, which most GPUs do slowly.
+  float* weights = nullptr;    ///< Of the cells.
+  FrameHome* homes = nullptr;  ///< Of the frames in one launch.
 };
 
 // Fused kernels: window, FFT, power and pooling without a round trip through memory.
@@ -76,6 +86,26 @@ struct Shares {
   bool splits_columns() const { return frames % pitch != 0; }
 };
 
+/// Where a team writes what it has pooled of one column.
+struct Piece {
+  float* out;
+  float scale;     ///< Makes a sum its part of the mean.
+  bool continues;  ///< An earlier tile's result is there.
+
+  HOPSCOPE_HOST_DEVICE static Piece at(int place, const Tile& tile, const Shares& shares, const PoolTarget& target) {
+    const int column = place / shares.pitch;
+    const bool opens_column = place % shares.pitch == 0;
+    const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
+    return {.out = opens_column ? target.columns + std::int64_t{column} * target.values
+                                : shares.leftovers + std::int64_t{place / shares.frames} * target.values,
+            .scale = 1 / fmaxf(count, 1),
+            .continues = opens_column && tile.skip > 0};
+  }
+};
+
+/// Pools the leftovers into their columns, where there are any.
+void join_shares(const Tile& tile, const Shares& shares, const PoolTarget& target, const Stream& stream);
+
 /// The forms of the pooling kernel. `sliding` takes frames a quarter of the size apart, which is the automatic hop.
 /// At a hop that divides that, it goes over a column in several passes, each taking every so-manyth frame.
 enum class PoolKernel { any_hop, sliding, many_tapers };
@@ -93,6 +123,7 @@ int fused_pool_teams(int fft_size, PoolKernel kernel);
 void fused_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                 const Stream& stream);
 
+void locate_cells(Range frames, const CellTarget& target, const Stream& stream);
 int fused_reassign_teams(int fft_size);
 void fused_reassign(const FrameSource& source, Range frames, const CellTarget& target, const Stream& stream);
 

@@ -3,18 +3,11 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "engine/cuda/butterflies.cuh"
+#include "engine/cuda/device_limits.hpp"
 #include "engine/cuda/frame_reads.cuh"
 
 namespace hopscope::cuda {
-
-using Real = float;
-__device__ __forceinline__ float splat(float value) { return value; }
-__device__ __forceinline__ float mul_add(float a, float b, float c) { return fmaf(a, b, c); }
-__device__ __forceinline__ float neg_mul_add(float a, float b, float c) { return fmaf(-a, b, c); }
-__device__ __forceinline__ float mul_sub(float a, float b, float c) { return fmaf(a, b, -c); }
-#define HOPSCOPE_FFT_INLINE __device__ __forceinline__
-#define HOPSCOPE_FFT_UNROLL _Pragma("unroll")
-#include "engine/dsp/butterflies.inl"
 
 /// Samples of a frame that each thread holds in registers.
 __host__ __device__ constexpr int samples_per_thread(int fft_size) {
@@ -95,6 +88,7 @@ class TeamFft {
     return mirrored(result) ? bin - N : bin;
   }
   __device__ static int bin(int result) { return mirrored(result) ? -signed_bin(result) : signed_bin(result); }
+  __device__ static constexpr bool mirrored(int result) { return result < rows && result % last >= last / 2; }
   /// Whether the result is DC or Nyquist.
   __device__ static bool at_edge(int result) { return result >= rows && thread() == 0; }
 
@@ -131,7 +125,6 @@ class TeamFft {
   __device__ static int place_in_row(int result) {
     return third > 1 ? part() + third * (result / third) + second * (result % third) : result % second;
   }
-  __device__ static constexpr bool mirrored(int result) { return result < rows && result % last >= last / 2; }
 
   __device__ __forceinline__ void first_pass(float (&x)[radix], const float* taper) const {
 #pragma unroll
@@ -165,18 +158,17 @@ class TeamFft {
     } else {
       float2* my_row = shared_ + row(0) * pitch;
 #pragma unroll
-      for (int i = 0; i < rows; ++i) x[i] = from(my_row[part() + third * i]);
+      for (int i = 0; i < rows; ++i) x[i] = complex_of(my_row[part() + third * i]);
       twisted_fft<second>(x, second_twiddles_, out);
 #pragma unroll
       for (int i = 0; i < rows; ++i) my_row[part() + third * i] = {out[i].re, out[i].im};
       sync();
 #pragma unroll
-      for (int i = 0; i < rows; ++i) x[i] = from(my_row[third * (part() + third * (i / third)) + i % third]);
+      for (int i = 0; i < rows; ++i) x[i] = complex_of(my_row[third * (part() + third * (i / third)) + i % third]);
 #pragma unroll
       for (int i = 0; i < rows; i += third) twisted_fft<third>(x + i, third_twiddles_ + i / 2, out + i);
     }
   }
-  __device__ static Complex from(float2 value) { return {value.x, value.y}; }
 
   __device__ __forceinline__ void unpack_row_zero(Complex* out) const {
     float2* packed = shared_ + rows * pitch;
@@ -219,17 +211,13 @@ auto with_fused_size(int fft_size, Action action) {
 template <class Fft, auto Kernel>
 int resident_blocks() {
   static const int blocks = [] {
-    int shared_limit = 0;
-    int multiprocessors = 0;
+    if (Fft::shared_bytes > device_limits().block_shared_bytes) return 0;
     int each = 0;
-    check(cudaDeviceGetAttribute(&shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "describe the device");
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0), "describe the device");
-    if (Fft::shared_bytes > shared_limit) return 0;
     check(cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Fft::shared_bytes),
           "load a kernel");
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, Kernel, Fft::block_threads, Fft::shared_bytes),
           "load a kernel");
-    return each * multiprocessors;
+    return each * device_limits().multiprocessors;
   }();
   return blocks;
 }

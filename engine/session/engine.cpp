@@ -71,7 +71,7 @@ void Engine::run(const std::function<void(const std::shared_ptr<Backend>&)>& wor
   const auto backend = best();
   try {
     work(backend);
-  } catch (const OutOfMemory&) {
+  } catch (const JobRefused&) {
     if (!backend->is_gpu()) throw;
     work(cpu_);
   } catch (const BackendError& error) {

@@ -18,8 +18,9 @@ TEST(GpuMemory, ASignalPastTheBudgetStreamsToTheSamePicture) {
         const Levels expected(Renderer().render(roomy, request));
         const Levels streamed(Renderer().render(cramped, request));
         EXPECT_LT(amplitude_error(streamed, expected), 2e-6);
-        EXPECT_TRUE(analysis.pool == Pool::mean || streamed.db == expected.db);
-        EXPECT_EQ(Levels(Renderer().render(pageable, request)).db, expected.db);
+        EXPECT_TRUE(analysis.pool == Pool::mean || are_repeated(streamed.db, expected.db, analysis.method, *roomy));
+        EXPECT_TRUE(
+            are_repeated(Levels(Renderer().render(pageable, request)).db, expected.db, analysis.method, *roomy));
       }
     }
   }

@@ -113,7 +113,7 @@ TEST_P(Methods, ReassignmentSharpensAChirp) {
   request.analysis.method = Method::reassigned;
   const Levels sharp = render(request);
   EXPECT_LE(3 * spread(sharp.column(500)), plain_rows);
-  EXPECT_EQ(sharp.db, render(request).db);
+  EXPECT_TRUE(are_repeated(sharp.db, render(request).db, Method::reassigned, *backend));
 }
 
 TEST_P(Methods, ReassignmentCollapsesAnImpulseToItsColumn) {

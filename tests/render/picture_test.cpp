@@ -90,7 +90,9 @@ TEST_P(Pictures, APanByWholePixelsKeepsTheOverlapAndComputesOnlyNewColumns) {
         EXPECT_LT(cached.times.frames, first.times.frames / 4);
         const Levels after(cached);
         const Levels fresh = render(panned);
-        for (int x = 40; x < 260; ++x) ASSERT_EQ(after.column(x), before.column(x + pixels)) << name_of(method) << x;
+        for (int x = 40; x < 260; ++x)
+          ASSERT_TRUE(are_repeated(after.column(x), before.column(x + pixels), method, *backend))
+              << name_of(method) << x;
         EXPECT_LT(amplitude_error(fresh, after), 2e-6) << name_of(method);
       }
     }

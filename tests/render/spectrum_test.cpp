@@ -1,5 +1,7 @@
 // Every back end's numbers against a double-precision DFT.
 
+#include <numeric>
+
 #include "engine/render/layers.hpp"
 #include "tests/support/backend_test.hpp"
 #include "tests/support/reference.hpp"
@@ -62,6 +64,24 @@ TEST_P(Spectra, OtherSizesAndPadding) {
   expect_reference(signal, {.size = 301, .hop = 77, .padded_size = 2048}, 5.5);
   expect_reference(signal, {.size = 256, .hop = 1000, .padded_size = 375, .centered = false, .unit = Unit::psd});
   expect_reference(signal, {.size = 3000, .hop = 999, .padded_size = 8192, .unit = Unit::psd});
+}
+
+// Together these use every radix of the kernels for sizes with small factors.
+TEST_P(Spectra, EverySizeUpTo200AndProductsOfEveryRadix) {
+  std::vector<int> sizes(193);
+  std::iota(sizes.begin(), sizes.end(), 8);
+  for (int radix = 9; radix <= 49; ++radix) sizes.insert(sizes.end(), {radix * 20, radix * 31, radix * 49});
+  for (const int size : sizes) {
+    expect_reference(signal_of(noise(std::int64_t{2} * size, size), 48000, size % 3 == 0),
+                     {.size = size, .hop = size / 2, .pool = size % 2 == 0 ? Pool::mean : Pool::max}, 3);
+  }
+}
+
+TEST_P(Spectra, WindowsTypedInMilliseconds) {
+  for (const int size : {400, 441, 882, 1102, 1200, 2205, 4800, 11025}) {
+    expect_reference(signal_of(noise(size)), {.size = size, .hop = size / 2}, 2);
+    expect_reference(signal_of(noise(size), 44100, true), {.size = size, .hop = size, .pool = Pool::mean});
+  }
 }
 
 TEST_P(Spectra, TonesOverFaintNoise) {

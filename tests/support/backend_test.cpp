@@ -42,6 +42,12 @@ int index_of_max(const std::vector<float>& values) {
 
 float max_of(const std::vector<float>& values) { return values.at(index_of_max(values)); }
 
+bool are_repeated(const std::vector<float>& a_db, const std::vector<float>& b_db, Method method,
+                  const Backend& backend) {
+  const float tolerance_db = method == Method::reassigned && backend.is_gpu() ? 1e-4F : 0;
+  return std::ranges::equal(a_db, b_db, [&](float a, float b) { return std::abs(a - b) <= tolerance_db; });
+}
+
 double amplitude_error(const Levels& a, const Levels& b) {
   const double peak_db = max_of(a.db);
   double worst = 0;

@@ -24,6 +24,10 @@ struct Levels {
 };
 
 int index_of_max(const std::vector<float>& values);
+/// Whether levels are what computing them again must give: the same to the bit, except that a GPU adds reassigned
+/// power in a varying order, which may move the last digit.
+bool are_repeated(const std::vector<float>& a_db, const std::vector<float>& b_db, Method method,
+                  const Backend& backend);
 float max_of(const std::vector<float>& values);
 /// The largest difference in amplitude, as a fraction of the pictures' peak.
 double amplitude_error(const Levels& a, const Levels& b);

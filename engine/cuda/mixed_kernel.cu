@@ -1,0 +1,304 @@
+#include "engine/cuda/butterflies.cuh"
+#include "engine/cuda/device_limits.hpp"
+#include "engine/cuda/frame_reads.cuh"
+#include "engine/cuda/mixed_kernel.hpp"
+
+namespace hopscope::cuda {
+namespace {
+
+/// Calls action(std::integral_constant<int, radix>), by bisection of a rising list.
+template <int First = 0, int Count = -1, class Action, int... Radices>
+__device__ __forceinline__ void with_radix(std::integer_sequence<int, Radices...> list, int radix, Action action) {
+  constexpr int radices[] = {Radices...};
+  constexpr int count = Count < 0 ? static_cast<int>(sizeof...(Radices)) : Count;
+  constexpr int middle = radices[First + count / 2];
+  if constexpr (count == 1) {
+    action(std::integral_constant<int, middle>());
+  } else if (radix < middle) {
+    with_radix<First, count / 2>(list, radix, action);
+  } else {
+    with_radix<First + count / 2, count - count / 2>(list, radix, action);
+  }
+}
+
+/// first + count x stride in one instruction. Left to itself the compiler takes two, or keeps offsets in registers.
+template <class Value>
+__device__ __forceinline__ const Value* stepped(const Value* first, int count, int stride) {
+  const Value* result = nullptr;
+  asm volatile("mad.wide.s32 %0, %1, %2, %3;"
+               : "=l"(result)
+               : "r"(stride), "r"(count * int{sizeof(Value)}), "l"(first));
+  return result;
+}
+
+/// Near the ends of what is held, with zeros outside. It is rare, so all radices share this slow form.
+__device__ __noinline__ void read_at_edge(const DeviceSamples& samples, std::int64_t index, int stride, int count,
+                                          float* out) {
+#pragma unroll 4
+  for (int j = 0; j < count; ++j, index += stride) {
+    out[j] = 0;
+    if (index < 0 || index >= samples.held.end - samples.held.begin) continue;
+    out[j] = samples.is_int16 ? __ldg(static_cast<const std::int16_t*>(samples.data) + index)
+                              : __ldg(static_cast<const float*>(samples.data) + index);
+  }
+}
+
+/// Samples that lie `stride` apart. `at_edge` has them where read_at_edge was needed, and is null otherwise.
+template <int Count>
+__device__ __forceinline__ void read_spaced(const DeviceSamples& samples, std::int64_t index, int stride,
+                                            const float* at_edge, float (&x)[Count]) {
+  if (at_edge != nullptr) {
+#pragma unroll
+    for (int j = 0; j < Count; ++j) x[j] = at_edge[j];
+  } else if (samples.is_int16) {
+#pragma unroll
+    for (int j = 0; j < Count; ++j)
+      x[j] = __ldg(stepped(static_cast<const std::int16_t*>(samples.data) + index, j, stride));
+  } else {
+#pragma unroll
+    for (int j = 0; j < Count; ++j) x[j] = __ldg(stepped(static_cast<const float*>(samples.data) + index, j, stride));
+  }
+}
+
+/// Multiplies x[n] by w to the power of n.
+template <int Radix>
+__device__ __forceinline__ void twist(Complex (&x)[Radix], Complex w, Complex w4) {
+  const Complex w2 = product(w, w);
+  const Complex low[4] = {{1, 0}, w, w2, product(w2, w)};
+  Complex high = w4;
+#pragma unroll
+  for (int n = 1; n < Radix; ++n) {
+    if (n % 4 == 0 && n > 4) high = product(high, w4);
+    x[n] = product(x[n], n < 4 ? low[n % 4] : (n % 4 == 0 ? high : product(high, low[n % 4])));
+  }
+}
+
+/// A block's work. All its threads must make the same calls.
+class Block {
+ public:
+  __device__ Block(const MixedShape& shape, const MixedTables& tables, float2* shared)
+      : shape_(shape),
+        tables_(tables),
+        group_(blockIdx.x % shape.groups),
+        rows_(shared),
+        pooled_(reinterpret_cast<float*>(shared + shape.row_values())) {}
+
+  __device__ __forceinline__ void clear() const {
+    const int values = (shape_.sums_tapers ? 2 : 1) * shape_.power_values();
+    for (int i = threadIdx.x; i < values; i += blockDim.x) pooled_[i] = 0;
+  }
+
+  /// Takes as many of the frames as there are slots.
+  __device__ __forceinline__ void pool(const FrameSource& source, std::int64_t first_frame, int frames,
+                                       bool mean) const {
+    float* const summed = pooled_ + shape_.power_values();
+#pragma unroll 1
+    for (int taper = 0; taper < source.taper_count; ++taper) {
+      real_pass(source, first_frame, frames, source.tapers + taper * mixed_taper_floats(shape_));
+      if (frames > shape_.slots) prefetch(source, first_frame + shape_.slots);
+#pragma unroll 1
+      for (int pass = 0; pass < shape_.pass_count; ++pass)
+        complex_pass(pass, shape_.sums_tapers ? summed : pooled_, mean || shape_.sums_tapers);
+      __syncthreads();
+    }
+    if (!shape_.sums_tapers) return;
+
+    for (int i = threadIdx.x; i < shape_.power_values(); i += blockDim.x) {
+      pooled_[i] = combine(pooled_[i], summed[i], mean);
+      summed[i] = 0;
+    }
+    __syncthreads();
+  }
+
+  __device__ __forceinline__ void write(const Piece& piece, int fft_size, const PoolTarget& target) const {
+    constexpr int depth = 8;  // Loads under way at once.
+    for (int first = threadIdx.x; first < target.values; first += depth * blockDim.x) {
+      BinPlace places[depth];
+#pragma unroll
+      for (int i = 0; i < depth; ++i) places[i] = tables_.places[min(first + i * blockDim.x, target.values - 1)];
+#pragma unroll
+      for (int i = 0; i < depth; ++i) {
+        const int bin = first + i * blockDim.x;
+        if (bin >= target.values || places[i].group != group_) continue;
+        const float gain = bin == 0 || 2 * bin == fft_size ? piece.scale * target.edge_gain : piece.scale;
+        const float power = gain * over_slots(places[i], target.mean);
+        piece.out[bin] = piece.continues ? combine(piece.out[bin], power, target.mean) : power;
+      }
+    }
+    __syncthreads();
+  }
+
+ private:
+  __device__ static float combine(float a, float b, bool adds) { return adds ? a + b : fmaxf(a, b); }
+
+  __device__ __forceinline__ float over_slots(BinPlace place, bool adds) const {
+    float power = 0;
+#pragma unroll 1
+    for (unsigned slot = 0, task = place.task; slot < shape_.slots; ++slot, task += shape_.group_rows)
+      power = combine(power, pooled_[(task / 32 * shape_.last_pass().radix + place.output) * 32 + task % 32], adds);
+    return power;
+  }
+
+  /// Asks for the samples that the slots' next frames add, a cache line to each thread.
+  __device__ __forceinline__ void prefetch(const FrameSource& source, std::int64_t next_frame) const {
+    const DeviceSamples& samples = source.samples;
+    const int offset = threadIdx.x * (samples.is_int16 ? 64 : 32);
+    const std::int64_t index = source.frames.start(next_frame - 1) + source.fft_size + offset - samples.held.begin;
+    if (offset < shape_.slots * source.frames.hop) prefetch_sample(samples, index);
+  }
+
+  __device__ __forceinline__ void real_pass(const FrameSource& source, std::int64_t first_frame, int frames,
+                                            const float* taper) const {
+    const int length = shape_.row_length;
+    const int first_row = group_ * shape_.group_rows;
+    const std::int64_t first_index = source.frames.start(first_frame) - source.samples.held.begin;
+    for (int task = threadIdx.x; task < shape_.slots * length; task += blockDim.x) {
+      const int slot = __float2int_rz(__fdividef(static_cast<float>(task) + 0.5F, static_cast<float>(length)));
+      const int t = task - slot * length;
+      float2* const out = rows_ + (slot * shape_.group_rows - first_row) * shape_.row_pitch + t;
+      if (slot >= frames) {  // Zeros change neither a maximum nor a sum.
+        for (int row = 0; row < shape_.group_rows; ++row) out[(first_row + row) * shape_.row_pitch] = {0, 0};
+        continue;
+      }
+
+      const std::int64_t index = first_index + slot * source.frames.hop + t;
+      const bool is_at_edge =
+          index < 0 || index + source.fft_size > source.samples.held.end - source.samples.held.begin;
+      float at_edge[largest_real_radix];
+      if (is_at_edge) read_at_edge(source.samples, index, length, shape_.real_radix, at_edge);
+      with_radix(RealRadices(), shape_.real_radix, [&](auto radix) {
+        float x[radix];
+        read_spaced(source.samples, index, length, is_at_edge ? at_edge : nullptr, x);
+        real_task(x, reinterpret_cast<const float4*>(taper) + t, out, first_row);
+      });
+    }
+  }
+
+  template <int Radix>
+  __device__ __forceinline__ void real_task(float (&x)[Radix], const float4* weights, float2* out,
+                                            int first_row) const {
+#pragma unroll
+    for (int j = 0; j < Radix; j += 4) {
+      const float4 loaded = __ldg(stepped(weights, j / 4, shape_.row_length));
+      const float four[4] = {loaded.x, loaded.y, loaded.z, loaded.w};
+#pragma unroll
+      for (int i = 0; i < 4 && j + i < Radix; ++i) x[j + i] *= four[i];
+    }
+
+    Complex spectrum[Radix / 2 + 1];
+    real_dft<Radix>(x, spectrum);
+    // As a mask, each row's test is one instruction or less.
+    unsigned long long kept_rows = ((1ULL << shape_.group_rows) - 1) << first_row;
+    int pitch = shape_.row_pitch;
+    asm volatile("" : "+l"(kept_rows), "+r"(pitch));
+    const auto low_rows = static_cast<unsigned>(kept_rows);
+#pragma unroll
+    for (int row = 0; row <= Radix / 2; ++row) {
+      const bool is_kept = row < 32 ? (low_rows & 1U << row % 32) != 0 : (kept_rows >> row & 1) != 0;
+      if (is_kept) out[row * pitch] = {spectrum[row].re, spectrum[row].im};
+    }
+  }
+
+  /// Waits for the pass before. Each task's entries in the tables load while the thread waits, or does the task before.
+  __device__ __forceinline__ void complex_pass(int index, float* powers, bool adds) const {
+    const MixedPass pass = shape_.passes[index];
+    const bool is_last = index == shape_.pass_count - 1;
+    const int* const offsets = tables_.offsets + pass.first_task;
+    const float4* const all_twiddles = tables_.twiddles + pass.first_task * shape_.groups + group_;
+    int offset = 0;
+    float4 twiddles{};
+    const auto look_up = [&](unsigned task) {
+      if (task >= pass.tasks) return;
+      offset = __ldg(offsets + task);
+      twiddles = __ldg(all_twiddles + task * shape_.groups);
+    };
+    look_up(threadIdx.x);
+    __syncthreads();
+
+    with_radix(ComplexRadices(), pass.radix, [&](auto radix) {
+      powers += (threadIdx.x & ~31) * radix + (threadIdx.x & 31);
+#pragma unroll 1
+      for (int task = threadIdx.x; task < pass.tasks; task += blockDim.x, powers += blockDim.x * radix) {
+        float2* const values = rows_ + offset;
+        const float4 own_twiddles = twiddles;
+        if constexpr (radix <= 16) look_up(task + blockDim.x);  // A larger radix has no registers to spare.
+        complex_task<radix>(values, pass.stride, own_twiddles, is_last, powers, adds);
+        if constexpr (radix > 16) look_up(task + blockDim.x);
+      }
+    });
+  }
+
+  template <int Radix>
+  __device__ __forceinline__ static void complex_task(float2* values, int stride, float4 twiddles, bool is_last,
+                                                      float* powers, bool adds) {
+    asm volatile("" : "+r"(stride));  // Its multiples must not be computed ahead for all radices.
+    Complex x[Radix];
+#pragma unroll
+    for (int n = 0; n < Radix; ++n) x[n] = complex_of(values[n * stride]);
+    twist(x, {twiddles.x, twiddles.y}, {twiddles.z, twiddles.w});
+    dft<Radix>(x);
+
+    if (!is_last) {
+#pragma unroll
+      for (int k = 0; k < Radix; ++k) values[k * stride] = {x[k].re, x[k].im};
+      return;
+    }
+    // One form serves a sum and a maximum: a sum is never below its earlier part.
+    const float kept_share = adds ? 1 : 0;
+#pragma unroll
+    for (int k = 0; k < Radix; ++k) {
+      const float before = powers[32 * k];
+      powers[32 * k] = fmaxf(before, fmaf(before, kept_share, fmaf(x[k].re, x[k].re, x[k].im * x[k].im)));
+    }
+  }
+
+  const MixedShape& shape_;
+  const MixedTables& tables_;
+  int group_;
+  float2* rows_;
+  float* pooled_;
+};
+
+/// A block goes through its share piece by piece, a piece being what lies in one column.
+__global__ void __launch_bounds__(most_mixed_threads)
+    pool_kernel(const __grid_constant__ MixedShape shape, const __grid_constant__ MixedTables tables,
+                const __grid_constant__ FrameSource source, const Tile tile, const Shares shares,
+                const PoolTarget target) {
+  extern __shared__ __align__(16) float2 shared[];
+  const Block block(shape, tables, shared);
+  const int share = blockIdx.x / shape.groups;
+  const int end = min((share + 1) * shares.frames, static_cast<int>(tile.columns.size()) * shares.pitch);
+  for (int place = share * shares.frames; place < end; place += shares.pitch - place % shares.pitch) {
+    const Range column = tile.frames(place / shares.pitch);
+    std::int64_t frame = column.begin + place % shares.pitch;
+    block.clear();
+    __syncthreads();
+    for (int left = column.within({frame, frame + (end - place)}).size(); left > 0; left -= shape.slots) {
+      block.pool(source, frame, left, target.mean);
+      frame += shape.slots;
+    }
+    block.write(Piece::at(place, tile, shares, target), source.fft_size, target);
+  }
+}
+
+}  // namespace
+
+int mixed_pool_teams(const MixedShape& shape) {
+  const DeviceLimits& limits = device_limits();
+  check(cudaFuncSetAttribute(pool_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.block_shared_bytes),
+        "load a kernel");
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, pool_kernel, shape.threads, shape.shared_bytes()),
+        "load a kernel");
+  return std::max(1, blocks * limits.multiprocessors / shape.groups);
+}
+
+void mixed_pool(const MixedShape& shape, const MixedTables& tables, const FrameSource& source, const Tile& tile,
+                const Shares& shares, const PoolTarget& target, const Stream& stream) {
+  pool_kernel<<<shares.count * shape.groups, shape.threads, shape.shared_bytes(), stream.get()>>>(shape, tables, source,
+                                                                                                  tile, shares, target);
+  check_launch();
+  join_shares(tile, shares, target, stream);
+}
+
+}  // namespace hopscope::cuda
