@@ -41,7 +41,11 @@ void warn(const std::vector<std::string>& sentences) {
 
 Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
   Input input = open_input(spec, stop);
-  for (const auto& sentence : input.info.warnings) warn(fmt::format("'{}': {}", spec.path.string(), sentence));
+  const auto warn_of_file = [path = spec.path.string()](const std::string& sentence) {
+    warn(fmt::format("'{}': {}", path, sentence));
+  };
+  std::ranges::for_each(input.info.warnings, warn_of_file);
+  input.recording->faults().listen(warn_of_file);
   return input;
 }
 

@@ -9,10 +9,23 @@ test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth libgl1-mesa
   pulseaudio-utils)
 # A name may offer alternatives with |, for packages that releases name differently. The first that exists is installed.
 build_packages=(g++ cmake ninja-build pkg-config qt6-base-dev 'qt6-charts-dev|libqt6charts6-dev'
-  'qt6-svg-dev|libqt6svg6-dev' qt6-multimedia-dev qt6-qpa-plugins libgl-dev libsndfile1-dev libfftw3-dev libhwy-dev
+  'qt6-svg-dev|libqt6svg6-dev' qt6-multimedia-dev qt6-qpa-plugins libgl-dev libsndfile1-dev libflac-dev libfftw3-dev libhwy-dev
   libsoxr-dev libisal-dev libfmt-dev libcli11-dev nlohmann-json3-dev fonts-dejavu-core)
 # Debian 12 keeps Qt's OpenGL headers apart; later releases have them in qt6-base-dev.
 split_opengl='libqt6opengl6-dev|qt6-base-dev'
+# Debian 13 keeps the plugin that draws the icon apart; earlier releases have it in the library.
+build_packages+=('qt6-svg-plugins|libqt6svg6')
+
+# Releases that are known to lack Qt 6.4 or CMake 3.25.
+refuse_old_release() {
+  local id version
+  # shellcheck disable=SC1091
+  read -r id version < <(source /etc/os-release 2>/dev/null && echo "$ID ${VERSION_ID:-99}") || return 0
+  if [[ $id == debian && ${version%%.*} -lt 12 || $id == ubuntu && ${version%%.*} -lt 23 ]]; then
+    echo "Hopscope needs Debian 12, Ubuntu 24.04 or later, for Qt 6.4 and CMake 3.25; this is $id $version." >&2
+    exit 1
+  fi
+}
 
 is_installed() {
   local name
@@ -29,6 +42,7 @@ install_packages() {
   for package in "${build_packages[@]}" "$@"; do is_installed "$package" || missing+=("$package"); done
   compgen -G '/usr/lib/*/cmake/Qt6OpenGL/Qt6OpenGLConfig.cmake' >/dev/null || missing+=("$split_opengl")
   [[ ${#missing[@]} -gt 0 ]] || return 0
+  refuse_old_release
   echo "Installing missing packages: ${missing[*]%%|*}" >&2
   [[ $EUID -eq 0 ]] || as_root=(sudo "${as_root[@]}")
   "${as_root[@]}" apt-get update -qq </dev/null >&2
@@ -41,11 +55,20 @@ install_packages() {
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${chosen[@]}" </dev/null >&2
 }
 
+# Changes when an nvcc is installed, updated or removed.
+describe_nvcc() {
+  stat --dereference --format='%n %Y' "$(command -v nvcc)" "${CUDA_HOME:-}/bin/nvcc" /{usr/local,opt}/cuda/bin/nvcc \
+    2>/dev/null || true
+}
+
 # build_target TARGET [CMAKE_OPTION...]. Its output goes to standard error, which leaves standard output to the program.
 build_target() {
   local target=$1
   shift
-  if [[ ! -f $build/build.ninja || $# -gt 0 ]]; then cmake -S "$root" --preset release "$@" </dev/null >&2; fi
+  if [[ ! -f $build/build.ninja || $# -gt 0 || $(describe_nvcc) != "$(cat "$build/nvcc.seen" 2>/dev/null)" ]]; then
+    cmake -S "$root" --preset release "$@" </dev/null >&2
+    describe_nvcc >"$build/nvcc.seen"
+  fi
   cmake --build "$build" --target "$target" --parallel "$(nproc)" </dev/null >&2
 }
 

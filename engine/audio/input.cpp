@@ -6,6 +6,7 @@
 
 #include "engine/audio/chunks.hpp"
 #include "engine/audio/decoder.hpp"
+#include "engine/audio/flac_recording.hpp"
 #include "engine/audio/sample_store.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/text.hpp"
@@ -45,21 +46,30 @@ void warn_non_finite(std::int64_t count, FileInfo& info) {
   if (count > 1) info.warn(fmt::format("{} samples were NaN or infinite and read as zero.", count));
 }
 
+/// A float file is checked for NaN only as far as takes no time. Further on, reading reports them.
 void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, const LoadObserver& observer) {
+  constexpr std::int64_t most_checked_samples = 1 << 24;
   const auto recording = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm);
   input.recording = recording;
   input.info = layout.info;
   if (!layout.pcm->is_float()) return;
+
   std::vector<float> block(block_samples);
   const auto block_frames = block_samples / recording->channels();
-  const Range all{0, recording->length()};
+  const Range checked{0, std::min(recording->length(), most_checked_samples / recording->channels())};
   std::int64_t non_finite = 0;
-  for (auto at = all.begin; at < all.end; at += block_frames) {
+  for (auto at = checked.begin; at < checked.end; at += block_frames) {
     throw_if_stopped(stop);
-    if (observer) observer(input, static_cast<double>(at) / static_cast<double>(all.end));
-    non_finite += recording->read_counting(all.within({at, at + block_frames}), block.data());
+    non_finite += recording->read_counting(checked.within({at, at + block_frames}), block.data());
+    if (non_finite > 0) recording->expect_non_finite();
+    if (observer) observer(input, static_cast<double>(at) / static_cast<double>(checked.end));
   }
-  warn_non_finite(non_finite, input.info);
+  if (non_finite > 0 && checked.end < recording->length()) {
+    input.info.warn(fmt::format("Some samples are NaN or infinite and read as zero: {} in the first {:.0f} s.",
+                                non_finite, static_cast<double>(checked.end) / recording->rate_hz()));
+  } else {
+    warn_non_finite(non_finite, input.info);
+  }
 }
 
 /// False where the decoder gave no samples.
@@ -117,6 +127,11 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
   const Source source{file, {}};
   if (const auto decoder = open_with_sndfile(layout)) {
     input.info = layout.info;
+    if (layout.is_flac) {
+      source.check_stream(decoder->rate_hz(), decoder->channels());
+      input.recording = open_flac_on_demand(layout.streams.front(), layout.claimed_frames, stop);
+      if (input.recording) return input;
+    }
     if (decode(*decoder, source, input, stop, observer)) return input;
   }
   input.info = layout.info;

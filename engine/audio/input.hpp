@@ -35,7 +35,7 @@ struct Input {
 /// is known. The recording is the same one each time.
 using LoadObserver = std::function<void(const Input& so_far, std::optional<double> progress)>;
 
-/// Opens an input whole: a compressed file is decoded, and a float file checked for NaN.
+/// PCM and whole FLAC files open at once. Any other is decoded through.
 /// Throws FileError with the cause, UsageError for a generator's values, or Cancelled. The file is never changed.
 Input open_input(const InputSpec& spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});
 

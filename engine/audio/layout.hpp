@@ -12,6 +12,7 @@ struct Layout {
   std::optional<PcmFormat> pcm;     ///< The one stream is then bare samples.
   std::vector<Splice> streams;      ///< Otherwise each is a whole file for libsndfile, to be decoded in turn.
   std::int64_t claimed_frames = 0;  ///< To be checked after decoding; 0 where there is no claim.
+  bool is_flac = false;             ///< The one stream may then be decoded from any place.
 };
 
 /// The part of a file that one of the walkers below looks at. They throw FileError for what cannot be mended,

@@ -58,6 +58,11 @@ void PcmRecording::read_int16(Range range, std::int16_t* out) const {
   data_.read(range.begin * 2 * channels(), out, range.size() * 2 * channels());
 }
 
+void PcmRecording::read(Range range, float* out) const {
+  if (read_counting(range, out) > 0 && !expects_non_finite_)
+    faults().report("Some samples are NaN or infinite and read as zero.");
+}
+
 std::int64_t PcmRecording::read_counting(Range range, float* out) const {
   if (!is_int16()) {
     decode(range, out);

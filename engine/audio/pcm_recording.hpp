@@ -35,9 +35,11 @@ class PcmRecording final : public Recording {
   PcmRecording(Splice data, const PcmFormat& format);
 
   std::int64_t length() const override { return length_; }
-  void read(Range range, float* out) const override { read_counting(range, out); }
-  /// Like read, and returns how many samples were not finite.
+  void read(Range range, float* out) const override;
+  /// Like read, but returns how many samples were not finite instead of reporting them.
   std::int64_t read_counting(Range range, float* out) const;
+  /// Leaves such samples unreported, since opening has warned of them.
+  void expect_non_finite() { expects_non_finite_ = true; }
   bool is_int16() const override;
   void read_int16(Range range, std::int16_t* out) const override;
 
@@ -47,6 +49,7 @@ class PcmRecording final : public Recording {
   Splice data_;
   PcmFormat format_;
   std::int64_t length_;
+  std::atomic<bool> expects_non_finite_ = false;
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<SoundFile>> idle_decoders_;  ///< Each reading thread borrows one.
 };

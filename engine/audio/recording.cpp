@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include "engine/audio/channel_splitter.hpp"
 #include "engine/base/errors.hpp"
 
 namespace hopscope {
@@ -26,6 +27,11 @@ void deinterleave(Range range, int channels, Sample* out, Read read, Pick pick) 
 }
 
 }  // namespace
+
+std::shared_ptr<ChannelSplitter> Recording::splitter() const {
+  const std::scoped_lock lock(splitter_mutex_);
+  return splitter_.lock();
+}
 
 Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
   const int channels = recording->channels();
@@ -52,6 +58,8 @@ void Signal::read(Range range, float* out) const {
     });
   } else if (channel == Channel::side()) {
     deinterleave(inside, channels, out, read_all, [](const float* frame) { return (frame[0] - frame[1]) / 2; });
+  } else if (const auto splitter = recording->splitter()) {
+    splitter->read(channel.index(), inside, out);
   } else {
     deinterleave(inside, channels, out, read_all,
                  [index = channel.index()](const float* frame) { return frame[index]; });

@@ -7,9 +7,12 @@
 #include <string>
 
 #include "engine/audio/channel.hpp"
+#include "engine/audio/fault_report.hpp"
 #include "engine/base/range.hpp"
 
 namespace hopscope {
+
+class ChannelSplitter;
 
 /// Samples that any thread can read at any position. A recording may grow, but a sample never changes.
 class Recording {
@@ -26,6 +29,8 @@ class Recording {
   /// Samples before this one have been forgotten, and read as zeros. Only live input forgets.
   virtual std::int64_t oldest() const { return 0; }
   virtual bool is_growing() const { return false; }
+  /// Such samples are costly to read, unless they have just been read.
+  virtual bool is_decoded_on_demand() const { return false; }
   double duration_s() const { return static_cast<double>(length()) / rate_hz_; }
 
   /// All channels, interleaved and finite, for a range within [0, length()). Throws FileError.
@@ -34,9 +39,19 @@ class Recording {
   virtual bool is_int16() const { return false; }
   virtual void read_int16(Range /*range*/, std::int16_t* /*out*/) const {}
 
+  /// For what only reading can find, since opening a long file does not read it through.
+  FaultReport& faults() const { return faults_; }
+  /// Null unless someone holds one.
+  std::shared_ptr<ChannelSplitter> splitter() const;
+
  private:
+  friend ChannelSplitter;
+
   int rate_hz_;
   int channels_;
+  mutable FaultReport faults_;
+  mutable std::mutex splitter_mutex_;
+  mutable std::weak_ptr<ChannelSplitter> splitter_;
 };
 
 /// One channel as it stood at some moment: its length stays fixed while the recording grows.

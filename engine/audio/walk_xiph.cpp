@@ -12,10 +12,10 @@ Layout walk_flac(const Source& source) {
   // libsndfile stops at the claimed length, so it is told that the length is unknown.
   const auto field = big_endian(header, 21, 5);
   header.replace(21, 5, to_big_endian(field & ~length_mask, 5));
-  return {{"FLAC"},
-          std::nullopt,
-          {{source.file, header, {{source.range.begin + header_bytes, source.range.end}}}},
-          static_cast<std::int64_t>(field & length_mask)};
+  return {.info = {"FLAC"},
+          .streams = {{source.file, header, {{source.range.begin + header_bytes, source.range.end}}}},
+          .claimed_frames = static_cast<std::int64_t>(field & length_mask),
+          .is_flac = true};
 }
 
 /// libsndfile reads only the first stream of a chain, so each becomes a file of its own.

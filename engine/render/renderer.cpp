@@ -2,62 +2,64 @@
 
 #include <algorithm>
 
-#include "engine/base/stopwatch.hpp"
-#include "engine/render/layers.hpp"
+#include "engine/audio/channel_splitter.hpp"
+#include "engine/render/drawing.hpp"
 
 namespace hopscope {
 namespace {
 
-/// The pixels from `first` on whose columns fit in a cache together. Only huge FFTs need more than one strip.
-Range next_strip(const PixelColumns& pixels, std::int64_t first, std::int64_t capacity) {
-  const Range rest{first, std::ssize(pixels.of_pixel)};
-  const Range columns = pixels.columns(rest);
-  if (columns.size() <= capacity) return rest;
-  Range strip{first, first};
-  while (pixels.of_pixel[strip.end] < columns.begin + capacity) ++strip.end;
-  return strip;
+/// How many pixels of each picture to draw before the next has its turn, so that all find the samples that the first
+/// has read still in memory. Nothing where they have no costly reading in common.
+std::optional<int> shared_strip_px(const Backend& backend, std::span<const PictureRequest> requests) {
+  // A GPU keeps the samples that it has been sent, and a preview skips most of them.
+  if (backend.is_gpu() || requests.size() < 2 || requests.front().preview) return std::nullopt;
+  const PictureRequest& first = requests.front();
+  const auto is_alike = [&](const PictureRequest& request) {
+    return request.signal.recording == first.signal.recording && request.width == first.width;
+  };
+  if (!std::ranges::all_of(requests, is_alike)) return std::nullopt;
+
+  const double frames = static_cast<double>(ChannelSplitter::stretch_samples) / first.signal.recording->channels();
+  const double strip_px = (frames - first.analysis.size) / first.samples_per_pixel();
+  if (strip_px < 1) return std::nullopt;
+  return static_cast<int>(std::min<double>(strip_px, first.width));
 }
 
 }  // namespace
 
 Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                          const std::stop_token& stop, const Progress& progress) {
-  const Stopwatch stopwatch;
-  const auto layers = plan_layers(request, stop);
-  caches_.resize(layers.size());
-  const auto levels =
-      backend->allocate(static_cast<std::size_t>(request.width) * request.height, Backend::Contents::zeros);
-  StageTimes times;
-  for (std::size_t index = 0; index < layers.size(); ++index) {
-    const Layer& layer = layers[index];
-    ColumnCache& cache = caches_[index];
-    const auto affordable =
-        static_cast<std::int64_t>(backend->column_budget_bytes() / sharers_ / sizeof(float)) / layer.job.values;
-    // Room for a view that lies wholly inside the signal, so that the ring never has to grow during a pan.
-    const double step_samples = layer.job.grid.step * static_cast<double>(layer.job.frames.hop);
-    const auto in_view = static_cast<std::int64_t>(request.samples_per_pixel() * request.width / step_samples) + 3;
-    const auto capacity = std::max<std::int64_t>(1, std::min(affordable, in_view));
-    cache.adopt(backend, layer.job, capacity);
+  Drawing drawing(backend, request, caches_, sharers_, stop);
+  drawing.draw({0, request.width}, stop, progress);
+  return drawing.finish();
+}
 
-    const Progress of_layer = progress.step(index, layers.size());
-    const auto fraction_at = [&](std::int64_t x) { return static_cast<double>(x) / request.width; };
-    for (Range strip; strip.end < request.width;) {
-      strip = next_strip(layer.pixels, strip.end, capacity);
-      times += cache.fill(layer.pixels.columns(strip), stop,
-                          of_layer.between(fraction_at(strip.begin), fraction_at(strip.end)));
-      std::vector<std::int32_t> slots;
-      slots.reserve(strip.size());
-      for (auto x = strip.begin; x < strip.end; ++x) {
-        const auto column = layer.pixels.of_pixel[x];
-        slots.push_back(column == PixelColumns::none ? -1 : cache.slot(column));
-      }
-      backend->compose({layer.job.values, slots, layer.rows, static_cast<int>(strip.begin), request.width},
-                       cache.buffer(), *levels);
-    }
+std::optional<std::vector<Picture>> Renderer::render_together(std::span<Renderer> renderers,
+                                                              const std::shared_ptr<Backend>& backend,
+                                                              std::span<const PictureRequest> requests,
+                                                              const std::stop_token& stop, const Progress& progress) {
+  const auto strip_px = shared_strip_px(*backend, requests);
+  if (!strip_px) return std::nullopt;
+  const auto& recording = requests.front().signal.recording;
+  const auto splitter = ChannelSplitter::attach_to(recording);
+  if (!splitter && !recording->is_decoded_on_demand()) return std::nullopt;
+
+  std::vector<Drawing> drawings;
+  drawings.reserve(requests.size());
+  for (std::size_t index = 0; index < requests.size(); ++index)
+    drawings.emplace_back(backend, requests[index], renderers[index].caches_, renderers[index].sharers_, stop);
+
+  const Range all{0, requests.front().width};
+  const std::size_t steps = ceil_div(all.size(), *strip_px) * drawings.size();
+  std::size_t step = 0;
+  for (std::int64_t x = 0; x < all.end; x += *strip_px) {
+    for (Drawing& drawing : drawings) drawing.draw(all.within({x, x + *strip_px}), stop, progress.step(step++, steps));
   }
-  const auto histogram = backend->finish(*levels, request.width, request.height, request.background);
-  times.compose_ms = stopwatch.elapsed_ms() - times.total_ms();
-  return {request, backend, levels, histogram, times};
+
+  std::vector<Picture> pictures;
+  pictures.reserve(drawings.size());
+  for (Drawing& drawing : drawings) pictures.push_back(drawing.finish());
+  return pictures;
 }
 
 StageTimes Renderer::estimate(const std::shared_ptr<Backend>& backend, const PictureRequest& request,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "engine/render/column_cache.hpp"
 #include "engine/render/picture.hpp"
 
@@ -14,6 +17,14 @@ class Renderer {
 
   Picture render(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                  const std::stop_token& stop = {}, const Progress& progress = {});
+
+  /// Several channels or views of one recording, each with its renderer, in one pass through the samples. Nothing
+  /// where that would gain nothing over rendering them in turn.
+  static std::optional<std::vector<Picture>> render_together(std::span<Renderer> renderers,
+                                                             const std::shared_ptr<Backend>& backend,
+                                                             std::span<const PictureRequest> requests,
+                                                             const std::stop_token& stop = {},
+                                                             const Progress& progress = {});
 
   /// Roughly how long render would now take to upload and to analyse. Throws what render would before it starts.
   StageTimes estimate(const std::shared_ptr<Backend>& backend, const PictureRequest& request,

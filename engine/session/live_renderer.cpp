@@ -60,6 +60,9 @@ Pictures LiveRenderer::render(const Requests& requests, Delivery delivery, const
 
 Pictures LiveRenderer::exact(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop,
                              const Progress& progress) {
+  if (auto together = Renderer::render_together(renderers_, backend, requests, stop, progress))
+    return std::move(*together);
+
   Pictures pictures;
   for (std::size_t index = 0; index < requests.size(); ++index) {
     pictures.push_back(renderers_[index].render(backend, requests[index], stop, progress.step(index, requests.size())));

@@ -20,6 +20,23 @@ constexpr int strip_pixels = 1 << 23;
 /// An export has no use for cached columns, so it works through strips of a fraction of the budget.
 constexpr int budget_sharers = 4;
 
+std::vector<Picture> render_pictures(const std::shared_ptr<Backend>& backend,
+                                     const std::vector<PictureRequest>& requests, const std::stop_token& stop,
+                                     const Progress& progress) {
+  std::vector<Renderer> renderers(requests.size(),
+                                  Renderer(std::max(budget_sharers, static_cast<int>(requests.size()))));
+  if (auto together = Renderer::render_together(renderers, backend, requests, stop, progress))
+    return std::move(*together);
+
+  std::vector<Picture> pictures;
+  pictures.reserve(requests.size());
+  for (const PictureRequest& request : requests) {
+    const Progress step = progress.step(pictures.size(), requests.size());
+    pictures.push_back(Renderer(budget_sharers).render(backend, request, stop, step).on_host());
+  }
+  return pictures;
+}
+
 }  // namespace
 
 FigureFormat figure_format(const std::filesystem::path& path) {
@@ -68,20 +85,22 @@ StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::st
                           const Progress& progress) {
   pictures_.clear();
   traces_.clear();
-  const auto next_step = [&] { return progress.step(pictures_.size() + traces_.size(), layout_.rows.size()); };
+  const auto requests = layout_.picture_requests(scene_);
+  const double pictures_share = static_cast<double>(requests.size()) / static_cast<double>(layout_.rows.size());
+  pictures_ = render_pictures(backend, requests, stop, progress.between(0, pictures_share));
 
   StageTimes times;
   LevelHistogram levels;
-  for (const auto& request : layout_.picture_requests(scene_)) {
-    pictures_.push_back(Renderer(budget_sharers).render(backend, request, stop, next_step()).on_host());
-    times += pictures_.back().times;
-    levels += pictures_.back().histogram;
+  for (const Picture& picture : pictures_) {
+    times += picture.times;
+    levels += picture.histogram;
   }
   range_ = scene_.db_range(levels);
 
   Tracer tracer;
   for (const auto& request : layout_.trace_requests(scene_))
-    traces_.push_back(tracer.trace(request, stop, next_step()));
+    traces_.push_back(
+        tracer.trace(request, stop, progress.step(pictures_.size() + traces_.size(), layout_.rows.size())));
   return times;
 }
 

@@ -20,6 +20,13 @@ double expected_duration_s(double so_far_s, std::optional<double> fraction) {
   return so_far_s / std::clamp(fraction.value_or(guessed_fraction) / margin, 1e-4, 1.0);
 }
 
+/// A fault turns up on whichever thread reads, and the recording may outlive its window.
+void pass_on_faults(const Recording& recording, Messages& messages) {
+  const std::shared_ptr<Messages> relay(new Messages, [](Messages* unused) { unused->deleteLater(); });
+  QObject::connect(relay.get(), &Messages::warned, &messages, &Messages::warned);
+  recording.faults().listen([relay](const std::string& sentence) { relay->warn(QString::fromStdString(sentence)); });
+}
+
 }  // namespace
 
 Loader::Opening::Opening(Activities& activities, SideId side, std::optional<SettingsChoice> choice)
@@ -56,6 +63,7 @@ void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& ch
     if (!deliver(*opening, result.input, 0)) return;
     opening->shown.reset();
     messages_.warn(result.input.info.warnings);
+    pass_on_faults(*result.input.recording, messages_);
     Q_EMIT opened(result.input, result.stamp, result.open_ms);
   };
   opening->task.run(work, done, [this, opening](const std::exception_ptr& error) { fail(*opening, error); });
