@@ -34,7 +34,7 @@ TEST(Engine, OnlyTheJobThatRanOutOfMemoryMovesToTheCpu) {
 }
 
 TEST(Engine, ARealGpuWorksOnAfterRunningOutOfMemory) {
-  const auto gpu = gpu_or_skip();
+  auto gpu = gpu_or_skip();
   if (!gpu) return;
   Engine engine(BackendChoice::cuda, [&] { return gpu; });
   engine.for_work(0);

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "engine/settings/preferences.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/support/scratch.hpp"

@@ -2,6 +2,8 @@
 
 #include <QApplication>
 #include <QDeadlineTimer>
+#include <QMouseEvent>
+#include <QWheelEvent>
 
 #include "ui/window/main_window.hpp"
 

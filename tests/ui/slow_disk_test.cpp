@@ -54,9 +54,9 @@ class SlowDisk : public WindowTest {
 TEST_F(SlowDisk, APictureHasAPreviewProgressAndCancel) { expect_slow_picture_to_be_handled(); }
 
 TEST_F(SlowDisk, SoHasOneOnTheGpu) {
-  const auto gpu = gpu_or_skip();
+  auto gpu = gpu_or_skip();
   if (!gpu) return;
-  start(BackendChoice::cuda, [gpu] { return gpu; });
+  start(BackendChoice::cuda, [gpu] { return std::shared_ptr<Backend>(gpu); });
   context().gpu.start();
   ASSERT_TRUE(wait_until([&] { return program->engine.gpu_state() == Engine::GpuState::ready; }));
   expect_slow_picture_to_be_handled();

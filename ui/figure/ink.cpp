@@ -22,7 +22,7 @@ std::array<QRect, 4> sides_of(const QRect& outer, int width) {
 
 void fill_all(QPainter& painter, std::vector<QRect> rects, const QColor& colour) {
   std::erase_if(rects, [](const QRect& rect) { return rect.isEmpty(); });
-  if (painter.paintEngine()->type() != QPaintEngine::OpenGL2) {
+  if (rects.size() <= 4 || painter.paintEngine()->type() != QPaintEngine::OpenGL2) {
     for (const QRect& rect : rects) painter.fillRect(rect, colour);
     return;
   }
@@ -34,7 +34,7 @@ void fill_all(QPainter& painter, std::vector<QRect> rects, const QColor& colour)
   fragments.reserve(rects.size());
   for (const QRectF rect : rects)
     fragments.push_back(QPainter::PixmapFragment::create(rect.center(), pixel.rect(), rect.width(), rect.height()));
-  if (!fragments.empty()) painter.drawPixmapFragments(fragments.data(), static_cast<int>(fragments.size()), pixel);
+  painter.drawPixmapFragments(fragments.data(), static_cast<int>(fragments.size()), pixel);
 }
 
 }  // namespace
@@ -72,16 +72,35 @@ QSizeF Ink::chip_size(const QString& text, const Style& style) {
   return {text_width + 2 * style.px(chip_padding) + 1, static_cast<double>(style.px(chip_height))};
 }
 
-void Ink::chip(const QString& text, QPointF corner, const QRectF& bounds, const QColor& colour) {
-  QSizeF size = chip_size(text, style_);
-  size.setWidth(std::min(size.width(), bounds.width()));
-  const double left = std::max(bounds.left(), std::min(corner.x(), bounds.right() - size.width()));
-  const double top = std::max(bounds.top(), std::min(corner.y(), bounds.bottom() - size.height()));
-  const QRectF plate(QPointF(std::round(left), std::round(top)), size);
+void Ink::chips(std::span<const Chip> chips, const QRectF& bounds, const QColor& colour) {
+  std::vector<QRect> plates;
+  plates.reserve(chips.size());
+  for (const Chip& chip : chips) {
+    const QSizeF size(std::min(chip.size.width(), bounds.width()), chip.size.height());
+    const double left = std::max(bounds.left(), std::min(chip.corner.x(), bounds.right() - size.width()));
+    const double top = std::max(bounds.top(), std::min(chip.corner.y(), bounds.bottom() - size.height()));
+    plates.emplace_back(QPoint(qRound(left), qRound(top)), size.toSize());
+  }
+  fill_all(painter_, plates, QColor(12, 13, 17, 205));
 
-  painter_.fillRect(plate, QColor(12, 13, 17, 205));
+  // Setting a font and measuring text cost more than drawing it, so only a chip that was cut short is measured again.
+  painter_.setFont(style_.font());
+  painter_.setPen(colour);
+  const double cap_height = QFontMetricsF(painter_.font()).capHeight();
   const int padding = style_.px(chip_padding);
-  this->text(text, plate.adjusted(padding, 0, -padding, 0), Qt::AlignLeft, colour);
+  for (std::size_t index = 0; index < chips.size(); ++index) {
+    const QRectF box = plates[index].adjusted(padding, 0, -padding, 0);
+    if (chips[index].size.width() > bounds.width()) {
+      text(chips[index].text, box, Qt::AlignLeft, colour);
+    } else {
+      painter_.drawText(QPoint(qRound(box.left()), qRound(box.center().y() + cap_height / 2)), chips[index].text);
+    }
+  }
+}
+
+void Ink::chip(const QString& text, QPointF corner, const QRectF& bounds, const QColor& colour) {
+  const Chip one{.text = text, .corner = corner, .size = chip_size(text, style_)};
+  chips({&one, 1}, bounds, colour);
 }
 
 void Ink::outlines(std::span<const QRectF> rects, const QRectF& bounds, const QColor& colour) {

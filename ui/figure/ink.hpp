@@ -8,6 +8,12 @@
 
 namespace hopscope {
 
+struct Chip {
+  QString text;
+  QPointF corner;
+  QSizeF size;  ///< From Ink::chip_size.
+};
+
 /// The few kinds of mark that all of a figure is made of, in device pixels.
 class Ink {
  public:
@@ -23,6 +29,8 @@ class Ink {
 
   /// Text on a dark plate, readable on any picture. `corner` is its top left; it is slid to stay inside `bounds`.
   void chip(const QString& text, QPointF corner, const QRectF& bounds, const QColor& colour = Qt::white);
+  /// Many that do not overlap, much faster than one by one.
+  void chips(std::span<const Chip> chips, const QRectF& bounds, const QColor& colour);
   /// The plate that a chip with this text needs.
   static QSizeF chip_size(const QString& text, const Style& style);
 

@@ -58,9 +58,12 @@ void LabelOverlay::paint(Ink& ink, const RowView& view) const {
   const LabelPlacement& placement = placement_for(view);
   const QRect& row = view.row.rect;
   std::vector<QRectF> rects;
+  rects.reserve(placement.boxes.size());
   for (const auto& box : placement.boxes) rects.push_back(box.rect.translated(row.topLeft()));
   ink.outlines(rects, row, label_colour);
-  for (const auto& name : placement.names) ink.chip(name.text, name.corner + row.topLeft(), row, label_colour);
+  std::vector<Chip> names = placement.names;
+  for (Chip& name : names) name.corner += row.topLeft();
+  ink.chips(names, row, label_colour);
   if (!placement.density.empty()) paint_summary(ink, placement, row);
 }
 

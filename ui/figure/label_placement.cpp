@@ -37,7 +37,12 @@ std::vector<Candidate> find_in_view(const RowView& view) {
 
   std::vector<Candidate> found;
   found.reserve(view.pane.labels->entries.size());
-  for (const LabelEntry& entry : view.pane.labels->entries) {
+  const std::vector<LabelEntry>& entries = view.pane.labels->entries;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    constexpr std::size_t look_ahead = 24;  // Labels lie all over memory.
+    __builtin_prefetch(entries[std::min(index + look_ahead, entries.size() - 1)].label.get());
+
+    const LabelEntry& entry = entries[index];
     const Label& label = *entry.label;
     if (label.end_s < map.view.start_s - margin_s || label.start_s > map.view.end_s + margin_s) continue;
     if (channel_of(label, stacked) != view.row.channel) continue;
@@ -118,12 +123,12 @@ std::vector<int> density_of(const std::vector<Candidate>& labels, int width) {
 }
 
 /// Each name stands on its box's top left corner.
-std::vector<LabelPlacement::Name> names_of(const Boxes& boxes, const RowView& view) {
+std::vector<Chip> names_of(const Boxes& boxes, const RowView& view) {
   const QSizeF size = view.row.rect.size();
   const bool are_few = boxes.size() <= most_always_drawn;
   double area_left = (are_few ? 1 : most_share_under_names) * size.width() * size.height();
 
-  std::vector<LabelPlacement::Name> names;
+  std::vector<Chip> names;
   std::vector<QRectF> taken;
   for (const auto& [rect, entry] : boxes) {
     if (area_left <= 0) break;
@@ -137,7 +142,7 @@ std::vector<LabelPlacement::Name> names_of(const Boxes& boxes, const RowView& vi
     const QRectF plate(corner, Ink::chip_size(text, view.style));
     if (!is_free(plate)) continue;
 
-    names.push_back({text, corner});
+    names.push_back({text, corner, plate.size()});
     taken.push_back(plate);
     area_left -= plate.width() * plate.height();
   }

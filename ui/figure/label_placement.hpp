@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include "ui/figure/ink.hpp"
 #include "ui/figure/overlay.hpp"
 
 namespace hopscope {
@@ -15,13 +16,9 @@ struct LabelPlacement {
     QRectF rect;
     LabelEntry entry;
   };
-  struct Name {
-    QString text;
-    QPointF corner;
-  };
 
   std::vector<Box> boxes;
-  std::vector<Name> names;  ///< Those that would overlap wait for a closer zoom.
+  std::vector<Chip> names;  ///< Those that would overlap wait for a closer zoom.
   std::size_t labels_in_view = 0;
   std::vector<int> density;  ///< Labels at each pixel across. Empty unless some were left out.
 

@@ -39,7 +39,7 @@ QString sentence_for(const std::exception_ptr& error) {
   } catch (const UsageError& usage) {
     return capitalised(usage.sentence().worded(window_name_of));
   } catch (const FileError& failure) {
-    const QString sentence = QString::fromUtf8(failure.what());
+    QString sentence = QString::fromUtf8(failure.what());
     if (failure.fault() != FileFault::headerless) return sentence;
     return sentence + Messages::tr(" If it holds bare samples, use File, Open headerless samples.");
   } catch (const BackendError& failure) {

@@ -37,12 +37,12 @@ class Task {
   /// Calls done(work(control)), or failed(error) if the work throws. Under latest_wins an earlier run is stopped
   /// without a word, but is still delivered if it finishes anyway. When the user cancels, `failed` gets Cancelled.
   template <class Work, class Done>
-  void run(Work work, Done done, Failure failed = {}) {
+  void run(Work work, Done done, const Failure& failed = {}) {
     start(
         [work = std::move(work), done = std::move(done)](const JobControl& control) -> Action {
           return [done, result = work(control)]() mutable { done(std::move(result)); };
         },
-        std::move(failed));
+        failed);
   }
 
   /// Stops the work, and drops all that it has still to deliver.

@@ -38,6 +38,7 @@ void TraceModel::refresh() {
     tracer->keep_only(all);
 
     std::vector<Trace> rows;
+    rows.reserve(row_requests.size());
     for (const TraceRequest& request : row_requests) {
       rows.push_back(tracer->trace(request, job.stop, job.progress.step(rows.size(), row_requests.size())));
     }
