@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Hopscope VERSION 0.1.0 DESCRIPTION "A fast spectrogram viewer" LANGUAGES C CXX)
 
 option(HOPSCOPE_CUDA "Build the CUDA module if nvcc is found" ON)
-set(HOPSCOPE_CUDA_ARCH "" CACHE STRING "Build for this one architecture, such as 90, instead of all common ones")
+set(HOPSCOPE_CUDA_ARCH "" CACHE STRING "A GPU architecture such as 90, or all; by default this machine's, or else 75")
 option(HOPSCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(HOPSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 option(HOPSCOPE_FUZZ "Build the libFuzzer targets (Clang only)" OFF)

@@ -11,22 +11,29 @@ namespace {
 
 class HelpFormatter final : public CLI::Formatter {
  public:
-  explicit HelpFormatter(std::string usage) : usage_(std::move(usage)) { column_width(28); }
+  explicit HelpFormatter(std::string usage) : usage_(std::move(usage)) {}
   std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
     return "\nUsage: " + usage_ + '\n';
   }
   std::string make_positionals(const CLI::App* /*app*/) const override { return ""; }
-  std::string make_option_opts(const CLI::Option* option) const override {
-    return option->get_expected_min() > 0 ? ' ' + option->get_type_name() : "";
-  }
-  std::string make_option_desc(const CLI::Option* option) const override {
-    constexpr std::size_t width = 70;
+
+  /// Laid out here, since each release of CLI11 does it differently.
+  std::string make_option(const CLI::Option* option, bool /*is_positional*/) const override {
+    constexpr std::size_t name_width = 28;
+    constexpr std::size_t text_width = 70;
+    const std::string next_line = '\n' + std::string(name_width, ' ');
+    std::string lines = "  " + option->get_name(false, true);
+    if (option->get_expected_min() > 0) lines += ' ' + option->get_type_name();
+    lines += lines.size() < name_width ? std::string(name_width - lines.size(), ' ') : next_line;
+
     std::string text = option->get_description();
-    for (std::size_t start = 0; text.size() > start + width;) {
-      start = text.rfind(' ', start + width);
-      text.at(start) = '\n';
+    while (text.size() > text_width) {
+      const std::size_t space = text.rfind(' ', text_width);
+      if (space == std::string::npos) break;
+      lines += text.substr(0, space) + next_line;
+      text.erase(0, space + 1);
     }
-    return text;
+    return lines + text + '\n';
   }
 
  private:
@@ -54,7 +61,7 @@ void CommandLine::option(const std::string& name, const char* value_name, const 
 
 void CommandLine::output(const std::string& help) { option("output", "OUT", help); }
 
-void CommandLine::footer(const std::string& text) { app_->footer(text); }
+void CommandLine::footer(const std::string& text) { footer_ = '\n' + text + '\n'; }
 
 bool CommandLine::parse(const std::vector<std::string>& words) {
   // What follows "--" is never an option.
@@ -62,7 +69,7 @@ bool CommandLine::parse(const std::vector<std::string>& words) {
   try {
     app_->parse(std::vector<std::string>(std::make_reverse_iterator(options_end), words.rend()));
   } catch (const CLI::CallForHelp&) {
-    fmt::print("{}", app_->help());
+    fmt::print("{}{}", app_->help(), footer_);
     return false;
   } catch (const CLI::ParseError& error) {
     const std::string message = error.what();

@@ -41,6 +41,7 @@ class CommandLine {
  private:
   std::unique_ptr<CLI::App> app_;
   std::string usage_;
+  std::string footer_;
   std::string group_ = "Options";
   std::map<std::string, bool> takes_value_;
   std::vector<std::string> operands_;

@@ -22,6 +22,9 @@ void time_columns(benchmark::State& state, const std::shared_ptr<Backend>& backe
       plan_layers(request_for(noise_signal(workload.samples, workload.int16), workload.analysis)).front();
   const auto out = backend->allocate(layer.columns().size() * layer.job.values, Backend::Contents::undefined);
   const auto run = [&] { backend->analyse(layer.job, layer.columns(), *out, 0, {}); };
+  state.counters = {{"samples", static_cast<double>(workload.samples)},
+                    {"size", workload.analysis.size},
+                    {"hop", static_cast<double>(workload.analysis.hop)}};
   if (backend->is_gpu()) run();
   measure(state, run);
 }
@@ -42,7 +45,14 @@ void add_kernels() {
                                   {"hour-256", hour_samples, {.size = 256, .hop = 64}},
                                   {"hour-dense", hour_samples, {.hop = 128}},
                                   {"hour-16k", hour_samples, {.size = 16384, .hop = 4096}},
-                                  {"hour-odd", hour_samples, {.size = 1200, .hop = 480}}};
+                                  {"hour-odd", hour_samples, {.size = 1200, .hop = 480}},
+                                  {"hour-400", hour_samples, {.size = 400, .hop = 160}},
+                                  {"hour-882", hour_samples, {.size = 882, .hop = 220}},
+                                  {"hour-4800", hour_samples, {.size = 4800, .hop = 1200}},
+                                  {"hour-1102", hour_samples, {.size = 1102, .hop = 441}},
+                                  {"hour-1103", hour_samples, {.size = 1103, .hop = 441}},
+                                  {"hour-32k", hour_samples, {.size = 32768, .hop = 8192}},
+                                  {"hour-64k", hour_samples, {.size = 65536, .hop = 16384}}};
   for (const auto& workload : workloads) {
     add("gpu/" + workload.name, 21, [=](auto& state) { time_columns(state, gpu_for(state), workload); });
   }
