@@ -1,8 +1,22 @@
 #include "engine/document/document.hpp"
 
-namespace hopscope {
+#include "engine/labels/prefetch.hpp"
 
-void Document::set_labels(LabelList list) { labels_ = std::make_shared<const LabelList>(std::move(list)); }
+namespace hopscope {
+namespace {
+
+/// Every edit leaves a list behind. Counting its labels' references down would wait for one cache miss after another.
+void delete_with_prefetch(LabelList* list) {
+  const std::unique_ptr<LabelList> owner(list);
+  for (std::size_t position = 0; position < list->entries.size(); ++position) {
+    prefetch_ahead(list->entries, position);
+    list->entries[position].label.reset();
+  }
+}
+
+}  // namespace
+
+void Document::set_labels(LabelList list) { labels_ = {new LabelList(std::move(list)), delete_with_prefetch}; }
 
 bool Document::apply(const Edit& edit, Step step) {
   if (edit.empty()) return false;

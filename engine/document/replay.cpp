@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/document/edit.hpp"
+#include "engine/labels/prefetch.hpp"
 
 namespace hopscope {
 namespace {
@@ -101,11 +102,7 @@ class Replay {
  private:
   /// Copies one of the list's labels to the result, changed or not at all as the edit has it.
   void pass_on(std::size_t position) {
-    // A copy counts a reference, which lies beside its label. Each would wait for its own cache miss.
-    constexpr std::size_t look_ahead = 24;
-    const Label* const coming = list_.entries[std::min(position + look_ahead, list_.entries.size() - 1)].label.get();
-    __builtin_prefetch(coming, 1);
-
+    prefetch_ahead(list_.entries, position);
     const auto& [id, theirs] = list_.entries[position];
     // The usual edit is of one label, and comparing ids is much quicker than hashing them.
     const bool may_change = edit_.labels.size() != 1 || id == edit_.labels.front().id;

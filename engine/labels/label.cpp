@@ -59,7 +59,7 @@ LabelSet for_recording(LabelSet set, const std::string& file_name, Warnings& war
     warnings.push_back(fmt::format("The table was made for a file with another name than '{}'.", file_name));
   }
   for (auto& label : set.labels) {
-    const auto offset_s = label.extra.contains(offset_column) ? to_number(label.extra.at(offset_column)) : std::nullopt;
+    const auto offset_s = to_number(label.extra.contains(offset_column) ? label.extra.at(offset_column) : "");
     if (!offset_s && spans_files)
       throw FileError("The table covers several files but has no 'File Offset (s)' for each row.");
     if (!offset_s || std::abs(*offset_s - label.start_s) < 1e-3) continue;  // The offset has fewer digits.

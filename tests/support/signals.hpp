@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <cstring>
 #include <random>
 #include <vector>

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/labels/prefetch.hpp"
+
 namespace hopscope {
 namespace {
 using Boxes = std::vector<LabelPlacement::Box>;
@@ -39,9 +41,7 @@ std::vector<Candidate> find_in_view(const RowView& view) {
   found.reserve(view.pane.labels->entries.size());
   const std::vector<LabelEntry>& entries = view.pane.labels->entries;
   for (std::size_t index = 0; index < entries.size(); ++index) {
-    constexpr std::size_t look_ahead = 24;  // Labels lie all over memory.
-    __builtin_prefetch(entries[std::min(index + look_ahead, entries.size() - 1)].label.get());
-
+    prefetch_ahead(entries, index);
     const LabelEntry& entry = entries[index];
     const Label& label = *entry.label;
     if (label.end_s < map.view.start_s - margin_s || label.start_s > map.view.end_s + margin_s) continue;

@@ -38,10 +38,11 @@ class Capture final : public QObject {
       partial_.append(block.data(), bytes);
     std::vector<float> samples(partial_.size() / format.bytesPerFrame() * format.channelCount());
     if (samples.empty()) return;
+    const char* const bytes = partial_.begin();
     for (std::size_t i = 0; i < samples.size(); ++i) {
       samples[i] = format.sampleFormat() == QAudioFormat::Float
-                       ? reinterpret_cast<const float*>(partial_.constData())[i]
-                       : static_cast<float>(reinterpret_cast<const std::int16_t*>(partial_.constData())[i]) / 32768;
+                       ? reinterpret_cast<const float*>(bytes)[i]
+                       : static_cast<float>(reinterpret_cast<const std::int16_t*>(bytes)[i]) / 32768;
     }
     partial_.remove(0, std::ssize(samples) * format.bytesPerSample());
     history_->append(samples);
