@@ -1,4 +1,6 @@
+#include <QOpenGLFramebufferObject>
 #include <QOpenGLFunctions_3_3_Core>
+#include <QOpenGLPaintDevice>
 
 #include "engine/base/errors.hpp"
 #include "engine/cpu/cpu_backend.hpp"
@@ -6,6 +8,7 @@
 #include "tests/ui/window_test.hpp"
 #include "ui/canvas/gl_window.hpp"
 #include "ui/canvas/level_texture.hpp"
+#include "ui/figure/ink.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -31,6 +34,31 @@ TEST(Interop, TheTextureHoldsTheCpusPicture) {
     Levels actual = expected;
     for (std::ptrdiff_t y = 0; y < 401; ++y) std::copy_n(&texels[y * pitch], width, &actual.db[y * width]);
     EXPECT_LT(amplitude_error(actual, expected), 5e-6);
+  }
+}
+
+TEST(Outlines, OpenGlDrawsManyAsPlainPaintingDoes) {
+  const QRect bounds(0, 0, 200, 100);
+  const auto paint = [&](QPaintDevice& device) {
+    QPainter painter(&device);
+    painter.fillRect(bounds, Qt::white);
+    const Style style = Style::of(Theme::dark, 1);
+    const std::array rects{QRectF(10, 10, 30, 20), QRectF(60, 40, 50, 30), QRectF(150, 70, 90, 60)};
+    Ink(painter, style).outlines(rects, bounds, Qt::green);
+  };
+  QImage expected(bounds.size(), QImage::Format_RGB32);
+  paint(expected);
+
+  GlWindow window({});
+  ASSERT_TRUE(window.make_current());
+  QOpenGLFramebufferObject target(bounds.size());
+  ASSERT_TRUE(target.bind());
+  QOpenGLPaintDevice device(bounds.size());
+  paint(device);
+  const QImage actual = target.toImage();
+  for (int y = 0; y < bounds.height(); ++y) {
+    for (int x = 0; x < bounds.width(); ++x)
+      ASSERT_NEAR(qGreen(actual.pixel(x, y)), qGreen(expected.pixel(x, y)), 2) << x << ", " << y;
   }
 }
 

@@ -117,8 +117,8 @@ class WindowTest : public testing::Test {
     if (dialog() == nullptr && window().isVisible()) activate(window());
   }
   void choose_file(const std::filesystem::path& path) {
+    ASSERT_TRUE(wait_until([&] { return qobject_cast<QFileDialog*>(dialog()) != nullptr; }));
     auto* files = qobject_cast<QFileDialog*>(dialog());
-    ASSERT_NE(files, nullptr);
     files->findChild<QLineEdit*>("fileNameEdit")->setText(to_text(path));
     static_cast<QDialog*>(files)->accept();
     if (window().isVisible()) activate(window());

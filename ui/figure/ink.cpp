@@ -27,6 +27,10 @@ void fill_all(QPainter& painter, std::vector<QRect> rects, const QColor& colour)
     return;
   }
 
+  // Qt draws stretched pixels at the last call's places unless something else has been drawn in between.
+  painter.fillRect(rects.back(), colour);
+  rects.pop_back();
+
   // With OpenGL each fill is a call to the driver, while any number of stretched pixels are one.
   QPixmap pixel(1, 1);
   pixel.fill(colour);
