@@ -14,6 +14,7 @@
 #include <span>
 
 #include "engine/cpu/frame_fft.hpp"
+#include "engine/dsp/twiddles.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hopscope::cpu::HWY_NAMESPACE {

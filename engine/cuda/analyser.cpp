@@ -40,6 +40,7 @@ Analyser::Analyser(const Stream& stream, const CudaOptions& options)
   if (options.fused) {
     paths_.push_back(make_fused_path(stream));
     paths_.push_back(make_mixed_path(stream));
+    paths_.push_back(make_chirp_path(stream));
   }
   paths_.push_back(make_cufft_path(stream, options));
 }
@@ -52,10 +53,9 @@ StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const 
                          const Progress& progress) {
   const Stopwatch stopwatch;
   FftPath& path = path_for(job);
-  const int slowness = &path == paths_.back().get() ? 4 : 1;
   const auto piece = samples_.longest_piece(job.signal, job.frames.samples(job.frames_of(columns)));
   const auto most_frames = std::min((piece - job.frames.size) / job.frames.hop,
-                                    launch_work_samples / slowness / job.tapers->fft_size / job.tapers->count);
+                                    launch_work_samples / path.slowness() / job.tapers->fft_size / job.tapers->count);
   Run run{job,
           columns,
           stop,

@@ -89,6 +89,8 @@ class CufftPath final : public FftPath {
               });
   }
 
+  int slowness() const override { return 4; }
+
   bool prepare(int fft_size) override { return plan_for(fft_size) != nullptr; }
 
  private:

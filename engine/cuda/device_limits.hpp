@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/cuda/resources.hpp"
+
 namespace hopscope::cuda {
 
 struct DeviceLimits {
@@ -9,5 +11,18 @@ struct DeviceLimits {
 
 /// Of the first device. HOPSCOPE_GPU_SHARED_KB lowers the shared memory, to try what a smaller GPU would run.
 const DeviceLimits& device_limits();
+
+/// How many blocks of a kernel the device runs at once; 0 where one needs more shared memory than there is.
+/// This loads the kernel, and grants it all shared memory.
+template <class Kernel>
+int resident_blocks(Kernel kernel, int threads, int shared_bytes) {
+  const DeviceLimits& limits = device_limits();
+  if (shared_bytes > limits.block_shared_bytes) return 0;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.block_shared_bytes),
+        "load a kernel");
+  int each = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes), "load a kernel");
+  return each * limits.multiprocessors;
+}
 
 }  // namespace hopscope::cuda

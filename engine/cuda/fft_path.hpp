@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "engine/cuda/kernels.hpp"
 #include "engine/render/cuda_module.hpp"
@@ -16,7 +17,12 @@ class FftPath {
   /// The weights in the order in which its kernels read them.
   virtual std::vector<float> arrange(const Tapers& tapers) const = 0;
   virtual void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) = 0;
-  virtual void reassign(const FrameSource& source, Range frames, const CellTarget& target) = 0;
+  /// For a path that takes such jobs.
+  virtual void reassign(const FrameSource& /*source*/, Range /*frames*/, const CellTarget& /*target*/) {
+    throw std::logic_error("This FFT path does not reassign.");
+  }
+  /// Roughly how many times longer it takes over a sample than the fastest path.
+  virtual int slowness() const { return 1; }
 
   /// Does a size's one-time set-up, or returns false where it does not take the size's STFT. Unlike the others, any
   /// thread may call this at any time.
@@ -33,9 +39,18 @@ std::vector<float> arranged(const Tapers& tapers, std::size_t pitch, IndexOf ind
   return weights;
 }
 
-/// From the fastest to the most general: a kernel for each power of two, one for all sizes with small factors, cuFFT.
+template <class Entry>
+const Entry* load_table(const std::vector<Entry>& table, DeviceMemory& memory, const Stream& stream) {
+  constexpr std::size_t usual_bytes = 256 << 10;  // Growing later would wait for the device.
+  memory.reserve(usual_bytes);
+  return upload(table.data(), table.size(), memory, stream);
+}
+
+/// From the fastest to the most general: a kernel for each power of two, one for all sizes with small factors, one for
+/// all short frames, and cuFFT.
 std::unique_ptr<FftPath> make_fused_path(const Stream& stream);
 std::unique_ptr<FftPath> make_mixed_path(const Stream& stream);
+std::unique_ptr<FftPath> make_chirp_path(const Stream& stream);
 std::unique_ptr<FftPath> make_cufft_path(const Stream& stream, const CudaOptions& options);
 
 /// Visits smaller tiles that cover `whole`: as many whole columns as hold `most_frames`, or else pieces of one.

@@ -24,6 +24,31 @@ __device__ inline void prefetch_sample(const DeviceSamples& samples, std::int64_
       "prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(samples.data) + index * (samples.is_int16 ? 2 : 4)));
 }
 
+/// Goes through a share piece by piece, a piece being what lies in one column.
+class PieceWalk {
+ public:
+  __device__ PieceWalk(int share, const Tile& tile, const Shares& shares)
+      : tile_(tile),
+        shares_(shares),
+        place_(share * shares.frames),
+        end_(min(place_ + shares.frames, static_cast<int>(tile.columns.size()) * shares.pitch)) {}
+
+  __device__ bool has_piece() const { return place_ < end_; }
+  __device__ void advance() { place_ += shares_.pitch - place_ % shares_.pitch; }
+  __device__ Piece piece(const PoolTarget& target) const { return Piece::at(place_, tile_, shares_, target); }
+  __device__ Range frames() const {
+    const Range column = tile_.frames(place_ / shares_.pitch);
+    const std::int64_t first = column.begin + place_ % shares_.pitch;
+    return column.within({first, first + (end_ - place_)});
+  }
+
+ private:
+  const Tile& tile_;
+  const Shares& shares_;
+  int place_;
+  int end_;
+};
+
 /// This thread's first sample of the frame at `start`, counted from the first that is held.
 template <int Threads>
 __device__ std::int64_t index_of(const DeviceSamples& samples, std::int64_t start) {

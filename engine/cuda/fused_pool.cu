@@ -18,8 +18,6 @@ constexpr int resident_threads(int fft_size, PoolKernel kernel) {
   return samples_per_thread(fft_size) == 32 && holds_taper(fft_size, kernel) ? 384 : 512;
 }
 
-__device__ float combine(float a, float b, const PoolTarget& target) { return target.mean ? a + b : fmaxf(a, b); }
-
 /// Writes what a team has pooled of the column at `place`, and overwrites `pooled`.
 template <class Fft>
 __device__ __forceinline__ void write_piece(float (&pooled)[Fft::results], int place, const Tile& tile,
@@ -30,7 +28,8 @@ __device__ __forceinline__ void write_piece(float (&pooled)[Fft::results], int p
   for (int i = 0; i < Fft::results; ++i) pooled[i] *= Fft::at_edge(i) ? scale * target.edge_gain : scale;
   if (continues) {
 #pragma unroll
-    for (int i = 0; i < Fft::results; ++i) pooled[i] = combine(is_kept(i) ? out[Fft::bin(i)] : 0, pooled[i], target);
+    for (int i = 0; i < Fft::results; ++i)
+      pooled[i] = combine(is_kept(i) ? out[Fft::bin(i)] : 0, pooled[i], target.mean);
   }
 #pragma unroll
   for (int i = 0; i < Fft::results; ++i) {
@@ -115,7 +114,7 @@ __global__ void join_kernel(const Shares shares, const PoolTarget target) {
   float pooled = out;
 #pragma unroll 8
   for (int share = first; share <= last; ++share) {
-    pooled = combine(pooled, __ldg(shares.leftovers + std::int64_t{share} * target.values + value), target);
+    pooled = combine(pooled, __ldg(shares.leftovers + std::int64_t{share} * target.values + value), target.mean);
   }
   out = pooled;
 }

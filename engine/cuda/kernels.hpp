@@ -2,6 +2,8 @@
 
 #include <vector_types.h>
 
+#include <cmath>
+
 #include "engine/cuda/resources.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/reassignment.hpp"
@@ -48,6 +50,9 @@ struct PoolTarget {
   bool mean = false;
   float edge_gain = 1;
 };
+
+/// Pools two powers: by their sum, or else by the larger.
+HOPSCOPE_HOST_DEVICE inline float combine(float a, float b, bool adds) { return adds ? a + b : fmaxf(a, b); }
 
 /// Where a frame sits among a CellTarget's cells.
 struct alignas(8) FrameHome {
@@ -101,6 +106,11 @@ struct Piece {
             .scale = 1 / fmaxf(count, 1),
             .continues = opens_column && tile.skip > 0};
   }
+
+  HOPSCOPE_HOST_DEVICE void put(int bin, float pooled, int fft_size, const PoolTarget& target) const {
+    const float power = pooled * (bin == 0 || 2 * bin == fft_size ? scale * target.edge_gain : scale);
+    out[bin] = continues ? combine(out[bin], power, target.mean) : power;
+  }
 };
 
 /// Pools the leftovers into their columns, where there are any.
@@ -122,6 +132,13 @@ constexpr PoolKernel pool_kernel_for(int fft_size, std::int64_t hop, int taper_c
 int fused_pool_teams(int fft_size, PoolKernel kernel);
 void fused_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                 const Stream& stream);
+
+/// Size 65536 fits into no one block's shared memory. From compute capability 9.0, a cluster of blocks can hold it.
+constexpr int cluster_fft_size = 65536;
+/// As for the fused kernels, with one taper. 0 where the device, or the code compiled for it, has no clusters.
+int cluster_pool_teams();
+void cluster_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
+                  const Stream& stream);
 
 void locate_cells(Range frames, const CellTarget& target, const Stream& stream);
 int fused_reassign_teams(int fft_size);

@@ -6,21 +6,6 @@
 namespace hopscope::cuda {
 namespace {
 
-/// Calls action(std::integral_constant<int, radix>), by bisection of a rising list.
-template <int First = 0, int Count = -1, class Action, int... Radices>
-__device__ __forceinline__ void with_radix(std::integer_sequence<int, Radices...> list, int radix, Action action) {
-  constexpr int radices[] = {Radices...};
-  constexpr int count = Count < 0 ? static_cast<int>(sizeof...(Radices)) : Count;
-  constexpr int middle = radices[First + count / 2];
-  if constexpr (count == 1) {
-    action(std::integral_constant<int, middle>());
-  } else if (radix < middle) {
-    with_radix<First, count / 2>(list, radix, action);
-  } else {
-    with_radix<First + count / 2, count - count / 2>(list, radix, action);
-  }
-}
-
 /// first + count x stride in one instruction. Left to itself the compiler takes two, or keeps offsets in registers.
 template <class Value>
 __device__ __forceinline__ const Value* stepped(const Value* first, int count, int stride) {
@@ -57,19 +42,6 @@ __device__ __forceinline__ void read_spaced(const DeviceSamples& samples, std::i
   } else {
 #pragma unroll
     for (int j = 0; j < Count; ++j) x[j] = __ldg(stepped(static_cast<const float*>(samples.data) + index, j, stride));
-  }
-}
-
-/// Multiplies x[n] by w to the power of n.
-template <int Radix>
-__device__ __forceinline__ void twist(Complex (&x)[Radix], Complex w, Complex w4) {
-  const Complex w2 = product(w, w);
-  const Complex low[4] = {{1, 0}, w, w2, product(w2, w)};
-  Complex high = w4;
-#pragma unroll
-  for (int n = 1; n < Radix; ++n) {
-    if (n % 4 == 0 && n > 4) high = product(high, w4);
-    x[n] = product(x[n], n < 4 ? low[n % 4] : (n % 4 == 0 ? high : product(high, low[n % 4])));
   }
 }
 
@@ -120,17 +92,13 @@ class Block {
       for (int i = 0; i < depth; ++i) {
         const int bin = first + i * blockDim.x;
         if (bin >= target.values || places[i].group != group_) continue;
-        const float gain = bin == 0 || 2 * bin == fft_size ? piece.scale * target.edge_gain : piece.scale;
-        const float power = gain * over_slots(places[i], target.mean);
-        piece.out[bin] = piece.continues ? combine(piece.out[bin], power, target.mean) : power;
+        piece.put(bin, over_slots(places[i], target.mean), fft_size, target);
       }
     }
     __syncthreads();
   }
 
  private:
-  __device__ static float combine(float a, float b, bool adds) { return adds ? a + b : fmaxf(a, b); }
-
   __device__ __forceinline__ float over_slots(BinPlace place, bool adds) const {
     float power = 0;
 #pragma unroll 1
@@ -259,38 +227,26 @@ class Block {
   float* pooled_;
 };
 
-/// A block goes through its share piece by piece, a piece being what lies in one column.
 __global__ void __launch_bounds__(most_mixed_threads)
     pool_kernel(const __grid_constant__ MixedShape shape, const __grid_constant__ MixedTables tables,
                 const __grid_constant__ FrameSource source, const Tile tile, const Shares shares,
                 const PoolTarget target) {
   extern __shared__ __align__(16) float2 shared[];
   const Block block(shape, tables, shared);
-  const int share = blockIdx.x / shape.groups;
-  const int end = min((share + 1) * shares.frames, static_cast<int>(tile.columns.size()) * shares.pitch);
-  for (int place = share * shares.frames; place < end; place += shares.pitch - place % shares.pitch) {
-    const Range column = tile.frames(place / shares.pitch);
-    std::int64_t frame = column.begin + place % shares.pitch;
+  for (PieceWalk walk(blockIdx.x / shape.groups, tile, shares); walk.has_piece(); walk.advance()) {
     block.clear();
     __syncthreads();
-    for (int left = column.within({frame, frame + (end - place)}).size(); left > 0; left -= shape.slots) {
+    std::int64_t frame = walk.frames().begin;
+    for (int left = walk.frames().size(); left > 0; left -= shape.slots, frame += shape.slots)
       block.pool(source, frame, left, target.mean);
-      frame += shape.slots;
-    }
-    block.write(Piece::at(place, tile, shares, target), source.fft_size, target);
+    block.write(walk.piece(target), source.fft_size, target);
   }
 }
 
 }  // namespace
 
 int mixed_pool_teams(const MixedShape& shape) {
-  const DeviceLimits& limits = device_limits();
-  check(cudaFuncSetAttribute(pool_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits.block_shared_bytes),
-        "load a kernel");
-  int blocks = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, pool_kernel, shape.threads, shape.shared_bytes()),
-        "load a kernel");
-  return std::max(1, blocks * limits.multiprocessors / shape.groups);
+  return std::max(1, resident_blocks(pool_kernel, shape.threads, shape.shared_bytes()) / shape.groups);
 }
 
 void mixed_pool(const MixedShape& shape, const MixedTables& tables, const FrameSource& source, const Tile& tile,

@@ -37,10 +37,6 @@ class MixedPath final : public FftPath {
     mixed_pool(shape, tables_, source, tile, dealer_.deal(tile, teams_, shape.slots, target), target, stream_);
   }
 
-  void reassign(const FrameSource& /*source*/, Range /*frames*/, const CellTarget& /*target*/) override {
-    throw std::logic_error("The mixed-radix kernel does not reassign.");
-  }
-
   bool prepare(int fft_size) override {
     const auto shape = shape_for(fft_size, false);
     return shape && mixed_pool_teams(*shape) > 0;
@@ -49,17 +45,10 @@ class MixedPath final : public FftPath {
  private:
   void load(const MixedShape& shape) {
     const HostTables host = HostTables::of(shape);
-    tables_ = {.offsets = load_table(host.offsets, offsets_),
-               .twiddles = load_table(host.twiddles, twiddles_),
-               .places = load_table(host.places, places_)};
+    tables_ = {.offsets = load_table(host.offsets, offsets_, stream_),
+               .twiddles = load_table(host.twiddles, twiddles_, stream_),
+               .places = load_table(host.places, places_, stream_)};
     teams_ = mixed_pool_teams(shape);
-  }
-
-  template <class Entry>
-  const Entry* load_table(const std::vector<Entry>& table, DeviceMemory& memory) const {
-    constexpr std::size_t usual_bytes = 256 << 10;  // Growing later would wait for the device.
-    memory.reserve(usual_bytes);
-    return upload(table.data(), table.size(), memory, stream_);
   }
 
   const Stream& stream_;

@@ -1,10 +1,9 @@
 #include "engine/cuda/mixed_plan.hpp"
 
 #include <algorithm>
-#include <array>
-#include <complex>
-#include <numbers>
 #include <span>
+
+#include "engine/cuda/plan_math.hpp"
 
 namespace hopscope::cuda {
 namespace {
@@ -13,11 +12,6 @@ constexpr int warp_threads = 32;
 /// Each group reads the whole frame again. With more of them cuFFT is faster.
 constexpr int most_groups = 4;
 constexpr int most_slots = 64;
-
-template <int... Radices>
-constexpr std::array<int, sizeof...(Radices)> listed(std::integer_sequence<int, Radices...> /*radices*/) {
-  return {Radices...};
-}
 
 int warps_for(int tasks) { return static_cast<int>(ceil_div(tasks, warp_threads)); }
 
@@ -108,12 +102,6 @@ class ShapeSearch {
   std::optional<MixedShape> best_;
   double best_cost_ = 0;
 };
-
-float4 twiddles_for(double turns) {
-  const std::complex<double> first = std::polar(1.0, -2 * std::numbers::pi * turns);
-  const std::complex<float> fourth(first * first * first * first);
-  return {static_cast<float>(first.real()), static_cast<float>(first.imag()), fourth.real(), fourth.imag()};
-}
 
 /// A pass cuts each piece of a row into `radix` pieces. The bins that come out of a piece are evenly spaced, and this
 /// gives the lowest for each piece, less the row's number.

@@ -6,6 +6,7 @@
 #include "engine/cuda/butterflies.cuh"
 #include "engine/cuda/device_limits.hpp"
 #include "engine/cuda/frame_reads.cuh"
+#include "engine/dsp/twiddles.hpp"
 
 namespace hopscope::cuda {
 
@@ -112,11 +113,6 @@ class TeamFft {
 
  private:
   __device__ static void sync() { threads > 32 ? __syncthreads() : __syncwarp(); }
-  __device__ static Complex unit(float turns) {
-    Complex w;
-    sincospif(-2 * turns, &w.im, &w.re);
-    return w;
-  }
 
   /// Short rows come several to a thread, and a long row is shared by `third` threads, each with its part.
   __device__ static int row(int index) { return third > 1 ? thread() % rows : thread() + index * threads; }
@@ -131,10 +127,7 @@ class TeamFft {
     for (int j = 0; j < radix; j += 4) {
       const float4 weights = HoldsTaper ? float4{taper_[j], taper_[j + 1], taper_[j + 2], taper_[j + 3]}
                                         : __ldg(reinterpret_cast<const float4*>(taper) + j / 4 * threads + thread());
-      x[j] *= weights.x;
-      x[j + 1] *= weights.y;
-      x[j + 2] *= weights.z;
-      x[j + 3] *= weights.w;
+      weigh(x + j, weights);
     }
     Complex spectrum[rows];
     real_fft<radix>(x, spectrum);
@@ -186,8 +179,7 @@ class TeamFft {
     sync();  // Also keeps the next frame's rows from overwriting ones still being read.
     const float2 a = packed[thread()];
     const float2 b = packed[(threads - thread()) % threads];
-    const Complex twice = add_product({a.x + b.x, a.y - b.y}, unpack_twiddle_, {a.y + b.y, b.x - a.x});
-    out[rows] = {0.5F * twice.re, 0.5F * twice.im};
+    out[rows] = unpacked(complex_of(a), complex_of(b), unpack_twiddle_);
     out[rows + 1] = {a.x - a.y, 0};
   }
 
@@ -207,18 +199,10 @@ auto with_fused_size(int fft_size, Action action) {
   return action(std::integral_constant<int, N>());
 }
 
-/// The blocks of a fused kernel that the device runs at once; 0 where one needs more shared memory than there is.
+/// Asks the device only once for each fused kernel.
 template <class Fft, auto Kernel>
 int resident_blocks() {
-  static const int blocks = [] {
-    if (Fft::shared_bytes > device_limits().block_shared_bytes) return 0;
-    int each = 0;
-    check(cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Fft::shared_bytes),
-          "load a kernel");
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, Kernel, Fft::block_threads, Fft::shared_bytes),
-          "load a kernel");
-    return each * device_limits().multiprocessors;
-  }();
+  static const int blocks = resident_blocks(Kernel, Fft::block_threads, Fft::shared_bytes);
   return blocks;
 }
 

@@ -82,11 +82,3 @@ HOPSCOPE_FFT_INLINE void twisted_fft(const Complex* x, const Complex* twiddles, 
     }
   }
 }
-
-/// Twiddle `index` of twisted_fft is exp(-2 pi i turns), for any N.
-template <class Number>
-HOPSCOPE_FFT_INLINE Number twiddle_turns(int index, Number shift) {
-  if (index == 0) return shift / 2;
-  const int quarter = index >= 8 ? 8 : (index >= 4 ? 4 : (index >= 2 ? 2 : 1));
-  return (static_cast<Number>(index - quarter) + shift) / static_cast<Number>(4 * quarter);
-}

@@ -51,6 +51,10 @@ void add_kernels() {
                                   {"hour-4800", hour_samples, {.size = 4800, .hop = 1200}},
                                   {"hour-1102", hour_samples, {.size = 1102, .hop = 441}},
                                   {"hour-1103", hour_samples, {.size = 1103, .hop = 441}},
+                                  {"hour-331", hour_samples, {.size = 331, .hop = 132}},
+                                  {"hour-662", hour_samples, {.size = 662, .hop = 265}},
+                                  {"hour-1544", hour_samples, {.size = 1544, .hop = 441}},
+                                  {"hour-4099", hour_samples, {.size = 4099, .hop = 1025}},
                                   {"hour-32k", hour_samples, {.size = 32768, .hop = 8192}},
                                   {"hour-64k", hour_samples, {.size = 65536, .hop = 16384}}};
   for (const auto& workload : workloads) {

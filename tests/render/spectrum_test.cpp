@@ -77,8 +77,23 @@ TEST_P(Spectra, EverySizeUpTo200AndProductsOfEveryRadix) {
   }
 }
 
+// Odd and even ones for every length of convolution that the GPU uses for them, and some that fill it to the last
+// point.
+TEST_P(Spectra, SizesWithLargePrimeFactors) {
+  for (const int size : {167, 337, 509, 683,  853,  1021, 1193, 1361, 1699, 2039, 2389, 2731, 3413, 4261, 5449, 5471,
+                         254, 502, 766, 1018, 1282, 1522, 1774, 2042, 2558, 3062, 3578, 4078, 5114, 6382, 8186}) {
+    expect_reference(signal_of(noise(size, size), 48000, size % 3 == 1),
+                     {.size = size, .hop = size / 2, .pool = size % 4 == 1 ? Pool::mean : Pool::max}, 2);
+  }
+  const auto signal = signal_of(noise(3000));
+  for (const int size : {37, 74, 331, 662}) {
+    expect_reference(signal, {.size = size, .hop = 30}, 41);
+    expect_reference(signal, {.size = size - 9, .hop = 200, .padded_size = size, .method = Method::multitaper}, 4.5);
+  }
+}
+
 TEST_P(Spectra, WindowsTypedInMilliseconds) {
-  for (const int size : {400, 441, 882, 1102, 1200, 2205, 4800, 11025}) {
+  for (const int size : {400, 441, 882, 1102, 1103, 1200, 2205, 4800, 11025}) {
     expect_reference(signal_of(noise(size)), {.size = size, .hop = size / 2}, 2);
     expect_reference(signal_of(noise(size), 44100, true), {.size = size, .hop = size, .pool = Pool::mean});
   }
@@ -86,7 +101,8 @@ TEST_P(Spectra, WindowsTypedInMilliseconds) {
 
 TEST_P(Spectra, TonesOverFaintNoise) {
   SynthSpec spec{{{1000.37, -1}, {7777, -61}}, SynthSpec::Chirp{100, 20000, -30}, -90, {}, 48000, 0.5};
-  for (const int size : {256, 1200, 2048, 16384}) expect_reference(signal_of(spec), {.size = size, .hop = size / 2});
+  for (const int size : {256, 1103, 1200, 1544, 2048, 16384})
+    expect_reference(signal_of(spec), {.size = size, .hop = size / 2});
 }
 
 TEST_P(Spectra, SignalsAroundOneWindowLong) {
