@@ -24,12 +24,11 @@ ChannelSplitter::ChannelSplitter(std::shared_ptr<const Recording> recording)
     : recording_(std::move(recording)), block_frames_(block_samples / recording_->channels()), blocks_(budget_bytes) {}
 
 void ChannelSplitter::read(int channel_index, Range range, float* out) {
-  for (auto number = range.begin / block_frames_; number * block_frames_ < range.end; ++number) {
-    const Range frames = Range{number * block_frames_, (number + 1) * block_frames_}.within({0, recording_->length()});
-    const auto block = blocks_.get(number, [&] { return split(frames); });
-    const Range part = range.within(frames);
-    out = std::copy_n(block->data() + channel_index * frames.size() + (part.begin - frames.begin), part.size(), out);
-  }
+  const auto copy = [&](const float* block, Range frames, Range part) {
+    out = std::copy_n(block + channel_index * frames.size() + (part.begin - frames.begin), part.size(), out);
+  };
+  blocks_.visit(
+      range, block_frames_, recording_->length(), [this](Range frames) { return split(frames); }, copy);
 }
 
 std::vector<float> ChannelSplitter::split(Range frames) const {

@@ -75,12 +75,11 @@ class FlacRecording final : public Recording {
   bool is_decoded_on_demand() const override { return true; }
 
   void read(Range range, float* out) const override {
-    for (auto number = range.begin / block_frames_; number * block_frames_ < range.end; ++number) {
-      const Range frames = Range{number * block_frames_, (number + 1) * block_frames_}.within({0, length_});
-      const auto block = blocks_.get(number, [&] { return decode(frames); });
-      const Range part = range.within(frames);
-      out = std::copy_n(block->data() + (part.begin - frames.begin) * channels(), part.size() * channels(), out);
-    }
+    const auto copy = [&](const float* block, Range frames, Range part) {
+      out = std::copy_n(block + (part.begin - frames.begin) * channels(), part.size() * channels(), out);
+    };
+    blocks_.visit(
+        range, block_frames_, length_, [this](Range frames) { return decode(frames); }, copy);
   }
 
  private:
