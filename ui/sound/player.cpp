@@ -13,6 +13,10 @@ constexpr int buffer_us = 150'000;
 /// A device that takes nothing for this long is gone.
 constexpr int stall_ms = 4000;
 
+QString unusable(const QAudioDevice& device) {
+  return QObject::tr("The sound device '%1' was unplugged or cannot be used.").arg(device.description());
+}
+
 struct Reports {
   std::function<void(double seconds)> advanced;
   std::function<void(const QString& problem)> ended;
@@ -50,7 +54,7 @@ class Playback final : public QObject {
   void feed() {
     if (stream_ == nullptr || is_broken(sink_.error()) || since_write_.hasExpired(stall_ms) ||
         !QMediaDevices::audioOutputs().contains(device_)) {
-      return end(tr("The sound device '%1' was unplugged or cannot be used.").arg(device_.description()));
+      return end(unusable(device_));
     }
     if (pending_.isEmpty()) pending_ = next_bytes(format_.framesForBytes(static_cast<qint32>(sink_.bytesFree())));
     if (const auto written = pending_.isEmpty() ? 0 : stream_->write(pending_); written > 0) {
@@ -128,14 +132,15 @@ void Player::play(const Excerpt& excerpt, const Listening& listening) {
                               },
                               Qt::QueuedConnection);
                         }};
-  thread_.host([=]() -> std::unique_ptr<QObject> {
+  const auto make = [=]() -> std::unique_ptr<QObject> {
     try {
       return std::make_unique<Playback>(device, excerpt, listening, run, reports);
     } catch (const std::exception& error) {
       reports.ended(QString::fromUtf8(error.what()));
       return nullptr;
     }
-  });
+  };
+  thread_.host(make, [=] { reports.ended(unusable(device)); });
 }
 
 void Player::stop() {

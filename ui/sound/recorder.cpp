@@ -13,6 +13,10 @@ namespace {
 constexpr int poll_ms = 10;
 constexpr double stall_ms = 6000;
 
+QString unusable(const QAudioDevice& device) {
+  return QObject::tr("The input device '%1' was unplugged or cannot be used.").arg(device.description());
+}
+
 class Capture final : public QObject {
  public:
   Capture(const QAudioDevice& device, const QAudioFormat& format, std::shared_ptr<LiveHistory> history,
@@ -29,7 +33,7 @@ class Capture final : public QObject {
     if (stream_ == nullptr || is_broken(source_.error()) || clock_.elapsed_ms() - last_data_ms_ > stall_ms ||
         !QMediaDevices::audioInputs().contains(device_)) {
       timer_.stop();
-      Q_EMIT recorder_.failed(tr("The input device '%1' was unplugged or cannot be used.").arg(device_.description()));
+      Q_EMIT recorder_.failed(unusable(device_));
       return;
     }
     const QAudioFormat format = source_.format();
@@ -82,7 +86,8 @@ QAudioDevice Recorder::find_device(const QString& name) {
 std::shared_ptr<const LiveHistory> Recorder::start(const QAudioDevice& device) {
   const QAudioFormat format = format_for(device, std::clamp(device.preferredFormat().channelCount(), 1, 2));
   const auto history = std::make_shared<LiveHistory>(format.sampleRate(), format.channelCount());
-  thread_.host([this, device, format, history] { return std::make_unique<Capture>(device, format, history, *this); });
+  thread_.host([this, device, format, history] { return std::make_unique<Capture>(device, format, history, *this); },
+               [this, device] { Q_EMIT failed(unusable(device)); });
   return history;
 }
 

@@ -1,30 +1,86 @@
 #include "ui/sound/sound_thread.hpp"
 
-namespace hopscope {
+#include <QSemaphore>
+#include <QThread>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
 
-SoundThread::SoundThread() { context_.moveToThread(&thread_); }
+namespace hopscope {
+namespace {
+constexpr int longest_opening_ms = 4000;
+}
+
+struct SoundThread::Worker {
+  QThread thread;
+  QObject context;
+  std::unique_ptr<QObject> hosted;
+  std::atomic<bool> is_opening = false;
+  std::atomic<bool> is_abandoned = false;
+};
+
+SoundThread::SoundThread() {
+  watchdog_.setSingleShot(true);
+  QObject::connect(&watchdog_, &QTimer::timeout, [this] {
+    if (abandon_if_opening() && on_stuck_) std::exchange(on_stuck_, {})();
+  });
+}
 
 SoundThread::~SoundThread() {
   clear();
-  thread_.quit();
-  thread_.wait();
+  if (!worker_) return;
+  worker_->thread.quit();
+  worker_->thread.wait();
 }
 
-void SoundThread::host(std::function<std::unique_ptr<QObject>()> make) {
-  if (!thread_.isRunning()) thread_.start();
-  QMetaObject::invokeMethod(
-      &context_,
-      [this, make = std::move(make)] {
-        hosted_.reset();
-        hosted_ = make();
-      },
-      Qt::QueuedConnection);
+void SoundThread::host(std::function<std::unique_ptr<QObject>()> make, std::function<void()> on_stuck) {
+  if (!worker_) {
+    worker_ = std::make_unique<Worker>();
+    worker_->context.moveToThread(&worker_->thread);
+    worker_->thread.start();
+  }
+
+  on_stuck_ = std::move(on_stuck);
+  watchdog_.start(longest_opening_ms);
+  const auto replace = [&worker = *worker_, make = std::move(make)] {
+    if (worker.is_abandoned) return;
+    worker.hosted.reset();
+    worker.is_opening = true;
+    worker.hosted = make();
+    worker.is_opening = false;
+    if (worker.is_abandoned) worker.hosted.reset();
+  };
+  QMetaObject::invokeMethod(&worker_->context, replace, Qt::QueuedConnection);
 }
 
 void SoundThread::clear() {
-  if (thread_.isRunning())
-    QMetaObject::invokeMethod(
-        &context_, [this] { hosted_.reset(); }, Qt::BlockingQueuedConnection);
+  watchdog_.stop();
+  if (!worker_) return;
+  const auto done = std::make_shared<QSemaphore>();
+  const auto drop = [&worker = *worker_, done] {
+    worker.hosted.reset();
+    done->release();
+  };
+  QMetaObject::invokeMethod(&worker_->context, drop, Qt::QueuedConnection);
+
+  while (!done->tryAcquire(1, longest_opening_ms)) {
+    if (abandon_if_opening()) return;
+  }
+}
+
+/// Qt 6.8 goes on listing the last PulseAudio device after it has gone, and opening that never returns.
+bool SoundThread::abandon_if_opening() {
+  if (!worker_ || !worker_->is_opening) return false;
+  worker_.release()->is_abandoned = true;
+
+  // Qt's own clean-up at exit would wait for that thread, so the process ends before it.
+  const auto end_at_once = [](int status, void* /*unused*/) {
+    static_cast<void>(std::fflush(nullptr));
+    std::_Exit(status);
+  };
+  on_exit(end_at_once, nullptr);
+  return true;
 }
 
 QAudioFormat format_for(const QAudioDevice& device, int channels) {

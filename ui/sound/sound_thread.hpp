@@ -4,7 +4,7 @@
 
 #include <QAudioDevice>
 #include <QAudioFormat>
-#include <QThread>
+#include <QTimer>
 #include <functional>
 #include <memory>
 
@@ -19,14 +19,18 @@ class SoundThread {
   ~SoundThread();
 
   /// Replaces the thread's one object by what `make` returns, which may be null. Both happen on the thread.
-  void host(std::function<std::unique_ptr<QObject>()> make);
+  /// If `make` does not return within seconds, its thread is given up and `on_stuck` is called on the caller's.
+  void host(std::function<std::unique_ptr<QObject>()> make, std::function<void()> on_stuck = {});
   /// Returns once the hosted object is gone.
   void clear();
 
  private:
-  QThread thread_;
-  QObject context_;
-  std::unique_ptr<QObject> hosted_;
+  struct Worker;
+  bool abandon_if_opening();
+
+  std::unique_ptr<Worker> worker_;
+  QTimer watchdog_;
+  std::function<void()> on_stuck_;
 };
 
 /// An underrun, which older Qt also reports, passes by itself.
