@@ -7,6 +7,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/exchange.hpp"
+#include "engine/measure/sharpness.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/preferences.hpp"
 
@@ -109,7 +110,7 @@ InputSpec read_one_input(const CommandLine& line) {
 void add_setting_options(CommandLine& line) {
   line.group("Analysis and view");
   line.option("preset", "NAME",
-              "speech-wideband, speech-narrowband, music, birds, bats, low-frequency, or one of your own");
+              "speech-wideband, speech-narrowband, music, birds, bats, low-frequency, phonetics, or one of your own");
   for (const auto& option : setting_options()) line.option(option.name, option.value_name, option.help);
   line.option("backend", "NAME", "auto (default), cuda or cpu");
   line.option("timing", nullptr, "Print each stage's time and the path taken to standard error");
@@ -127,6 +128,17 @@ SettingsChoice read_settings(const CommandLine& line) {
   }
   check_words(choice.preset ? merged(choice.preset->words, choice.words) : choice.words);
   return choice;
+}
+
+Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const Recording>& recording, Engine& engine,
+                      const std::stop_token& stop) {
+  Settings settings = choice.resolve(*recording);
+  if (!settings.awaits_best_size) return settings;
+
+  const Signal signal = Signal::of(recording, settings.channel.stacked(recording->channels()).front());
+  return choice.resolve(
+      *recording,
+      measure_sharpness(*engine.for_work(0), signal, settings.analysis.window, settings.view, stop).best_size);
 }
 
 BackendChoice read_backend(const CommandLine& line) {
@@ -159,6 +171,19 @@ std::vector<SweepAxis> read_sweep(const CommandLine& line) {
   std::vector<SweepAxis> axes;
   for (const auto& text : line.all("sweep")) axes.push_back(SweepAxis::parse(text));
   return axes;
+}
+
+void add_minus_option(CommandLine& line) {
+  line.option("minus", "FILE", "Show the input's level less this file's, in dB");
+}
+
+std::optional<InputSpec> read_minus(const CommandLine& line) {
+  const auto path = line.get("minus");
+  if (!path) return std::nullopt;
+  if (path->empty() || *path == "-") throw UsageError("--minus needs the name of a file.");
+  const auto inputs = read_inputs(line);
+  if (inputs.empty()) throw UsageError("--minus needs an input to subtract from.");
+  return InputSpec{.path = *path, .raw = inputs.front().raw};
 }
 
 void add_label_options(CommandLine& line, const std::string& help) {

@@ -22,6 +22,9 @@ InputSpec read_one_input(const CommandLine& line);
 void add_setting_options(CommandLine& line);
 /// Checks what it can without a recording.
 SettingsChoice read_settings(const CommandLine& line);
+/// The settings for one recording, with `--size auto` worked out. Throws UsageError or Cancelled.
+Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const Recording>& recording, Engine& engine,
+                      const std::stop_token& stop);
 BackendChoice read_backend(const CommandLine& line);
 
 /// The words that an option of any command takes, by its name with or without dashes. None where there is no list.
@@ -29,6 +32,10 @@ std::vector<std::string> choices_of(std::string_view option);
 
 void add_sweep_option(CommandLine& line);
 std::vector<SweepAxis> read_sweep(const CommandLine& line);
+
+void add_minus_option(CommandLine& line);
+/// A headerless input's format holds for it too.
+std::optional<InputSpec> read_minus(const CommandLine& line);
 
 void add_label_options(CommandLine& line, const std::string& help);
 /// The labels of --labels that belong to this input; null without the option.

@@ -31,6 +31,7 @@ void declare_options(CommandLine& line) {
   line.option("waveform", nullptr, "Add the waveform above the picture");
   line.option("raw", nullptr, "Leave out axes and margins");
   add_sweep_option(line);
+  add_minus_option(line);
   add_label_options(line, "Draw these labels: Audacity, Raven, CSV or Hopscope's own");
   line.group("Batches");
   line.option("every", "SECONDS", "Cut each input into pages of this length");
@@ -87,6 +88,7 @@ class RenderRun {
 
   int run() {
     engine_.for_work(0);
+    if (const auto spec = read_minus(line_)) minus_ = std::make_shared<const Input>(open_and_warn(*spec, stop_));
     const auto fonts =
         page_.bare && format_ != FigureFormat::svg && format_ != FigureFormat::pdf ? nullptr : start_fonts();
     for (const auto& sentence : folder_problems_) print_error(sentence);
@@ -125,14 +127,15 @@ class RenderRun {
     const auto input = std::make_shared<Input>(open_and_warn(item.input, stop_));
     count(open_ms_, opening);
     const RenderCommand command{.input = input,
-                                .settings = settings_.resolve(*input->recording),
+                                .settings = settings_for(settings_, input->recording, engine_, stop_),
                                 .sweep = sweep_,
                                 .page = page_,
                                 .waveform = line_.has("waveform"),
                                 .title = line_.get("title"),
                                 .labels = read_label_option(line_, item.input),
                                 .labels_path = line_.get("labels").value_or(""),
-                                .label_column = line_.get("label-column").value_or("")};
+                                .label_column = line_.get("label-column").value_or(""),
+                                .minus = minus_};
     const Viewport& view = command.settings.view;
     const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;
     const auto pages = every_s_ ? std::max<std::int64_t>(1, std::llround(std::ceil(span_s / *every_s_ - 1e-9))) : 1;
@@ -157,6 +160,7 @@ class RenderRun {
     Figure figure(command.scene(), page_);
     refuse_overwriting(command.input->spec.path, path);
     refuse_overwriting(command.labels_path, path);
+    if (minus_) refuse_overwriting(minus_->spec.path, path);
     std::error_code reported_by_writing;
     if (has_placeholders(pattern_)) fs::create_directories(path.parent_path(), reported_by_writing);
     OutputFile output(path);
@@ -204,6 +208,7 @@ class RenderRun {
   const SettingsChoice settings_;
   const std::vector<SweepAxis> sweep_;
   Engine engine_;
+  std::shared_ptr<const Input> minus_;
   std::optional<double> every_s_;
   std::vector<BatchItem> items_;
   std::vector<std::string> folder_problems_;

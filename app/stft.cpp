@@ -21,14 +21,17 @@ int run_stft(const Words& words) {
   const auto extension = to_lower(path.extension().string());
   if (extension != ".npy" && extension != ".csv")
     throw UsageError(fmt::format("The output '{}' must end in .npy or .csv.", path.string()));
-  if (line.has("subtract-background"))
-    throw UsageError("--subtract-background is for pictures; 'stft' writes absolute levels.");
+  for (const char* name : {"subtract-background", "tilt"}) {
+    if (line.has(name)) throw UsageError(fmt::format("--{} is for pictures; 'stft' writes absolute levels.", name));
+  }
+  if (line.get("interpolate") == "smooth")
+    throw UsageError("--interpolate is for pictures; for more bins, use --fft-size.");
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
 
   const Input input = open_and_warn(read_one_input(line), stop);
   const double open_ms = clock.elapsed_ms();
-  const Settings settings = choice.resolve(*input.recording);
+  const Settings settings = settings_for(choice, input.recording, engine, stop);
   const auto table = FrameTable::of(Signal::of(input.recording, settings.channel.one(input.recording->channels())),
                                     settings.analysis, settings.view, stop);
   refuse_overwriting(input.spec.path, path);

@@ -32,6 +32,7 @@ void declare_options(CommandLine& line) {
   line.option("live", nullptr, "Show a sound input device");
   line.option("device", "NAME", "For --live: part of the device's name");
   add_sweep_option(line);
+  add_minus_option(line);
   add_label_options(line, "Import these labels: Audacity, Raven or CSV");
   add_setting_options(line);
   add_input_options(line);
@@ -50,6 +51,7 @@ struct Launch {
   std::optional<std::string> screenshot;
   std::optional<std::string> live_device;
   bool timing = false;
+  std::optional<InputSpec> minus = std::nullopt;
 };
 
 Launch read_launch(const CommandLine& line) {
@@ -64,16 +66,18 @@ Launch read_launch(const CommandLine& line) {
   if (line.has("device") && !line.has("live")) throw UsageError("--device needs --live.");
   if (line.has("live") && launch.input) throw UsageError("--live shows a device, so it takes no other input.");
   if (line.has("labels") && !launch.input) throw UsageError("--labels needs a recording.");
+  launch.minus = read_minus(line);
+  if (launch.minus && !launch.sweep.empty())
+    throw UsageError("The window takes --minus or --sweep; 'hopscope render' takes both.");
   launch.timing = line.has("timing");
   launch.screenshot = line.get("screenshot");
   if (launch.screenshot && !to_lower(*launch.screenshot).ends_with(".png"))
     throw UsageError("--screenshot needs a name that ends in .png.");
-  if (launch.input) {
-    if (launch.input->is_file() && access(launch.input->path.c_str(), R_OK) != 0)
-      throw_errno("open", launch.input->path.string());
-    if (launch.screenshot) refuse_overwriting(launch.input->path, *launch.screenshot);
-    launch.labels = read_label_option(line, *launch.input);
+  for (const auto& spec : {launch.input, launch.minus}) {
+    if (spec && spec->is_file() && access(spec->path.c_str(), R_OK) != 0) throw_errno("open", spec->path.string());
+    if (spec && launch.screenshot) refuse_overwriting(spec->path, *launch.screenshot);
   }
+  if (launch.input) launch.labels = read_label_option(line, *launch.input);
   if (launch.screenshot) OutputFile{*launch.screenshot};
   return launch;
 }
@@ -149,9 +153,26 @@ class Launcher {
 
   void on_opened(double open_ms) {
     open_ms_ = open_ms;
-    if (std::exchange(opened_, true)) return;
+    ++opened_;
+    if (opened_ == 2 && launch_.minus) context_.workspace.change(show_difference);
+    if (opened_ > 1) return;
+
     if (launch_.labels) context_.labelling.import(launch_.labels);
     if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
+    if (!launch_.minus) return;
+    context_.workspace.change([](ViewState& state) {
+      toggle_comparison(state);
+      state.active = 0;
+    });
+    context_.loader.open(*launch_.minus);
+  }
+
+  /// The input is B, and what is subtracted A. A range from the command line is meant for their difference.
+  static void show_difference(ViewState& state) {
+    const auto range = state.appearance.db;
+    show_sides(state, Comparison::difference);
+    if (state.comparison != Comparison::off) state.active = 1;
+    state.appearance.db = range;
   }
 
   bool awaits_gpu() const { return launch_.backend == BackendChoice::cuda && !has_heard_of_gpu_; }
@@ -194,7 +215,7 @@ class Launcher {
   Context& context_;
   MainWindow& window_;
   QTimer poll_;
-  bool opened_ = false;
+  int opened_ = 0;
   bool has_heard_of_gpu_ = false;
   double open_ms_ = 0;
 };

@@ -24,7 +24,7 @@ hopscope_library(cpu cpu hopscope_render PkgConfig::HIGHWAY)
 # Vectors without a size known at compile time cannot be kept in the butterflies' arrays.
 target_compile_definitions(hopscope_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
-target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast)
+target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 
 hopscope_library(measure measure hopscope_render)
 hopscope_library(settings settings hopscope_dsp hopscope_audio nlohmann_json::nlohmann_json)

@@ -9,6 +9,7 @@
 #include "engine/base/parallel.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/column_method.hpp"
+#include "engine/cpu/picture_ops.hpp"
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/render/picture.hpp"
 
@@ -19,15 +20,6 @@ namespace {
 constexpr int largest_simd_size = 65536;
 
 float* floats_of(Buffer& buffer) { return static_cast<HostBuffer&>(buffer).data(); }
-
-void subtract_median(std::span<float> row) {
-  std::vector<float> levels;
-  std::copy_if(row.begin(), row.end(), std::back_inserter(levels), [](float db) { return db > floor_db; });
-  if (levels.empty()) return;
-  const auto middle = levels.begin() + std::ssize(levels) / 2;
-  std::nth_element(levels.begin(), middle, levels.end());
-  for (float& db : row) db = above_background(db, *middle);
-}
 
 class CpuBackend final : public Backend {
  public:
@@ -81,41 +73,14 @@ class CpuBackend final : public Backend {
   }
 
   void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) override {
-    // A strip a cache line wide reads a few columns in order and writes whole lines.
-    constexpr std::int64_t strip_pixels = 16;
-    const std::vector<float> silence(job.values);
-    parallel_for(ceil_div(std::ssize(job.slots), strip_pixels), [&](std::int64_t strip, int) {
-      const Range pixels = Range{0, std::ssize(job.slots)}.within({strip * strip_pixels, (strip + 1) * strip_pixels});
-      std::array<const float*, strip_pixels> sources{};
-      sources.fill(silence.data());
-      for (auto x = pixels.begin; x < pixels.end; ++x) {
-        if (job.slots[x] >= 0)
-          sources.at(x - pixels.begin) = columns.host_data() + std::int64_t{job.slots[x]} * job.values;
-      }
-      float* line = floats_of(picture) + job.first_x + pixels.begin;
-      for (const RowBins row : job.rows) {
-        std::array<float, strip_pixels> powers{};
-        for (int bin = row.first; bin < row.end; ++bin) {
-          for (int i = 0; i < strip_pixels; ++i) powers[i] = std::max(powers[i], sources[i][bin]);
-        }
-        for (int i = 0; i < pixels.size(); ++i) line[i] += row.weight * powers[i];
-        line += job.width;
-      }
-    });
+    cpu::compose(job, columns.host_data(), floats_of(picture));
   }
-
-  LevelHistogram finish(Buffer& picture, int width, int height, Background background) override {
-    std::vector<LevelHistogram> histograms(available_threads());
-    parallel_for(height, [&](std::int64_t y, int worker) {
-      const std::span row(floats_of(picture) + y * width, width);
-      cpu::to_db(row.data(), row.size());
-      if (background == Background::subtract) subtract_median(row);
-      auto& counts = histograms[worker].counts;
-      for (const float db : row) ++counts[LevelHistogram::bin_of(db)];
-    });
-    LevelHistogram total;
-    for (const auto& histogram : histograms) total += histogram;
-    return total;
+  PictureLevels finish(const FinishJob& job, Buffer& picture) override { return cpu::finish(job, floats_of(picture)); }
+  LevelHistogram subtract(Buffer& picture, const Buffer& other, std::size_t pixels, float counted_from_db) override {
+    return cpu::subtract({floats_of(picture), pixels}, other.host_data(), counted_from_db);
+  }
+  std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) override {
+    return cpu::sum_cells(job, columns.host_data());
   }
 
   std::unique_ptr<TextureLink> link_texture(unsigned /*texture*/) override {

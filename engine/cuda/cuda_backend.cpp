@@ -73,25 +73,50 @@ class CudaBackend final : public Backend {
 
   void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) override {
     const std::scoped_lock lock(composing_);
-    compose_picture(DeviceBuffer::floats_of(columns), job.values,
-                    upload(job.slots.data(), job.slots.size(), slots_, *stream_), static_cast<int>(job.slots.size()),
-                    upload(job.rows.data(), job.rows.size(), rows_, *stream_), static_cast<int>(job.rows.size()),
-                    DeviceBuffer::floats_of(picture) + job.first_x, job.width, *stream_);
+    DeviceComposeJob on_device{.values = job.values,
+                               .slots = sent(job.slots, slots_).data(),
+                               .slot_count = static_cast<int>(job.slots.size()),
+                               .rows = sent(job.rows, rows_).data(),
+                               .height = static_cast<int>(job.rows.size()),
+                               .width = job.width,
+                               .ends = job.ends,
+                               .lift = job.lift,
+                               .cells = job.map.cells};
+    if (!job.map.shares.empty()) {
+      on_device.shares = sent(job.map.shares, shares_).data();
+      on_device.cell_of_pixel = sent(job.map.cell_of_pixel, across_).data();
+      on_device.band_of_row = sent(job.map.band_of_row, up_).data();
+    }
+    compose_picture(on_device, DeviceBuffer::floats_of(columns), DeviceBuffer::floats_of(picture) + job.first_x,
+                    *stream_);
     // No wait: all that can see the result is on the same stream.
   }
 
-  LevelHistogram finish(Buffer& picture, int width, int height, Background background) override {
+  PictureLevels finish(const FinishJob& job, Buffer& picture) override {
     const std::scoped_lock lock(composing_);
-    LevelHistogram histogram;
-    auto* counts = counts_.reserve<std::uint32_t>(LevelHistogram::bins);
-    check(cudaMemsetAsync(counts, 0, sizeof histogram.counts, stream_->get()), "clear memory");
-    finish_picture(DeviceBuffer::floats_of(picture), width, height, background == Background::subtract, counts,
-                   *stream_);
-    check(cudaMemcpyAsync(histogram.counts.data(), counts, sizeof histogram.counts, cudaMemcpyDeviceToHost,
-                          stream_->get()),
-          "download a histogram");
-    stream_->synchronize();
-    return histogram;
+    PictureLevels levels{.rows = std::vector<RowLevels>(job.height)};
+    auto* const rows = results_.reserve<RowLevels>(job.height);
+    finish_picture(job, DeviceBuffer::floats_of(picture), cleared_counts(), rows, *stream_);
+    fetch(rows, std::span(levels.rows));
+    levels.histogram = fetched_counts();
+    return levels;
+  }
+
+  LevelHistogram subtract(Buffer& picture, const Buffer& other, std::size_t pixels, float counted_from_db) override {
+    const std::scoped_lock lock(composing_);
+    subtract_picture({DeviceBuffer::floats_of(picture), pixels}, DeviceBuffer::floats_of(other), counted_from_db,
+                     cleared_counts(), *stream_);
+    return fetched_counts();
+  }
+
+  std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) override {
+    const std::scoped_lock lock(composing_);
+    std::vector<CellSums> sums(job.columns.size() * job.bins.size());
+    auto* const on_device = results_.reserve<CellSums>(sums.size());
+    cuda::sum_cells({job.values, sent(job.columns, across_), sent(job.bins, up_)}, DeviceBuffer::floats_of(columns),
+                    on_device, *stream_);
+    fetch(on_device, std::span(sums));
+    return sums;
   }
 
   void prepare(const std::stop_token& stop) override {
@@ -107,6 +132,30 @@ class CudaBackend final : public Backend {
   std::unique_ptr<TextureLink> link_texture(unsigned texture) override { return make_texture_link(texture); }
 
  private:
+  template <class Value>
+  std::span<const Value> sent(std::span<const Value> values, DeviceMemory& memory) const {
+    return {load_table(values, memory, *stream_), values.size()};
+  }
+
+  template <class Value>
+  void fetch(const Value* on_device, std::span<Value> out) const {
+    check(cudaMemcpyAsync(out.data(), on_device, out.size_bytes(), cudaMemcpyDeviceToHost, stream_->get()),
+          "download a result");
+    stream_->synchronize();
+  }
+
+  std::uint32_t* cleared_counts() {
+    auto* const counts = counts_.reserve<std::uint32_t>(LevelHistogram::bins);
+    check(cudaMemsetAsync(counts, 0, sizeof(LevelHistogram::counts), stream_->get()), "clear memory");
+    return counts;
+  }
+
+  LevelHistogram fetched_counts() const {
+    LevelHistogram histogram;
+    fetch<std::uint32_t>(counts_.as<std::uint32_t>(), histogram.counts);
+    return histogram;
+  }
+
   cudaDeviceProp device_;
   std::shared_ptr<const Stream> stream_;
   std::timed_mutex analysing_;
@@ -114,7 +163,11 @@ class CudaBackend final : public Backend {
   std::mutex composing_;  ///< Guards the tables below.
   DeviceMemory slots_;
   DeviceMemory rows_;
+  DeviceMemory shares_;
+  DeviceMemory across_;  ///< For each pixel, or each span of columns.
+  DeviceMemory up_;      ///< For each row, or each span of bins.
   DeviceMemory counts_;
+  DeviceMemory results_;
 };
 
 std::shared_ptr<Backend> make_backend(const CudaOptions& options) { return std::make_shared<CudaBackend>(options); }

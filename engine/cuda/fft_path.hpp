@@ -39,13 +39,6 @@ std::vector<float> arranged(const Tapers& tapers, std::size_t pitch, IndexOf ind
   return weights;
 }
 
-template <class Entry>
-const Entry* load_table(const std::vector<Entry>& table, DeviceMemory& memory, const Stream& stream) {
-  constexpr std::size_t usual_bytes = 256 << 10;  // Growing later would wait for the device.
-  memory.reserve(usual_bytes);
-  return upload(table.data(), table.size(), memory, stream);
-}
-
 /// From the fastest to the most general: a kernel for each power of two, one for all sizes with small factors, one for
 /// all short frames, and cuFFT.
 std::unique_ptr<FftPath> make_fused_path(const Stream& stream);

@@ -7,7 +7,7 @@
 #include "engine/cuda/resources.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/reassignment.hpp"
-#include "engine/dsp/rows.hpp"
+#include "engine/render/picture_jobs.hpp"
 
 /// What host code knows of the kernels: their arguments, and functions that launch them without waiting.
 namespace hopscope::cuda {
@@ -158,11 +158,30 @@ void pool_cells(const CellTarget& cells, Range columns, const PoolTarget& target
 
 // Pictures.
 
-void compose_picture(const float* columns, int values, const std::int32_t* slots, int slot_count, const RowBins* rows,
-                     int height, float* picture, int width, const Stream& stream);
-/// Turns power into dB, subtracts each row's median if asked, and adds the levels to a histogram.
-void finish_picture(float* picture, int width, int height, bool subtract_median, std::uint32_t* histogram,
+/// A ComposeJob whose tables are on the device.
+struct DeviceComposeJob {
+  int values;
+  const std::int32_t* slots;
+  int slot_count;
+  const RowBins* rows;
+  int height;
+  int width;
+  SpectrumEnds ends;
+  PeakLift lift;
+  const float* shares = nullptr;  ///< Null for a layer that has it all.
+  int cells = 0;
+  const float* cell_of_pixel = nullptr;
+  const float* band_of_row = nullptr;
+};
+
+// These do what Backend's functions of those names do. The histograms are added to.
+void compose_picture(const DeviceComposeJob& job, const float* columns, float* picture, const Stream& stream);
+void finish_picture(const FinishJob& job, float* picture, std::uint32_t* histogram, RowLevels* rows,
                     const Stream& stream);
+void subtract_picture(std::span<float> picture, const float* other, float counted_from_db, std::uint32_t* histogram,
+                      const Stream& stream);
+/// The job's spans are on the device.
+void sum_cells(const CellJob& job, const float* columns, CellSums* sums, const Stream& stream);
 void write_surface(const float* picture, int width, int height, cudaSurfaceObject_t surface, const Stream& stream);
 
 }  // namespace hopscope::cuda

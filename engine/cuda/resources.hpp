@@ -99,4 +99,12 @@ const T* upload(const T* values, std::size_t count, DeviceMemory& memory, const 
   return device;
 }
 
+/// Likewise for a vector or span, whose successors will vary in size.
+template <class Table>
+auto load_table(const Table& table, DeviceMemory& memory, const Stream& stream) {
+  constexpr std::size_t usual_bytes = 256 << 10;  // Growing later would wait for the device.
+  memory.reserve(usual_bytes);
+  return upload(table.data(), table.size(), memory, stream);
+}
+
 }  // namespace hopscope::cuda

@@ -7,12 +7,17 @@
 
 namespace hopscope {
 
-enum class Method { stft, reassigned, multitaper, multires };
+enum class Method { stft, reassigned, multitaper, multires, adaptive };
+enum class Interpolation { smooth, none };
 enum class Unit { dbfs, psd };
 enum class Pool { max, mean };
 template <>
 struct EnumNames<Method> {
-  static constexpr std::array names{"stft", "reassigned", "multitaper", "multires"};
+  static constexpr std::array names{"stft", "reassigned", "multitaper", "multires", "adaptive"};
+};
+template <>
+struct EnumNames<Interpolation> {
+  static constexpr std::array names{"smooth", "none"};
 };
 template <>
 struct EnumNames<Unit> {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -45,6 +46,12 @@ std::string format_clock(double seconds, int decimals) {
 std::string format_bandwidth(double hz) {
   if (hz >= 999.5e3) return fmt::format("{:.3g} MHz", hz / 1e6);
   return hz >= 999.5 ? fmt::format("{:.3g} kHz", hz / 1e3) : fmt::format("{:.3g} Hz", hz);
+}
+
+std::string format_frequency(double hz, double step_hz) {
+  const auto decimals = static_cast<int>(std::lround(-std::log10(std::clamp(step_hz, 0.01, 1000.0))));
+  if (decimals >= 0) return fmt::format("{:.{}f} Hz", hz, decimals);
+  return fmt::format("{:.{}f} kHz", hz / 1000, 3 + decimals);
 }
 
 double note_number(double hz, double a4_hz) { return 69 + 12 * std::log2(hz / a4_hz); }

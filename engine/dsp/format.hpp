@@ -13,6 +13,9 @@ std::string format_clock(double seconds, int decimals);
 /// Three significant digits and a unit: "23.4 Hz", "1.5 kHz".
 std::string format_bandwidth(double hz);
 
+/// Down to the power of ten nearest to `step_hz`, and to 0.01 Hz at the finest: "1000.4 Hz", "63.87 kHz".
+std::string format_frequency(double hz, double step_hz);
+
 /// Semitones above C-1 (the MIDI number): A4 is 69.
 double note_number(double hz, double a4_hz);
 double note_frequency(double number, double a4_hz);

@@ -38,9 +38,28 @@ struct LevelHistogram {
     return bin < 0 ? 0 : (bin < bins ? bin : bins - 1);
   }
   LevelHistogram& operator+=(const LevelHistogram& other);
+};
 
-  /// Automatic contrast, in steps of 5 dB so that it stays calm: from about the background up to the peak.
-  DbRange contrast() const;
+/// One row of a picture, in whole dB.
+struct RowLevels {
+  // The levels that 15, 50 and 98 % of its pixels above the floor stay under.
+  float quiet_db = floor_db;
+  float median_db = floor_db;
+  float loud_db = floor_db;
+  float peak_db = floor_db;
+
+  /// From the histogram of its `width` pixels.
+  HOPSCOPE_HOST_DEVICE static RowLevels of(const std::uint32_t* counts, std::uint32_t width, int peak_bin) {
+    int bin = 0;
+    std::uint32_t below = 0;
+    const auto rise_to = [&](std::uint32_t percent) {
+      while (100 * below < percent * (width - counts[0])) below += counts[++bin];
+      return floor_db + static_cast<float>(bin < peak_bin ? bin : peak_bin);
+    };
+    const bool is_mostly_silent = 100 * counts[0] > 95 * width;  // Silence is then its background.
+    return {is_mostly_silent ? floor_db : rise_to(15), is_mostly_silent ? floor_db : rise_to(50), rise_to(98),
+            floor_db + static_cast<float>(peak_bin)};
+  }
 };
 
 }  // namespace hopscope

@@ -7,8 +7,18 @@ namespace hopscope {
 
 const MethodInfo& method_info(Method method) {
   static const std::array<MethodInfo, EnumNames<Method>::names.size()> table{
-      MethodInfo{.purpose = "is the plain spectrogram"}, reassigned_method(), multitaper_method(), multires_method()};
+      MethodInfo{.purpose = "is the plain spectrogram"}, reassigned_method(), multitaper_method(), multires_method(),
+      adaptive_method()};
   return table.at(static_cast<std::size_t>(method));
+}
+
+bool suits_its_method(const Analysis& analysis) {
+  try {
+    method_info(analysis.method).validate(analysis);
+    return true;
+  } catch (const UsageError&) {
+    return false;
+  }
 }
 
 TaperShapes TaperShapes::summed(std::vector<std::vector<double>> shapes, Unit unit, double rate_hz) {

@@ -27,6 +27,12 @@ struct BlendBand {
   std::function<double(double frequency)> share;
 };
 
+/// How much of a signal a picture's pixel spans. The height is that of its thinnest row.
+struct PixelSize {
+  double samples = 1;
+  double cycles_per_sample = 0;
+};
+
 /// The defaults describe the plain STFT.
 struct MethodInfo {
   const char* purpose = "";  ///< Follows the name in a tooltip.
@@ -47,15 +53,20 @@ struct MethodInfo {
   double (*line_width_bins)(const Analysis& analysis) = window_line_width_bins;
   /// Null unless the picture is a blend of several STFTs.
   std::vector<BlendBand> (*bands)(const Analysis& analysis, std::int64_t signal_length) = nullptr;
+  /// Null unless the picture takes the sharpest of several STFTs for each region.
+  std::vector<Analysis> (*sizes)(const Analysis& analysis, const PixelSize& pixel,
+                                 std::int64_t signal_length) = nullptr;
 
   static TaperShapes window_taper(const Analysis& analysis, double rate_hz, const std::stop_token& stop);
   static double window_line_width_bins(const Analysis& analysis);
 };
 
 const MethodInfo& method_info(Method method);
+bool suits_its_method(const Analysis& analysis);
 
 MethodInfo reassigned_method();
 MethodInfo multitaper_method();
 MethodInfo multires_method();
+MethodInfo adaptive_method();
 
 }  // namespace hopscope

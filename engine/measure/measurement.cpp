@@ -53,13 +53,14 @@ class Pooled {
   std::vector<float> power_;
 };
 
-/// Frames wholly inside the box where there are any, so that nothing before or after it counts. Otherwise one
-/// frame on the box's middle.
+/// The signal's own frames that lie wholly inside the box, so that nothing before or after it counts, and none moves
+/// with its edges. Where there are none, one frame on the box's middle.
 void place_frames(FrameGrid& frames, const Box& box, double rate_hz) {
-  const std::int64_t first = std::llround(box.start_s * rate_hz);
-  const std::int64_t spare = std::llround(box.end_s * rate_hz) - first - frames.size;
+  const Range samples{std::llround(box.start_s * rate_hz), std::llround(box.end_s * rate_hz)};
+  const std::int64_t first = frames.start(ceil_div(samples.begin - frames.first_sample, frames.hop));
+  const std::int64_t spare = samples.end - first - frames.size;
   frames.count = spare >= 0 ? 1 + spare / frames.hop : 1;
-  frames.first_sample = first + (spare >= 0 ? spare % frames.hop : spare) / 2;
+  frames.first_sample = spare >= 0 ? first : samples.begin + (samples.size() - frames.size) / 2;
   frames.first_position = static_cast<double>(frames.first_sample) + frames.size / 2.0;
 }
 

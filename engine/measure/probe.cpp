@@ -14,6 +14,7 @@ namespace hopscope {
 Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start, const std::stop_token& stop)
     : rate_hz_(signal.rate_hz()),
       hz_per_bin_(rate_hz_ / analysis.fft_size()),
+      unit_(analysis.unit),
       search_half_bins_(analysis.window.type == WindowType::flattop ? 5 : 2),
       samples_(analysis.size),
       levels_(analysis.bins()) {
@@ -55,12 +56,24 @@ float Probe::level_at(double hz) const { return levels_[bin_of(hz)]; }
 
 std::optional<Peak> Probe::peak_near(double low_hz, double high_hz) const {
   const auto last = std::ssize(levels_) - 1;
-  auto bin =
-      std::max_element(levels_.begin() + bin_of(low_hz), levels_.begin() + bin_of(high_hz) + 1) - levels_.begin();
-  while (bin < last && levels_[bin + 1] > levels_[bin]) ++bin;
-  while (bin > 0 && levels_[bin - 1] > levels_[bin]) --bin;
-  if (levels_[bin] <= floor_db) return std::nullopt;
-  return fit(static_cast<double>(bin) * hz_per_bin_, 0, rate_hz_ / 2);
+  // A peak inside the range may have its strongest bin just outside.
+  std::vector<std::int64_t> tops;
+  const int beyond = static_cast<int>(search_half_bins_ * std::ssize(levels_) / std::ssize(samples_));
+  for (auto bin = std::max<std::int64_t>(0, bin_of(low_hz) - beyond); bin <= std::min(last, bin_of(high_hz) + beyond);
+       ++bin) {
+    const float level = levels_[bin];
+    if (level > floor_db && level >= levels_[std::max<std::int64_t>(0, bin - 1)] &&
+        level >= levels_[std::min(last, bin + 1)])
+      tops.push_back(bin);
+  }
+  std::ranges::stable_sort(tops, std::greater(), [&](std::int64_t bin) { return levels_[bin]; });
+
+  constexpr std::size_t most_tries = 3;  // The strongest at each end may turn out to lie outside.
+  for (const std::int64_t bin : std::span(tops).first(std::min(most_tries, tops.size()))) {
+    const Peak peak = fit(static_cast<double>(bin) * hz_per_bin_, 0, rate_hz_ / 2);
+    if (peak.hz >= low_hz && peak.hz <= high_hz) return peak;
+  }
+  return std::nullopt;
 }
 
 /// Weighted least squares for a cos + b sin. Fitting both at once accounts for the tone's mirror image.
@@ -94,15 +107,25 @@ Probe::Fit Probe::fit_at(double hz) const {
   return {a * xc + b * xs, std::hypot(a, b)};
 }
 
+Peak Probe::peak_at(double hz) const {
+  const Fit sine = fit_at(hz);
+  double energy = 0;
+  for (std::size_t n = 0; n < samples_.size(); ++n) energy += fit_weights_[n] * samples_[n] * samples_[n];
+  const double unexplained = energy > 0 ? std::max(0.0, 1 - sine.explained / energy) : 1;
+
+  const double dbfs = std::max<double>(floor_db, 20 * std::log10(sine.amplitude));
+  return {.hz = hz,
+          .dbfs = dbfs,
+          .level_db = unit_ == Unit::dbfs ? dbfs : level_at(hz),
+          .step_hz = std::min(0.01, std::sqrt(unexplained) / 10) * rate_hz_ / static_cast<double>(samples_.size())};
+}
+
 Peak Probe::fit(double hz, double low_hz, double high_hz) const {
   // The search starts from the best of a coarse scan, since a wide main lobe can put the strongest bin off centre.
   const double bin_hz = rate_hz_ / static_cast<double>(samples_.size());
   // Less than half a period in the frame cannot be told from an offset, and would fit with any amplitude.
   const double lowest = std::max(low_hz, bin_hz / 2);
   const double highest = std::min(high_hz, (rate_hz_ - bin_hz) / 2);
-  const auto peak_at = [&](double at_hz) {
-    return Peak{at_hz, std::max<double>(floor_db, 20 * std::log10(fit_at(at_hz).amplitude))};
-  };
   if (lowest > highest) return peak_at(hz);
   double centre = std::clamp(hz, lowest, highest);
   double best = fit_at(centre).explained;

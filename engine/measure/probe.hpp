@@ -11,6 +11,9 @@ namespace hopscope {
 struct Peak {
   double hz = 0;
   double dbfs = 0;
+  double level_db = 0;  ///< In the analysis's unit. As a density it is the nearest bin's.
+  /// Finer digits of `hz` mean nothing: a hundredth of a bin, or less where the sine explains nearly all of the frame.
+  double step_hz = 0;
 };
 
 /// One frame, read from the samples in double precision. Nothing in it depends on a view or a picture.
@@ -27,8 +30,7 @@ class Probe {
   double hz_per_bin() const { return hz_per_bin_; }
   float level_at(double hz) const;
 
-  /// The strongest peak between two frequencies or, with none there, the one that the slope leads up to.
-  /// Nothing in silence.
+  /// The strongest peak between two frequencies. Nothing where there is only silence or a slope.
   std::optional<Peak> peak_near(double low_hz, double high_hz) const;
   /// The sine that best fits the frame near `hz` and between two limits. A steady tone reads true with
   /// any window, between bins, near 0 Hz, and where the frame overhangs the signal.
@@ -40,10 +42,12 @@ class Probe {
     double amplitude;
   };
   Fit fit_at(double hz) const;
+  Peak peak_at(double hz) const;
   std::int64_t bin_of(double hz) const;
 
   double rate_hz_;
   double hz_per_bin_;
+  Unit unit_;
   int search_half_bins_;  ///< How far from the strongest bin a tone can be.
   std::vector<float> samples_;
   std::vector<double> fit_weights_;

@@ -51,6 +51,8 @@ void measure_overlap(const std::vector<double>& weights, std::int64_t hop, Windo
   figures.unseen_fraction = 1 - static_cast<double>(seen) / static_cast<double>(hop);
   figures.weakest_weight =
       hop > size ? 0 : *std::min_element(best.begin(), best.end()) / *std::max_element(best.begin(), best.end());
+  const auto [least_sum, greatest_sum] = std::ranges::minmax(sum);
+  figures.has_flat_sum = hop <= size && least_sum > 0.99 * greatest_sum;
   const auto span = std::max(3 * hop, size);
   for (std::int64_t n = 0; n < span; n += std::max<std::int64_t>(1, span / curve_points)) {
     figures.overlap.push_back({static_cast<double>(n), n % hop < size ? sum[n % hop] : 0});
@@ -65,6 +67,11 @@ std::string WindowFigures::coverage() const {
                        100 * unseen_fraction);
   }
   const double loss_db = -20 * std::log10(weakest_weight) + 0.0;
+  if (has_flat_sum) {
+    return fmt::format(
+        "The sum is flat, so all samples count alike. In its nearest frame, a click reads at most {:.1f} dB low.",
+        loss_db);
+  }
   if (loss_db > 3.02) {
     return fmt::format("This hop leaves samples under-weighted: a click between two frames reads up to {:.1f} dB low.",
                        loss_db);

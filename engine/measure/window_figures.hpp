@@ -22,6 +22,7 @@ struct WindowFigures {
   double scalloping_db = 0;  ///< Lost by a tone halfway between two bins.
   /// The least that any sample counts in its best frame, against one in the middle of a frame.
   double weakest_weight = 0;
+  bool has_flat_sum = false;   ///< To within a per cent.
   double unseen_fraction = 0;  ///< Of samples that no frame weights at all.
 
   std::vector<CurvePoint> shape;     ///< Weight against samples.

@@ -9,10 +9,9 @@
 #include "engine/audio/recording.hpp"
 #include "engine/base/progress.hpp"
 #include "engine/dsp/grid.hpp"
-#include "engine/dsp/levels.hpp"
 #include "engine/dsp/reassignment.hpp"
-#include "engine/dsp/rows.hpp"
 #include "engine/dsp/tapers.hpp"
+#include "engine/render/picture_jobs.hpp"
 
 namespace hopscope {
 
@@ -45,15 +44,6 @@ struct ColumnJob {
   }
 };
 
-/// Adds columns to a picture of linear power.
-struct ComposeJob {
-  int values = 0;                       ///< Floats per column.
-  std::span<const std::int32_t> slots;  ///< For each pixel from first_x on: its column's place in the buffer, or -1.
-  std::span<const RowBins> rows;
-  int first_x = 0;
-  int width = 0;  ///< Of the whole picture.
-};
-
 /// Where time went. The stages overlap, so each is its share of the elapsed time, and they add up to it.
 struct StageTimes {
   double read_ms = 0;
@@ -72,8 +62,6 @@ struct StageTimes {
     return *this;
   }
 };
-
-enum class Background { keep, subtract };
 
 /// An OpenGL R32F texture that a back end writes directly. Make, use and destroy it with its GL context current.
 class TextureLink {
@@ -109,8 +97,11 @@ class Backend {
   virtual StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
                              const std::stop_token& stop, const Progress& progress = {}) = 0;
   virtual void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) = 0;
-  /// Turns a picture's power into dB, in place. A row's background is its median over the pixels above the floor.
-  virtual LevelHistogram finish(Buffer& picture, int width, int height, Background background) = 0;
+  virtual PictureLevels finish(const FinishJob& job, Buffer& picture) = 0;
+  /// Takes one finished picture from another, in place. The histogram has the pixels at which both reach that level.
+  virtual LevelHistogram subtract(Buffer& picture, const Buffer& other, std::size_t pixels, float counted_from_db) = 0;
+  /// Laid out [span of columns][span of bins]. The spans of bins must rise.
+  virtual std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) = 0;
 
   /// Makes in advance what the size slider's stops need. It may run while other threads analyse.
   virtual void prepare(const std::stop_token& /*stop*/) {}

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/base/stopwatch.hpp"
+#include "engine/dsp/contrast.hpp"
+#include "engine/dsp/methods.hpp"
 
 namespace hopscope {
 namespace {
@@ -24,38 +26,59 @@ std::int64_t capacity_for(const Layer& layer, const PictureRequest& request, std
   return std::max<std::int64_t>(1, std::min(affordable, in_view));
 }
 
+/// The pixels whose frames lie wholly inside the signal. At its ends a DC offset or a loud tone breaks off with a
+/// click.
+Range inner_pixels(const PictureRequest& request) {
+  const double margin_s = request.analysis.size / request.signal.rate_hz();
+  const auto pixel_at = [&](double seconds) {
+    return std::llround(std::clamp(request.view.fraction_of_time(seconds), -1.0, 2.0) * request.width);
+  };
+  const Range all{0, request.width};
+  const Range inner = all.within({pixel_at(margin_s) + 1, pixel_at(request.signal.duration_s() - margin_s) - 1});
+  return 2 * inner.size() < all.size() ? all : inner;
+}
+
 }  // namespace
 
-Drawing::Drawing(std::shared_ptr<Backend> backend, PictureRequest request, std::vector<ColumnCache>& caches,
-                 int sharers, const std::stop_token& stop)
-    : backend_(std::move(backend)), request_(std::move(request)), caches_(&caches) {
+Drawing::Drawing(std::shared_ptr<Backend> backend, PictureRequest request, DrawingMemory& memory, int sharers,
+                 const std::stop_token& stop)
+    : backend_(std::move(backend)),
+      request_(std::move(request)),
+      memory_(&memory),
+      budget_bytes_(backend_->column_budget_bytes() / sharers) {
   const Stopwatch stopwatch;
   layers_ = plan_layers(request_, stop);
-  caches.resize(layers_.size());
+  memory.caches.resize(layers_.size());
   levels_ = backend_->allocate(static_cast<std::size_t>(request_.width) * request_.height, Backend::Contents::zeros);
-  for (std::size_t index = 0; index < layers_.size(); ++index) {
-    capacities_.push_back(capacity_for(layers_[index], request_, backend_->column_budget_bytes() / sharers));
-    caches[index].adopt(backend_, layers_[index].job, capacities_.back());
-  }
   total_ms_ = stopwatch.elapsed_ms();
 }
 
 void Drawing::draw(Range pixels, const std::stop_token& stop, const Progress& progress) {
   const Stopwatch stopwatch;
-  for (std::size_t index = 0; index < layers_.size(); ++index)
-    draw_layer(index, pixels, stop, progress.step(index, layers_.size()));
+  const bool must_choose = method_info(request_.analysis.method).sizes != nullptr && layers_.size() > 1 && !shares_;
+  const double choosing = must_choose ? 0.5 : 0;
+  if (must_choose)
+    shares_ = memory_->chooser.choose(*backend_, request_, layers_, stop, progress.between(0, choosing), times_);
+
+  const Progress of_layers = progress.between(choosing, 1);
+  for (std::size_t index = 0; index < layers_.size(); ++index) {
+    if (!shares_ || !shares_->of_layer[index].empty())
+      draw_layer(index, pixels, stop, of_layers.step(index, layers_.size()));
+  }
   total_ms_ += stopwatch.elapsed_ms();
 }
 
 void Drawing::draw_layer(std::size_t index, Range pixels, const std::stop_token& stop, const Progress& progress) {
   const Layer& layer = layers_[index];
-  ColumnCache& cache = caches_->at(index);
+  ColumnCache& cache = memory_->caches.at(index);
+  const std::int64_t capacity = capacity_for(layer, request_, budget_bytes_);
+  cache.adopt(backend_, layer.job, capacity);
   const auto fraction_at = [&](std::int64_t x) {
     return static_cast<double>(x - pixels.begin) / static_cast<double>(pixels.size());
   };
 
   for (Range strip{pixels.begin, pixels.begin}; strip.end < pixels.end;) {
-    strip = next_strip(layer.pixels, {strip.end, pixels.end}, capacities_[index]);
+    strip = next_strip(layer.pixels, {strip.end, pixels.end}, capacity);
     times_ += cache.fill(layer.pixels.columns(strip), stop,
                          progress.between(fraction_at(strip.begin), fraction_at(strip.end)));
 
@@ -65,16 +88,41 @@ void Drawing::draw_layer(std::size_t index, Range pixels, const std::stop_token&
       const auto column = layer.pixels.of_pixel[x];
       slots.push_back(column == PixelColumns::none ? -1 : cache.slot(column));
     }
-    backend_->compose({layer.job.values, slots, layer.rows, static_cast<int>(strip.begin), request_.width},
-                      cache.buffer(), *levels_);
+    const ComposeJob job{.values = layer.job.values,
+                         .slots = slots,
+                         .rows = layer.rows,
+                         .first_x = static_cast<int>(strip.begin),
+                         .width = request_.width,
+                         .ends = {layer.job.tapers->fft_size, layer.job.tapers->edge_gain},
+                         .lift = layer.lift,
+                         .map = shares_ ? shares_->map(index, strip) : ShareMap()};
+    backend_->compose(job, cache.buffer(), *levels_);
   }
 }
 
 Picture Drawing::finish() {
   const Stopwatch stopwatch;
-  const auto histogram = backend_->finish(*levels_, request_.width, request_.height, request_.background);
+  const PictureLevels levels = backend_->finish(
+      {request_.width, request_.height, request_.background, inner_pixels(request_), shares_.has_value()}, *levels_);
+  constexpr double dc_reach_bins = 3;
+  const auto contrast =
+      auto_contrast(levels.rows, request_.view, dc_reach_bins * request_.signal.rate_hz() / request_.analysis.size);
   times_.compose_ms = total_ms_ + stopwatch.elapsed_ms() - times_.total_ms();
-  return {request_, backend_, levels_, histogram, times_};
+  return {request_, backend_, levels_, levels.histogram, times_, contrast};
+}
+
+Picture Drawing::finish_less(const Picture& other) {
+  Picture picture = finish();
+  // What is too faint to show in either picture is mostly noise, and must not widen the range.
+  const auto lowest_db = [](const Picture& one) { return static_cast<float>(one.contrast.value_or(DbRange()).low); };
+  const Stopwatch stopwatch;
+  picture.histogram =
+      backend_->subtract(*levels_, *other.levels, static_cast<std::size_t>(request_.width) * request_.height,
+                         std::min(lowest_db(picture), lowest_db(other)));
+  picture.contrast = difference_contrast(picture.histogram);
+  picture.times.compose_ms += stopwatch.elapsed_ms();
+  picture.times += other.times;
+  return picture;
 }
 
 }  // namespace hopscope

@@ -1,29 +1,37 @@
 #pragma once
 
 #include "engine/render/column_cache.hpp"
-#include "engine/render/layers.hpp"
-#include "engine/render/picture.hpp"
+#include "engine/render/size_chooser.hpp"
 
 namespace hopscope {
+
+/// What one drawing leaves for the next.
+struct DrawingMemory {
+  std::vector<ColumnCache> caches;  ///< One for each layer.
+  SizeChooser chooser;
+};
 
 /// A picture in the making. Draw each pixel column once, in any order, and then finish it.
 class Drawing {
  public:
-  /// The caches, one for each layer, must outlive it. `sharers` split the back end's budget for columns.
-  Drawing(std::shared_ptr<Backend> backend, PictureRequest request, std::vector<ColumnCache>& caches, int sharers,
+  /// The memory must outlive it. `sharers` split the back end's budget for columns.
+  Drawing(std::shared_ptr<Backend> backend, PictureRequest request, DrawingMemory& memory, int sharers,
           const std::stop_token& stop);
 
   void draw(Range pixels, const std::stop_token& stop, const Progress& progress);
   Picture finish();
+  /// Finishes it as its difference from a picture of the same back end.
+  Picture finish_less(const Picture& other);
 
  private:
   void draw_layer(std::size_t index, Range pixels, const std::stop_token& stop, const Progress& progress);
 
   std::shared_ptr<Backend> backend_;
   PictureRequest request_;
-  std::vector<ColumnCache>* caches_;
+  DrawingMemory* memory_;
   std::vector<Layer> layers_;
-  std::vector<std::int64_t> capacities_;  ///< Of the caches, in columns.
+  std::optional<LayerShares> shares_;  ///< Where the layers compete, from the first draw on.
+  std::size_t budget_bytes_;
   std::shared_ptr<Buffer> levels_;
   StageTimes times_;
   double total_ms_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
@@ -11,18 +12,38 @@
 namespace hopscope {
 namespace {
 
-PixelGrid pixel_grid(const PictureRequest& request) {
-  const double rate_hz = request.signal.rate_hz();
-  return PixelGrid::of(request.view.start_s * rate_hz, request.view.end_s * rate_hz, request.width);
+double row_edge_hz(const PictureRequest& request, double y) {
+  return request.view.frequency_at(1 - y / request.height);
 }
 
-Layer stft_layer(const PictureRequest& request, const Analysis& analysis, const std::stop_token& stop) {
+/// In cycles per sample. On every scale, rows only get thinner towards the bottom.
+double row_height(const PictureRequest& request, int y) {
+  return (row_edge_hz(request, y) - row_edge_hz(request, y + 1)) / request.signal.rate_hz();
+}
+
+/// A padded spectrum keeps only the bins up to the view's top. They are rounded up, so that most pans keep the columns.
+void use_interpolated_rows(const PictureRequest& request, Layer& layer) {
+  const int fft_size = layer.job.tapers->fft_size;
+  layer.rows = interpolated_row_table(request.view, request.height, fft_size, request.signal.rate_hz());
+  const auto needed = static_cast<unsigned>(std::ranges::max(layer.rows, {}, &RowBins::end).end);
+  layer.job.values = std::min(layer.job.values, static_cast<int>(std::bit_ceil(needed)));
+}
+
+/// `last_row` is the lowest that will show it.
+Layer stft_layer(const PictureRequest& request, Analysis analysis, int last_row, const std::stop_token& stop) {
   const auto pixels = pixel_grid(request);
   const auto hop = analysis.hop_for(pixels.samples);
   // Checked before the tapers are made, which takes seconds at the largest sizes.
   check_work(std::min(pixels.samples * pixels.width, static_cast<double>(request.signal.length)) /
              static_cast<double>(hop) * analysis.fft_size() * analysis.taper_count());
-  Layer layer{frame_job(request.signal, analysis, hop, stop), {}, {}};
+
+  Smoothing smoothing;
+  if (request.interpolation == Interpolation::smooth && !method_info(analysis.method).reassigns) {
+    smoothing = Smoothing::of(analysis, row_height(request, last_row) * analysis.size);
+    if (smoothing.fft_size != analysis.fft_size()) analysis.padded_size = smoothing.fft_size;
+  }
+
+  Layer layer{.job = frame_job(request.signal, analysis, hop, stop), .lift = smoothing.lift};
   layer.pixels = PixelColumns::of(pixels, layer.job.frames, request.signal.length);
   auto& grid = layer.pixels.grid;
   if (request.preview) {
@@ -31,12 +52,17 @@ Layer stft_layer(const PictureRequest& request, const Analysis& analysis, const 
     grid.adopts_last_frame = false;
   }
   layer.job.grid = grid;
-  layer.rows = row_table(request.view, request.height, analysis.fft_size(), request.signal.rate_hz());
+
+  if (smoothing.interpolates) {
+    use_interpolated_rows(request, layer);
+  } else {
+    layer.rows = row_table(request.view, request.height, analysis.fft_size(), request.signal.rate_hz());
+  }
   return layer;
 }
 
 Layer reassigned_layer(const PictureRequest& request, const std::stop_token& stop) {
-  Layer layer = stft_layer(request, request.analysis, stop);
+  Layer layer = stft_layer(request, request.analysis, request.height - 1, stop);
   const auto& view = request.view;
   const auto& frames = layer.job.frames;
   const auto& grid = layer.job.grid;
@@ -66,24 +92,50 @@ std::vector<Layer> blended_layers(const PictureRequest& request, const std::vect
   const double rate_hz = request.signal.rate_hz();
   for (const BlendBand& band : bands) {
     const auto weight_of = [&](int y) {
-      return static_cast<float>(band.share(request.view.frequency_at(1 - (y + 0.5) / request.height) / rate_hz));
+      return static_cast<float>(band.share(row_edge_hz(request, y + 0.5) / rate_hz));
     };
-    int y = 0;
-    while (y < request.height && weight_of(y) == 0) ++y;
-    if (y == request.height) continue;
-    Layer layer = stft_layer(request, band.analysis, stop);
-    layer.job.values = band.bins;
-    for (y = 0; y < request.height; ++y) {
-      auto& row = layer.rows[y];
+    int last_row = request.height - 1;
+    while (last_row >= 0 && weight_of(last_row) == 0) --last_row;
+    if (last_row < 0) continue;
+
+    Layer layer = stft_layer(request, band.analysis, last_row, stop);
+    const bool is_cut = band.bins < band.analysis.bins();
+    const std::int64_t bins = std::int64_t{band.bins} * layer.job.tapers->fft_size / band.analysis.fft_size();
+    if (is_cut) layer.job.values = static_cast<int>(std::min<std::int64_t>(layer.job.values, bins));
+    for (int y = 0; y < request.height; ++y) {
+      RowBins& row = layer.rows[y];
       row.weight = weight_of(y);
-      row.end = row.weight > 0 ? std::min(row.end, layer.job.values) : 0;
+      if (row.points == 0) row.end = std::min(row.end, layer.job.values);
+      if (row.weight == 0) row = {};
     }
     layers.push_back(std::move(layer));
   }
   return layers;
 }
 
+std::vector<Layer> untilted_layers(const PictureRequest& request, const std::stop_token& stop) {
+  const Analysis& analysis = request.analysis;
+  const MethodInfo& method = method_info(analysis.method);
+  const int last_row = request.height - 1;
+  if (method.bands != nullptr) return blended_layers(request, method.bands(analysis, request.signal.length), stop);
+  if (!method.reassigns && method.sizes == nullptr) return {stft_layer(request, analysis, last_row, stop)};
+  // Power cannot be gathered, nor sharpness judged, from frames that a preview skips.
+  if (request.preview) return {stft_layer(request, analysis.plain(), last_row, stop)};
+  if (method.reassigns) return {reassigned_layer(request, stop)};
+
+  std::vector<Layer> layers;
+  const PixelSize pixel{.samples = pixel_grid(request).samples, .cycles_per_sample = row_height(request, last_row)};
+  for (const Analysis& plain : method.sizes(analysis, pixel, request.signal.length))
+    layers.push_back(stft_layer(request, plain, last_row, stop));
+  return layers;
+}
+
 }  // namespace
+
+PixelGrid pixel_grid(const PictureRequest& request) {
+  const double rate_hz = request.signal.rate_hz();
+  return PixelGrid::of(request.view.start_s * rate_hz, request.view.end_s * rate_hz, request.width);
+}
 
 void check_image_size(std::int64_t width, std::int64_t height) {
   if (std::min(width, height) < 1 || std::max(width, height) > limits::max_image_side_px ||
@@ -105,15 +157,17 @@ ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t
 }
 
 std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_token& stop) {
-  const Analysis& analysis = request.analysis;
-  validate(analysis);
+  validate(request.analysis);
   check_image_size(request.width, request.height);
 
-  const MethodInfo& method = method_info(analysis.method);
-  if (method.bands != nullptr) return blended_layers(request, method.bands(analysis, request.signal.length), stop);
-  if (!method.reassigns) return {stft_layer(request, analysis, stop)};
-  // Power cannot be gathered from frames that a preview skips.
-  return {request.preview ? stft_layer(request, analysis.plain(), stop) : reassigned_layer(request, stop)};
+  std::vector<Layer> layers = untilted_layers(request, stop);
+  constexpr double pivot_hz = 1000;
+  for (int y = 0; y < request.height && request.tilt_db != 0; ++y) {
+    const double tilt_db = request.tilt_db * std::log2(row_edge_hz(request, y + 0.5) / pivot_hz);
+    const auto gain = static_cast<float>(std::pow(10, std::clamp<double>(tilt_db, floor_db, -floor_db) / 10));
+    for (Layer& layer : layers) layer.rows[y].weight *= gain;
+  }
+  return layers;
 }
 
 }  // namespace hopscope

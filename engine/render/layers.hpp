@@ -6,14 +6,17 @@
 namespace hopscope {
 
 /// One analysis and the pixels that it feeds. A picture is the sum of its layers' power: several for the
-/// multi-resolution method, otherwise one.
+/// multi-resolution and adaptive methods, otherwise one.
 struct Layer {
   ColumnJob job;
   PixelColumns pixels;
   std::vector<RowBins> rows;
+  PeakLift lift = {};
 
   Range columns() const { return pixels.columns({0, std::ssize(pixels.of_pixel)}); }
 };
+
+PixelGrid pixel_grid(const PictureRequest& request);
 
 /// Throws UsageError for a request that has no meaning or is past a limit, and Cancelled.
 std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_token& stop = {});

@@ -4,14 +4,24 @@
 
 namespace hopscope {
 
+PictureRequest PictureRequest::of_minus() const {
+  return {.signal = minus.value().signal,
+          .analysis = minus.value().analysis,
+          .view = view,
+          .width = width,
+          .height = height,
+          .background = background,
+          .preview = preview,
+          .interpolation = interpolation,
+          .tilt_db = tilt_db};
+}
+
 Picture Picture::on_host() const {
   if (levels->host_data() != nullptr) return *this;
   const std::size_t count = static_cast<std::size_t>(request.width) * request.height;
   auto copy = std::make_shared<HostBuffer>(count, Backend::Contents::undefined);
   levels->read(0, {copy->data(), count});
-  Picture picture = *this;
-  picture.levels = std::move(copy);
-  return picture;
+  return {request, backend, std::move(copy), histogram, times, contrast};
 }
 
 HostBuffer::HostBuffer(std::size_t floats, Backend::Contents contents)

@@ -7,6 +7,13 @@
 
 namespace hopscope {
 
+/// What a picture's levels are reduced by.
+struct Subtrahend {
+  Signal signal;
+  Analysis analysis;
+  bool operator==(const Subtrahend&) const = default;
+};
+
 /// Everything that decides a picture's numbers.
 struct PictureRequest {
   Signal signal;
@@ -17,9 +24,14 @@ struct PictureRequest {
   Background background = Background::keep;
   /// One frame per column instead of all: for the screen only, until the exact picture is ready.
   bool preview = false;
+  Interpolation interpolation = Interpolation::none;
+  double tilt_db = 0;  ///< Per octave, about 1 kHz.
+  std::optional<Subtrahend> minus = std::nullopt;
 
   double samples_per_pixel() const { return view.duration_s() * signal.rate_hz() / width; }
   std::int64_t hop() const { return analysis.hop_for(samples_per_pixel()); }
+  /// The picture that is subtracted.
+  PictureRequest of_minus() const;
   bool operator==(const PictureRequest&) const = default;
 };
 
@@ -30,6 +42,7 @@ struct Picture {
   std::shared_ptr<const Buffer> levels;
   LevelHistogram histogram;
   StageTimes times;
+  std::optional<DbRange> contrast;  ///< The automatic range. Nothing for silence.
 
   /// The same picture with its levels in host memory.
   Picture on_host() const;

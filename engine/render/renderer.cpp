@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/audio/channel_splitter.hpp"
-#include "engine/render/drawing.hpp"
+#include "engine/dsp/methods.hpp"
 
 namespace hopscope {
 namespace {
@@ -15,7 +15,7 @@ std::optional<int> shared_strip_px(const Backend& backend, std::span<const Pictu
   if (backend.is_gpu() || requests.size() < 2 || requests.front().preview) return std::nullopt;
   const PictureRequest& first = requests.front();
   const auto is_alike = [&](const PictureRequest& request) {
-    return request.signal.recording == first.signal.recording && request.width == first.width;
+    return request.signal.recording == first.signal.recording && request.width == first.width && !request.minus;
   };
   if (!std::ranges::all_of(requests, is_alike)) return std::nullopt;
 
@@ -25,13 +25,43 @@ std::optional<int> shared_strip_px(const Backend& backend, std::span<const Pictu
   return static_cast<int>(std::min<double>(strip_px, first.width));
 }
 
+StageTimes estimate_drawing(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
+                            const DrawingMemory& memory, const std::stop_token& stop) {
+  const auto layers = plan_layers(request, stop);
+  StageTimes times;
+  for (std::size_t index = 0; index < layers.size(); ++index) {
+    const Layer& layer = layers[index];
+    const Range columns = layer.columns();
+    const auto missing =
+        index < memory.caches.size() ? memory.caches[index].missing(backend, layer.job, columns) : columns.size();
+    if (missing == 0) continue;
+    times.analyse_ms += static_cast<double>(missing) * backend->estimate_column_ms(layer.job);
+
+    // The layers share their samples, so only the first to need them pays.
+    const double share = static_cast<double>(missing) / static_cast<double>(columns.size());
+    times.upload_ms = std::max(times.upload_ms, share * backend->estimate_upload_ms(layer.job, columns));
+  }
+  // Choosing among sizes transforms the view once more.
+  if (method_info(request.analysis.method).sizes != nullptr && layers.size() > 1) times.analyse_ms *= 2;
+  return times;
+}
+
 }  // namespace
 
 Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                          const std::stop_token& stop, const Progress& progress) {
-  Drawing drawing(backend, request, caches_, sharers_, stop);
-  drawing.draw({0, request.width}, stop, progress);
-  return drawing.finish();
+  if (!request.minus) {
+    minus_memory_ = {};
+    Drawing drawing(backend, request, memory_, sharers_, stop);
+    drawing.draw({0, request.width}, stop, progress);
+    return drawing.finish();
+  }
+
+  Drawing own(backend, request, memory_, sharers_, stop);
+  Drawing other(backend, request.of_minus(), minus_memory_, sharers_, stop);
+  own.draw({0, request.width}, stop, progress.step(0, 2));
+  other.draw({0, request.width}, stop, progress.step(1, 2));
+  return own.finish_less(other.finish());
 }
 
 std::optional<std::vector<Picture>> Renderer::render_together(std::span<Renderer> renderers,
@@ -47,7 +77,7 @@ std::optional<std::vector<Picture>> Renderer::render_together(std::span<Renderer
   std::vector<Drawing> drawings;
   drawings.reserve(requests.size());
   for (std::size_t index = 0; index < requests.size(); ++index)
-    drawings.emplace_back(backend, requests[index], renderers[index].caches_, renderers[index].sharers_, stop);
+    drawings.emplace_back(backend, requests[index], renderers[index].memory_, renderers[index].sharers_, stop);
 
   const Range all{0, requests.front().width};
   const std::size_t steps = ceil_div(all.size(), *strip_px) * drawings.size();
@@ -64,19 +94,8 @@ std::optional<std::vector<Picture>> Renderer::render_together(std::span<Renderer
 
 StageTimes Renderer::estimate(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                               const std::stop_token& stop) const {
-  const auto layers = plan_layers(request, stop);
-  StageTimes times;
-  for (std::size_t index = 0; index < layers.size(); ++index) {
-    const Layer& layer = layers[index];
-    const Range columns = layer.columns();
-    const auto missing = index < caches_.size() ? caches_[index].missing(backend, layer.job, columns) : columns.size();
-    if (missing == 0) continue;
-    times.analyse_ms += static_cast<double>(missing) * backend->estimate_column_ms(layer.job);
-
-    // The layers share their samples, so only the first to need them pays.
-    const double share = static_cast<double>(missing) / static_cast<double>(columns.size());
-    times.upload_ms = std::max(times.upload_ms, share * backend->estimate_upload_ms(layer.job, columns));
-  }
+  StageTimes times = estimate_drawing(backend, request, memory_, stop);
+  if (request.minus) times += estimate_drawing(backend, request.of_minus(), minus_memory_, stop);
   return times;
 }
 

@@ -3,8 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "engine/render/column_cache.hpp"
-#include "engine/render/picture.hpp"
+#include "engine/render/drawing.hpp"
 
 namespace hopscope {
 
@@ -32,7 +31,8 @@ class Renderer {
 
  private:
   int sharers_;
-  std::vector<ColumnCache> caches_;  ///< One for each layer.
+  DrawingMemory memory_;
+  DrawingMemory minus_memory_;
 };
 
 }  // namespace hopscope

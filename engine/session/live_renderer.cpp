@@ -86,11 +86,25 @@ std::optional<Pictures> LiveRenderer::exact_if_quick(const BackendPointer& backe
   }
 }
 
+std::optional<Pictures> LiveRenderer::cached_blocks(const BackendPointer& backend, Requests requests,
+                                                    const std::stop_token& stop) {
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    requests[index].interpolation = Interpolation::none;
+    if (renderers_[index].estimate(backend, requests[index], stop).total_ms() > 0) return std::nullopt;
+  }
+  Pictures pictures = exact(backend, requests, stop, {});
+  for (Picture& picture : pictures) picture.request.preview = true;
+  return pictures;
+}
+
 Pictures LiveRenderer::preview(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop) {
+  if (auto blocks = cached_blocks(backend, requests, stop)) return std::move(*blocks);
+
   Requests rough = requests;
   BackendPointer maker = backend;
   for (PictureRequest& request : rough) {
     request.analysis.hop = request.hop();  // Fewer pixels must not change an automatic hop.
+    if (request.minus) request.minus->analysis.hop = request.of_minus().hop();
     request.preview = true;
     // A GPU would first be sent all the samples in view, while the CPU reads only the frames that it needs.
     if (Renderer().estimate(backend, request, stop).upload_ms > 0) maker = engine_.cpu();

@@ -33,6 +33,8 @@ class LiveRenderer {
   /// Nothing where the work is slow, by estimate or by the clock.
   std::optional<Pictures> exact_if_quick(const BackendPointer& backend, const Requests& requests,
                                          const std::stop_token& stop);
+  /// After a frequency zoom that needs longer FFTs, the columns at hand make the best preview. Nothing without them.
+  std::optional<Pictures> cached_blocks(const BackendPointer& backend, Requests requests, const std::stop_token& stop);
   Pictures preview(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop);
 
   Engine& engine_;

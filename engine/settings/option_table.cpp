@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
@@ -68,11 +69,13 @@ SettingOption window_option() {
 SettingOption size_option() {
   return {.name = "size",
           .value_name = "LENGTH",
-          .help = "Window length: 8 to 1048576 samples, or a time such as 25ms (default 2048)",
+          .help = "Window length: 8 to 1048576 samples, a time such as 25ms, or auto for the sharpest (default 2048)",
           .title = "Size",
           .tip = "Window length in samples; any number will do",
           .read =
               [](std::string_view text, const SignalExtent& signal, Settings& settings) {
+                settings.awaits_best_size = text == "auto";
+                if (settings.awaits_best_size) return;
                 settings.analysis.size = static_cast<int>(
                     parse_length(text, Setting{"size"}, signal.rate_hz, limits::min_size, limits::max_size));
               },
@@ -119,6 +122,8 @@ SettingOption fft_size_option() {
               [](std::string_view text, const SignalExtent&, Settings& settings) {
                 Analysis& analysis = settings.analysis;
                 const int fft_size = parse_fft_size(text, analysis.size);
+                if (settings.awaits_best_size)
+                  analysis.size = std::min(analysis.size, static_cast<int>(std::bit_floor<unsigned>(fft_size)));
                 analysis.padded_size = fft_size == analysis.size ? 0 : fft_size;
               },
           .write =
@@ -130,7 +135,7 @@ SettingOption fft_size_option() {
 SettingOption method_option() {
   return {.name = "method",
           .value_name = "NAME",
-          .help = "stft (default), reassigned, multitaper[:NW] or multires",
+          .help = "stft (default), reassigned, multitaper[:NW], multires or adaptive",
           .title = "Method",
           .choices = EnumNames<Method>::names,
           .read = [](std::string_view text, const SignalExtent&,
@@ -195,14 +200,58 @@ SettingOption frequency_option() {
 SettingOption db_option() {
   return {.name = "db",
           .value_name = "MIN:MAX",
-          .help = "Colour range in dB, or auto (default)",
+          .help = "Colour range in dB, auto (default), or auto:SPAN to end that far below the top",
           .title = "Range",
-          .read = [](std::string_view text, const SignalExtent&,
-                     Settings& settings) { settings.appearance.db = parse_db_range(text); },
+          .read =
+              [](std::string_view text, const SignalExtent&, Settings& settings) {
+                constexpr std::string_view automatic = "auto:";
+                if (text.starts_with(automatic)) {
+                  settings.appearance.auto_span_db = parse_number(text.substr(automatic.size()), Setting{"db"}, 1, 400);
+                } else {
+                  settings.appearance.db = parse_db_range(text);
+                }
+              },
           .write =
               [](const Settings& settings, const SignalExtent&) {
                 const auto& range = settings.appearance.db;
-                return range ? Text(fmt::format("{}:{}", range->low, range->high)) : std::nullopt;
+                if (range) return Text(fmt::format("{}:{}", range->low, range->high));
+                const auto& span_db = settings.appearance.auto_span_db;
+                return span_db ? Text(fmt::format("auto:{}", *span_db)) : std::nullopt;
+              }};
+}
+
+SettingOption interpolation_option() {
+  return {.name = "interpolate",
+          .value_name = "NAME",
+          .help = "Between bins: smooth (default with axes) or none (default for --raw and .npy)",
+          .title = "Smooth between bins",
+          .tip = "Follow the continuous spectrum. Without this, each bin is a block (I)",
+          .choices = EnumNames<Interpolation>::names,
+          .read =
+              [](std::string_view text, const SignalExtent&, Settings& settings) {
+                settings.appearance.interpolation = parse_enum<Interpolation>(text, Setting{"interpolate"});
+              },
+          .write =
+              [](const Settings& settings, const SignalExtent&) {
+                const auto& interpolation = settings.appearance.interpolation;
+                return interpolation ? Text(name_of(*interpolation)) : std::nullopt;
+              }};
+}
+
+SettingOption tilt_option() {
+  return {.name = "tilt",
+          .value_name = "DB",
+          .help = "Raise the picture by this much for each octave above 1 kHz (default 0)",
+          .title = "Tilt",
+          .tip = "Raises the picture for each octave above 1 kHz, and lowers it below. Measurements stay absolute",
+          .read =
+              [](std::string_view text, const SignalExtent&, Settings& settings) {
+                settings.appearance.tilt_db =
+                    parse_number(text, Setting{"tilt"}, -Appearance::max_tilt_db, Appearance::max_tilt_db);
+              },
+          .write =
+              [](const Settings& settings, const SignalExtent&) {
+                return text_if(settings.appearance.tilt_db != 0, settings.appearance.tilt_db);
               }};
 }
 
@@ -262,6 +311,8 @@ std::vector<SettingOption> make_table() {
            .title = "Unit",
            .tip = "dBFS gives tones their true level; PSD gives noise its density"},
           [](auto& settings) -> auto& { return settings.analysis.unit; }),
+      interpolation_option(),
+      tilt_option(),
       db_option(),
       choice(
           {.name = "colormap",

@@ -18,7 +18,17 @@ const std::vector<Preset>& built_in_presets() {
       {"music", {{"size", "100ms"}, {"fft-size", "2x"}, {"scale", "log"}, {"freq", "30:16000"}}, true},
       {"birds", {{"size", "11ms"}, {"fft-size", "2x"}, {"freq", "0:12000"}}, true},
       {"bats", {{"size", "1ms"}, {"window", "blackman"}, {"fft-size", "4x"}, {"freq", "10000:150000"}}, true},
-      {"low-frequency", {{"size", "700ms"}, {"freq", "0:500"}}, true}};
+      {"low-frequency", {{"size", "700ms"}, {"freq", "0:500"}}, true},
+      // Praat counts half of a Gaussian window's length. This one is 260 Hz wide at -3 dB, as its "5 ms" is.
+      {.name = "phonetics",
+       .words = {{"window", "gaussian:4.9"},
+                 {"size", "10ms"},
+                 {"freq", "0:5000"},
+                 {"tilt", "6"},
+                 {"db", "auto:70"},
+                 {"colormap", "gray_r"}},
+       .built_in = true,
+       .has_exact_size = true}};
   return presets;
 }
 
@@ -32,7 +42,7 @@ SettingWords Preset::at_rate(double rate_hz) const {
     result[key] = std::to_string(
         std::llround(std::clamp(power_of_two ? std::exp2(std::round(std::log2(samples))) : samples, low, high)));
   };
-  fit_length("size", limits::min_size, limits::max_size, built_in);
+  fit_length("size", limits::min_size, limits::max_size, built_in && !has_exact_size);
   fit_length("hop", 1, limits::max_hop, false);
   if (const auto ends = words.contains("freq") ? split(words.at("freq"), ':') : split("", ':'); ends.size() == 2) {
     const double high = std::min(to_number(ends[1]).value_or(rate_hz), rate_hz / 2);
@@ -45,6 +55,24 @@ SettingWords Preset::at_rate(double rate_hz) const {
 Settings SettingsChoice::resolve(const Recording& recording) const {
   return hopscope::resolve(preset ? merged(preset->at_rate(recording.rate_hz()), words) : words, recording.rate_hz(),
                            recording.duration_s());
+}
+
+Settings SettingsChoice::resolve(const Recording& recording, int best_size) const {
+  const int stand_in = resolve(recording).analysis.size;
+  SettingsChoice sized = *this;
+  for (int size = best_size;; size = size < stand_in ? 2 * size : size / 2) {
+    sized.words["size"] = std::to_string(size);
+    try {
+      return sized.resolve(recording);
+    } catch (const UsageError&) {
+      if (size == stand_in) throw;
+    }
+  }
+}
+
+bool SettingsChoice::gives_size() const {
+  const bool has_fixed_fft_size = words.contains("fft-size") && !words.at("fft-size").ends_with('x');
+  return preset || words.contains("size") || has_fixed_fft_size;
 }
 
 Preset make_preset(std::string name, const Settings& settings, double rate_hz) {

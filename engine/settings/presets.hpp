@@ -9,9 +9,10 @@ struct Preset {
   std::string name;
   SettingWords words;
   bool built_in = false;
+  bool has_exact_size = false;
 
-  /// The words for one rate. A built-in preset's size becomes the nearest power of two, which is the fastest, and
-  /// any preset's lengths and frequency range are cut to what the rate allows.
+  /// The words for one rate. A built-in preset's size becomes the nearest power of two, which is the fastest,
+  /// unless it must be exact. Any preset's lengths and frequency range are cut to what the rate allows.
   SettingWords at_rate(double rate_hz) const;
 };
 
@@ -24,6 +25,10 @@ struct SettingsChoice {
 
   /// Throws UsageError.
   Settings resolve(const Recording& recording) const;
+  /// With a power of two in place of `auto`: this one, or the nearest that the other options allow.
+  Settings resolve(const Recording& recording, int best_size) const;
+  /// Whether it says anything about the size, `auto` included.
+  bool gives_size() const;
 };
 
 /// Keeps the analysis, frequency axis and colours, but not the time range or channel.

@@ -23,10 +23,11 @@ struct EnumNames<Theme> {
   static constexpr std::array names{"light", "dark"};
 };
 
-/// How numbers are shown. No change here needs an FFT.
+/// How numbers are shown. No change here alters a measurement.
 struct Appearance {
   static constexpr double min_a4_hz = 200;
   static constexpr double max_a4_hz = 900;
+  static constexpr double max_tilt_db = 24;
 
   Colormap colormap = Colormap::magma;
   std::optional<DbRange> db;  ///< Automatic where unset.
@@ -34,6 +35,9 @@ struct Appearance {
   bool note_axis = false;
   bool clock_axis = false;
   double a4_hz = 440;
+  std::optional<double> auto_span_db;          ///< An automatic range then ends this far below its top.
+  double tilt_db = 0;                          ///< Per octave.
+  std::optional<Interpolation> interpolation;  ///< Where unset, smooth with axes and none without.
 
   bool operator==(const Appearance&) const = default;
 };
@@ -44,6 +48,7 @@ struct Settings {
   Viewport view;
   Appearance appearance;
   ChannelChoice channel;
+  bool awaits_best_size = false;  ///< The size is a stand-in for `auto`.
 };
 
 /// Settings as people write them, by option name without the dashes: {"size", "25ms"}. A flag's value is "true".

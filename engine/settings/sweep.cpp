@@ -42,6 +42,9 @@ SweepAxis SweepAxis::parse(std::string_view text) {
   SweepAxis axis{names.at(parse_choice(text.substr(0, equals), Setting{"sweep"}, names)), {}};
   for (const auto value : split(text.substr(equals + 1), ',')) {
     axis.values.emplace_back(trim(value));
+    if (axis.name == "size" && axis.values.back() == "auto")
+      throw UsageError({Setting{"sweep"}, " needs sizes as numbers; ", Setting{"size"},
+                        " auto works beside a sweep of another setting."});
     check_words({{axis.name, axis.values.back()}});
   }
   return axis;

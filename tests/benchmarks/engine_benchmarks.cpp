@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include "engine/cpu/cpu_backend.hpp"
+#include "engine/measure/sharpness.hpp"
 #include "engine/render/layers.hpp"
 #include "engine/render/renderer.hpp"
 #include "tests/benchmarks/workloads.hpp"
+#include "tests/support/signals.hpp"
 
 namespace hopscope::bench {
 namespace {
@@ -14,6 +16,20 @@ struct Workload {
   Analysis analysis;
   bool int16 = false;
 };
+
+/// Noise with clicks and tones in turn, so that the adaptive method needs its short and its long sizes.
+Signal varied_song() {
+  static const Signal signal = [] {
+    auto samples = test::noise(song_samples);
+    for (std::int64_t n = 0; n < song_samples; ++n) {
+      const bool has_tone = n / 48000 % 2 == 0;
+      samples[n] = 1e-3F * samples[n] + (has_tone ? static_cast<float>(0.1 * std::sin(0.4 * static_cast<double>(n)))
+                                                  : (n % 6000 == 0 ? 1.0F : 0.0F));
+    }
+    return test::signal_of(samples);
+  }();
+  return signal;
+}
 
 /// From samples to 1,920 pooled columns. The untimed first run makes the samples resident and the plans.
 void time_columns(benchmark::State& state, const std::shared_ptr<Backend>& backend, const Workload& workload) {
@@ -99,6 +115,44 @@ void add_methods() {
   }
 }
 
+/// Runs on each back end, after one untimed run.
+void add_for_both(const std::string& name, const std::function<void(const std::shared_ptr<Backend>&)>& work) {
+  for (const bool on_gpu : {true, false}) {
+    add((on_gpu ? "gpu-" : "cpu-") + name, 9, [=](auto& state) {
+      const auto backend = on_gpu ? gpu_for(state) : make_cpu_backend();
+      if (!backend) return;
+      work(backend);
+      measure(state, [&] { work(backend); });
+    });
+  }
+}
+
+/// Smooth pictures of a song, as the window makes them, from all of it down to where every size competes.
+void add_views() {
+  struct View {
+    const char* name;
+    Viewport view;
+  };
+  constexpr double song_s = song_samples / 48000.0;
+  for (const View& view : {View{"whole", {{0, song_s, 0, 24000}}}, View{"log", {{0, song_s, 0, 24000}, Scale::log}},
+                           View{"30s", {{0, 30, 0, 8000}}}, View{"4s", {{0, 4, 2000, 4000}}}}) {
+    for (const Method method : {Method::stft, Method::adaptive}) {
+      add_for_both(fmt::format("view/{}/{}", view.name, name_of(method)), [=](const auto& backend) {
+        auto request = request_for(varied_song(), {.method = method});
+        request.view = view.view;
+        request.interpolation = Interpolation::smooth;
+        Renderer().render(backend, request);
+      });
+    }
+  }
+  for (const std::int64_t samples : {std::int64_t{96000}, hour_samples}) {
+    add_for_both(samples == hour_samples ? "sharpness/hour" : "sharpness/2s", [=](const auto& backend) {
+      const Signal signal = noise_signal(samples);
+      measure_sharpness(*backend, signal, {}, {0, signal.duration_s(), 0, 24000});
+    });
+  }
+}
+
 /// From opening the file to its picture, and the GPU memory that takes beside the samples.
 void time_loading(benchmark::State& state, const CudaOptions& options) {
   const auto gpu = gpu_for(state, options);
@@ -132,6 +186,7 @@ void add_engine_benchmarks() {
   add("gpu-memory/hour", 1, measure_memory);  // First, while CUDA's memory pool is empty.
   add_kernels();
   add_methods();
+  add_views();
   add("gpu-load/pinned-ring", 7, [](auto& state) { time_loading(state, {}); });
   add("gpu-load/pageable", 7, [](auto& state) { time_loading(state, {.upload_streams = 0}); });
 }

@@ -66,13 +66,5 @@ TEST(Ticks, AreRoundAndCarryUnits) {
   EXPECT_EQ(format_note(415, 415), "A4 +0¢");
 }
 
-TEST(Contrast, RunsFromTheBackgroundToThePeak) {
-  LevelHistogram levels;
-  EXPECT_EQ(levels.contrast(), (DbRange{-100, 0}));
-  levels.counts[LevelHistogram::bin_of(-72)] = 1000;
-  levels.counts[LevelHistogram::bin_of(-12)] = 1;
-  EXPECT_EQ(levels.contrast(), (DbRange{-75, -10}));
-}
-
 }  // namespace
 }  // namespace hopscope

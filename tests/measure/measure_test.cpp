@@ -27,8 +27,11 @@ TEST(WindowFigures, MatchThePublishedValues) {
 TEST(WindowFigures, SayWhatTheHopMisses) {
   for (const CurvePoint point : inspect_window({}, 1024, 256).overlap) EXPECT_NEAR(point.y, 2, 1e-12);
   EXPECT_THAT(inspect_window({}, 1024, 256).coverage(), testing::HasSubstr("at most 1.4 dB"));
-  EXPECT_THAT(inspect_window({}, 1024, 512).coverage(),
-              testing::HasSubstr("under-weighted: a click between two frames reads up to 6.0 dB"));
+  EXPECT_THAT(
+      inspect_window({}, 1024, 512).coverage(),
+      testing::HasSubstr("flat, so all samples count alike. In its nearest frame, a click reads at most 6.0 dB"));
+  EXPECT_THAT(inspect_window({WindowType::blackman}, 1024, 512).coverage(),
+              testing::HasSubstr("under-weighted: a click between two frames reads up to 9.4 dB"));
   EXPECT_THAT(inspect_window({WindowType::rectangular}, 1024, 4096).coverage(),
               testing::HasSubstr("75 % of the samples unseen"));
 }
@@ -63,6 +66,19 @@ TEST_P(Measuring, ABoxSeesOnlyWhatIsInsideIt) {
     EXPECT_NEAR(result.centroid_hz, (1000.37 * low + 3000 * high) / (low + high), 0.1);
   }
   EXPECT_THROW(measure(*backend, signal_of(samples), {}, {10, 11, 0, 100}), UsageError);
+}
+
+TEST_P(Measuring, FramesDoNotMoveWithTheBoxsEdges) {
+  // A fast sweep, loudest in its middle: each frame has another peak.
+  auto samples = samples_of(signal_of(SynthSpec{{}, SynthSpec::Chirp{2000, 9000, -6}, {}, {}, 48000, 0.2}));
+  for (int n = 0; n < 9600; ++n) samples[n] *= 1 - static_cast<float>(std::abs(n - 4800)) / 4800;
+  const auto signal = signal_of(samples);
+  for (int ms = 20; ms < 30; ++ms) {
+    const auto result = measure(*backend, signal, {.size = 256, .hop = 192, .padded_size = 4096},
+                                {ms / 1000.0, 0.2 - ms / 700.0, 0, 24000});
+    EXPECT_NEAR(result.peak_s, 0.1, 1e-9) << ms;
+    EXPECT_NEAR(result.peak.hz, 5500, 1) << ms;
+  }
 }
 INSTANTIATE_TEST_SUITE_P(All, Measuring, all_paths, path_name);
 

@@ -40,6 +40,8 @@ TEST(Settings, AnyWordsAreRefusedOrRoundTrip) {
                                         "psd",
                                         "mean",
                                         "turbo",
+                                        "smooth",
+                                        "auto:70",
                                         "440"};
   std::mt19937 random(8);
   const auto options = setting_options();

@@ -23,8 +23,12 @@ class ForwardingBackend : public Backend {
   void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) override {
     inner_->compose(job, columns, picture);
   }
-  LevelHistogram finish(Buffer& picture, int width, int height, Background background) override {
-    return inner_->finish(picture, width, height, background);
+  PictureLevels finish(const FinishJob& job, Buffer& picture) override { return inner_->finish(job, picture); }
+  LevelHistogram subtract(Buffer& picture, const Buffer& other, std::size_t pixels, float counted_from_db) override {
+    return inner_->subtract(picture, other, pixels, counted_from_db);
+  }
+  std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) override {
+    return inner_->sum_cells(job, columns);
   }
   std::unique_ptr<TextureLink> link_texture(unsigned texture) override { return inner_->link_texture(texture); }
 

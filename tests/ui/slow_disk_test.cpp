@@ -42,6 +42,7 @@ class SlowDisk : public WindowTest {
         wait_until([&] { return bar_for("Analysing") != nullptr && bar_for("Analysing")->text().endsWith('%'); }));
     await_and_cancel("Analysing");
     await_and_cancel("Waveform");
+    await_and_cancel("Finding the best size");
     EXPECT_EQ(pictures().freshness(), PictureModel::Freshness::cancelled);
     ASSERT_TRUE(wait_until([&] { return !context().activities.is_busy(); }));
 

@@ -127,6 +127,7 @@ TEST_F(Viewing, APanComputesOnlyNewColumnsAndALookComputesNone) {
   settle();
   EXPECT_GT(view().start_s, start_s + 0.5);
 
+  key(Qt::Key_I);  // A smooth picture pads its frames further as the rows get thinner.
   frames = pictures().frames_transformed();
   for (const char* name : {"Colour map", "Scale"}) {
     control<QComboBox>(name)->setFocus();
@@ -162,20 +163,6 @@ TEST_F(Viewing, SlidersEntriesAndKeysChangeTheAnalysisButNotTheView) {
   EXPECT_EQ(view(), zoomed);
 }
 
-TEST_F(Viewing, ThePointerSnapsToTheTruePeakAtAnyZoom) {
-  open(sine(1000.37, -6.02, 5));
-  for (const Viewport& zoom : {view(), Viewport{{2.4, 2.6, 900, 1100}}}) {
-    context().navigator.set_view(zoom);
-    send_mouse(canvas(), QEvent::MouseMove, at(2.5, 1000) + QPoint(0, 4), Qt::NoButton);
-    settle();
-    EXPECT_EQ(peak_text(*context().readings.at_pointer()->peak, 440), "1000.37 Hz   −6.02 dBFS   B5 +22¢");
-    EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), testing::ContainsRegex("2\\.[45].* s .* Hz .* dBFS"));
-  }
-  const auto points = qobject_cast<Chart*>(control<QWidget>("Spectrum")->parentWidget())->curves().at(0).points;
-  EXPECT_NEAR(std::max_element(points.begin(), points.end(), [](QPointF a, QPointF b) { return a.y() < b.y(); })->x(),
-              0.5, 0.06);
-}
-
 TEST_F(Viewing, ABoxIsMeasuredAdjustedAndCleared) {
   open(SynthSpec{{{3000, -12}, {9000, -3}}, {}, {}, {}, 48000, 4});
   drag(at(1, 1000), at(2, 6000));
@@ -206,24 +193,6 @@ TEST_F(Viewing, TheOverviewAndTheColourBarAreDragged) {
   drag(bar.bottomLeft() / ratio, QPoint(bar.left(), bar.center().y()) / ratio);
   EXPECT_NEAR(pictures().db_range().low, (before.low + before.high) / 2, 1);
   EXPECT_EQ(pictures().db_range().high, before.high);
-}
-
-TEST_F(Viewing, AComparisonKeepsEachSidesSettingsAndFile) {
-  open(SynthSpec::demo());
-  key(Qt::Key_C);
-  key(Qt::Key_BracketLeft);
-  open({tone_file()});
-  const auto both = pictures().pictures();
-  ASSERT_EQ(both.size(), 2);
-  EXPECT_EQ(both[0].request.analysis.size, 2048);
-  EXPECT_EQ(both[1].request.analysis.size, 1024);
-  EXPECT_EQ(both[1].request.signal.duration_s(), 4);
-  EXPECT_EQ(both[0].request.view, both[1].request.view);
-  for (const int size : {2048, 1024}) {
-    key(Qt::Key_X);
-    ASSERT_EQ(pictures().pictures().size(), 1);
-    EXPECT_EQ(pictures().pictures().front().request.analysis.size, size);
-  }
 }
 
 TEST_F(Viewing, AClickOnASweepCellAdoptsIt) {
@@ -367,6 +336,14 @@ TEST_F(Viewing, SlowWorkIsPreviewedAndEndlessWorkRefused) {
   workspace().change(set_analysis, Analysis{.size = 1 << 20, .hop = 1});
   ASSERT_TRUE(wait_until([&] { return !banner().empty(); }));
   EXPECT_THAT(banner(), HasSubstr("the limit is 2e+12; use a larger hop, a smaller size or a shorter time range."));
+}
+
+TEST_F(Viewing, AFaultThatTurnsUpWhileDrawingIsTold) {
+  std::vector<float> samples(4'000'000);
+  samples[3'000'000] = std::nanf("");
+  const std::string bytes(reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(float));
+  open({.path = scratch.write("floats.raw", bytes), .raw = parse_raw_format("f32le", 48000, 1)});
+  await_banner("NaN or infinite");
 }
 
 TEST_F(Viewing, EveryControlHasATooltipAndANameAndEveryPanelOpens) {

@@ -125,12 +125,12 @@ void Canvas::paint(QPainter& painter) {
 }
 
 void Canvas::draw_pictures(QPainter& painter, DbRange range) {
-  const Palette& palette = palette_of(pictures_.scene().appearance.colormap);
+  const Palette& palette = pictures_.scene().palette();
   const std::vector<PlacedRow> rows = pictures_.layout().rows_of(Row::Kind::picture);
   std::vector<Placement> placements;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const QRect& rect = rows[index].rect;
-    painter.fillRect(rect, QColor(palette.front()));
+    painter.fillRect(rect, QColor(pictures_.scene().ground()));
     if (const Picture* picture = pictures_.picture_for(index)) {
       placements.push_back(
           {.picture = picture, .target = target_of(*picture, {rect, pictures_.scene().view}), .clip = rect});

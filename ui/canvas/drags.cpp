@@ -150,6 +150,10 @@ class SettingContrast final : public Drag {
     if (ends_.testFlag(Qt::BottomEdge))
       range.low = std::min(std::max<double>(range.low + shift_db, floor_db), range.high - least_span_db);
     range.high = std::max(range.high, range.low + least_span_db);
+    if (context_.pictures.scene().shows_difference()) {  // Either end takes the other along.
+      const double end_db = std::max(1.0, grabbed_.high + (ends_.testFlag(Qt::TopEdge) ? shift_db : -shift_db));
+      range = {-end_db, end_db};
+    }
     context_.workspace.change([&](ViewState& state) { state.appearance.db = range; });
   }
 

@@ -28,7 +28,7 @@ class PointerOverlay final : public Overlay {
 
     const auto& reading = readings_.at_pointer();
     const bool is_under_pointer = spot->pane == view.row.pane && spot->signal.channel == view.row.channel;
-    if (is_under_pointer && reading && reading->peak) paint_peak(ink, view, reading->spot.seconds, *reading->peak);
+    if (is_under_pointer && reading && reading->peak) paint_peak(ink, view, reading->spot, *reading->peak);
   }
 
  private:
@@ -58,10 +58,10 @@ class PointerOverlay final : public Overlay {
     }
   }
 
-  void paint_peak(Ink& ink, const RowView& view, double seconds, const Peak& peak) const {
+  void paint_peak(Ink& ink, const RowView& view, const Spot& spot, const Peak& peak) const {
     const RowMap map = view.map();
     const Style& style = view.style;
-    const QPointF at(map.x_of(seconds), std::clamp(map.y_of(peak.hz), map.rect.top(), map.rect.bottom()));
+    const QPointF at(map.x_of(spot.seconds), std::clamp(map.y_of(peak.hz), map.rect.top(), map.rect.bottom()));
     if (at.x() < map.rect.left() || at.x() > map.rect.right()) return;  // It was read before a zoom.
     const bool has_harmonics = marks_.marks().harmonics;
     if (has_harmonics) paint_harmonics(ink, view, at.x(), peak.hz);
@@ -72,7 +72,7 @@ class PointerOverlay final : public Overlay {
     painter.setPen(QPen(mark_colour, 1.6 * style.scale));
     painter.drawEllipse(at, 4.5 * style.scale, 4.5 * style.scale);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    ink.chip(peak_text(peak, view.scene.appearance.a4_hz),
+    ink.chip(peak_text(peak, spot.analysis.unit, view.scene.appearance),
              at + QPointF(style.px(has_harmonics ? 30 : 10), -style.px(28)), map.rect);
   }
 

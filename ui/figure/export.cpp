@@ -10,7 +10,6 @@
 #include "engine/base/limits.hpp"
 #include "engine/render/layers.hpp"
 #include "engine/session/frame_export.hpp"
-#include "ui/figure/palette.hpp"
 #include "ui/figure/png_writer.hpp"
 
 namespace hopscope {
@@ -90,12 +89,8 @@ StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::st
   pictures_ = render_pictures(backend, requests, stop, progress.between(0, pictures_share));
 
   StageTimes times;
-  LevelHistogram levels;
-  for (const Picture& picture : pictures_) {
-    times += picture.times;
-    levels += picture.histogram;
-  }
-  range_ = scene_.db_range(levels);
+  for (const Picture& picture : pictures_) times += picture.times;
+  range_ = scene_.db_range(pictures_);
 
   Tracer tracer;
   for (const auto& request : layout_.trace_requests(scene_))
@@ -127,8 +122,7 @@ QImage Figure::strip(int top, int height) const {
       const QRect& rect = picture_rows_[index].rect;
       for (int y = std::max(top, rect.top()); y < std::min(top + height, rect.bottom() + 1); ++y) {
         const auto first_level = static_cast<std::size_t>(y - rect.top()) * rect.width();
-        colourise(pictures_[index].host_levels().subspan(first_level, rect.width()), range_,
-                  palette_of(scene_.appearance.colormap),
+        colourise(pictures_[index].host_levels().subspan(first_level, rect.width()), range_, scene_.palette(),
                   reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
       }
     }
@@ -142,8 +136,7 @@ void Figure::paint_vectors(QPaintDevice& device) const {
   painter.setRenderHint(QPainter::LosslessImageRendering);
   paint(painter, [&] {
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
-      painter.drawImage(picture_rows_[index].rect,
-                        colourise(pictures_[index], range_, palette_of(scene_.appearance.colormap)));
+      painter.drawImage(picture_rows_[index].rect, colourise(pictures_[index], range_, scene_.palette()));
     }
   });
 }

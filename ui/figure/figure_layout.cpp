@@ -10,6 +10,7 @@ namespace {
 struct Spacing {
   QMargins margins;
   int pane_gap = 0;
+  int column_gap = 0;
   int caption = 0;
   int row_gap = 0;
   int tight_row_gap = 0;  ///< Between the rows of many channels.
@@ -22,6 +23,7 @@ struct Spacing {
     const int histogram = framing == Framing::screen ? style.px(24) : 0;
     return {.margins = {style.px(74), style.px(header_has_two_lines ? 46 : 30), style.px(84) + histogram, style.px(44)},
             .pane_gap = style.px(10),
+            .column_gap = style.px(scene.needs_own_axes() ? 58 : 10),
             .caption = scene.panes.front().caption.empty() ? 0 : style.px(20),
             .row_gap = style.px(8),
             .tight_row_gap = style.px(1),
@@ -74,7 +76,7 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
   int fixed_height = 0;
   for (int first = 0; first < pane_count; first += scene.columns)
     fixed_height += spacing.fixed_height(scene.panes[first]);
-  const int column_pitch = (area.width() + spacing.pane_gap) / scene.columns;
+  const int column_pitch = (area.width() + spacing.column_gap) / scene.columns;
   const int shared_pitch = (area.height() - fixed_height + spacing.pane_gap) / line_count;
 
   FigureLayout layout;
@@ -84,7 +86,7 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
     const int column = index % scene.columns;
     const int line_pitch = shared_pitch + spacing.fixed_height(pane);
     layout.panes.emplace_back(area.left() + column * column_pitch, line_top + spacing.caption,
-                              column_pitch - spacing.pane_gap, line_pitch - spacing.pane_gap - spacing.caption);
+                              column_pitch - spacing.column_gap, line_pitch - spacing.pane_gap - spacing.caption);
     stack_rows(pane, index, layout.panes.back(), spacing, layout.rows);
     if (column == scene.columns - 1) line_top += line_pitch;
   }
@@ -117,14 +119,20 @@ std::optional<std::size_t> FigureLayout::row_at(QPointF position) const {
 }
 
 std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) const {
+  const Appearance& look = scene.appearance;
   std::vector<PictureRequest> requests;
   for (const PlacedRow& row : rows_of(Row::Kind::picture)) {
-    requests.push_back({.signal = signal_of(scene, row),
-                        .analysis = scene.panes[row.pane].analysis,
-                        .view = scene.view,
-                        .width = row.rect.width(),
-                        .height = row.rect.height(),
-                        .background = scene.appearance.subtract_background ? Background::subtract : Background::keep});
+    const Pane& pane = scene.panes[row.pane];
+    requests.push_back(
+        {.signal = signal_of(scene, row),
+         .analysis = pane.analysis,
+         .view = scene.view,
+         .width = row.rect.width(),
+         .height = row.rect.height(),
+         .background = look.subtract_background ? Background::subtract : Background::keep,
+         .interpolation = look.interpolation.value_or(is_bare() ? Interpolation::none : Interpolation::smooth),
+         .tilt_db = look.tilt_db});
+    if (pane.minus) requests.back().minus = pane.minus->for_channel(row.channel);
   }
   return requests;
 }

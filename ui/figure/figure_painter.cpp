@@ -3,7 +3,6 @@
 #include <QFontMetricsF>
 
 #include "engine/dsp/ticks.hpp"
-#include "ui/figure/palette.hpp"
 
 namespace hopscope {
 namespace {
@@ -48,7 +47,8 @@ class FramePainter {
       const std::vector<Tick> ticks = row.is_picture() ? frequency_axis_of(row.rect).ticks : waveform(row);
       ink_.border(row.rect);
       const bool is_stacked = scene_.panes[row.pane].rows.size() > 1;
-      value_ticks(ticks, row.rect, Qt::LeftEdge, row.pane % scene_.columns == 0, style_.px(is_stacked ? 3 : 6));
+      const bool is_labelled = row.pane % scene_.columns == 0 || scene_.needs_own_axes();
+      value_ticks(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
     const QRect first_picture = layout_.rows_of(Row::Kind::picture).front().rect;
     upright_text(QString::fromStdString(frequency_axis_of(first_picture).title), style_.px(12), layout_.colour_bar);
@@ -189,7 +189,7 @@ class FramePainter {
 
   void colour_bar() {
     const QRect& bar = layout_.colour_bar;
-    const Palette& palette = palette_of(scene_.appearance.colormap);
+    const Palette& palette = scene_.palette();
     const int colours = static_cast<int>(palette.size());
     QImage strip(bar.size(), QImage::Format_RGB32);
     for (int y = 0; y < bar.height(); ++y) {

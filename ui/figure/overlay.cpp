@@ -27,7 +27,8 @@ QRectF RowView::rect_of(const Box& box) const {
 }
 
 QColor RowView::line_colour(int alpha) const {
-  QColor colour = row.is_picture() ? Qt::white : style.ink;
+  const QColor on_picture = qGray(scene.ground()) > 127 ? Qt::black : Qt::white;
+  QColor colour = row.is_picture() ? on_picture : style.ink;
   colour.setAlpha(alpha);
   return colour;
 }

@@ -18,7 +18,7 @@ struct RowView {
   RowMap map() const { return {row.rect, scene.view}; }
   /// As RowMap's. A waveform has no frequencies, so there the box runs past its top and bottom.
   QRectF rect_of(const Box& box) const;
-  /// For lines across the row: white on a picture, and ink on a waveform, which lies on paper.
+  /// For lines across the row: white or black on a picture, and ink on a waveform, which lies on paper.
   QColor line_colour(int alpha) const;
   /// How near the pointer must be to a line to be on it, in device pixels.
   double grip_px() const { return 5 * style.scale; }

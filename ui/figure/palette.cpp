@@ -32,6 +32,23 @@ const Palette& palette_of(Colormap colormap) {
   return palettes.at(static_cast<std::size_t>(colormap));
 }
 
+const Palette& difference_palette() {
+  static const Palette palette = [] {
+    constexpr std::array<QRgb, 7> stops{0x12356B, 0x2F78BC, 0x92C0E0, 0xF3F3F1, 0xF0AC8E, 0xCB4B3B, 0x6B0F1F};
+    Palette colours{};
+    for (std::size_t index = 0; index < colours.size(); ++index) {
+      const double place = (static_cast<double>(index) + 0.5) / colours.size() * (stops.size() - 1);
+      const auto stop = static_cast<std::size_t>(place);
+      const auto part = [&](int (*of)(QRgb)) {
+        return qRound(std::lerp(of(stops.at(stop)), of(stops.at(stop + 1)), place - static_cast<double>(stop)));
+      };
+      colours.at(index) = qRgb(part(qRed), part(qGreen), part(qBlue));
+    }
+    return colours;
+  }();
+  return palette;
+}
+
 void colourise(std::span<const float> levels, DbRange range, const Palette& palette, QRgb* out) {
   const auto low = static_cast<float>(range.low);
   const auto per_db = static_cast<float>(std::min(256 / (range.high - range.low), 1e6));  // Keeps steps within an int.

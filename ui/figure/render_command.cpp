@@ -19,6 +19,10 @@ std::string shell_quoted(std::string_view word) {
 
 Scene RenderCommand::scene() const {
   Scene scene = Scene::of(input, settings, sweep, labels);
+  if (minus) {
+    for (Pane& pane : scene.panes) pane.minus = PaneMinus::matching(minus, pane.analysis, input->recording->rate_hz());
+    scene.title += " − " + minus->spec.name();
+  }
   if (waveform) scene.add_waveforms();
   if (title) scene.title = *title;
   return scene;
@@ -28,6 +32,7 @@ std::string RenderCommand::line(const std::filesystem::path& output) const {
   std::vector<std::string> words = input->spec.arguments();
   const auto add = [&](const std::vector<std::string>& more) { words.insert(words.end(), more.begin(), more.end()); };
   add(to_arguments(to_words(settings, input->recording->rate_hz(), input->recording->duration_s())));
+  if (minus) add({"--minus", std::filesystem::absolute(minus->spec.path).string()});
   for (const auto& axis : sweep) add({"--sweep", axis.text()});
   add({"--width", std::to_string(page.pixels.width()), "--height", std::to_string(page.pixels.height())});
   if (page.dpi != Page().dpi) add({"--dpi", fmt::format("{}", page.dpi)});

@@ -15,6 +15,7 @@ struct RenderCommand {
   LabelSnapshot labels;
   std::filesystem::path labels_path;
   std::string label_column;
+  std::shared_ptr<const Input> minus = nullptr;
 
   Scene scene() const;
   /// The line that makes this figure again, quoted for a POSIX shell.

@@ -1,8 +1,28 @@
 #include "ui/figure/scene.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "engine/base/limits.hpp"
+#include "engine/dsp/contrast.hpp"
+
 namespace hopscope {
+
+PaneMinus PaneMinus::matching(const std::shared_ptr<const Input>& input, const Analysis& analysis,
+                              double analysis_rate_hz) {
+  const double size = analysis.size * (input->recording->rate_hz() / analysis_rate_hz);
+  return {.input = input,
+          .analysis = analysis.resized(static_cast<int>(std::lround(std::min<double>(size, limits::max_size))))};
+}
+
+Subtrahend PaneMinus::for_channel(Channel own) const {
+  const int count = input->recording->channels();
+  const std::vector<Channel> chosen = channel.stacked(count);
+  const bool is_open = channel == ChannelChoice() || chosen.size() > 1;
+  const bool exists = own.is_single() ? own.index() < count : count > 1;
+  return {Signal::of(input->recording, is_open && exists ? own : chosen.front()), analysis};
+}
 
 int Pane::picture_count() const { return static_cast<int>(std::ranges::count_if(rows, &Row::is_picture)); }
 
@@ -32,18 +52,51 @@ void Scene::add_waveforms() {
   }
 }
 
-std::string Scene::level_label() const {
-  return appearance.subtract_background ? "dB above background" : unit_label(panes.front().analysis.unit);
+bool Scene::needs_own_axes() const {
+  return std::ranges::any_of(panes, [&](const Pane& pane) { return pane.rows.size() != panes.front().rows.size(); });
 }
 
-DbRange Scene::db_range(const LevelHistogram& levels) const {
-  if (appearance.db) return *appearance.db;
-  const DbRange range = levels.contrast();
-  if (!appearance.subtract_background) return range;
+const Palette& Scene::palette() const {
+  return shows_difference() ? difference_palette() : palette_of(appearance.colormap);
+}
 
-  constexpr double least_top_db = 15;
-  constexpr double most_top_db = 60;
-  return {0, std::clamp(range.high, least_top_db, most_top_db)};
+QRgb Scene::ground() const { return palette().at(shows_difference() ? palette().size() / 2 : 0); }
+
+std::string Scene::level_label() const {
+  if (shows_difference()) return "Difference, dB";
+  if (appearance.subtract_background) return "dB above background";
+
+  const Unit first = panes.front().analysis.unit;
+  const Unit last = panes.back().analysis.unit;
+  std::string label =
+      first == last ? unit_label(first) : fmt::format("A: {}, B: {}", unit_label(first), unit_label(last));
+  if (appearance.tilt_db != 0) label += fmt::format(", tilted {:g} dB/octave", appearance.tilt_db);
+  return label;
+}
+
+DbRange Scene::db_range(std::span<const Picture> pictures) const {
+  std::optional<DbRange> covering;
+  for (const Picture& picture : pictures) {
+    if (!picture.contrast) continue;
+    const DbRange before = covering.value_or(*picture.contrast);
+    covering = {std::min(before.low, picture.contrast->low), std::max(before.high, picture.contrast->high)};
+  }
+
+  if (shows_difference()) {
+    const DbRange range = appearance.db.value_or(covering.value_or(difference_contrast({})));
+    const double end_db = std::max(-range.low, range.high);
+    return {-end_db, end_db};
+  }
+  if (appearance.db) return *appearance.db;
+
+  const DbRange range = covering.value_or(DbRange());
+  if (appearance.subtract_background) {
+    constexpr double least_top_db = 15;
+    constexpr double most_top_db = 60;
+    return {0, std::clamp(range.high, least_top_db, most_top_db)};
+  }
+  if (appearance.auto_span_db) return {range.high - *appearance.auto_span_db, range.high};
+  return covering ? DbRange{std::max(range.low, range.high - widest_contrast_db), range.high} : range;
 }
 
 }  // namespace hopscope

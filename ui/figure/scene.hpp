@@ -3,6 +3,7 @@
 #include "engine/audio/input.hpp"
 #include "engine/labels/label_list.hpp"
 #include "engine/settings/sweep.hpp"
+#include "ui/figure/palette.hpp"
 
 namespace hopscope {
 
@@ -17,14 +18,28 @@ struct Row {
   bool operator==(const Row&) const = default;
 };
 
+/// What a pane's levels are reduced by.
+struct PaneMinus {
+  std::shared_ptr<const Input> input;
+  Analysis analysis;
+  ChannelChoice channel;
+
+  /// Another input under the same analysis, whose lengths keep their duration at its rate.
+  static PaneMinus matching(const std::shared_ptr<const Input>& input, const Analysis& analysis,
+                            double analysis_rate_hz);
+  /// For the picture of this channel: the same one, where the choice leaves that open and the input has it.
+  Subtrahend for_channel(Channel own) const;
+};
+
 /// One analysis of one input, as a stack of rows.
 struct Pane {
   std::shared_ptr<const Input> input;
   Analysis analysis;
-  std::vector<Row> rows;              ///< Top first. At least one is a picture.
-  std::string caption;                ///< Set where panes must be told apart.
-  bool caption_has_settings = false;  ///< They then follow the caption, instead of standing in the header.
-  LabelSnapshot labels;               ///< May be null.
+  std::vector<Row> rows;                          ///< Top first. At least one is a picture.
+  std::string caption;                            ///< Set where panes must be told apart.
+  bool caption_has_settings = false;              ///< They then follow the caption, instead of standing in the header.
+  LabelSnapshot labels;                           ///< May be null.
+  std::optional<PaneMinus> minus = std::nullopt;  ///< In all of a scene's panes, or in none.
 
   int picture_count() const;
   double nyquist_hz() const { return input->recording->rate_hz() / 2.0; }
@@ -46,9 +61,15 @@ struct Scene {
   /// Puts the first picture's waveform on top of each column of panes.
   void add_waveforms();
 
+  bool shows_difference() const { return !panes.empty() && panes.front().minus; }
+  /// Whether panes stack different rows, so that one vertical axis cannot serve those beside it.
+  bool needs_own_axes() const;
+  const Palette& palette() const;
+  /// The colour of silence, or of no difference.
+  QRgb ground() const;
   std::string level_label() const;
-  /// The chosen range, or the automatic one for these levels.
-  DbRange db_range(const LevelHistogram& levels) const;
+  /// The chosen range, or one that suits all these pictures. A difference's is centred on 0 dB.
+  DbRange db_range(std::span<const Picture> pictures) const;
 };
 
 }  // namespace hopscope

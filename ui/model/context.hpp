@@ -6,6 +6,7 @@
 #include "ui/model/marks.hpp"
 #include "ui/model/preference_store.hpp"
 #include "ui/model/readings.hpp"
+#include "ui/model/sharpness_model.hpp"
 #include "ui/model/trace_model.hpp"
 
 namespace hopscope {
@@ -39,6 +40,7 @@ struct Context {
   Readings readings{workspace, activities, engine};
   PictureModel pictures{workspace, labels, activities, messages, engine};
   GpuStatus gpu{engine, pictures, messages};
+  SharpnessModel sharpness{workspace, pictures, activities, messages, engine};
   TraceModel traces{workspace, pictures, activities};
   Navigator navigator{workspace, pictures};
   Labelling labelling{workspace, labels, navigator, messages};

@@ -29,9 +29,39 @@ Scene comparison_scene(const ViewState& state, const LabelSnapshot& labels) {
   return scene;
 }
 
+/// Two recordings are analysed alike, with the active side's settings. For one recording, the settings are the
+/// difference.
+Scene difference_scene(const ViewState& state, const LabelSnapshot& labels) {
+  const auto& [a, b] = state.sides;
+  Scene scene = side_scene(state, 1, labels);
+  Pane& pane = scene.panes.front();
+  if (a.recording() == b.recording()) {
+    pane.minus = {.input = a.input, .analysis = a.analysis};
+    pane.caption = "B − A   ";
+    pane.caption_has_settings = true;
+  } else {
+    pane.analysis = PaneMinus::matching(b.input, state.side().analysis, state.rate_hz()).analysis;
+    pane.minus = PaneMinus::matching(a.input, state.side().analysis, state.rate_hz());
+    scene.title += " − " + a.input->spec.name();
+  }
+  pane.minus->channel = a.channel;
+  return scene;
+}
+
+Scene pictures_scene(const ViewState& state, const LabelSnapshot& labels) {
+  if (state.comparison == Comparison::off) return side_scene(state, 0, labels);
+  return state.comparison == Comparison::difference ? difference_scene(state, labels) : comparison_scene(state, labels);
+}
+
+/// Whether a picture can stand in for another until that is ready.
+bool shows_same(const PictureRequest& a, const PictureRequest& b) {
+  if (a.minus.has_value() != b.minus.has_value()) return false;
+  return a.signal.same_source(b.signal) && (!a.minus || a.minus->signal.same_source(b.minus->signal));
+}
+
 Scene scene_of(const ViewState& state, const LabelSnapshot& labels) {
   if (!state.has_input()) return {};
-  Scene scene = state.comparison == Comparison::off ? side_scene(state, 0, labels) : comparison_scene(state, labels);
+  Scene scene = pictures_scene(state, labels);
   if (!state.shows_waveform) return scene;
 
   scene.add_waveforms();
@@ -84,6 +114,16 @@ void PictureModel::refresh() {
   scene_ = scene_of(workspace_.state(), labels_.labels());
   layout_ = FigureLayout::of(scene_, canvas_size_, style_, Framing::screen);
   auto requests = layout_.picture_requests(scene_);
+  first_shown_ = 0;
+  if (workspace_.state().comparison == Comparison::flipped && !requests.empty()) {
+    // The hidden side is drawn too, so that both share one range and a flip takes no time. A's come first.
+    ViewState other = workspace_.state();
+    flip_sides(other);
+    const Scene hidden = scene_of(other, nullptr);
+    const auto more = FigureLayout::of(hidden, canvas_size_, style_, Framing::screen).picture_requests(hidden);
+    if (other.active == 0) first_shown_ = more.size();
+    requests.insert(other.active == 0 ? requests.begin() : requests.end(), more.begin(), more.end());
+  }
   if (requests != requests_) {
     requests_ = std::move(requests);
     drop_foreign_pictures();
@@ -126,9 +166,7 @@ void PictureModel::receive(std::uint64_t serial, std::vector<Picture> pictures, 
 
 void PictureModel::drop_foreign_pictures() {
   std::erase_if(pictures_, [&](const Picture& picture) {
-    const auto wants_it = [&](const PictureRequest& request) {
-      return request.signal.same_source(picture.request.signal);
-    };
+    const auto wants_it = [&](const PictureRequest& request) { return shows_same(request, picture.request); };
     return std::ranges::none_of(requests_, wants_it);
   });
 }
@@ -136,14 +174,14 @@ void PictureModel::drop_foreign_pictures() {
 const Picture* PictureModel::picture_for(std::size_t picture_row) const {
   // Its own place comes first, since the cells of a sweep all show one signal.
   for (std::size_t offset = 0; offset < pictures_.size(); ++offset) {
-    const Picture& picture = pictures_[(picture_row + offset) % pictures_.size()];
-    if (picture.request.signal.same_source(requests_.at(picture_row).signal)) return &picture;
+    const Picture& picture = pictures_[(first_shown_ + picture_row + offset) % pictures_.size()];
+    if (shows_same(picture.request, requests_.at(first_shown_ + picture_row))) return &picture;
   }
   return nullptr;
 }
 
 QSize PictureModel::picture_size() const {
-  return requests_.empty() ? QSize() : QSize(requests_.front().width, requests_.front().height);
+  return requests_.empty() ? QSize() : QSize(requests_[first_shown_].width, requests_[first_shown_].height);
 }
 
 std::int64_t PictureModel::shown_hop() const {
@@ -151,6 +189,12 @@ std::int64_t PictureModel::shown_hop() const {
   const Analysis& analysis = state.side().analysis;
   if (analysis.hop != Analysis::auto_hop || requests_.empty()) return analysis.nominal_hop();
   return analysis.hop_for(state.view.duration_s() * state.rate_hz() / picture_size().width());
+}
+
+Scene PictureModel::scene_to_export() const {
+  Scene scene = scene_;
+  if (workspace_.state().comparison == Comparison::flipped) scene.appearance.db = db_range();
+  return scene;
 }
 
 LevelHistogram PictureModel::levels() const {

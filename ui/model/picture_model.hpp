@@ -31,6 +31,8 @@ class PictureModel : public QObject {
   void redo();
 
   const Scene& scene() const { return scene_; }
+  /// The scene, with the range fixed where that also depends on a hidden side.
+  Scene scene_to_export() const;
   const FigureLayout& layout() const { return layout_; }
   QSize canvas_size() const { return canvas_size_; }
   Theme theme() const { return theme_; }
@@ -48,7 +50,7 @@ class PictureModel : public QObject {
   /// Changes with every request for pictures.
   std::uint64_t serial() const { return serial_; }
   LevelHistogram levels() const;
-  DbRange db_range() const { return scene_.db_range(levels()); }
+  DbRange db_range() const { return scene_.db_range(pictures_); }
 
   /// Of the latest pictures.
   StageTimes times() const;
@@ -87,6 +89,7 @@ class PictureModel : public QObject {
   QString host_memory_reason_;
 
   std::vector<PictureRequest> requests_;
+  std::size_t first_shown_ = 0;  ///< Any requests before it are for a hidden side.
   std::uint64_t serial_ = 0;
   std::vector<Picture> pictures_;
   Freshness freshness_ = Freshness::awaited;

@@ -3,6 +3,36 @@
 #include "engine/dsp/format.hpp"
 
 namespace hopscope {
+namespace {
+
+bool lies_in(const Spot& spot, const Signal& signal) {
+  return spot.seconds <= signal.duration_s() && spot.hz <= signal.rate_hz() / 2;
+}
+
+PointerReading reading_at(const Spot& spot, const std::stop_token& stop) {
+  PointerReading reading{
+      .spot = spot,
+      .probe = std::make_shared<const Probe>(Probe::at_time(spot.signal, spot.analysis, spot.seconds, stop))};
+  throw_if_stopped(stop);
+  if (!lies_in(spot, spot.signal)) return reading;
+
+  const double level_db = reading.probe->level_at(spot.hz);
+  if (!spot.minus) {
+    reading.level_db = level_db;
+    reading.peak = reading.probe->peak_near(spot.reach_low_hz, spot.reach_high_hz);
+  } else if (lies_in(spot, spot.minus->signal)) {
+    reading.level_db =
+        level_db - Probe::at_time(spot.minus->signal, spot.minus->analysis, spot.seconds, stop).level_at(spot.hz);
+  }
+  return reading;
+}
+
+QString note_text(const Peak& peak, const Appearance& appearance) {
+  if (!appearance.note_axis || peak.hz <= 0) return {};
+  return "   " + QString::fromStdString(format_note(peak.hz, appearance.a4_hz)).replace('-', "−");
+}
+
+}  // namespace
 
 Readings::Readings(Workspace& workspace, Activities& activities, Engine& engine)
     : workspace_(workspace),
@@ -26,11 +56,7 @@ void Readings::read(const Spot& spot) {
     // The usual reading is quick, and worth having even when the pointer has moved on.
     constexpr std::int64_t most_quick_samples = 1 << 18;
     const bool is_quick = std::int64_t{spot.analysis.fft_size()} * spot.analysis.taper_count() <= most_quick_samples;
-    const std::stop_token stop = is_quick ? std::stop_token() : job.stop;
-    const auto probe = std::make_shared<const Probe>(Probe::at_time(spot.signal, spot.analysis, spot.seconds, stop));
-    throw_if_stopped(stop);
-    return PointerReading{
-        .spot = spot, .probe = probe, .peak = probe->peak_near(spot.reach_low_hz, spot.reach_high_hz)};
+    return reading_at(spot, is_quick ? std::stop_token() : job.stop);
   };
   probing_.run(work, [this](PointerReading reading) {
     if (!workspace_.state().shows(reading.spot.signal.recording)) return;
@@ -64,6 +90,7 @@ void Readings::follow_settings() {
   Spot spot = is_same_recording && last_read_
                   ? *last_read_
                   : Spot{.seconds = std::min(state.view.time_at(0.5), recording->duration_s())};
+  spot.minus.reset();
   spot.signal = state.signal();
   spot.analysis = analysis_;
   read(spot);
@@ -101,9 +128,17 @@ QString signed_number(double value, int decimals) {
       .replace('-', "−");  // Adding 0 drops a -0.
 }
 
-QString peak_text(const Peak& peak, double a4_hz) {
-  const QString note = QString::fromStdString(format_note(peak.hz, a4_hz)).replace('-', "−");
-  return QString("%1 Hz   %2 dBFS   %3").arg(signed_number(peak.hz, 2), signed_number(peak.dbfs, 2), note).trimmed();
+QString pitch_text(const Peak& peak, const Appearance& appearance) {
+  return QString::fromStdString(format_frequency(peak.hz, peak.step_hz)) + note_text(peak, appearance);
+}
+
+QString peak_text(const Peak& peak, Unit unit, const Appearance& appearance) {
+  constexpr double steady_step_hz = 0.03;
+  const int decimals = unit == Unit::dbfs && peak.step_hz < steady_step_hz ? 2 : 1;
+  return QString("%1   %2 %3%4")
+      .arg(QString::fromStdString(format_frequency(peak.hz, peak.step_hz)),
+           signed_number(unit == Unit::dbfs ? peak.dbfs : peak.level_db, decimals), unit_label(unit),
+           note_text(peak, appearance));
 }
 
 }  // namespace hopscope

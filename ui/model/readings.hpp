@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/measure/measurement.hpp"
+#include "engine/render/picture.hpp"
 #include "engine/session/engine.hpp"
 #include "ui/model/activities.hpp"
 #include "ui/model/workspace.hpp"
@@ -16,6 +17,7 @@ struct Spot {
   double reach_low_hz = 0;  ///< A peak between these two is near enough to snap to.
   double reach_high_hz = 0;
   int pane = 0;  ///< In Scene::panes.
+  std::optional<Subtrahend> minus = std::nullopt;
 
   bool operator==(const Spot&) const = default;
 };
@@ -25,6 +27,7 @@ struct PointerReading {
   Spot spot;
   std::shared_ptr<const Probe> probe;
   std::optional<Peak> peak;
+  std::optional<double> level_db;  ///< Or the difference. Nothing past the end or the top of the recording.
 };
 
 /// Numbers taken from the samples, off the GUI thread: at the pointer, and of the selection. They may lag behind a
@@ -68,8 +71,10 @@ class Readings : public QObject {
   Task measuring_;
 };
 
-/// "1000.37 Hz   −6.02 dBFS   B5 +22¢".
-QString peak_text(const Peak& peak, double a4_hz);
+/// "1000.37 Hz   −6.02 dBFS", in the digits that mean something. "B5 +22¢" follows where the axis names notes.
+QString peak_text(const Peak& peak, Unit unit, const Appearance& appearance);
+/// The frequency and the note alone.
+QString pitch_text(const Peak& peak, const Appearance& appearance);
 /// With a true minus sign.
 QString signed_number(double value, int decimals);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/limits.hpp"
+#include "engine/dsp/methods.hpp"
 
 namespace hopscope {
 namespace {
@@ -19,6 +20,25 @@ void follow_limits(ViewState& state, const Box& before) {
   view = view.slid_inside(after);
 }
 
+/// A range of levels means nothing for a difference, nor the other way round.
+void arrange(ViewState& state, Comparison comparison) {
+  if ((state.comparison == Comparison::difference) != (comparison == Comparison::difference))
+    state.appearance.db.reset();
+  state.comparison = comparison;
+}
+
+void resize(Side& side, int size) {
+  const std::int64_t hop = side.analysis.hop;
+  side.analysis = side.analysis.resized(size);
+  if (!side.keeps_overlap) side.analysis.hop = hop;
+}
+
+/// A file, as opposed to a generated signal, a capture, or the same sound once more.
+bool is_new_recording(const Side& side, const Input& input) {
+  if (input.spec.path.empty()) return false;
+  return !side.input || (side.input->spec.path != input.spec.path && !side.input->spec.is_live());
+}
+
 }  // namespace
 
 void replace_input(ViewState& state, int side_index, const Input& input, double expected_s) {
@@ -33,10 +53,12 @@ void replace_input(ViewState& state, int side_index, const Input& input, double 
 
 void show_input(ViewState& state, int side_index, const Input& input, const std::optional<SettingsChoice>& choice,
                 double expected_s) {
-  replace_input(state, side_index, input, expected_s);
   Side& side = state.sides.at(side_index);
+  const bool is_new = is_new_recording(side, input);
+  replace_input(state, side_index, input, expected_s);
   side.channel = {};
   if (state.comparison == Comparison::off) {
+    if (side.size_origin != SizeOrigin::chosen) side.size_origin = is_new ? SizeOrigin::awaited : SizeOrigin::automatic;
     state.view = {state.limits(), state.view.scale};
     state.cursor = {};
   }
@@ -46,6 +68,7 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
   side.analysis = chosen.analysis;
   side.channel = chosen.channel;
   side.keeps_overlap = choice->words.contains("overlap");
+  if (choice->gives_size()) side.size_origin = chosen.awaits_best_size ? SizeOrigin::awaited : SizeOrigin::chosen;
   state.appearance = chosen.appearance;
   state.view = chosen.view;
   if (!choice->words.contains("time") || state.view.duration_s() <= 0) state.view.end_s = state.limits().end_s;
@@ -68,9 +91,12 @@ void update_input(ViewState& state, const std::shared_ptr<const Recording>& reco
 }
 
 void close_inputs(ViewState& state) {
-  state.sides = {Side{.analysis = state.side().analysis}, Side()};
+  const bool is_chosen = state.side().size_origin == SizeOrigin::chosen;
+  state.sides = {
+      Side{.analysis = state.side().analysis, .size_origin = is_chosen ? SizeOrigin::chosen : SizeOrigin::automatic},
+      Side()};
   state.active = 0;
-  state.comparison = Comparison::off;
+  arrange(state, Comparison::off);
   state.sweep.clear();
   state.view = {state.limits(), state.view.scale};
   state.selection.reset();
@@ -86,13 +112,26 @@ void drop_recording(ViewState& state, const std::shared_ptr<const Recording>& re
   close_inputs(state);
 }
 
-void set_analysis(ViewState& state, const Analysis& analysis) { state.side().analysis = analysis; }
+void set_analysis(ViewState& state, const Analysis& analysis) {
+  if (analysis.size != state.side().analysis.size) state.side().size_origin = SizeOrigin::chosen;
+  state.side().analysis = analysis;
+}
 
 void set_size(ViewState& state, int size) {
-  Side& side = state.side();
-  const std::int64_t hop = side.analysis.hop;
-  side.analysis = side.analysis.resized(size);
-  if (!side.keeps_overlap) side.analysis.hop = hop;
+  resize(state.side(), size);
+  state.side().size_origin = SizeOrigin::chosen;
+}
+
+void adopt_best_size(ViewState& state, std::optional<int> size) {
+  for (Side& side : state.sides) {
+    if (side.size_origin != SizeOrigin::awaited) continue;
+    side.size_origin = SizeOrigin::automatic;
+    if (!size) continue;
+
+    int allowed = *size;
+    while (allowed < side.analysis.size && !suits_its_method(side.analysis.resized(allowed))) allowed *= 2;
+    resize(side, allowed);
+  }
 }
 
 void set_hop(ViewState& state, std::int64_t hop, bool keeps_overlap) {
@@ -110,7 +149,18 @@ void apply_preset(ViewState& state, const Preset& preset) {
   const Settings settings = SettingsChoice{.preset = preset}.resolve(*state.side().recording());
   state.side().analysis = settings.analysis;
   state.side().keeps_overlap = true;
-  if (!preset.built_in) state.appearance = settings.appearance;
+  state.side().size_origin = SizeOrigin::chosen;
+
+  // Built-in presets leave the look alone, except that one with a look of its own brings that, and takes it away again.
+  Appearance& look = state.appearance;
+  if (!preset.built_in) {
+    look = settings.appearance;
+  } else if (settings.appearance.auto_span_db || look.auto_span_db) {
+    look.colormap = settings.appearance.colormap;
+    look.db.reset();
+    look.auto_span_db = settings.appearance.auto_span_db;
+    look.tilt_db = settings.appearance.tilt_db;
+  }
   state.view.scale = settings.view.scale;
   state.view.low_hz = settings.view.low_hz;
   state.view.high_hz = settings.view.high_hz;
@@ -120,6 +170,10 @@ void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& e
   const bool subtracted = state.appearance.subtract_background;
   edit(state.appearance);
   if (state.appearance.subtract_background != subtracted) state.appearance.db.reset();
+}
+
+void set_smooth(ViewState& state, bool smooth) {
+  state.appearance.interpolation = smooth ? std::nullopt : std::optional(Interpolation::none);
 }
 
 void select_box(ViewState& state, const std::optional<Selection>& selection) { state.selection = selection; }
@@ -140,7 +194,7 @@ void toggle_comparison(ViewState& state) {
     state.active = 1;
     state.sweep.clear();
   }
-  state.comparison = Comparison::beside;
+  arrange(state, Comparison::beside);
 }
 
 void end_comparison(ViewState& state) {
@@ -148,14 +202,18 @@ void end_comparison(ViewState& state) {
   const Box before = state.limits();
   state.sides = {state.side(), Side()};
   state.active = 0;
-  state.comparison = Comparison::off;
+  arrange(state, Comparison::off);
   follow_limits(state, before);
 }
 
 void flip_sides(ViewState& state) {
   if (state.comparison == Comparison::off) return;
-  state.comparison = Comparison::flipped;
+  arrange(state, Comparison::flipped);
   state.active = 1 - state.active;
+}
+
+void show_sides(ViewState& state, Comparison way) {
+  if (state.comparison != Comparison::off) arrange(state, way);
 }
 
 void set_sweep(ViewState& state, const std::vector<SweepAxis>& axes) {

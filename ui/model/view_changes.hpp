@@ -12,7 +12,8 @@ namespace hopscope {
 void replace_input(ViewState& state, int side_index, const Input& input, double expected_s);
 
 /// Like replace_input, for something that the user has opened. It resets the channel and, unless sides are being
-/// compared, the view and the cursor. A choice then sets all that it can. Throws UsageError.
+/// compared, the view and the cursor. A file then awaits its best size, unless the user has chosen one.
+/// A choice sets all that it can. Throws UsageError.
 void show_input(ViewState& state, int side_index, const Input& input, const std::optional<SettingsChoice>& choice,
                 double expected_s);
 
@@ -26,6 +27,9 @@ void close_inputs(ViewState& state);
 /// Keeps the other side of a comparison if that shows something else, and otherwise closes.
 void drop_recording(ViewState& state, const std::shared_ptr<const Recording>& recording);
 
+/// Ends the wait of the sides that await their best size. Without one, they keep what they have.
+void adopt_best_size(ViewState& state, std::optional<int> size);
+
 // These change the active side.
 void set_analysis(ViewState& state, const Analysis& analysis);
 /// Scales the padding, and the hop if the side keeps its overlap.
@@ -38,6 +42,7 @@ void apply_preset(ViewState& state, const Preset& preset);
 
 /// The dB range goes back to automatic if its unit changes.
 void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& edit);
+void set_smooth(ViewState& state, bool smooth);
 void select_box(ViewState& state, const std::optional<Selection>& selection);
 /// Clears the selection.
 void place_cursor(ViewState& state, const Cursor& cursor);
@@ -48,6 +53,8 @@ void toggle_comparison(ViewState& state);
 void end_comparison(ViewState& state);
 /// Shows the other side in place of the active one. Only during a comparison.
 void flip_sides(ViewState& state);
+/// Beside each other, one at a time, or as B less A. Only during a comparison.
+void show_sides(ViewState& state, Comparison way);
 /// A sweep ends any comparison.
 void set_sweep(ViewState& state, const std::vector<SweepAxis>& axes);
 

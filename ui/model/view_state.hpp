@@ -12,6 +12,12 @@ namespace hopscope {
 enum class SideId : std::uint64_t {};
 SideId new_side_id();
 
+enum class SizeOrigin {
+  automatic,  ///< The next file that is opened gets its own best size.
+  awaited,    ///< The size is a stand-in, until the best one has been found.
+  chosen,     ///< By the user, so it stays.
+};
+
 /// One half of a comparison, or all there is.
 struct Side {
   SideId id = new_side_id();
@@ -19,7 +25,8 @@ struct Side {
   Analysis analysis;
   ChannelChoice channel;
   bool keeps_overlap = false;  ///< A new size then scales the hop.
-  double expected_s = 0;       ///< While the input is still arriving: how long it may turn out to be.
+  SizeOrigin size_origin = SizeOrigin::automatic;
+  double expected_s = 0;  ///< While the input is still arriving: how long it may turn out to be.
 
   /// Null while nothing is open.
   std::shared_ptr<const Recording> recording() const { return input ? input->recording : nullptr; }
@@ -28,7 +35,7 @@ struct Side {
   bool operator==(const Side&) const = default;
 };
 
-enum class Comparison { off, beside, flipped };
+enum class Comparison { off, beside, flipped, difference };
 
 struct Selection {
   Box box;

@@ -11,8 +11,8 @@ Aspects differences(const ViewState& a, const ViewState& b) {
     const Side& other = b.sides.at(index);
     note(Aspect::recording, one.recording() != other.recording());
     note(Aspect::input, one.input != other.input || one.expected_s != other.expected_s);
-    note(Aspect::analysis,
-         one.analysis != other.analysis || one.channel != other.channel || one.keeps_overlap != other.keeps_overlap);
+    note(Aspect::analysis, one.analysis != other.analysis || one.channel != other.channel ||
+                               one.keeps_overlap != other.keeps_overlap || one.size_origin != other.size_origin);
     note(Aspect::arrangement, one.id != other.id);
   }
   note(Aspect::arrangement, a.active != b.active || a.comparison != b.comparison || a.sweep != b.sweep ||

@@ -12,7 +12,7 @@ namespace hopscope {
 class Chart : public QWidget {
   Q_OBJECT
  public:
-  /// Points are fractions of the two axes, so that any scale can be drawn.
+  /// Points are fractions of the two axes, so that any scale can be drawn. Past 0 and 1 they leave the plot.
   struct Curve {
     QString name;
     QList<QPointF> points;

@@ -5,6 +5,7 @@
 #include "engine/dsp/methods.hpp"
 #include "engine/settings/option_table.hpp"
 #include "ui/figure/palette.hpp"
+#include "ui/panels/size_curve.hpp"
 
 namespace hopscope {
 namespace {
@@ -54,6 +55,7 @@ void show_stop(QSlider* widget, double ratio) {
 
 ControlsPanel::ControlsPanel(Context& context) : context_(context), form_(form_on(this)) {
   form_->addRow(analysis_heading_ = heading(tr("Analysis")));
+  add_comparison_row();
   add_window_rows();
   add_size_rows();
   add_hop_rows();
@@ -71,6 +73,14 @@ void ControlsPanel::bind(QComboBox* box, const std::function<void(Analysis&, int
   connect(box, &QComboBox::activated, this, [this, change](int index) {
     context_.workspace.change([&](ViewState& state) { change(state.side().analysis, index); });
   });
+}
+
+void ControlsPanel::add_comparison_row() {
+  comparison_ = choice_box(tr("Comparison"), tr("How A and B are shown (C, X, D)"),
+                           {tr("side by side"), tr("one at a time"), tr("difference, B − A")});
+  form_->addRow(tr("Compare"), comparison_);
+  connect(comparison_, &QComboBox::activated, this,
+          [this](int index) { context_.workspace.change(show_sides, static_cast<Comparison>(index + 1)); });
 }
 
 void ControlsPanel::add_window_rows() {
@@ -94,6 +104,7 @@ void ControlsPanel::add_size_rows() {
   size_ = number_box(tr("Size in samples"), tip_of("size"), limits::min_size, limits::max_size, 0, "");
   size_ms_ = number_box(tr("Size in milliseconds"), tr("Window length in time"), 0.001, 1e9, 2, " ms");
   form_->addRow(title_of("size"), side_by_side({size_, size_ms_}));
+  form_->addRow(new SizeCurve(context_.sharpness, *size_slider_));
   form_->addRow(size_slider_);
   connect(size_slider_, &QSlider::valueChanged, this,
           [this](int stop) { context_.workspace.change(set_size, 1 << stop); });
@@ -121,7 +132,8 @@ void ControlsPanel::add_hop_rows() {
   form_->addRow(resolution_ = note_label());
   resolution_->setWordWrap(false);
   resolution_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  resolution_->setToolTip(tr("The spacing of independent bins, and the length of one window"));
+  resolution_->setToolTip(
+      tr("The width of a tone's line (its noise bandwidth), the length of one window, and the spacing of the bins"));
   const auto use_hop = [this](double samples, bool keeps_overlap) {
     context_.workspace.change(set_hop, std::max<std::int64_t>(1, std::llround(samples)), keeps_overlap);
   };
@@ -143,6 +155,9 @@ void ControlsPanel::add_view_rows() {
   form_->addRow(title_of("channel"), channel_ = choice_box(title_of("channel"), tip_of("channel"), {}));
   form_->addRow(title_of("pool"), pool_ = option_box("pool"));
   form_->addRow(title_of("unit"), unit_ = choice_box(title_of("unit"), tip_of("unit"), {"dBFS", "PSD"}));
+  smooth_ = described(new QCheckBox(title_of("interpolate")), title_of("interpolate"), tip_of("interpolate"));
+  form_->addRow(QString(), smooth_);
+  connect(smooth_, &QCheckBox::clicked, this, [this](bool on) { context_.workspace.change(set_smooth, on); });
 
   connect(scale_, &QComboBox::activated, this, [this](int index) {
     context_.workspace.change([&](ViewState& state) { state.view.scale = static_cast<Scale>(index); });
@@ -171,16 +186,24 @@ void ControlsPanel::add_colour_rows() {
   form_->addRow(tr("Map"), colormap_);
   form_->addRow(title_of("db"), side_by_side({low_db_, high_db_}));
   form_->addRow(QString(), auto_db_);
+  tilt_ = number_box(title_of("tilt"), tip_of("tilt"), -Appearance::max_tilt_db, Appearance::max_tilt_db, 1,
+                     tr(" dB/octave"));
+  form_->addRow(title_of("tilt"), tilt_);
+  connect(tilt_, &QDoubleSpinBox::valueChanged, this,
+          [this](double db) { edit_look([=](Appearance& look) { look.tilt_db = db; }); });
   form_->addRow(QString(), subtract_);
   const auto set_range = [this](double low, double high) {
     edit_look([=](Appearance& look) { look.db = {low, high}; });
   };
+  const auto is_centred = [this] { return context_.pictures.scene().shows_difference(); };
   connect(colormap_, &QComboBox::activated, this,
           [this](int index) { edit_look([=](Appearance& look) { look.colormap = static_cast<Colormap>(index); }); });
-  connect(low_db_, &QDoubleSpinBox::valueChanged, this,
-          [this, set_range](double db) { set_range(db, std::max(high_db_->value(), db + 1)); });
-  connect(high_db_, &QDoubleSpinBox::valueChanged, this,
-          [this, set_range](double db) { set_range(std::min(low_db_->value(), db - 1), db); });
+  connect(low_db_, &QDoubleSpinBox::valueChanged, this, [this, set_range, is_centred](double db) {
+    set_range(db, std::max(is_centred() ? -db : high_db_->value(), db + 1));
+  });
+  connect(high_db_, &QDoubleSpinBox::valueChanged, this, [this, set_range, is_centred](double db) {
+    set_range(std::min(is_centred() ? -db : low_db_->value(), db - 1), db);
+  });
   connect(auto_db_, &QCheckBox::clicked, this, [this](bool on) {
     edit_look([&](Appearance& look) { look.db = on ? std::nullopt : std::optional(context_.pictures.db_range()); });
   });
@@ -193,6 +216,9 @@ void ControlsPanel::refresh() {
   const bool comparing = context_.state().comparison != Comparison::off;
   analysis_heading_->setText(
       (comparing ? tr("Analysis of %1").arg(context_.state().active == 0 ? 'A' : 'B') : tr("Analysis")).toUpper());
+  if (comparison_->isHidden() == comparing || !isVisible()) form_->setRowVisible(comparison_, comparing);
+  comparison_->setCurrentIndex(static_cast<int>(context_.state().comparison) - 1);
+  smooth_->setChecked(context_.state().appearance.interpolation != Interpolation::none);
   const Analysis& analysis = context_.state().side().analysis;
   refresh_window(analysis);
   refresh_lengths(analysis);
@@ -234,9 +260,11 @@ void ControlsPanel::refresh_lengths(const Analysis& analysis) {
   padding_->setPlaceholderText(tr("to %1").arg(analysis.fft_size()));
   padding_->setCurrentIndex(doublings == std::floor(doublings) && doublings < padding_->count() ? qRound(doublings)
                                                                                                 : -1);
-  resolution_->setText(tr("Resolution: %1 by %2")
-                           .arg(QString::fromStdString(format_bandwidth(rate_hz / analysis.size)),
-                                QString::fromStdString(format_duration(analysis.size / rate_hz))));
+  const double line_hz = method_info(analysis.method).line_width_bins(analysis) * rate_hz / analysis.size;
+  resolution_->setText(tr("Resolution: %1 by %2\nBins are %3 apart")
+                           .arg(QString::fromStdString(format_bandwidth(line_hz)),
+                                QString::fromStdString(format_duration(analysis.size / rate_hz)),
+                                QString::fromStdString(format_bandwidth(rate_hz / analysis.fft_size()))));
 }
 
 void ControlsPanel::refresh_channels() {
@@ -257,6 +285,8 @@ void ControlsPanel::refresh_colours() {
   show_value(low_db_, context_.pictures.db_range().low);
   show_value(high_db_, context_.pictures.db_range().high);
   auto_db_->setChecked(!appearance.db);
+  colormap_->setEnabled(!context_.pictures.scene().shows_difference());
+  show_value(tilt_, appearance.tilt_db);
   subtract_->setChecked(appearance.subtract_background);
 }
 

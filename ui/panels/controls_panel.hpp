@@ -15,6 +15,7 @@ class ControlsPanel : public QWidget {
   explicit ControlsPanel(Context& context);
 
  private:
+  void add_comparison_row();
   void add_window_rows();
   void add_size_rows();
   void add_hop_rows();
@@ -34,6 +35,7 @@ class ControlsPanel : public QWidget {
   Context& context_;
   QFormLayout* form_;
   QLabel* analysis_heading_ = nullptr;
+  QComboBox* comparison_ = nullptr;
   QComboBox* method_ = nullptr;
   QComboBox* window_ = nullptr;
   QDoubleSpinBox* parameter_ = nullptr;
@@ -51,10 +53,12 @@ class ControlsPanel : public QWidget {
   QComboBox* channel_ = nullptr;
   QComboBox* pool_ = nullptr;
   QComboBox* unit_ = nullptr;
+  QCheckBox* smooth_ = nullptr;
   QComboBox* colormap_ = nullptr;
   QDoubleSpinBox* low_db_ = nullptr;
   QDoubleSpinBox* high_db_ = nullptr;
   QCheckBox* auto_db_ = nullptr;
+  QDoubleSpinBox* tilt_ = nullptr;
   QCheckBox* subtract_ = nullptr;
 };
 

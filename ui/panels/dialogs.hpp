@@ -20,8 +20,14 @@ struct ExportPlan {
   RenderCommand command;
   Scene scene;
 
-  /// No command line describes a comparison, or sound that is not in a file.
-  bool has_command() const { return !scene.panes.front().caption_has_settings && !command.input->spec.is_live(); }
+  /// No command line describes a comparison other than the difference from a file, or sound that is not in a file.
+  bool has_command() const {
+    const Pane& pane = scene.panes.front();
+    if (pane.minus &&
+        (!pane.minus->input->spec.is_file() || pane.minus->input->spec.raw || pane.minus->channel != ChannelChoice()))
+      return false;
+    return !pane.caption_has_settings && !command.input->spec.is_live();
+  }
 };
 QDialog* make_export_dialog(const ExportPlan& plan, Context& context, QWidget* parent,
                             const std::function<void(const ExportPlan&)>& save);

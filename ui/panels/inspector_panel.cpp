@@ -12,8 +12,7 @@ void plot(Chart& chart, const std::vector<CurvePoint>& points, const char* acros
           double high) {
   const double right = std::max(1.0, points.back().x);
   QList<QPointF> fractions;
-  for (const CurvePoint point : points)
-    fractions << QPointF(point.x / right, std::clamp((point.y - low) / (high - low), 0.0, 1.0));
+  for (const CurvePoint point : points) fractions << QPointF(point.x / right, (point.y - low) / (high - low));
   chart.set_curves({{"", fractions}}, {across, linear_ticks(0, right, chart.width() / 75.0)},
                    {up, linear_ticks(low, high, (chart.height() - 50) / 20.0)});
 }
@@ -34,17 +33,16 @@ class InspectorPanel final : public Panel {
     layout->setSpacing(1);
     for (QWidget* widget : std::initializer_list<QWidget*>{shape_, response_, overlap_, figures})
       layout->addWidget(widget, 1);
-    context.workspace.on_change(Aspect::recording | Aspect::analysis | Aspect::arrangement, this,
-                                [this] { invalidate(); });
+    connect(&context.pictures, &PictureModel::laid_out, this, &Panel::invalidate);
   }
 
  private:
   void refresh() override {
-    const Analysis analysis = context_.state().side().analysis;
+    Analysis analysis = context_.state().side().analysis;
+    analysis.hop = context_.pictures.shown_hop();
     const std::tuple key{analysis, context_.state().rate_hz(), size()};
     if (std::exchange(shown_, key) == key) return;
-    task_.run([analysis](
-                  const JobControl&) { return inspect_window(analysis.window, analysis.size, analysis.nominal_hop()); },
+    task_.run([analysis](const JobControl&) { return inspect_window(analysis.window, analysis.size, analysis.hop); },
               [this, analysis](const WindowFigures& figures) { display(figures, analysis); });
   }
 
@@ -62,13 +60,14 @@ class InspectorPanel final : public Panel {
     coverage_->setText(method_info(analysis.method).uses_window
                            ? QString::fromStdString(figures.coverage())
                            : tr("The %1 method uses its own tapers, not this window.").arg(name_of(analysis.method)));
-    const auto by_height = [](CurvePoint a, CurvePoint b) { return a.y < b.y; };
-    plot(*shape_, figures.shape, "Shape: samples", "Weight",
-         std::min(0.0, std::min_element(figures.shape.begin(), figures.shape.end(), by_height)->y), 1.05);
+    const auto lowest = [](const std::vector<CurvePoint>& points) {
+      return std::min(0.0, 1.25 * std::ranges::min(points, {}, &CurvePoint::y).y);
+    };
+    plot(*shape_, figures.shape, "Shape: samples", "Weight", lowest(figures.shape), 1.05);
     plot(*response_, figures.response, "Response: bins", "dB",
          std::max(-260.0, figures.side_lobe_db.value_or(-60) - 70), 3);
-    plot(*overlap_, figures.overlap, "Overlapped sum: samples", "Weight", 0,
-         1.25 * std::max(0.1, std::max_element(figures.overlap.begin(), figures.overlap.end(), by_height)->y));
+    plot(*overlap_, figures.overlap, "Overlapped sum: samples", "Weight", lowest(figures.overlap),
+         1.25 * std::max(0.1, std::ranges::max(figures.overlap, {}, &CurvePoint::y).y));
   }
 
   Context& context_;

@@ -1,4 +1,3 @@
-#include "engine/dsp/format.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/widgets.hpp"
 
@@ -17,6 +16,7 @@ class SelectionPanel final : public Panel {
     }
     form->addRow(hint_);
     connect(&context.readings, &Readings::selection_measured, this, &Panel::invalidate);
+    context.workspace.on_change(Aspect::appearance, this, [this] { invalidate(); });
   }
 
  private:
@@ -33,8 +33,7 @@ class SelectionPanel final : public Panel {
                signed_number(box.duration_s(), 6) + " s",
                tr("%1 to %2 Hz").arg(signed_number(box.low_hz, 1), signed_number(box.high_hz, 1)),
                hz(box.high_hz - box.low_hz),
-               hz(result->peak.hz) + "  " +
-                   QString::fromStdString(format_note(result->peak.hz, context_.state().appearance.a4_hz)),
+               pitch_text(result->peak, context_.state().appearance),
                signed_number(result->peak.dbfs, 2) + " dBFS",
                signed_number(result->band_dbfs, 2) + " dBFS",
                hz(result->centroid_hz)};

@@ -20,7 +20,7 @@ QList<QPointF> curve_of(const std::vector<float>& levels, double hz_per_bin, con
     if (bin_at(x) >= end) continue;
     const auto bin = std::max_element(levels.begin() + bin_at(x), levels.begin() + end) - levels.begin();
     points << QPointF(view.fraction_of_frequency(static_cast<double>(bin) * hz_per_bin),
-                      std::clamp((levels[bin] - range.low) / (range.high - range.low), 0.0, 1.0));
+                      (levels[bin] - range.low) / (range.high - range.low));
   }
   return points;
 }
@@ -49,21 +49,24 @@ class SpectrumPanel final : public Panel {
 
   void refresh() override {
     const Viewport& view = context_.state().view;
-    const DbRange colours = context_.state().appearance.subtract_background ? DbRange{} : context_.pictures.db_range();
+    const Appearance& look = context_.state().appearance;
+    const bool is_relative =
+        look.subtract_background || look.tilt_db != 0 || context_.pictures.scene().shows_difference();
+    const DbRange colours = is_relative ? DbRange{} : context_.pictures.db_range();
     const DbRange range{20 * std::floor(colours.low / 20 - 0.5), 10 * std::ceil(colours.high / 10 + 0.1)};
     const int pixels = std::max(100, width() / 2);
+    Unit unit = context_.state().side().analysis.unit;
     std::vector<Chart::Curve> curves;
     Axis across = frequency_axis(view, width() / 110.0);
     if (const auto& measured = context_.readings.of_selection()) {
       curves.push_back({tr("mean"), curve_of(measured->mean_levels, measured->hz_per_bin, view, range, pixels)});
       curves.push_back({tr("max"), curve_of(measured->max_levels, measured->hz_per_bin, view, range, pixels)});
     } else if (const auto& reading = context_.readings.at_pointer()) {
+      unit = reading->spot.analysis.unit;
       curves.push_back(
           {tr("frame"), curve_of(reading->probe->levels(), reading->probe->hz_per_bin(), view, range, pixels)});
     }
-    chart_->set_curves(curves, across,
-                       {unit_label(context_.state().side().analysis.unit),
-                        linear_ticks(range.low, range.high, (height() - 50) / 17.0)});
+    chart_->set_curves(curves, across, {unit_label(unit), linear_ticks(range.low, range.high, (height() - 50) / 17.0)});
   }
 
   Context& context_;

@@ -7,15 +7,6 @@
 namespace hopscope {
 namespace {
 
-bool suits_its_method(const Analysis& analysis) {
-  try {
-    method_info(analysis.method).validate(analysis);
-    return true;
-  } catch (const UsageError&) {
-    return false;
-  }
-}
-
 /// To the next window for 1, or the previous for -1, past any that the method cannot use.
 void turn_window(ViewState& state, int direction) {
   constexpr int count = EnumNames<WindowType>::names.size();
@@ -43,6 +34,7 @@ void add_steps(QMenu* menu, const WindowParts& parts) {
   };
 
   Actions& actions = parts.actions;
+  actions.add(menu, tr("Best size"), tr("Shift+A"), [&context] { context.sharpness.adopt_best(); });
   actions.add(menu, tr("Double the size"), Qt::Key_BracketRight, scale_size(2));
   actions.add(menu, tr("Halve the size"), Qt::Key_BracketLeft, scale_size(0.5));
   actions.add(menu, tr("Double the hop"), Qt::Key_Period, scale_hop(2));
@@ -62,6 +54,12 @@ void add_comparing(QMenu* menu, const WindowParts& parts) {
       context.messages.remark(tr("There is nothing to flip to yet. Press C to pin these settings as A."));
     }
     context.workspace.change(flip_sides);
+  });
+  parts.actions.add(menu, tr("Difference of B and A, or both"), Qt::Key_D, [&context = parts.context] {
+    const Comparison now = context.state().comparison;
+    if (now == Comparison::off)
+      context.messages.remark(tr("There is nothing to subtract yet. Press C to pin these settings as A."));
+    context.workspace.change(show_sides, now == Comparison::difference ? Comparison::beside : Comparison::difference);
   });
   parts.actions.add(menu, tr("Sweep…"), Qt::Key_S, [parts] {
     make_sweep_dialog(parts.context.workspace, &parts.window, [parts](const std::vector<SweepAxis>& axes) {

@@ -79,7 +79,14 @@ ExportPlan Saver::plan() const {
                               .waveform = state.shows_waveform,
                               .labels = context_.labels.labels(),
                               .labels_path = context_.labels.path()},
-                  .scene = context_.pictures.scene()};
+                  .scene = context_.pictures.scene_to_export()};
+  if (plan.scene.shows_difference()) {
+    plan.command.input = state.sides[1].input;
+    plan.command.minus = state.sides[0].input;
+    plan.command.settings.analysis = plan.scene.panes.front().analysis;
+    plan.command.settings.channel = state.sides[1].channel;
+    plan.command.labels = nullptr;
+  }
   // The screen's waveform follows the selection, which no command knows of.
   if (plan.has_command()) plan.scene = plan.command.scene();
   return plan;
@@ -104,7 +111,8 @@ void Saver::copy_picture() {
   const PictureModel& pictures = context_.pictures;
   const Page page{.pixels = pictures.canvas_size(), .dpi = 96 * pictures.style().scale, .theme = page_.theme};
   run(tr("Copying"),
-      [this, &engine = context_.engine, scene = pictures.scene(), page](const JobControl& job, Warnings&) -> Done {
+      [this, &engine = context_.engine, scene = pictures.scene_to_export(), page](const JobControl& job,
+                                                                                  Warnings&) -> Done {
         Figure figure(scene, page);
         engine.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, job.stop, job.progress); });
         return [this, image = figure.image()] {

@@ -65,14 +65,15 @@ void StatusBar::show_readout() {
     const int decimals = std::clamp(static_cast<int>(3.5 - std::log10(context_.state().view.duration_s())), 3, 6);
     parts << (spot.seconds < 120 ? signed_number(spot.seconds, decimals) + " s"
                                  : QString::fromStdString(format_minutes(spot.seconds, decimals)))
-          << signed_number(spot.hz, 1) + " Hz"
-          << signed_number(reading->probe->level_at(spot.hz), 1) + ' ' + unit_label(spot.analysis.unit);
+          << signed_number(spot.hz, 1) + " Hz";
+    const QString unit = spot.minus ? tr("dB, B − A") : unit_label(spot.analysis.unit);
+    if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
   }
   if (const auto& measured = context_.readings.of_selection()) {
     parts << tr("Selection: %1 × %2, peak %3")
                  .arg(QString::fromStdString(format_duration(measured->box.duration_s())),
                       QString::fromStdString(format_bandwidth(measured->box.high_hz - measured->box.low_hz)),
-                      peak_text(measured->peak, context_.state().appearance.a4_hz));
+                      peak_text(measured->peak, context_.state().side().analysis.unit, context_.state().appearance));
   }
   readout_->setText(parts.join("      "));
 }

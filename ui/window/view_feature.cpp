@@ -1,5 +1,6 @@
 #include <QMenuBar>
 
+#include "engine/settings/option_table.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/features.hpp"
 #include "ui/window/theme.hpp"
@@ -74,6 +75,13 @@ void add_switches(QMenu* menu, const WindowParts& parts) {
     clock->setEnabled(context.state().has_input() && context.state().side().input->info.start);
   });
   actions.add_appearance_switch(menu, "subtract-background", Qt::Key_B, &Appearance::subtract_background);
+
+  QAction* smooth = Actions::add_switch(menu, find_option("interpolate")->title, Qt::Key_I,
+                                        [&context](bool on) { context.workspace.change(set_smooth, on); });
+  smooth->setChecked(true);
+  context.workspace.on_change(Aspect::appearance, smooth, [&context, smooth] {
+    smooth->setChecked(context.state().appearance.interpolation != Interpolation::none);
+  });
 }
 
 }  // namespace

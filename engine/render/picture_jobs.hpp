@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/dsp/smoothing.hpp"
+
+/// What a back end is asked to do with columns once it has them.
+namespace hopscope {
+
+/// A layer's share of each pixel, on a coarse grid. Pixels blend its four nearest points.
+/// The shares are of the level in dB: by power, the smallest share of a smeared layer would outshine a sharp one.
+struct ShareMap {
+  std::span<const float> shares;  ///< [band][cell]; empty for a layer that has it all.
+  int cells = 0;
+  std::span<const float> cell_of_pixel;  ///< From ComposeJob::first_x on; from 0 to below cells - 1.
+  std::span<const float> band_of_row;    ///< Likewise inside the grid.
+};
+
+/// Adds columns to a picture of linear power or, with a map, of dB above the floor.
+struct ComposeJob {
+  int values = 0;                       ///< Floats per column.
+  std::span<const std::int32_t> slots;  ///< For each pixel from first_x on: its column's place in the buffer, or -1.
+  std::span<const RowBins> rows;
+  int first_x = 0;
+  int width = 0;  ///< Of the whole picture.
+  SpectrumEnds ends = {};
+  PeakLift lift = {};
+  ShareMap map = {};
+};
+
+enum class Background { keep, subtract };
+
+/// Turns a picture's power into dB. A row's background is its median over the pixels above the floor.
+struct FinishJob {
+  int width = 0;
+  int height = 0;
+  Background background = Background::keep;
+  Range inner_pixels;      ///< Those that count towards a row's peak.
+  bool is_mapped = false;  ///< It was composed with maps.
+};
+
+struct PictureLevels {
+  LevelHistogram histogram;
+  std::vector<RowLevels> rows;
+};
+
+/// Sums over cells of time and frequency, each a span of consecutive columns by a span of bins.
+struct CellJob {
+  int values = 0;  ///< Floats per column.
+  std::span<const Range> columns;
+  std::span<const Range> bins;
+};
+
+/// Of the amplitudes in a cell.
+struct CellSums {
+  float plain = 0;
+  float squared = 0;
+  float fourth = 0;  ///< Of their fourth powers.
+
+  HOPSCOPE_HOST_DEVICE void add(float power) {
+    constexpr float least_power = 1e-18F;  // Its square is still a normal float, which a CPU adds at full speed.
+    power = power > least_power ? power : least_power;
+    plain += sqrtf(power);
+    squared += power;
+    fourth += power * power;
+  }
+};
+
+}  // namespace hopscope
