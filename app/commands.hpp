@@ -11,6 +11,7 @@ using Words = std::vector<std::string>;
 int run_window(const Words& words);
 int run_render(const Words& words);
 int run_stft(const Words& words);
+int run_spectrum(const Words& words);
 int run_info(const Words& words);
 int run_measure(const Words& words);
 int run_labels(const Words& words);

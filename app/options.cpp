@@ -6,6 +6,7 @@
 #include "app/console.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
+#include "engine/base/quantity.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/measure/sharpness.hpp"
 #include "engine/settings/option_table.hpp"
@@ -14,38 +15,55 @@
 namespace hopscope {
 namespace {
 
-/// `count` frequencies and an optional level, between colons.
-std::vector<double> parse_tone(const std::string& text, const char* what, const char* form, std::size_t count) {
+/// These quantities and an optional level, between colons.
+std::vector<double> parse_tone(const std::string& text, const char* what, const char* form,
+                               const std::vector<Quantity>& quantities) {
   const auto parts = split(text, ':');
+  const std::size_t count = quantities.size();
   if (parts.size() < count || parts.size() > count + 1)
     throw UsageError(fmt::format("{} needs {}, not '{}'.", what, form, text));
   std::vector<double> values(count + 1);
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    values[i] =
-        i < count ? parse_number(parts[i], what, 0, limits::max_rate_hz) : parse_number(parts[i], what, -300, 100);
-  }
+  for (std::size_t i = 0; i < count; ++i)
+    values[i] = parse_quantity(parts[i], quantities[i], what, 0, limits::max_rate_hz);
+  if (parts.size() > count) values[count] = parse_quantity(parts[count], Quantity::level, what, -300, 100);
   return values;
 }
 
 SynthSpec read_signal(const CommandLine& line) {
+  constexpr Quantity hz = Quantity::frequency;
+  constexpr Quantity seconds = Quantity::time;
   SynthSpec spec;
   for (const auto& text : line.all("sine")) {
-    const auto values = parse_tone(text, "--sine", "HZ or HZ:DBFS", 1);
+    const auto values = parse_tone(text, "--sine", "HZ or HZ:DBFS", {hz});
     spec.sines.push_back({values[0], values[1]});
   }
-  for (const char* name : {"chirp", "noise", "clicks"}) {
+  for (const char* name : {"chirp", "noise", "clicks", "fm"}) {
     if (line.all(name).size() > 1) throw UsageError(fmt::format("--{} can be given only once.", name));
   }
   if (const auto text = line.get("chirp")) {
-    const auto values = parse_tone(*text, "--chirp", "F0:F1 or F0:F1:DBFS", 2);
+    const auto values = parse_tone(*text, "--chirp", "F0:F1 or F0:F1:DBFS", {hz, hz});
     spec.chirp = {values[0], values[1], values[2]};
   }
-  if (const auto text = line.get("noise")) spec.noise_dbfs = parse_number(*text, "--noise", -300, 100);
+  for (const auto& text : line.all("burst")) {
+    const auto values = parse_tone(text, "--burst", "HZ:START:LENGTH[:DBFS]", {hz, seconds, seconds});
+    spec.bursts.push_back({values[0], values[1], values[2], values[3]});
+  }
+  if (const auto text = line.get("fm")) {
+    const auto values = parse_tone(*text, "--fm", "HZ:DEVIATION:RATE[:DBFS]", {hz, hz, hz});
+    spec.warble = {values[0], values[1], values[2], values[3]};
+  }
+  if (const auto text = line.get("click-gap")) {
+    if (!line.has("clicks")) throw UsageError("--click-gap needs --clicks.");
+    spec.click_gap_s = parse_quantity(*text, seconds, "--click-gap", 0, 1e6);
+  }
+  if (const auto text = line.get("noise"))
+    spec.noise_dbfs = parse_quantity(*text, Quantity::level, "--noise", -300, 100);
   if (const auto text = line.get("clicks"))
     spec.clicks_per_second = parse_number(*text, "--clicks", 0, limits::max_rate_hz);
   if (const auto text = line.get("rate"))
-    spec.rate_hz = static_cast<int>(parse_integer(*text, "--rate", 1, limits::max_rate_hz));
-  if (const auto text = line.get("duration")) spec.duration_s = parse_number(*text, "--duration", 0, 1e9);
+    spec.rate_hz = static_cast<int>(parse_whole_quantity(*text, Quantity::frequency, "--rate", 1, limits::max_rate_hz));
+  if (const auto text = line.get("duration"))
+    spec.duration_s = parse_quantity(*text, Quantity::time, "--duration", 0, 1e9);
   return spec;
 }
 
@@ -55,8 +73,11 @@ void add_signal_options(CommandLine& line) {
   line.group("Generated input");
   line.option("sine", "HZ[:DBFS]", "Add a sine, at 0 dBFS unless given; repeatable");
   line.option("chirp", "F0:F1[:DBFS]", "Add a linear sweep over the whole duration");
+  line.option("burst", "HZ:START:LENGTH[:DBFS]", "Add a sine for a while; repeatable");
+  line.option("fm", "HZ:DEVIATION:RATE[:DBFS]", "Add a sine whose frequency swings RATE times a second");
   line.option("noise", "DBFS", "Add white noise with this RMS level");
   line.option("clicks", "PER_SECOND", "Add single full-scale samples");
+  line.option("click-gap", "SECONDS", "Follow each click by another");
   line.option("rate", "HZ", "Sample rate of a generated signal (default 48000) or a headerless file");
   line.option("duration", "SECONDS", "Length of a generated signal (default 10)");
 }
@@ -139,6 +160,13 @@ Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const 
   return choice.resolve(
       *recording,
       measure_sharpness(*engine.for_work(0), signal, settings.analysis.window, settings.view, stop).best_size);
+}
+
+void refuse_picture_options(const CommandLine& line, const char* command) {
+  for (const char* name : {"subtract-background", "tilt"}) {
+    if (line.has(name))
+      throw UsageError(fmt::format("--{} is for pictures; '{}' writes absolute levels.", name, command));
+  }
 }
 
 BackendChoice read_backend(const CommandLine& line) {

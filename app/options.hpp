@@ -25,6 +25,8 @@ SettingsChoice read_settings(const CommandLine& line);
 /// The settings for one recording, with `--size auto` worked out. Throws UsageError or Cancelled.
 Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const Recording>& recording, Engine& engine,
                       const std::stop_token& stop);
+/// Throws UsageError for options that would change the levels that this command writes.
+void refuse_picture_options(const CommandLine& line, const char* command);
 BackendChoice read_backend(const CommandLine& line);
 
 /// The words that an option of any command takes, by its name with or without dashes. None where there is no list.

@@ -1,16 +1,15 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
-#include <QGuiApplication>
-
 #include "app/batch.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "app/page_options.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/parallel.hpp"
+#include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/render/layers.hpp"
 #include "ui/figure/render_command.hpp"
 
 namespace hopscope {
@@ -22,12 +21,8 @@ constexpr std::int64_t most_pages = 1'000'000;
 void declare_options(CommandLine& line) {
   line.output(
       "A .png, .svg, .pdf or .npy file. For many inputs, a pattern with {name}, {ext}, {dir}, {page} or {start}");
-  line.group("Figure");
-  line.option("width", "LENGTH", "Of the whole image: pixels (default 1600), or 18cm, 120mm, 7in");
-  line.option("height", "LENGTH", "Likewise (default 900)");
-  line.option("dpi", "DPI", "Resolution, which also scales the text (default 96)");
-  line.option("theme", "NAME", "light (default) or dark");
-  line.option("title", "TEXT", "In place of the file's name");
+  add_page_options(line);
+  line.option("no-colorbar", nullptr, "Leave out the colour bar");
   line.option("waveform", nullptr, "Add the waveform above the picture");
   line.option("raw", nullptr, "Leave out axes and margins");
   add_sweep_option(line);
@@ -40,31 +35,10 @@ void declare_options(CommandLine& line) {
   add_input_options(line);
 }
 
-Page read_page(const CommandLine& line, FigureFormat format) {
-  Page page;
-  if (const auto text = line.get("dpi")) page.dpi = parse_number(*text, "--dpi", Page::min_dpi, Page::max_dpi);
-  if (const auto text = line.get("width")) page.pixels.setWidth(Page::parse_length(*text, "--width", page.dpi));
-  if (const auto text = line.get("height")) page.pixels.setHeight(Page::parse_length(*text, "--height", page.dpi));
-  if (const auto text = line.get("theme")) page.theme = parse_enum<Theme>(*text, "--theme");
+Page page_for(const CommandLine& line, FigureFormat format) {
+  Page page = read_page(line);
   page.bare = line.has("raw") || format == FigureFormat::npy;
-  check_image_size(page.pixels.width(), page.pixels.height());
   return page;
-}
-
-/// Fonts need an application object, but no display.
-std::unique_ptr<QGuiApplication> start_fonts() {
-  static int argc = 1;
-  static std::string name = "hopscope";
-  static std::array<char*, 2> argv{name.data(), nullptr};
-  qputenv("QT_QPA_PLATFORM", "offscreen");
-  for (const char* variable :
-       {"DISPLAY", "QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"})
-    qunsetenv(variable);
-  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
-    if (type == QtFatalMsg || type == QtCriticalMsg) warn(message.toStdString());
-  });
-  QGuiApplication::setDesktopSettingsAware(false);
-  return std::make_unique<QGuiApplication>(argc, argv.data());
 }
 
 class RenderRun {
@@ -74,11 +48,11 @@ class RenderRun {
         stop_(std::move(stop)),
         pattern_(*line.get("output")),
         format_(figure_format(pattern_)),
-        page_(read_page(line, format_)),
+        page_(page_for(line, format_)),
         settings_(read_settings(line)),
         sweep_(read_sweep(line)),
         engine_(read_backend(line)) {
-    if (const auto text = line.get("every")) every_s_ = parse_number(*text, "--every", 0.001, 1e9);
+    if (const auto text = line.get("every")) every_s_ = parse_quantity(*text, Quantity::time, "--every", 0.001, 1e9);
     const auto inputs = read_inputs(line);
     Batch batch =
         plan_batch(inputs.empty() ? std::vector{read_one_input(line)} : inputs, pattern_, every_s_.has_value());
@@ -135,7 +109,9 @@ class RenderRun {
                                 .labels = read_label_option(line_, item.input),
                                 .labels_path = line_.get("labels").value_or(""),
                                 .label_column = line_.get("label-column").value_or(""),
-                                .minus = minus_};
+                                .minus = minus_,
+                                .caption = line_.get("caption"),
+                                .colour_bar = !line_.has("no-colorbar")};
     const Viewport& view = command.settings.view;
     const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;
     const auto pages = every_s_ ? std::max<std::int64_t>(1, std::llround(std::ceil(span_s / *every_s_ - 1e-9))) : 1;

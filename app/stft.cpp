@@ -21,9 +21,7 @@ int run_stft(const Words& words) {
   const auto extension = to_lower(path.extension().string());
   if (extension != ".npy" && extension != ".csv")
     throw UsageError(fmt::format("The output '{}' must end in .npy or .csv.", path.string()));
-  for (const char* name : {"subtract-background", "tilt"}) {
-    if (line.has(name)) throw UsageError(fmt::format("--{} is for pictures; 'stft' writes absolute levels.", name));
-  }
+  refuse_picture_options(line, "stft");
   if (line.get("interpolate") == "smooth")
     throw UsageError("--interpolate is for pictures; for more bins, use --fft-size.");
   const auto choice = read_settings(line);

@@ -15,6 +15,7 @@ namespace {
 constexpr const char* command_list = R"(Commands, which need no display (each takes --help):
   render INPUT... -o OUT   a figure (.png .svg .pdf), or the pooled picture as numbers (.npy)
   stft INPUT -o OUT        every frame and bin (.npy .csv)
+  spectrum INPUT -o OUT    the mean and maximum spectrum, as a figure or a table (.csv)
   info INPUT               format, length, tags and warnings
   measure INPUT            peak, power and centroid of a box, or of each label
   labels FILE -o OUT       convert between Audacity, Raven and CSV

@@ -90,15 +90,44 @@ class Synthesiser final : public Recording {
       const double rms = amplitude_of(*spec_.noise_dbfs);
       for (int n = 0; n < block_size; ++n) block[n] += rms * noise_at(first + n);
     }
-    if (spec_.clicks_per_second) {
-      const double period = rate_hz() / *spec_.clicks_per_second;
-      for (auto click = static_cast<std::int64_t>(static_cast<double>(first) / period) - 1;; ++click) {
-        const auto at = std::llround(std::floor((static_cast<double>(click) + 0.5) * period)) - first;
-        if (at >= block_size) break;
-        if (at >= 0) block[at] += 1;
-      }
-    }
+    if (spec_.clicks_per_second) add_clicks(block, first, *spec_.clicks_per_second);
+    if (spec_.clicks_per_second && spec_.click_gap_s)
+      add_clicks(block, first - std::llround(*spec_.click_gap_s * rate_hz()), *spec_.clicks_per_second);
+    for (const auto& burst : spec_.bursts) add_burst(block, first, burst);
+    if (spec_.warble) add_warble(block, first, *spec_.warble);
     return block;
+  }
+
+  void add_clicks(Block& block, std::int64_t first, double per_second) const {
+    const double period = rate_hz() / per_second;
+    for (auto click = std::max<std::int64_t>(0, static_cast<std::int64_t>(static_cast<double>(first) / period) - 1);;
+         ++click) {
+      const auto at = std::llround(std::floor((static_cast<double>(click) + 0.5) * period)) - first;
+      if (at >= block_size) break;
+      if (at >= 0) block[at] += 1;
+    }
+  }
+
+  void add_burst(Block& block, std::int64_t first, const SynthSpec::Burst& burst) const {
+    const double fade_s = std::min(0.005, burst.length_s / 4);
+    const double amplitude = amplitude_of(burst.dbfs);
+    for (int n = 0; n < block_size; ++n) {
+      const double into_s = static_cast<double>(first + n) / rate_hz() - burst.start_s;
+      const double from_edge_s = std::min(into_s, burst.length_s - into_s);
+      if (from_edge_s <= 0) continue;
+      const double fade = 0.5 - 0.5 * std::cos(std::numbers::pi * std::min(1.0, from_edge_s / fade_s));
+      block[n] += amplitude * fade * phasor(burst.hz * into_s).imag();
+    }
+  }
+
+  void add_warble(Block& block, std::int64_t first, const SynthSpec::Warble& warble) const {
+    const double swing_turns = warble.deviation_hz / (2 * std::numbers::pi * warble.per_second);
+    const double amplitude = amplitude_of(warble.dbfs);
+    for (int n = 0; n < block_size; ++n) {
+      const long double seconds = static_cast<long double>(first + n) / rate_hz();
+      block[n] += amplitude *
+                  phasor(warble.hz * seconds + swing_turns * (1 - phasor(warble.per_second * seconds).real())).imag();
+    }
   }
 
   SynthSpec spec_;
@@ -123,6 +152,18 @@ void validate(const SynthSpec& spec) {
     check_frequency("chirp", spec.chirp->from_hz);
     check_frequency("chirp", spec.chirp->to_hz);
   }
+  for (const auto& burst : spec.bursts) {
+    check_frequency("burst", burst.hz);
+    if (burst.length_s <= 0 || burst.start_s >= spec.duration_s)
+      throw UsageError({Setting{"burst"}, " must have a length, and start before the signal ends."});
+  }
+  if (const auto& warble = spec.warble) {
+    check_frequency("fm", warble->hz - warble->deviation_hz);
+    check_frequency("fm", warble->hz + warble->deviation_hz);
+    if (warble->per_second < 1e-3) throw UsageError({Setting{"fm"}, " must swing at least 0.001 times a second."});
+  }
+  if (spec.click_gap_s && !spec.clicks_per_second)
+    throw UsageError({Setting{"click-gap"}, " needs ", Setting{"clicks"}, "."});
   if (spec.clicks_per_second && (*spec.clicks_per_second < 1e-6 || *spec.clicks_per_second > spec.rate_hz)) {
     throw UsageError(
         {Setting{"clicks"}, fmt::format(" must be from 0.000001 to the rate, not {}.", *spec.clicks_per_second)});
@@ -130,10 +171,6 @@ void validate(const SynthSpec& spec) {
 }
 
 }  // namespace
-
-SynthSpec SynthSpec::demo() {
-  return {{{3000, -24}, {3060, -24}, {440, -18}}, Chirp{200, 22000, -20}, -66, 2, 48000, 8};
-}
 
 std::shared_ptr<const Recording> synthesise(const SynthSpec& spec) {
   validate(spec);
@@ -145,6 +182,8 @@ std::string describe(const SynthSpec& spec) {
   if (spec.sines.size() == 1) parts.push_back(fmt::format("{} Hz sine", spec.sines[0].hz));
   if (spec.sines.size() > 1) parts.push_back(fmt::format("{} sines", spec.sines.size()));
   if (spec.chirp) parts.emplace_back("chirp");
+  if (!spec.bursts.empty()) parts.emplace_back(spec.bursts.size() == 1 ? "burst" : "bursts");
+  if (spec.warble) parts.emplace_back("FM");
   if (spec.noise_dbfs) parts.emplace_back("noise");
   if (spec.clicks_per_second) parts.emplace_back("clicks");
   return parts.empty() ? "silence" : fmt::format("{}", fmt::join(parts, " + "));
@@ -157,6 +196,11 @@ std::vector<std::string> to_arguments(const SynthSpec& spec) {
   if (spec.chirp) add("--chirp", fmt::format("{}:{}:{}", spec.chirp->from_hz, spec.chirp->to_hz, spec.chirp->dbfs));
   if (spec.noise_dbfs) add("--noise", fmt::format("{}", *spec.noise_dbfs));
   if (spec.clicks_per_second) add("--clicks", fmt::format("{}", *spec.clicks_per_second));
+  if (spec.click_gap_s) add("--click-gap", fmt::format("{}", *spec.click_gap_s));
+  for (const auto& burst : spec.bursts)
+    add("--burst", fmt::format("{}:{}:{}:{}", burst.hz, burst.start_s, burst.length_s, burst.dbfs));
+  if (const auto& warble = spec.warble)
+    add("--fm", fmt::format("{}:{}:{}:{}", warble->hz, warble->deviation_hz, warble->per_second, warble->dbfs));
   add("--rate", std::to_string(spec.rate_hz));
   add("--duration", fmt::format("{}", spec.duration_s));
   return words;

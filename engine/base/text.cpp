@@ -40,6 +40,23 @@ const char* likely_encoding(std::string_view bytes) {
   return "UTF-8";
 }
 
+/// The letters of a choice, whichever of its common spellings it has.
+std::string usual_spelling(std::string_view name) {
+  using Spelling = std::pair<std::string_view, std::string_view>;
+  constexpr std::array<Spelling, 8> others{{{"hanning", "hann"},
+                                            {"rect", "rectangular"},
+                                            {"boxcar", "rectangular"},
+                                            {"triangular", "bartlett"},
+                                            {"gauss", "gaussian"},
+                                            {"grey", "gray"},
+                                            {"greyr", "grayr"},
+                                            {"logarithmic", "log"}}};
+  std::string letters = to_lower(trim(name));
+  std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  const auto* const other = std::ranges::find(others, letters, &Spelling::first);
+  return other == others.end() ? letters : std::string(other->second);
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -68,6 +85,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::optional<double> to_number(std::string_view text) {
   text = trim(text);
+  if (constexpr std::string_view minus = "−"; text.starts_with(minus)) {
+    text.remove_prefix(minus.size());
+    if (text.find_first_of("0123456789.") != 0) return std::nullopt;
+    const auto magnitude = to_number(text);
+    return magnitude ? std::optional(-*magnitude) : std::nullopt;
+  }
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -106,7 +129,7 @@ std::string to_utf8(std::string_view bytes) {
 }
 
 std::size_t parse_choice(std::string_view text, const Phrase& what, std::span<const char* const> names) {
-  const auto found = std::find(names.begin(), names.end(), to_lower(trim(text)));
+  const auto found = std::ranges::find(names, usual_spelling(text), usual_spelling);
   if (found == names.end()) {
     throw UsageError({what, fmt::format(" has no choice '{}'; use one of {}.", text, fmt::join(names, ", "))});
   }

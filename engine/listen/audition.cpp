@@ -8,6 +8,7 @@
 
 #include "engine/audio/sound_writer.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/base/text.hpp"
 
 namespace hopscope {
 namespace {
@@ -45,6 +46,19 @@ void check_soxr(soxr_error_t error) {
 
 }  // namespace
 
+std::optional<double> parse_speed(std::string_view text) {
+  text = trim(text);
+  for (const std::string_view sign : {"x", "×"}) {
+    if (text.ends_with(sign)) text.remove_suffix(sign.size());
+  }
+  const auto parts = split(text, '/');
+  const auto above = to_number(parts.front());
+  const auto below = parts.size() == 2 ? to_number(parts.back()) : std::optional(1.0);
+  if (parts.size() > 2 || !above || !below || *below <= 0) return std::nullopt;
+  const double speed = *above / *below;
+  return speed >= 0.01 && speed <= 8 ? std::optional(speed) : std::nullopt;
+}
+
 Audition::Audition(Excerpt excerpt, const Listening& listening, int output_rate_hz)
     : excerpt_(std::move(excerpt)),
       listening_(listening),
@@ -69,11 +83,43 @@ Audition::Audition(Excerpt excerpt, const Listening& listening, int output_rate_
   check_soxr(error);
 }
 
+void Audition::normalise(std::vector<float>& block) {
+  constexpr double look_ahead_s = 10;
+  constexpr std::int64_t most_look_ahead = 1 << 20;
+  constexpr float target = 0.7F;
+  constexpr float least_peak = target / 1000;  // At most 60 dB of gain.
+  const auto count = static_cast<std::size_t>(channels());
+  const auto centre = [&](std::vector<float>& samples) {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      samples[i] -= static_cast<float>(offsets_[i % count]);
+      peak_ = std::max(peak_.value_or(least_peak), std::abs(samples[i]));
+    }
+  };
+
+  if (!peak_) {
+    const auto length =
+        std::min<std::int64_t>(most_look_ahead, std::llround(look_ahead_s * excerpt_.channels.front().rate_hz()));
+    std::vector<float> ahead;
+    for (Range part = block_from(excerpt_.samples.begin, excerpt_, filters_);
+         !part.empty() && part.begin < excerpt_.samples.begin + length;
+         part = block_from(part.end, excerpt_, filters_)) {
+      std::ranges::copy(read_interleaved(excerpt_, filters_, part), std::back_inserter(ahead));
+    }
+    offsets_.assign(count, 0);
+    for (std::size_t i = 0; i < ahead.size(); ++i)
+      offsets_[i % count] += ahead[i] * static_cast<double>(count) / static_cast<double>(ahead.size());
+    centre(ahead);
+  }
+  centre(block);
+  for (float& sample : block) sample *= target / peak_.value_or(least_peak);
+}
+
 void Audition::produce() {
   if (position_ >= excerpt_.samples.end && listening_.loop) position_ = excerpt_.samples.begin;
   const Range block = block_from(position_, excerpt_, filters_);
   position_ = block.end;
   auto input = read_interleaved(excerpt_, filters_, block);
+  if (listening_.normalise) normalise(input);
   const double input_rate_hz = excerpt_.channels.front().rate_hz() * listening_.speed;
   const double fade_samples = std::min(fade_s * input_rate_hz, static_cast<double>(excerpt_.samples.size()) / 4);
   for (auto n = block.begin; n < block.end; ++n) {

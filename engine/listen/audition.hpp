@@ -22,7 +22,12 @@ struct Listening {
   double speed = 1;                     ///< Pitch follows it, as on a tape.
   std::optional<double> heterodyne_hz;  ///< What lies within 12 kHz of this is heard at its distance from it.
   bool loop = false;
+  /// Takes off any DC offset and brings the first seconds' peak near full scale. The gain falls for anything louder.
+  bool normalise = false;
 };
+
+/// "1/10", "0.1", "2x" or "1/8 ×". Nothing for anything else, or outside 1/100 to 8.
+std::optional<double> parse_speed(std::string_view text);
 
 /// An excerpt as a sound card wants it: band-limited, faded at its ends, and at the card's rate.
 class Audition {
@@ -38,6 +43,8 @@ class Audition {
 
  private:
   void produce();
+  /// In place. The first call looks ahead.
+  void normalise(std::vector<float>& block);
 
   Excerpt excerpt_;
   Listening listening_;
@@ -47,6 +54,8 @@ class Audition {
   std::int64_t position_;
   std::vector<float> ready_;
   bool finished_ = false;
+  std::optional<float> peak_;    ///< So far, without the offsets.
+  std::vector<double> offsets_;  ///< For each channel.
 };
 
 /// Writes a .wav or .flac file at the recording's rate, without fades. Throws FileError, UsageError or Cancelled.

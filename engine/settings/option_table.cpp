@@ -164,11 +164,11 @@ constexpr double farthest_view_edge = 1e9;
 SettingOption time_option() {
   return {.name = "time",
           .value_name = "A:B",
-          .help = "Time range in seconds; either end may be empty",
+          .help = "Time range in seconds, or such as 250ms:2min; either end may be empty",
           .title = "Time range",
           .read =
               [](std::string_view text, const SignalExtent&, Settings& settings) {
-                parse_interval(text, Setting{"time"}, 0, farthest_view_edge, settings.view.start_s,
+                parse_interval(text, Quantity::time, Setting{"time"}, 0, farthest_view_edge, settings.view.start_s,
                                settings.view.end_s);
               },
           .write =
@@ -182,11 +182,11 @@ SettingOption time_option() {
 SettingOption frequency_option() {
   return {.name = "freq",
           .value_name = "LO:HI",
-          .help = "Frequency range in Hz; either end may be empty",
+          .help = "Frequency range in Hz, or such as 1k:8kHz; either end may be empty",
           .title = "Frequency range",
           .read =
               [](std::string_view text, const SignalExtent&, Settings& settings) {
-                parse_interval(text, Setting{"freq"}, 0, farthest_view_edge, settings.view.low_hz,
+                parse_interval(text, Quantity::frequency, Setting{"freq"}, 0, farthest_view_edge, settings.view.low_hz,
                                settings.view.high_hz);
               },
           .write =
@@ -246,8 +246,8 @@ SettingOption tilt_option() {
           .tip = "Raises the picture for each octave above 1 kHz, and lowers it below. Measurements stay absolute",
           .read =
               [](std::string_view text, const SignalExtent&, Settings& settings) {
-                settings.appearance.tilt_db =
-                    parse_number(text, Setting{"tilt"}, -Appearance::max_tilt_db, Appearance::max_tilt_db);
+                settings.appearance.tilt_db = parse_quantity(text, Quantity::level, Setting{"tilt"},
+                                                             -Appearance::max_tilt_db, Appearance::max_tilt_db);
               },
           .write =
               [](const Settings& settings, const SignalExtent&) {
@@ -262,8 +262,8 @@ SettingOption a4_option() {
           .title = "Pitch of A4",
           .read =
               [](std::string_view text, const SignalExtent&, Settings& settings) {
-                settings.appearance.a4_hz =
-                    parse_number(text, Setting{"a4"}, Appearance::min_a4_hz, Appearance::max_a4_hz);
+                settings.appearance.a4_hz = parse_quantity(text, Quantity::frequency, Setting{"a4"},
+                                                           Appearance::min_a4_hz, Appearance::max_a4_hz);
               },
           .write =
               [](const Settings& settings, const SignalExtent&) {

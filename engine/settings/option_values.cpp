@@ -10,18 +10,22 @@
 
 namespace hopscope {
 
+bool is_a_time(std::string_view length) {
+  return length.ends_with('s') || (to_quantity(length, Quantity::time) && !to_number(length));
+}
+
 std::int64_t parse_length(std::string_view text, const Setting& setting, double rate_hz, std::int64_t low,
                           std::int64_t high) {
-  if (!text.ends_with('s')) return parse_integer(text, setting, low, high);
+  if (!is_a_time(text)) return parse_whole_quantity(text, Quantity::samples, setting, low, high);
 
-  const bool in_ms = text.ends_with("ms");
-  const auto time = to_number(text.substr(0, text.size() - (in_ms ? 2 : 1)));
+  const auto time = to_quantity(text, Quantity::time);
   if (!time || *time <= 0) {
     throw UsageError({setting, fmt::format(" needs samples or a time such as 25ms, not '{}'.", text)});
   }
   if (rate_hz == 0) return low;
 
-  const double samples = std::round(*time * rate_hz / (in_ms ? 1000 : 1));
+  // 25 ms at 44.1 kHz is 1102.5 samples, and must round up whatever its last bit is.
+  const double samples = std::round(*time * rate_hz * (1 + 1e-14));
   if (samples < static_cast<double>(low) || samples > static_cast<double>(high)) {
     throw UsageError({setting, fmt::format(" {} is {:g} samples at {:g} Hz; it must be from {} to {}.", text, samples,
                                            rate_hz, low, high)});
@@ -29,16 +33,16 @@ std::int64_t parse_length(std::string_view text, const Setting& setting, double 
   return static_cast<std::int64_t>(samples);
 }
 
-void parse_interval(std::string_view text, const Setting& setting, double lowest, double highest, double& low,
-                    double& high) {
+void parse_interval(std::string_view text, Quantity quantity, const Setting& setting, double lowest, double highest,
+                    double& low, double& high) {
   const auto ends = split(text, ':');
   if (ends.size() != 2) {
     throw UsageError({setting, fmt::format(" needs two numbers with a colon between them, not '{}'.", text)});
   }
-  if (!ends[0].empty()) low = parse_number(ends[0], setting, lowest, highest);
+  if (!ends[0].empty()) low = parse_quantity(ends[0], quantity, setting, lowest, highest);
   if (ends[1].empty()) return;
 
-  high = parse_number(ends[1], setting, lowest, highest);
+  high = parse_quantity(ends[1], quantity, setting, lowest, highest);
   const double narrowest = std::max(1e-9, 1e-12 * std::abs(high));  // Pixels must still differ in a double.
   if (high - low < narrowest) throw UsageError({setting, fmt::format(" must run from low to high, not '{}'.", text)});
 }
@@ -57,7 +61,8 @@ std::int64_t parse_overlap_as_hop(std::string_view text, int size) {
 int parse_fft_size(std::string_view text, int size) {
   const Setting setting{"fft-size"};
   if (!text.ends_with('x')) {
-    return static_cast<int>(parse_integer(text, setting, limits::min_size, limits::max_fft_size));
+    return static_cast<int>(
+        parse_whole_quantity(text, Quantity::samples, setting, limits::min_size, limits::max_fft_size));
   }
 
   constexpr int largest_multiple = limits::max_fft_size / limits::min_size;
@@ -88,7 +93,7 @@ std::optional<DbRange> parse_db_range(std::string_view text) {
     throw UsageError({Setting{"db"}, " needs both ends, such as -90:0, or auto."});
   }
   DbRange range;
-  parse_interval(text, Setting{"db"}, -widest_db, widest_db, range.low, range.high);
+  parse_interval(text, Quantity::level, Setting{"db"}, -widest_db, widest_db, range.low, range.high);
   return range;
 }
 

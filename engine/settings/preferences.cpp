@@ -45,6 +45,8 @@ Preferences Preferences::load(const fs::path& path) {
     for (const auto& preset : root.value("presets", json::array())) {
       preferences.presets.push_back({preset.at("name").get<std::string>(), preset.at("options").get<SettingWords>()});
     }
+    for (const auto& view : root.value("views", json::array()))
+      preferences.views.push_back({view.at("path").get<std::string>(), view.at("options").get<SettingWords>()});
     preferences.recent_files = root.value("recent_files", preferences.recent_files);
     preferences.window = root.value("window", preferences.window);
     return preferences;
@@ -73,6 +75,7 @@ void Preferences::update(const fs::path& path, const std::function<void(Preferen
             {"window", stored.window}};
   for (const auto& preset : stored.presets)
     root["presets"].push_back({{"name", preset.name}, {"options", preset.words}});
+  for (const auto& view : stored.views) root["views"].push_back({{"path", view.path}, {"options", view.words}});
   save_text(path, root.dump(2, ' ', false, json::error_handler_t::replace) + '\n');
 }
 

@@ -10,8 +10,15 @@ namespace hopscope {
 struct Preferences {
   static constexpr int version = 1;
 
+  /// The settings that a file was last shown with.
+  struct View {
+    std::string path;
+    SettingWords words;
+  };
+
   std::vector<Preset> presets;
   std::vector<std::string> recent_files;
+  std::vector<View> views;                    ///< The latest first.
   std::map<std::string, std::string> window;  ///< Layout, theme and the like; the window gives these their meaning.
   /// Set where the file could not be used. A sentence for the user.
   std::string problem;

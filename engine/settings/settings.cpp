@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/settings/option_table.hpp"
+#include "engine/settings/option_values.hpp"
 
 namespace hopscope {
 namespace {
@@ -47,7 +48,7 @@ Settings resolve(const SettingWords& words, double rate_hz, double duration_s) {
 
 void check_words(const SettingWords& words) {
   const Analysis analysis = read_settings(words, {}).analysis;
-  const bool size_is_a_time = words.contains("size") && words.at("size").ends_with('s');
+  const bool size_is_a_time = words.contains("size") && is_a_time(words.at("size"));
   if (!size_is_a_time) validate(analysis);
 }
 

@@ -53,7 +53,7 @@ SweepAxis SweepAxis::parse(std::string_view text) {
 std::string SweepAxis::text() const { return fmt::format("{}={}", name, fmt::join(values, ",")); }
 
 Sweep Sweep::of(const std::vector<SweepAxis>& axes, const Analysis& base, double rate_hz) {
-  if (axes.empty()) return {{{base, ""}}, 1};
+  if (axes.empty()) return {{{.analysis = base}}, 1};
   const auto subject = [](const SweepAxis& axis) { return axis.name == "overlap" ? "hop" : axis.name; };
   if (axes.size() > 2 || (axes.size() == 2 && subject(axes[0]) == subject(axes[1]))) {
     throw UsageError({Setting{"sweep"}, " takes one or two different settings."});
@@ -77,7 +77,10 @@ Sweep Sweep::of(const std::vector<SweepAxis>& axes, const Analysis& base, double
       }
     }
     validate(analysis);
-    sweep.cells.push_back({analysis, fmt::format("{}", fmt::join(captions, ", "))});
+    const bool is_grid = axes.size() == 2;
+    sweep.cells.push_back({.analysis = analysis,
+                           .caption = !is_grid || index < across ? captions.front() : "",
+                           .row_heading = is_grid && index % across == across - 1 ? captions.back() : ""});
   }
   std::map<std::string, std::string> fixed{
       {"window", to_string(base.window)},

@@ -19,7 +19,8 @@ struct SweepAxis {
 struct Sweep {
   struct Cell {
     Analysis analysis;
-    std::string caption;
+    std::string caption;      ///< With two axes, only the first line has one: its column's heading.
+    std::string row_heading;  ///< With two axes, at the end of each line.
   };
   std::vector<Cell> cells;
   int columns = 1;

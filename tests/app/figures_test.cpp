@@ -75,10 +75,9 @@ TEST_F(Figures, TheWidestImageHasNoSeamBetweenItsStrips) {
   EXPECT_NE(wide.pixel(16384, 300), wide.pixel(100, 300));
 }
 
-TEST_F(Figures, ASweepLabelsEachCellAndAScreenshotNeedsNoDisplay) {
+TEST_F(Figures, ASweepHasHeadingsAndAScreenshotNeedsNoDisplay) {
   succeed("hopscope render --chirp 0:9000 --sweep size=256,1024,4096 --sweep window=hann,blackman -o a.svg");
-  EXPECT_THAT(scratch.read("a.svg"),
-              testing::AllOf(HasSubstr("size 256 (5.33 ms), hann"), HasSubstr("size 4096 (85.3 ms), blackman")));
+  EXPECT_THAT(scratch.read("a.svg"), testing::AllOf(HasSubstr("size 256 (5.33 ms)"), HasSubstr(">blackman<")));
   succeed("hopscope --sine 1000 --preset birds --width 1280 --height 720 --screenshot w.png");
   EXPECT_EQ(image("w.png").size(), QSize(1280, 720));
   succeed("QT_SCALE_FACTOR=2 hopscope --sine 1000 --screenshot sharp.png");
@@ -117,7 +116,7 @@ TEST_F(Figures, AScreenshotShowsLabelsAndLeavesNoTrace) {
   const auto label_pixels = [&](const char* name) {
     const QImage shot = image(name).convertToFormat(QImage::Format_RGB32);
     const auto* pixels = reinterpret_cast<const QRgb*>(shot.constBits());
-    return std::count(pixels, pixels + shot.sizeInBytes() / 4, label_colour.rgb());
+    return std::count(pixels, pixels + shot.sizeInBytes() / 4, Scene().label_colour().rgb());
   };
   EXPECT_GT(label_pixels("without.png"), 200);
   EXPECT_GT(label_pixels("with.png"), label_pixels("without.png") + 200);

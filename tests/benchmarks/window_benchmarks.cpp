@@ -15,7 +15,7 @@ using Counters = benchmark::UserCounters;
 /// Sizes 64 to 16384, up and down, at overlaps from 0 to 93.75 %.
 void drag_sliders(Session& session, std::vector<double>& times_ms) {
   for (const int hop_stop : {1, 2, 3, 4, 3, 2, 1, 0, 1, 2, 3, 4, 3, 2, 1, 0}) {
-    times_ms.push_back(session.slide("Hop slider", hop_stop));
+    times_ms.push_back(session.slide("Hop slider", -hop_stop));
     for (const int size_stop : {12, 13, 14, 13, 12, 11, 10, 9, 8, 7, 6, 7, 8, 9, 10, 11})
       times_ms.push_back(session.slide("Size slider", size_stop));
   }

@@ -48,7 +48,7 @@ TEST(Window, MatchesSciPy) {
 }
 
 TEST(Window, RefusesWhatItDoesNotKnow) {
-  for (const char* text : {"", "hanning", "hann:1", "kaiser:", "kaiser:-1", "tukey:2", "gaussian:nan"}) {
+  for (const char* text : {"", "hammer", "hann:1", "kaiser:", "kaiser:-1", "tukey:2", "gaussian:nan"}) {
     EXPECT_THROW(parse_window(text), UsageError) << text;
   }
 }

@@ -41,6 +41,21 @@ TEST(Audition, SpeedAndHeterodyneMoveThePitch) {
   }
 }
 
+TEST(Audition, NormalisingIgnoresAnOffsetAndGivesWayToALaterLouderSound) {
+  auto samples = samples_of(signal_of(sine(1000, -40, 30, 8000)));
+  for (std::size_t n = 0; n < samples.size(); ++n) samples[n] = 0.2F + samples[n] * (n < 200'000 ? 1.0F : 30.0F);
+  const auto heard =
+      Audition({{signal_of(samples, 8000)}, {0, std::ssize(samples)}}, {.normalise = true}, 8000).next(samples.size());
+  EXPECT_NEAR(*std::max_element(heard.begin(), heard.begin() + 8000), 0.7, 0.01);
+  EXPECT_NEAR(max_of(heard), 0.7, 0.05);
+}
+
+TEST(Audition, SpeedsAreTypedAsNumbersOrFractions) {
+  for (const char* text : {"1/10", "0.1", "1/10 ×", " .1x"}) EXPECT_EQ(parse_speed(text), 0.1) << text;
+  for (const char* text : {"", "0", "1/0", "9", "1/101", "1/2/3", "-1/-2", "fast"})
+    EXPECT_FALSE(parse_speed(text)) << text;
+}
+
 TEST(LiveHistory, KeepsOnlyTheLatestSamples) {
   const auto history = std::make_shared<LiveHistory>(8000, 1, 1000);
   auto samples = noise(2500);

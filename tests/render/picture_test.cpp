@@ -152,7 +152,7 @@ TEST_P(Pictures, BackgroundSubtractionLeavesWhatStandsOut) {
 }
 
 TEST_P(Pictures, AgreeWithFftwAndCountTheirLevels) {
-  const auto request = whole(signal_of(SynthSpec::demo()), {.size = 1024}, 517, 301);
+  const auto request = whole(signal_of(mixture()), {.size = 1024}, 517, 301);
   const Picture picture = Renderer().render(backend, request);
   const Levels levels(picture);
   EXPECT_LT(amplitude_error(levels, Levels(Renderer().render(make_cpu_backend(CpuKernel::fftw), request))), 5e-6);

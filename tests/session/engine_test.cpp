@@ -39,7 +39,7 @@ TEST(Engine, ARealGpuWorksOnAfterRunningOutOfMemory) {
   Engine engine(BackendChoice::cuda, [&] { return gpu; });
   engine.for_work(0);
   EXPECT_THAT(allocators_of(engine, {std::size_t{1} << 38, 1}), testing::ElementsAre("cpu", "cuda"));
-  const auto request = whole(signal_of(SynthSpec::demo()), {}, 300, 200);
+  const auto request = whole(signal_of(mixture()), {}, 300, 200);
   EXPECT_LT(amplitude_error(Levels(Renderer().render(engine.best(), request)),
                             Levels(Renderer().render(engine.cpu(), request))),
             5e-6);

@@ -42,6 +42,11 @@ inline SynthSpec sine(double hz, double dbfs = 0, double duration_s = 1, int rat
   return {{{hz, dbfs}}, {}, {}, {}, rate_hz, duration_s};
 }
 
+/// Close tones, a sweep and clicks, over noise.
+inline SynthSpec mixture() {
+  return {{{3000, -24}, {3060, -24}, {440, -18}}, SynthSpec::Chirp{200, 22000, -20}, -66, 2, 48000, 8};
+}
+
 /// Uniform in [-0.5, 0.5), on the 16-bit grid.
 inline std::vector<float> noise(std::int64_t length, unsigned seed = 1) {
   std::minstd_rand random(seed);

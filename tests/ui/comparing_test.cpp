@@ -24,7 +24,7 @@ class Comparing : public WindowTest {
 };
 
 TEST_F(Comparing, EachSideKeepsItsSettingsAndFile) {
-  open(SynthSpec::demo());
+  open(mixture());
   key(Qt::Key_C);
   key(Qt::Key_BracketLeft);
   open({tone_file()});

@@ -22,7 +22,7 @@ TEST(Interop, TheTextureHoldsTheCpusPicture) {
   ASSERT_TRUE(gl.initializeOpenGLFunctions());
   LevelTexture texture;
   for (const int width : {333, 200, 1111}) {
-    const auto request = whole(signal_of(SynthSpec::demo()), {}, width, 401);
+    const auto request = whole(signal_of(mixture()), {}, width, 401);
     const Picture picture = Renderer().render(gpu, request);
     ASSERT_EQ(picture.levels->host_data(), nullptr);
     texture.show(picture);
@@ -71,7 +71,7 @@ TEST_F(Fallback, TheFirstPictureDoesNotWaitForCudaAndAFailureGoesOnWithTheCpu) {
     return std::make_shared<FailingGpu>([] { throw BackendError("the device fell off the bus"); });
   });
   context().gpu.start();
-  open(SynthSpec::demo());
+  open(mixture());
   EXPECT_EQ(program->engine.gpu_state(), Engine::GpuState::starting);
   released = true;
   released.notify_all();

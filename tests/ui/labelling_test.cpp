@@ -27,7 +27,8 @@ class Labels : public WindowTest {
         canvas().screenshot(canvas()).copy(map_of().rect.toRect()).convertToFormat(QImage::Format_RGB32);
     const auto* pixels = reinterpret_cast<const QRgb*>(shown.constBits());
     const auto count = shown.sizeInBytes() / 4;
-    return static_cast<double>(std::count(pixels, pixels + count, label_colour.rgb())) / static_cast<double>(count);
+    return static_cast<double>(std::count(pixels, pixels + count, Scene().label_colour().rgb())) /
+           static_cast<double>(count);
   }
 
   const std::filesystem::path path = tone_file();

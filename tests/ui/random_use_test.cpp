@@ -69,6 +69,7 @@ class RandomUse : public WindowTest, public testing::WithParamInterface<int> {
         break;
       default: send_drag(canvas(), from, any_point(), button, modifier);
     }
+    if (QWidget* menu = QApplication::activePopupWidget()) menu->close();
   }
 
   void press_a_key() {

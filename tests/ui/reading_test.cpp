@@ -34,7 +34,6 @@ TEST_F(Reading, ThePointerSnapsToTheTruePeakAtAnyZoomButOnlyNearby) {
     EXPECT_EQ(peak_text(peak, Unit::dbfs, {.note_axis = true}), "1000.37 Hz   −6.02 dBFS   B5 +22¢");
     EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), testing::ContainsRegex("2\\.[45].* s .* Hz .* dBFS"));
   }
-  EXPECT_NEAR(std::ranges::max(curve_in("Spectrum"), {}, &QPointF::y).x(), 0.5, 0.06);
   EXPECT_FALSE(peak_at(at(2.5, 1000) + QPoint(0, 30)));
   EXPECT_FALSE(peak_at(at(2.5, 1080)));
 }
@@ -68,9 +67,6 @@ TEST_F(Reading, TheInspectorTakesTheHopShownAndCurvesLeaveTheirPlots) {
   workspace().change(set_analysis, Analysis{.window = {WindowType::flattop}, .hop = 1024});
   settle();
   EXPECT_GT(std::ranges::min(curve_in("Overlapped sum"), {}, &QPointF::y).y(), 0) << "Its axis goes below zero.";
-  key(QKeySequence("Ctrl+2"));
-  if (!control<QWidget>("Spectrum")->isVisible()) key(QKeySequence("Ctrl+2"));
-  EXPECT_LT(std::ranges::min(curve_in("Spectrum"), {}, &QPointF::y).y(), 0);
 }
 
 TEST_F(Reading, SmoothingTiltAndThePhoneticsLookComeAndGo) {

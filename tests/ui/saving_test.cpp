@@ -33,7 +33,7 @@ TEST_F(Saving, TheCopiedCommandGivesTheSameImage) {
 }
 
 TEST_F(Saving, ThePictureIsCopiedAndTheExportIsPreviewed) {
-  open(SynthSpec::demo());
+  open(mixture());
   key(QKeySequence("Ctrl+C"));
   EXPECT_EQ(QApplication::clipboard()->image().size(), canvas().size() * canvas().devicePixelRatioF());
   key(QKeySequence("Ctrl+E"));

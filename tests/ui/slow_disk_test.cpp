@@ -121,7 +121,7 @@ TEST_F(SlowDisk, NoPictureIsShownUnderAnotherRecordingsAxes) {
 }
 
 TEST_F(SlowDisk, AFileGoesToTheSideThatAskedForIt) {
-  open(SynthSpec::demo());
+  open(mixture());
   key(Qt::Key_C);
   const auto path = tone_file();
   std::atomic<bool> is_held = true;

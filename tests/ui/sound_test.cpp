@@ -17,7 +17,7 @@ class Sound : public WindowTest {
     WindowTest::SetUp();
   }
 
-  QAction* play_action() { return window().findChild<Transport*>()->play_action(); }
+  QAction* play_action() { return window().findChild<Transport*>()->switches().front(); }
 
   /// Loops the selection, and measures the best stretch of what comes back through the server.
   std::pair<Measurement, Signal> hear() {
@@ -74,12 +74,25 @@ TEST_F(Sound, ABoxPlaysOnlyItsBand) {
 
 TEST_F(Sound, ABatCallIsHeardSlowedDownAndHeterodyned) {
   open(sine(105000, -9, 30, 250000));
-  control<QComboBox>("Speed")->setCurrentText("1/16 ×");
-  EXPECT_NEAR(hear().first.peak.hz, 105000.0 / 16, 0.5);
-  control<QComboBox>("Speed")->setCurrentText("1 ×");
+  const auto type_speed = [&](const QString& text) {
+    control<QComboBox>("Speed")->setEditText(text);
+    QTest::keyClick(control<QComboBox>("Speed"), Qt::Key_Return);
+  };
+  type_speed("1/13");
+  EXPECT_NEAR(hear().first.peak.hz, 105000.0 / 13, 0.5);
+  key(QKeySequence("Ctrl+Up"));
+  EXPECT_EQ(control<QComboBox>("Speed")->currentText(), "1/10 ×");
+  type_speed("1");
   workspace().change(place_cursor, Cursor{0, 105000});
   key(QKeySequence("Shift+H"));
   EXPECT_NEAR(hear().first.peak.hz, 3000, 0.5);
+}
+
+TEST_F(Sound, AFaintToneIsNormalisedAndThenTurnedDown) {
+  open(sine(1000, -50, 30));
+  key(QKeySequence("Shift+L"));
+  control<QSlider>("Volume")->setValue(-10);
+  EXPECT_NEAR(hear().first.peak.dbfs, 20 * std::log10(0.7) - 10, 0.5);
 }
 
 TEST_F(Sound, TheViewFollowsThePlayheadToTheEnd) {
@@ -94,7 +107,7 @@ TEST_F(Sound, TheViewFollowsThePlayheadToTheEnd) {
 
 TEST_F(Sound, AFinishedLivePictureEqualsThatOfItsSavedFile) {
   Player player;
-  const auto source = signal_of(SynthSpec::demo());
+  const auto source = signal_of(mixture());
   player.play({{source}, {0, source.length}, {}}, {.loop = true});
   window().live().start(Recorder::find_device("mic"));
   ASSERT_TRUE(wait_until([&] { return state().side().input->recording->duration_s() > 0.8; }));

@@ -6,7 +6,7 @@
 
 #include "tests/ui/window_test.hpp"
 #include "ui/canvas/overview_strip.hpp"
-#include "ui/panels/chart.hpp"
+#include "ui/panels/spectrum_view.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -92,7 +92,7 @@ TEST_F(Viewing, TheGpuShowsTheSameWithAndWithoutInterop) {
 }
 
 TEST_F(Viewing, WheelZoomsAtThePointerDownToSingleFrames) {
-  open(SynthSpec::demo());
+  open(mixture());
   const QPoint pointer = at(2, 6000);
   const double seconds = map_of().time_at(pointer.x() * canvas().devicePixelRatioF());
   for (int notch = 0; notch < 60; ++notch) send_wheel(canvas(), pointer, 1);
@@ -110,7 +110,7 @@ TEST_F(Viewing, WheelZoomsAtThePointerDownToSingleFrames) {
 }
 
 TEST_F(Viewing, APanComputesOnlyNewColumnsAndALookComputesNone) {
-  open(SynthSpec::demo());
+  open(mixture());
   drag(at(2, 4000), at(5, 12000), Qt::LeftButton, Qt::ShiftModifier);
   EXPECT_NEAR(view().start_s, 2, 0.02);
   EXPECT_NEAR(view().high_hz, 12000, 80);
@@ -143,7 +143,7 @@ TEST_F(Viewing, APanComputesOnlyNewColumnsAndALookComputesNone) {
 }
 
 TEST_F(Viewing, SlidersEntriesAndKeysChangeTheAnalysisButNotTheView) {
-  open(SynthSpec::demo());
+  open(mixture());
   const Viewport zoomed{{1, 7, 500, 9000}};
   context().navigator.set_view(zoomed);
   const auto shown = [&] { return pictures().pictures().front().request.analysis; };
@@ -173,13 +173,13 @@ TEST_F(Viewing, ABoxIsMeasuredAdjustedAndCleared) {
   EXPECT_NEAR(state().selection->box.high_hz, 12000, 120);
   EXPECT_NEAR(state().selection->box.start_s, 1, 0.01);
   EXPECT_NEAR(context().readings.of_selection()->peak.dbfs, -3, 0.01);
-  EXPECT_EQ(qobject_cast<Chart*>(control<QWidget>("Spectrum")->parentWidget())->curves().size(), 2);
+  EXPECT_NEAR(control<SpectrumView>("Spectrum")->plot().curves.at(0).spectrum.level_at(9000).value(), -3, 0.01);
   key(Qt::Key_Escape);
   EXPECT_FALSE(context().readings.of_selection());
 }
 
 TEST_F(Viewing, TheOverviewAndTheColourBarAreDragged) {
-  open(SynthSpec::demo());
+  open(mixture());
   context().navigator.set_view({{0, 2, 0, 24000}});
   auto* strip = window().findChild<OverviewStrip*>();
   const QRect overview = strip->trace_rect();
@@ -196,7 +196,7 @@ TEST_F(Viewing, TheOverviewAndTheColourBarAreDragged) {
 }
 
 TEST_F(Viewing, AClickOnASweepCellAdoptsIt) {
-  open(SynthSpec::demo());
+  open(mixture());
   workspace().change(set_sweep,
                      std::vector{SweepAxis::parse("size=256,1024,4096"), SweepAxis::parse("window=hann,blackman")});
   settle();
@@ -239,7 +239,7 @@ TEST_F(Viewing, CancellingTheGeneratorBringsTheRecordingBack) {
 }
 
 TEST_F(Viewing, ASweepThatDoesNotSuitANewFileEndsWithAMessage) {
-  open(SynthSpec::demo());
+  open(mixture());
   workspace().change(set_sweep, std::vector{SweepAxis::parse("size=1ms,5ms")});
   open({scratch.write("slow.wav", wav16(noise(8000), 4000))});
   EXPECT_EQ(state().rate_hz(), 4000);
@@ -271,7 +271,7 @@ TEST_F(Viewing, TheWaveformIsARowThatSelectsTime) {
 }
 
 TEST_F(Viewing, APresetsNameIsNotTakenWithoutAsking) {
-  open(SynthSpec::demo());
+  open(mixture());
   workspace().change(set_analysis, Analysis{.size = 1200, .padded_size = 2048});
   const auto save_as_birds = [&] {
     press(QKeySequence("Ctrl+P"));
@@ -294,6 +294,8 @@ TEST_F(Viewing, TheFirstReleasesLayoutComesBack) {
   start();
   EXPECT_EQ(pictures().theme(), Theme::light);
   EXPECT_TRUE(state().shows_waveform);
+  open(mixture());
+  EXPECT_TRUE(control<QWidget>("Play")->isVisible());
   EXPECT_TRUE(window().findChild<QDockWidget*>("labels")->isVisible());
   EXPECT_EQ(banner(), "");
 }
@@ -347,7 +349,7 @@ TEST_F(Viewing, AFaultThatTurnsUpWhileDrawingIsTold) {
 }
 
 TEST_F(Viewing, EveryControlHasATooltipAndANameAndEveryPanelOpens) {
-  open(SynthSpec::demo());
+  open(mixture());
   for (int panel = 3; panel <= 7; ++panel) key(QKeySequence(QString("Ctrl+%1").arg(panel)));
   QTest::mouseClick(control<QPushButton>("Race CPU and GPU"), Qt::LeftButton);
   settle();
@@ -368,6 +370,7 @@ TEST_F(Viewing, LayoutThemeAndRecentFilesComeBackAndADamagedFileIsKeptAside) {
   for (const char* keys : {"Ctrl+T", "Ctrl+3"}) key(QKeySequence(keys));
   window().close();
   start();
+  open(mixture());
   EXPECT_TRUE(window().findChild<QDockWidget*>("inspector")->isVisible());
   EXPECT_EQ(QApplication::palette().color(QPalette::Base), QColor(Qt::white));
   EXPECT_THAT(Preferences::load(scratch / "settings.json").recent_files,

@@ -90,6 +90,8 @@ void Gestures::press(const QMouseEvent& event, QPointF position) {
     context_.workspace.change([pane = layout().rows[*row].pane](ViewState& state) { state.active = pane; });
   }
 
+  if (row && event.button() == Qt::RightButton) Q_EMIT menu_requested(event.globalPosition().toPoint());
+
   pressed_at_ = position;
   has_moved_ = false;
   may_click_ = is_left && !event.modifiers().testFlag(Qt::ShiftModifier);

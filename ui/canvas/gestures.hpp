@@ -16,6 +16,7 @@ class Gestures : public QObject {
 
  Q_SIGNALS:
   void rename_requested();
+  void menu_requested(QPoint on_screen);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;

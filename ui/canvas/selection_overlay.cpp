@@ -94,7 +94,7 @@ class SelectionOverlay final : public Overlay {
     }
     for (const Handle& handle : handles_of(*selection, view)) {
       ink.painter().fillRect(handle.rect.adjusted(-1, -1, 1, 1), QColor(12, 13, 17));
-      ink.painter().fillRect(handle.rect, label_colour);
+      ink.painter().fillRect(handle.rect, view.scene.label_colour());
     }
   }
 

@@ -55,8 +55,15 @@ int Page::parse_length(std::string_view text, const char* what, double dpi) {
       parse_integer(text.substr(0, text.size() - (text.ends_with("px") ? 2 : 0)), what, 1, limits::max_image_side_px));
 }
 
-Figure::Figure(Scene scene, const Page& page)
-    : scene_(std::move(scene)), page_(page), style_(Style::of(page.theme, page.dpi / 96)) {
+Style Page::style() const {
+  constexpr double usual_pt = 9;
+  constexpr double small_pt = 7;
+  constexpr double small_page_in = 4.5;  // A journal's single column is less.
+  return Style::of(theme,
+                   dpi / 96 * font_pt.value_or(pixels.width() / dpi < small_page_in ? small_pt : usual_pt) / usual_pt);
+}
+
+Figure::Figure(Scene scene, const Page& page) : scene_(std::move(scene)), page_(page), style_(page.style()) {
   check_image_size(page.pixels.width(), page.pixels.height());
   scene_.active_pane = -1;
   if (page.bare) {
@@ -168,25 +175,31 @@ void Figure::write(FigureFormat format, OutputFile& output, const std::string& c
     }
     return;
   }
+  write_vectors(
+      page_, format, scene_.title, [this](QPaintDevice& device) { paint_vectors(device); }, output);
+}
+
+void write_vectors(const Page& page, FigureFormat format, const std::string& title,
+                   const std::function<void(QPaintDevice&)>& paint, OutputFile& output) {
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
   if (format == FigureFormat::svg) {
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
-    svg.setSize(page_.pixels);
-    svg.setViewBox(QRect({}, page_.pixels));
-    svg.setResolution(qRound(page_.dpi));
-    svg.setTitle("Spectrogram");  // Never users' text: some Qt versions do not escape it here.
+    svg.setSize(page.pixels);
+    svg.setViewBox(QRect({}, page.pixels));
+    svg.setResolution(qRound(page.dpi));
+    svg.setTitle("Figure");  // Never users' text: some Qt versions do not escape it here.
     svg.setDescription("Made with Hopscope");
-    paint_vectors(svg);
+    paint(svg);
   } else {
     QPdfWriter pdf(&buffer);
-    pdf.setResolution(qRound(page_.dpi));
-    pdf.setPageSize(QPageSize(QSizeF(page_.pixels) / qRound(page_.dpi), QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setResolution(qRound(page.dpi));
+    pdf.setPageSize(QPageSize(QSizeF(page.pixels) / qRound(page.dpi), QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    pdf.setTitle(display_text(scene_.title));
+    pdf.setTitle(display_text(title));
     pdf.setCreator("Hopscope");
-    paint_vectors(pdf);
+    paint(pdf);
   }
   output.append(buffer.data().constData(), buffer.data().size());
 }

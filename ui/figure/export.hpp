@@ -19,15 +19,25 @@ FigureFormat figure_format(const std::filesystem::path& path);
 struct Page {
   static constexpr double min_dpi = 24;
   static constexpr double max_dpi = 2400;
+  static constexpr double min_font_pt = 4;
+  static constexpr double max_font_pt = 72;
 
   QSize pixels{1600, 900};
   double dpi = 96;
   Theme theme = Theme::light;
   bool bare = false;
+  std::optional<double> font_pt =
+      std::nullopt;  ///< Margins and marks follow it. Left open, it is 9, or 7 on a small page.
+
+  Style style() const;
 
   /// "1600", "18cm", "120mm" or "7in". Throws UsageError starting with `what`.
   static int parse_length(std::string_view text, const char* what, double dpi);
 };
+
+/// An SVG or a PDF of what `paint` puts on a device of the page's size.
+void write_vectors(const Page& page, FigureFormat format, const std::string& title,
+                   const std::function<void(QPaintDevice&)>& paint, OutputFile& output);
 
 /// A scene at a page's size, rendered apart from any window. One thread at a time may use one.
 class Figure {

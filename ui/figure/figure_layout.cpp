@@ -3,8 +3,30 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/dsp/ticks.hpp"
+
 namespace hopscope {
 namespace {
+
+/// The widest number that the frequency axis may get, in pixels at 96 dpi.
+double widest_label_px(const Scene& scene) {
+  constexpr double digit_px = 7.7;
+  std::size_t characters = scene.appearance.note_axis || !scene.panes.front().rows.front().is_picture() ? 5 : 2;
+  for (const double room : {3.0, 6.0, 12.0}) {
+    for (const Tick& tick : frequency_axis(scene.view, room).ticks)
+      characters = std::max(characters, tick.label.size());
+  }
+  return digit_px * static_cast<double>(characters);
+}
+
+/// In pixels at 96 dpi.
+QMarginsF margins_for(const Scene& scene, double width_px, Framing framing, bool is_compact) {
+  const int header_lines = (scene.title.empty() ? 0 : 1) + (scene.caption && scene.caption->empty() ? 0 : 1);
+  if (is_compact) return {26 + widest_label_px(scene), 7.0 + 15 * header_lines, scene.has_colour_bar ? 70.0 : 14.0, 38};
+
+  const bool has_two_lines = framing == Framing::figure && width_px < 900 && header_lines == 2;
+  return {74, header_lines == 0 ? 12.0 : (has_two_lines ? 46.0 : 30.0), scene.has_colour_bar ? 84.0 : 24.0, 44};
+}
 
 /// Lengths in device pixels. A bare figure has none of them.
 struct Spacing {
@@ -16,19 +38,27 @@ struct Spacing {
   int tight_row_gap = 0;  ///< Between the rows of many channels.
   int waveform = 0;
   int histogram = 0;
+  int headings = 0;  ///< Above the columns of a grid, and to the right of its lines.
+  bool is_compact = false;
 
   static Spacing of(const Scene& scene, QSize size, const Style& style, Framing framing) {
     if (framing == Framing::bare) return {};
-    const bool header_has_two_lines = framing == Framing::figure && size.width() < style.px(900);
+    constexpr double compact_below_px = 560;
+    const double width_px = size.width() / style.scale;
+    const bool is_compact = framing == Framing::figure && width_px < compact_below_px;
     const int histogram = framing == Framing::screen ? style.px(24) : 0;
-    return {.margins = {style.px(74), style.px(header_has_two_lines ? 46 : 30), style.px(84) + histogram, style.px(44)},
+    const int headings = scene.panes.back().row_heading.empty() ? 0 : style.px(20);
+    return {.margins = (margins_for(scene, width_px, framing, is_compact) * style.scale).toMargins() +
+                       QMargins(0, headings, histogram + headings, 0),
             .pane_gap = style.px(10),
             .column_gap = style.px(scene.needs_own_axes() ? 58 : 10),
-            .caption = scene.panes.front().caption.empty() ? 0 : style.px(20),
+            .caption = scene.panes.front().caption.empty() || headings > 0 ? 0 : style.px(20),
             .row_gap = style.px(8),
             .tight_row_gap = style.px(1),
             .waveform = std::min(style.px(72), size.height() / 6),
-            .histogram = histogram};
+            .histogram = histogram,
+            .headings = headings,
+            .is_compact = is_compact};
   }
 
   /// What a pane's other rows take from its pictures, with their gaps.
@@ -95,11 +125,15 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
 
   const int top = layout.rows_of(Row::Kind::picture).front().rect.top();
   const int height = layout.panes.back().bottom() + 1 - top;
-  const int right = area.right() + 1;
-  layout.header = {area.left(), style.px(4), size.width() - area.left() - style.px(12),
-                   spacing.margins.top() - style.px(9)};
+  const int right = area.right() + 1 + spacing.headings;
+  const int header_left = spacing.is_compact ? style.px(4) : area.left();
+  layout.is_compact = spacing.is_compact;
+  layout.header = {header_left, style.px(spacing.is_compact ? 1 : 4),
+                   size.width() - header_left - style.px(spacing.is_compact ? 4 : 12),
+                   spacing.margins.top() - spacing.headings - style.px(spacing.is_compact ? 6 : 9)};
   layout.histogram = {right + style.px(8), top, spacing.histogram, height};
-  layout.colour_bar = {right + style.px(10) + spacing.histogram, top, style.px(14), height};
+  layout.colour_bar = {right + style.px(spacing.is_compact ? 6 : 10) + spacing.histogram, top,
+                       scene.has_colour_bar ? style.px(spacing.is_compact ? 9 : 14) : 0, height};
   return layout;
 }
 

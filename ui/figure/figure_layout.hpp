@@ -22,8 +22,9 @@ struct FigureLayout {
   std::vector<PlacedRow> rows;  ///< Pane by pane, top first. Empty where the size leaves no room for them.
   std::vector<QRect> panes;
   QRect header;
-  QRect colour_bar;
+  QRect colour_bar;  ///< Where there is none, it has no width.
   QRect histogram;
+  bool is_compact = false;  ///< A small figure, whose margins hold their text and no more.
 
   static FigureLayout of(const Scene& scene, QSize size, const Style& style, Framing framing);
 

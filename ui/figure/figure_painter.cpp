@@ -1,6 +1,7 @@
 #include "ui/figure/figure_painter.hpp"
 
 #include <QFontMetricsF>
+#include <QRegularExpression>
 
 #include "engine/dsp/ticks.hpp"
 
@@ -28,6 +29,27 @@ double round_full_scale(double largest) {
   return 10 * decade;
 }
 
+/// Settings that are too long lose what is in brackets, and then whole items from the end, but never part of a number.
+QString shortened(QString text, const QFontMetricsF& metrics, double width) {
+  if (metrics.horizontalAdvance(text) <= width) return text;
+  static const QRegularExpression bracketed(R"( \([^()]*\))");
+  static const QRegularExpression last_item(R"((,|  ·) [^,·]*$)");
+  text.remove(bracketed);
+  while (metrics.horizontalAdvance(text) > width && text.contains(last_item)) text.remove(last_item);
+  if (metrics.horizontalAdvance(text) > width) text.remove(QRegularExpression(R"(^(size|hop) )"));
+  return text;
+}
+
+/// Asks for more labels until an axis has three, where it is long enough for them.
+template <class Make>
+Axis with_three_labels(Make make, double room, bool is_long_enough) {
+  const auto is_labelled = [](const Tick& tick) { return !tick.label.empty(); };
+  Axis axis = make(room);
+  for (int tries = 0; is_long_enough && tries < 6 && std::ranges::count_if(axis.ticks, is_labelled) < 3; ++tries)
+    axis = make(room *= 1.2);
+  return axis;
+}
+
 /// The header, axes, waveforms and colour bar.
 class FramePainter {
  public:
@@ -51,8 +73,9 @@ class FramePainter {
       value_ticks(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
     const QRect first_picture = layout_.rows_of(Row::Kind::picture).front().rect;
-    upright_text(QString::fromStdString(frequency_axis_of(first_picture).title), style_.px(12), layout_.colour_bar);
-    colour_bar();
+    ink_.upright_text(QString::fromStdString(frequency_axis_of(first_picture).title),
+                      style_.px(layout_.is_compact ? 8 : 12), layout_.colour_bar);
+    if (scene_.has_colour_bar) colour_bar();
   }
 
  private:
@@ -65,7 +88,9 @@ class FramePainter {
   void header() {
     const Pane& pane = scene_.panes.front();
     QString settings;
-    if (!pane.caption_has_settings) {
+    if (scene_.caption) {
+      settings = display_text(*scene_.caption);
+    } else if (!pane.caption_has_settings) {
       settings = QString::fromStdString(scene_.shared_settings.empty() ? settings_of(pane) : scene_.shared_settings) +
                  QString("  ·  %1 kHz").arg(pane.input->recording->rate_hz() / 1000.0);
     }
@@ -73,7 +98,7 @@ class FramePainter {
     const QString title = display_text(scene_.title);
     QRectF title_box = layout_.header;
     QRectF settings_box = layout_.header;
-    const bool has_two_lines = title_box.height() > style_.px(30);
+    const bool has_two_lines = title_box.height() > style_.px(26);
     if (has_two_lines) {
       title_box.setHeight(title_box.height() / 2);
       settings_box.setTop(title_box.bottom());
@@ -82,19 +107,26 @@ class FramePainter {
       const double left_over =
           title_box.width() - QFontMetricsF(style_.font()).horizontalAdvance(settings) - style_.px(20);
       const double wanted = QFontMetricsF(style_.font(12, true)).horizontalAdvance(title) + 1;
-      title_box.setWidth(std::min(wanted, std::max(left_over, title_box.width() / 3)));
+      title_box.setWidth(
+          std::min(wanted, std::max(settings.isEmpty() ? title_box.width() : left_over, title_box.width() / 3)));
       settings_box.setLeft(title_box.right() + (title.isEmpty() ? 0 : style_.px(18)));
     }
     ink_.text(title, title_box, Qt::AlignLeft, style_.ink, true);
+    if (!scene_.caption) settings = shortened(settings, QFontMetricsF(style_.font()), settings_box.width());
     ink_.text(settings, settings_box, Qt::AlignLeft, style_.faint_ink);
   }
 
   void caption(int index) {
     const Pane& pane = scene_.panes[index];
     const QRect& rect = layout_.panes[index];
-    ink_.text(display_text(pane.caption + (pane.caption_has_settings ? settings_of(pane) : "")),
+    const QFontMetricsF metrics(style_.font());
+    const QString text = display_text(pane.caption + (pane.caption_has_settings ? settings_of(pane) : ""));
+    ink_.text(shortened(text, metrics, rect.width()),
               QRectF(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(text_line)), Qt::AlignLeft,
               index == scene_.active_pane ? style_.accent : style_.ink);
+    if (!pane.row_heading.empty())
+      ink_.upright_text(shortened(display_text(pane.row_heading), metrics, rect.height()), rect.right() + style_.px(12),
+                        rect);
   }
 
   int tick_length(const Tick& tick, bool labelled) const {
@@ -105,7 +137,9 @@ class FramePainter {
     const QFontMetricsF metrics(style_.font());
     const auto& start = pane.input->info.start;
     const auto clock_s = scene_.appearance.clock_axis && start ? std::optional(start->seconds_of_day) : std::nullopt;
-    const Axis axis = time_axis(scene_.view, rect.width() / metrics.horizontalAdvance('0') / 1.25, clock_s);
+    const Axis axis =
+        with_three_labels([&](double room) { return time_axis(scene_.view, room, clock_s); },
+                          rect.width() / metrics.horizontalAdvance('0') / 1.25, rect.width() > style_.px(240));
 
     const int line = style_.hairline();
     const int below = rect.bottom() + 1 + line;
@@ -123,8 +157,8 @@ class FramePainter {
     }
     if (!labelled) return;
     ink_.text(QString::fromStdString(axis.title),
-              QRectF(rect.left(), below + style_.px(23), rect.width(), style_.px(text_line)), Qt::AlignHCenter,
-              style_.ink);
+              QRectF(rect.left(), below + style_.px(layout_.is_compact ? 21 : 23), rect.width(), style_.px(text_line)),
+              Qt::AlignHCenter, style_.ink);
   }
 
   /// Labels stay within `overhang` of the axis's ends, which keeps those of stacked rows apart.
@@ -153,8 +187,16 @@ class FramePainter {
   double labels_that_fit(const QRect& beside) const { return beside.height() / (label_pitch * style_.scale); }
 
   Axis frequency_axis_of(const QRect& row) const {
-    if (scene_.appearance.note_axis) return note_axis(scene_.view, labels_that_fit(row), scene_.appearance.a4_hz);
-    return frequency_axis(scene_.view, labels_that_fit(row));
+    const auto make = [&](double room) {
+      return scene_.appearance.note_axis ? note_axis(scene_.view, room, scene_.appearance.a4_hz)
+                                         : frequency_axis(scene_.view, room);
+    };
+    return vertical_axis(make, row);
+  }
+
+  template <class Make>
+  Axis vertical_axis(Make make, const QRect& beside) const {
+    return with_three_labels(make, std::max(2.0, labels_that_fit(beside)), beside.height() > style_.px(90));
   }
 
   /// Returns the ticks of its axis, which follows the largest sample in view.
@@ -177,16 +219,6 @@ class FramePainter {
             {.value = full_scale, .fraction = 1, .label = end}};
   }
 
-  void upright_text(const QString& text, int centre_x, const QRect& along) {
-    QPainter& painter = ink_.painter();
-    painter.save();
-    painter.translate(centre_x, along.center().y());
-    painter.rotate(-90);
-    const double length = along.height() + style_.px(40);
-    ink_.text(text, {-length / 2, -1, length, 2}, Qt::AlignHCenter, style_.ink);
-    painter.restore();
-  }
-
   void colour_bar() {
     const QRect& bar = layout_.colour_bar;
     const Palette& palette = scene_.palette();
@@ -200,8 +232,14 @@ class FramePainter {
     ink_.border(bar);
 
     const DbRange& range = painting_.range;
-    value_ticks(linear_ticks(range.low, range.high, labels_that_fit(bar)), bar, Qt::RightEdge, true, style_.px(6));
-    upright_text(QString::fromStdString(scene_.level_label()), bar.right() + style_.px(49), bar);
+    const Axis axis = vertical_axis(
+        [&](double room) {
+          return Axis{"", linear_ticks(range.low, range.high, room)};
+        },
+        bar);
+    value_ticks(axis.ticks, bar, Qt::RightEdge, true, style_.px(6));
+    ink_.upright_text(QString::fromStdString(scene_.level_label()),
+                      bar.right() + style_.px(layout_.is_compact ? 48 : 51), bar);
   }
 
   Ink& ink_;

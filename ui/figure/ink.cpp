@@ -65,6 +65,15 @@ void Ink::text(const QString& text, const QRectF& box, Qt::Alignment alignment, 
   painter_.drawText(QPoint(qRound(x), qRound(box.center().y() + metrics.capHeight() / 2)), shown);
 }
 
+void Ink::upright_text(const QString& words, int centre_x, const QRect& along) {
+  painter_.save();
+  painter_.translate(centre_x, along.center().y());
+  painter_.rotate(-90);
+  const double length = along.height() + style_.px(40);
+  text(words, {-length / 2, -1, length, 2}, Qt::AlignHCenter, style_.ink);
+  painter_.restore();
+}
+
 void Ink::border(const QRect& rect) {
   const int line = style_.hairline();
   for (const QRect& side : sides_of(rect.adjusted(-line, -line, line, line), line))

@@ -24,6 +24,8 @@ class Ink {
 
   /// On one line, centred in the box's height, and elided if it is wider than the box.
   void text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour, bool bold = false);
+  /// Reading upwards, centred beside a rectangle.
+  void upright_text(const QString& words, int centre_x, const QRect& along);
   /// A hairline just outside the rectangle.
   void border(const QRect& rect);
 

@@ -10,7 +10,7 @@ bool has_labels(const RowView& view) {
 }
 
 /// A strip along the top, brighter where labels are denser, and a chip that says how many are not drawn.
-void paint_summary(Ink& ink, const LabelPlacement& placement, const QRect& row) {
+void paint_summary(Ink& ink, const LabelPlacement& placement, const QRect& row, const QColor& label_colour) {
   constexpr double faintest_share = 0.35;  // So that a lone label shows beside a crowd.
   const QColor ground(12, 13, 17);
   const double most = *std::ranges::max_element(placement.density);
@@ -57,6 +57,7 @@ void LabelOverlay::paint(Ink& ink, const RowView& view) const {
   if (!has_labels(view)) return;
   const LabelPlacement& placement = placement_for(view);
   const QRect& row = view.row.rect;
+  const QColor label_colour = view.scene.label_colour();
   std::vector<QRectF> rects;
   rects.reserve(placement.boxes.size());
   for (const auto& box : placement.boxes) rects.push_back(box.rect.translated(row.topLeft()));
@@ -64,7 +65,7 @@ void LabelOverlay::paint(Ink& ink, const RowView& view) const {
   std::vector<Chip> names = placement.names;
   for (Chip& name : names) name.corner += row.topLeft();
   ink.chips(names, row, label_colour);
-  if (!placement.density.empty()) paint_summary(ink, placement, row);
+  if (!placement.density.empty()) paint_summary(ink, placement, row, label_colour);
 }
 
 std::optional<Hit> LabelOverlay::hit_test(const RowView& view, QPointF position) const {

@@ -32,8 +32,6 @@ struct Hit {
 
 constexpr Qt::Edges all_edges = Qt::LeftEdge | Qt::RightEdge | Qt::TopEdge | Qt::BottomEdge;
 
-inline const QColor label_colour(0x7CF0C0);
-
 /// Something that lies on the rows. It is asked about every row, and decides which ones it concerns.
 class Overlay {
  public:

@@ -25,6 +25,8 @@ Scene RenderCommand::scene() const {
   }
   if (waveform) scene.add_waveforms();
   if (title) scene.title = *title;
+  scene.caption = caption;
+  scene.has_colour_bar = colour_bar;
   return scene;
 }
 
@@ -40,6 +42,9 @@ std::string RenderCommand::line(const std::filesystem::path& output) const {
   if (page.bare) add({"--raw"});
   if (waveform) add({"--waveform"});
   if (title) add({"--title", *title});
+  if (caption) add({"--caption", *caption});
+  if (!colour_bar) add({"--no-colorbar"});
+  if (page.font_pt) add({"--font-size", fmt::format("{}", *page.font_pt)});
   if (labels && !labels->entries.empty() && !labels_path.empty()) {
     add({"--labels", std::filesystem::absolute(labels_path).string()});
     if (!label_column.empty()) add({"--label-column", label_column});

@@ -16,6 +16,8 @@ struct RenderCommand {
   std::filesystem::path labels_path;
   std::string label_column;
   std::shared_ptr<const Input> minus = nullptr;
+  std::optional<std::string> caption = std::nullopt;
+  bool colour_bar = true;
 
   Scene scene() const;
   /// The line that makes this figure again, quoted for a POSIX shell.

@@ -39,8 +39,12 @@ Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& setti
               .title = input->spec.name(),
               .shared_settings = grid.shared};
   for (const auto& cell : grid.cells) {
-    scene.panes.push_back(
-        {.input = input, .analysis = cell.analysis, .rows = rows, .caption = cell.caption, .labels = labels});
+    scene.panes.push_back({.input = input,
+                           .analysis = cell.analysis,
+                           .rows = rows,
+                           .caption = cell.caption,
+                           .row_heading = cell.row_heading,
+                           .labels = labels});
   }
   return scene;
 }
@@ -61,6 +65,13 @@ const Palette& Scene::palette() const {
 }
 
 QRgb Scene::ground() const { return palette().at(shows_difference() ? palette().size() / 2 : 0); }
+
+QColor Scene::label_colour() const {
+  const Colormap map = appearance.colormap;
+  if (shows_difference() || map == Colormap::gray || map == Colormap::gray_r || map == Colormap::turbo)
+    return Qt::white;
+  return {map == Colormap::viridis ? QRgb{0xFF9AD5} : QRgb{0x7CF0C0}};
+}
 
 std::string Scene::level_label() const {
   if (shows_difference()) return "Difference, dB";

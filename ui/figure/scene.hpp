@@ -35,8 +35,9 @@ struct PaneMinus {
 struct Pane {
   std::shared_ptr<const Input> input;
   Analysis analysis;
-  std::vector<Row> rows;                          ///< Top first. At least one is a picture.
-  std::string caption;                            ///< Set where panes must be told apart.
+  std::vector<Row> rows;  ///< Top first. At least one is a picture.
+  std::string caption;    ///< Set where panes must be told apart.
+  std::string row_heading;
   bool caption_has_settings = false;              ///< They then follow the caption, instead of standing in the header.
   LabelSnapshot labels;                           ///< May be null.
   std::optional<PaneMinus> minus = std::nullopt;  ///< In all of a scene's panes, or in none.
@@ -52,8 +53,10 @@ struct Scene {
   Viewport view;
   Appearance appearance;
   std::string title;
-  std::string shared_settings;  ///< What a sweep's cells have in common.
-  int active_pane = -1;         ///< Marked on screen as the one that the controls change.
+  std::string shared_settings;         ///< What a sweep's cells have in common.
+  std::optional<std::string> caption;  ///< In place of the settings in the header.
+  bool has_colour_bar = true;
+  int active_pane = -1;  ///< Marked on screen as the one that the controls change.
 
   /// One pane, or one for each cell of a sweep, with a picture for each channel. Throws UsageError.
   static Scene of(const std::shared_ptr<const Input>& input, const Settings& settings,
@@ -67,6 +70,8 @@ struct Scene {
   const Palette& palette() const;
   /// The colour of silence, or of no difference.
   QRgb ground() const;
+  /// For label boxes: a colour that the palette lacks, and none at all in a grey figure.
+  QColor label_colour() const;
   std::string level_label() const;
   /// The chosen range, or one that suits all these pictures. A difference's is centred on 0 dB.
   DbRange db_range(std::span<const Picture> pictures) const;

@@ -34,7 +34,8 @@ struct Context {
   Activities activities{engine.scheduler()};
   PreferenceStore preferences;
   Workspace workspace{messages};
-  Loader loader{workspace, activities, messages};
+  ViewMemory views{workspace, preferences};
+  Loader loader{workspace, views, activities, messages};
   FileWatcher file_watcher{workspace, loader, activities, messages};
   LabelStore labels;
   Readings readings{workspace, activities, engine};

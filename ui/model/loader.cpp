@@ -32,8 +32,8 @@ void pass_on_faults(const Recording& recording, Messages& messages) {
 Loader::Opening::Opening(Activities& activities, SideId side, std::optional<SettingsChoice> choice)
     : side(side), choice(std::move(choice)), task(activities, tr("Opening"), Priority::interactive) {}
 
-Loader::Loader(Workspace& workspace, Activities& activities, Messages& messages)
-    : workspace_(workspace), activities_(activities), messages_(messages) {
+Loader::Loader(Workspace& workspace, const ViewMemory& views, Activities& activities, Messages& messages)
+    : workspace_(workspace), views_(views), activities_(activities), messages_(messages) {
   workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { drop_unwanted(); });
 }
 
@@ -46,6 +46,7 @@ void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& ch
   messages_.clear();
   std::erase_if(openings_, [](const Opening& opening) { return !opening.task.is_busy(); });
   Opening* const opening = &openings_.emplace_back(activities_, workspace_.state().side().id, choice);
+  if (!choice || (!choice->preset && choice->words.empty())) opening->recalled = views_.recall(spec);
 
   const auto work = [this, opening, spec](const JobControl& job) {
     const Stopwatch stopwatch;
@@ -70,7 +71,10 @@ void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& ch
 }
 
 void Loader::show_part(Opening& opening, const Input& input, std::optional<double> fraction) {
-  if (opening.choice && opening.choice->words.contains("time")) return;  // That needs the whole length to be checked.
+  // A time range needs the whole length to be checked.
+  if ((opening.choice && opening.choice->words.contains("time")) ||
+      (opening.recalled && opening.recalled->contains("time")))
+    return;
   // Each new estimate changes the zoom, so it is revised only when the recording outgrows it.
   const double so_far_s = input.recording->duration_s();
   if (so_far_s > opening.expected_s) opening.expected_s = expected_duration_s(so_far_s, fraction);
@@ -84,6 +88,7 @@ bool Loader::deliver(Opening& opening, const Input& input, double expected_s) {
   try {
     if (is_first) {
       show_input(next, next.index_of(opening.side).value(), input, opening.choice, expected_s);
+      if (opening.recalled) restore_view(next, *opening.recalled);
     } else {
       update_input(next, input.recording, input, expected_s);
     }

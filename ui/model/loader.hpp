@@ -4,7 +4,7 @@
 
 #include "engine/base/file_stamp.hpp"
 #include "ui/model/activities.hpp"
-#include "ui/model/workspace.hpp"
+#include "ui/model/view_memory.hpp"
 
 namespace hopscope {
 
@@ -12,10 +12,11 @@ namespace hopscope {
 class Loader : public QObject {
   Q_OBJECT
  public:
-  Loader(Workspace& workspace, Activities& activities, Messages& messages);
+  Loader(Workspace& workspace, const ViewMemory& views, Activities& activities, Messages& messages);
 
-  /// Into the side that is active now, in place of anything else on its way there. Without a choice, the current
-  /// settings stay. It clears the warnings, and asks nothing: see LeaveGuard.
+  /// Into the side that is active now, in place of anything else on its way there. Without a choice, a file gets
+  /// the settings that it last had, or else the current ones stay. It clears the warnings, and asks nothing: see
+  /// LeaveGuard.
   void open(const InputSpec& spec, const std::optional<SettingsChoice>& choice = std::nullopt);
   /// Stops what is on its way to the active side. What has been shown of it stays.
   void cancel();
@@ -33,6 +34,7 @@ class Loader : public QObject {
 
     SideId side;
     std::optional<SettingsChoice> choice;
+    std::optional<SettingWords> recalled;
     std::optional<Input> shown;  ///< From the first delivery on, the recording says where the rest goes.
     double expected_s = 0;
     bool is_decoded = false;  ///< Otherwise all its samples are there from the start, and are only being checked.
@@ -47,6 +49,7 @@ class Loader : public QObject {
   void drop_unwanted();
 
   Workspace& workspace_;
+  const ViewMemory& views_;
   Activities& activities_;
   Messages& messages_;
   std::list<Opening> openings_;

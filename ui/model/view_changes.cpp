@@ -74,6 +74,22 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
   if (!choice->words.contains("time") || state.view.duration_s() <= 0) state.view.end_s = state.limits().end_s;
 }
 
+void restore_view(ViewState& state, const SettingWords& words) {
+  if (state.comparison != Comparison::off) return;
+  try {
+    ViewState next = state;
+    show_input(next, 0, *state.side().input, SettingsChoice{.words = words}, state.side().expected_s);
+    next.view = next.view.slid_inside(next.limits());
+    next.side().keeps_overlap = true;
+    // The size is this file's own, and says nothing about the next.
+    if (state.side().size_origin != SizeOrigin::chosen) next.side().size_origin = SizeOrigin::automatic;
+    validate(next);
+    state = next;
+  } catch (const UsageError&) {
+    return;  // The file has changed, and opens as a new one would.
+  }
+}
+
 void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,
                   double expected_s) {
   const Box before = state.limits();

@@ -17,6 +17,9 @@ void replace_input(ViewState& state, int side_index, const Input& input, double 
 void show_input(ViewState& state, int side_index, const Input& input, const std::optional<SettingsChoice>& choice,
                 double expected_s);
 
+/// Gives a recording that is shown alone the settings that it once had. If they no longer suit it, nothing changes.
+void restore_view(ViewState& state, const SettingWords& words);
+
 /// On every side that shows `recording`, puts in `input`: the same sound, grown or finished.
 void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,
                   double expected_s);

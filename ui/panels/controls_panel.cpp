@@ -5,16 +5,17 @@
 #include "engine/dsp/methods.hpp"
 #include "engine/settings/option_table.hpp"
 #include "ui/figure/palette.hpp"
+#include "ui/panels/range_fields.hpp"
 #include "ui/panels/size_curve.hpp"
 
 namespace hopscope {
 namespace {
 
-// The sliders stop at powers of two: of the size, and of the size over the hop.
+// The sliders stop at powers of two: of the size, and of the hop over the size.
 constexpr int smallest_size_stop = 4;
 constexpr int largest_size_stop = 16;
-constexpr int coarsest_hop_stop = -1;
-constexpr int finest_hop_stop = 6;
+constexpr int coarsest_hop_stop = 1;
+constexpr int finest_hop_stop = -6;
 
 QSlider* slider(const QString& name, const QString& tip, int low, int high) {
   auto* widget = described(new QSlider(Qt::Horizontal), name, tip);
@@ -118,7 +119,7 @@ void ControlsPanel::add_size_rows() {
 
 void ControlsPanel::add_hop_rows() {
   hop_slider_ =
-      slider(tr("Hop slider"), tr("To the right, frames overlap more (, and .)"), coarsest_hop_stop, finest_hop_stop);
+      slider(tr("Hop slider"), tr("To the left, frames overlap more (, and .)"), finest_hop_stop, coarsest_hop_stop);
   hop_ = number_box(tr("Hop in samples"), tip_of("hop"), 1, limits::max_hop, 0, "");
   hop_ms_ = number_box(tr("Hop in milliseconds"), tr("Time from one frame to the next"), 0.001, 1e9, 2, " ms");
   overlap_ = number_box(title_of("overlap"), tip_of("overlap"), -9999, 100, 2, " %");
@@ -138,7 +139,7 @@ void ControlsPanel::add_hop_rows() {
     context_.workspace.change(set_hop, std::max<std::int64_t>(1, std::llround(samples)), keeps_overlap);
   };
   const auto size = [this] { return context_.state().side().analysis.size; };
-  connect(hop_slider_, &QSlider::valueChanged, this, [=](int stop) { use_hop(std::ldexp(size(), -stop), true); });
+  connect(hop_slider_, &QSlider::valueChanged, this, [=](int stop) { use_hop(std::ldexp(size(), stop), true); });
   connect(overlap_, &QDoubleSpinBox::valueChanged, this,
           [=](double percent) { use_hop(size() * (1 - percent / 100), true); });
   connect(hop_, &QDoubleSpinBox::valueChanged, this, [=](double samples) { use_hop(samples, false); });
@@ -151,10 +152,12 @@ void ControlsPanel::add_hop_rows() {
 }
 
 void ControlsPanel::add_view_rows() {
+  add_range_fields(*form_, context_);
   form_->addRow(title_of("scale"), scale_ = option_box("scale"));
   form_->addRow(title_of("channel"), channel_ = choice_box(title_of("channel"), tip_of("channel"), {}));
-  form_->addRow(title_of("pool"), pool_ = option_box("pool"));
-  form_->addRow(title_of("unit"), unit_ = choice_box(title_of("unit"), tip_of("unit"), {"dBFS", "PSD"}));
+  pool_ = option_box("pool");
+  unit_ = choice_box(title_of("unit"), tip_of("unit"), {"dBFS", "PSD"});
+  form_->addRow(tr("Levels"), side_by_side({pool_, unit_}));
   smooth_ = described(new QCheckBox(title_of("interpolate")), title_of("interpolate"), tip_of("interpolate"));
   form_->addRow(QString(), smooth_);
   connect(smooth_, &QCheckBox::clicked, this, [this](bool on) { context_.workspace.change(set_smooth, on); });
@@ -211,12 +214,16 @@ void ControlsPanel::add_colour_rows() {
           [this](bool on) { edit_look([=](Appearance& look) { look.subtract_background = on; }); });
 }
 
+void ControlsPanel::show_row(QWidget* field, bool shown) {
+  if (field->isHidden() == shown || !isVisible()) form_->setRowVisible(field, shown);  // Each call lays the panel out.
+}
+
 void ControlsPanel::refresh() {
   setEnabled(context_.state().has_input());
   const bool comparing = context_.state().comparison != Comparison::off;
   analysis_heading_->setText(
       (comparing ? tr("Analysis of %1").arg(context_.state().active == 0 ? 'A' : 'B') : tr("Analysis")).toUpper());
-  if (comparison_->isHidden() == comparing || !isVisible()) form_->setRowVisible(comparison_, comparing);
+  show_row(comparison_, comparing);
   comparison_->setCurrentIndex(static_cast<int>(context_.state().comparison) - 1);
   smooth_->setChecked(context_.state().appearance.interpolation != Interpolation::none);
   const Analysis& analysis = context_.state().side().analysis;
@@ -235,8 +242,7 @@ void ControlsPanel::refresh_window(const Analysis& analysis) {
   window_->setCurrentIndex(static_cast<int>(analysis.window.type));
   window_->setEnabled(method.uses_window);
   const auto parameter = method.parameter ? method.parameter : parameter_of(analysis.window.type);
-  if (parameter_->isHidden() == parameter.has_value() || !isVisible())
-    form_->setRowVisible(parameter_, parameter.has_value());
+  show_row(parameter_, parameter.has_value());
   if (!parameter) return;
   static_cast<QLabel*>(form_->labelForField(parameter_))->setText(parameter->name);
   const QSignalBlocker blocker(parameter_);
@@ -251,7 +257,7 @@ void ControlsPanel::refresh_lengths(const Analysis& analysis) {
   show_stop(size_slider_, analysis.size);
   show_value(size_, analysis.size);
   show_value(size_ms_, 1000 * analysis.size / rate_hz);
-  show_stop(hop_slider_, analysis.size / hop);
+  show_stop(hop_slider_, hop / analysis.size);
   show_value(hop_, hop);
   show_value(hop_ms_, 1000 * hop / rate_hz);
   show_value(overlap_, 100 * (1 - hop / analysis.size));
@@ -276,7 +282,7 @@ void ControlsPanel::refresh_channels() {
   }
   const std::vector<Channel> shown = context_.state().side().channels();
   channel_->setCurrentText(shown.size() > 1 ? "all" : QString::fromStdString(to_string(shown.front())));
-  channel_->setEnabled(channels > 1);
+  show_row(channel_, channels > 1);
 }
 
 void ControlsPanel::refresh_colours() {

@@ -26,6 +26,7 @@ class ControlsPanel : public QWidget {
 
   void edit_look(const std::function<void(Appearance&)>& edit) { context_.workspace.change(edit_appearance, edit); }
 
+  void show_row(QWidget* field, bool shown);
   void refresh();
   void refresh_window(const Analysis& analysis);
   void refresh_lengths(const Analysis& analysis);

@@ -28,30 +28,40 @@ class ExportDialog final : public QDialog {
     theme_->setCurrentIndex(static_cast<int>(page.theme));
     bare_->setChecked(page.bare);
     title_->setText(display_text(plan.scene.title));
+    caption_->setPlaceholderText(tr("The settings"));
+    has_caption_->setChecked(true);
+    colour_bar_->setChecked(true);
+    font_->setSpecialValueText(tr("automatic"));
+    font_->setValue(page.font_pt.value_or(0));
     save_ = button(tr("Save…"), tr("Choose a name, and PNG, SVG or PDF"), [this, save] {
       const ExportPlan chosen = current();
       accept();
       save(chosen);
     });
     lay_out();
-    for (QDoubleSpinBox* box : {width_, height_, dpi_})
+    for (QDoubleSpinBox* box : {width_, height_, dpi_, font_})
       connect(box, &QDoubleSpinBox::valueChanged, this, [this] { preview(); });
     connect(unit_, &QComboBox::currentIndexChanged, this, [this](int unit) { convert_to(unit); });
     connect(theme_, &QComboBox::currentIndexChanged, this, [this] { preview(); });
-    connect(bare_, &QCheckBox::toggled, this, [this] { preview(); });
-    connect(title_, &QLineEdit::textChanged, this, [this] { preview(); });
+    for (QCheckBox* box : {bare_, has_caption_, colour_bar_})
+      connect(box, &QCheckBox::toggled, this, [this] { preview(); });
+    connect(has_caption_, &QCheckBox::toggled, caption_, &QWidget::setEnabled);
+    for (QLineEdit* field : {title_, caption_}) connect(field, &QLineEdit::textChanged, this, [this] { preview(); });
     preview();
   }
 
  private:
   void lay_out() {
     auto* fields = new QWidget;
-    fields->setFixedWidth(300);
+    fields->setFixedWidth(340);
     QFormLayout* form = form_on(fields);
     form->addRow(tr("Size"), side_by_side({width_, height_, unit_}));
     form->addRow(tr("Resolution"), dpi_);
     form->addRow(tr("Theme"), theme_);
     form->addRow(tr("Title"), title_);
+    form->addRow(has_caption_, caption_);
+    form->addRow(tr("Font size"), font_);
+    form->addRow(QString(), colour_bar_);
     form->addRow(QString(), bare_);
     form->addRow(note_);
     QPushButton* copy =
@@ -92,6 +102,10 @@ class ExportDialog final : public QDialog {
                          bare_->isChecked()};
     if (title_->text() != display_text(plan_.scene.title))
       plan.command.title = plan.scene.title = title_->text().toStdString();
+    if (!has_caption_->isChecked() || !caption_->text().isEmpty())
+      plan.command.caption = plan.scene.caption = has_caption_->isChecked() ? caption_->text().toStdString() : "";
+    plan.command.colour_bar = plan.scene.has_colour_bar = colour_bar_->isChecked();
+    if (font_->value() > 0) plan.command.page.font_pt = std::max(Page::min_font_pt, font_->value());
     return plan;
   }
 
@@ -137,6 +151,12 @@ class ExportDialog final : public QDialog {
   QComboBox* theme_ = enum_box<Theme>(tr("Theme"), tr("The colour of the paper"));
   QLineEdit* title_ = described(new QLineEdit, tr("Title"), tr("Shown above the picture; may be empty"));
   QCheckBox* bare_ = described(new QCheckBox(tr("Picture only")), tr("Picture only"), tr("Leave out axes and margins"));
+  QCheckBox* has_caption_ =
+      described(new QCheckBox(tr("Caption")), tr("Show a caption"), tr("A line under or beside the title"));
+  QLineEdit* caption_ = described(new QLineEdit, tr("Caption"), tr("Your own words in place of the settings"));
+  QDoubleSpinBox* font_ =
+      number_box(tr("Font size"), tr("Of all text; 0 lets the page's width decide"), 0, Page::max_font_pt, 1, " pt");
+  QCheckBox* colour_bar_ = described(new QCheckBox(tr("Colour bar")), tr("Colour bar"), tr("Show the scale of levels"));
   QLabel* note_ = note_label();
   QLabel* preview_ = described(new QLabel, tr("Preview"), tr("The figure, scaled to fit"));
   QPushButton* save_ = nullptr;

@@ -9,6 +9,7 @@ namespace hopscope {
 namespace {
 
 constexpr std::size_t least_sine_rows = 3;
+constexpr std::size_t least_burst_rows = 2;
 
 class GeneratorDialog final : public QDialog {
  public:
@@ -16,7 +17,7 @@ class GeneratorDialog final : public QDialog {
       : QDialog(parent), workspace_(context.workspace), before_(context.state()), form_(form_on(this)) {
     setWindowTitle(tr("Generate a signal"));
     setAttribute(Qt::WA_DeleteOnClose);
-    setMinimumWidth(400);
+    setMinimumWidth(520);
     const bool editing = before_.has_input() && before_.side().input->spec.synth;
     const SynthSpec spec = editing ? *before_.side().input->spec.synth : SynthSpec{{{1000, -6}}};
     for (std::size_t index = 0; index < std::max(least_sine_rows, spec.sines.size()); ++index) {
@@ -29,10 +30,14 @@ class GeneratorDialog final : public QDialog {
     chirp_ = add_part(tr("Chirp"), spec.chirp.has_value(),
                       {frequency(tr("Chirp start"), chirp.from_hz), frequency(tr("Chirp end"), chirp.to_hz),
                        level(tr("Chirp"), chirp.dbfs)});
+    add_bursts_and_warble(spec);
     noise_ = add_part(tr("Noise"), spec.noise_dbfs.has_value(), {level(tr("Noise"), spec.noise_dbfs.value_or(-60))});
     clicks_ =
         add_part(tr("Clicks"), spec.clicks_per_second.has_value(),
                  {live(tr("Clicks per second"), 0.01, 1e5, 2, tr(" per second"), spec.clicks_per_second.value_or(2))});
+    click_pairs_ = add_part(
+        tr("Click pairs"), spec.click_gap_s.has_value(),
+        {live(tr("Gap within a pair of clicks"), 0.01, 1e6, 2, " ms", 1000 * spec.click_gap_s.value_or(0.004))});
     form_->addRow(tr("Sample rate"), rate_ = live(tr("Sample rate"), 100, limits::max_rate_hz, 0, " Hz", spec.rate_hz));
     form_->addRow(tr("Duration"), duration_ = live(tr("Duration"), 0.01, 86400, 2, " s", spec.duration_s));
     form_->addRow(problem_);
@@ -108,6 +113,26 @@ class GeneratorDialog final : public QDialog {
     return {box, numbers};
   }
 
+  void add_bursts_and_warble(const SynthSpec& spec) {
+    for (std::size_t index = 0; index < std::max(least_burst_rows, spec.bursts.size()); ++index) {
+      const bool on = index < spec.bursts.size();
+      const auto burst = on ? spec.bursts[index]
+                            : SynthSpec::Burst{2000.0 + 50 * static_cast<double>(index), spec.duration_s / 4,
+                                               spec.duration_s / 4, -12};
+      const QString name = tr("Burst %1").arg(index + 1);
+      bursts_.push_back(
+          add_part(name, on,
+                   {frequency(name, burst.hz), live(tr("%1 start").arg(name), 0, 86400, 3, " s", burst.start_s),
+                    live(tr("%1 length").arg(name), 0.001, 86400, 3, " s", burst.length_s), level(name, burst.dbfs)}));
+    }
+    const auto warble = spec.warble.value_or(SynthSpec::Warble{spec.rate_hz / 8.0, spec.rate_hz / 48.0, 2, -12});
+    warble_ = add_part(
+        tr("FM"), spec.warble.has_value(),
+        {frequency(tr("FM centre"), warble.hz),
+         live(tr("FM deviation"), 0, limits::max_rate_hz, 2, " Hz", warble.deviation_hz),
+         live(tr("FM swings per second"), 0.01, 1e5, 2, " /s", warble.per_second), level(tr("FM"), warble.dbfs)});
+  }
+
   void generate() {
     SynthSpec spec{{}, {}, {}, {}, qRound(rate_->value()), duration_->value()};
     for (const Part& sine : sines_) {
@@ -116,6 +141,11 @@ class GeneratorDialog final : public QDialog {
     if (chirp_.on->isChecked()) spec.chirp = {chirp_[0], chirp_[1], chirp_[2]};
     if (noise_.on->isChecked()) spec.noise_dbfs = noise_[0];
     if (clicks_.on->isChecked()) spec.clicks_per_second = clicks_[0];
+    if (clicks_.on->isChecked() && click_pairs_.on->isChecked()) spec.click_gap_s = click_pairs_[0] / 1000;
+    for (const Part& burst : bursts_) {
+      if (burst.on->isChecked()) spec.bursts.push_back({burst[0], burst[1], burst[2], burst[3]});
+    }
+    if (warble_.on->isChecked()) spec.warble = {warble_[0], warble_[1], warble_[2], warble_[3]};
     try {
       if (spec.empty()) throw UsageError("Tick at least one part.");
       const Input input = open_input({.synth = spec});
@@ -137,8 +167,11 @@ class GeneratorDialog final : public QDialog {
   QFormLayout* form_;
   std::vector<Part> sines_;
   Part chirp_;
+  std::vector<Part> bursts_;
+  Part warble_;
   Part noise_;
   Part clicks_;
+  Part click_pairs_;
   QDoubleSpinBox* rate_ = nullptr;
   QDoubleSpinBox* duration_ = nullptr;
   QLabel* problem_ = note_label();

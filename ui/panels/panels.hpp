@@ -6,8 +6,6 @@
 /// The panels that only show the models. Each is one file.
 namespace hopscope {
 
-/// The spectrum under the pointer, or the selection's mean and max spectra.
-Panel* make_spectrum_panel(Context& context);
 /// The window's shape, response and overlap, with its figures of merit.
 Panel* make_inspector_panel(Context& context);
 Panel* make_selection_panel(Context& context);

@@ -1,80 +1,145 @@
-#include "engine/dsp/rows.hpp"
-#include "ui/panels/chart.hpp"
-#include "ui/panels/panels.hpp"
-#include "ui/panels/widgets.hpp"
+#include "ui/panels/spectrum_panel.hpp"
 
 namespace hopscope {
-namespace {
 
-/// A point for each bin, or the highest of the bins that share a pixel.
-QList<QPointF> curve_of(const std::vector<float>& levels, double hz_per_bin, const Viewport& view, DbRange range,
-                        int pixels) {
-  QList<QPointF> points;
-  const auto last = std::ssize(levels) - 1;
-  const auto bin_at = [&](int x) {
-    return std::clamp<std::int64_t>(std::llround(std::ceil(view.frequency_at(1.0 * x / pixels) / hz_per_bin)), 0,
-                                    last + 1);
-  };
-  for (int x = 0; x <= pixels; ++x) {
-    const auto end = x < pixels ? bin_at(x + 1) : std::min(last, bin_at(x)) + 1;
-    if (bin_at(x) >= end) continue;
-    const auto bin = std::max_element(levels.begin() + bin_at(x), levels.begin() + end) - levels.begin();
-    points << QPointF(view.fraction_of_frequency(static_cast<double>(bin) * hz_per_bin),
-                      (levels[bin] - range.low) / (range.high - range.low));
-  }
-  return points;
+SpectrumPanel::SpectrumPanel(Context& context) : context_(context), view_(new SpectrumView(context.pictures)) {
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(make_controls());
+  layout->addWidget(view_, 1);
+
+  connect(view_, &SpectrumView::band_requested, this, &SpectrumPanel::zoom);
+  connect(view_, &SpectrumView::reset_requested, this, [this] {
+    zoom_.reset();
+    invalidate();
+  });
+  connect(&context.readings, &Readings::pointer_read, this, &Panel::invalidate);
+  connect(&context.readings, &Readings::selection_measured, this, &Panel::invalidate);
+  context.workspace.on_change(scene_aspects, this, [this] { follow_view(); });
 }
 
-class SpectrumPanel final : public Panel {
- public:
-  explicit SpectrumPanel(Context& context)
-      : context_(context),
-        chart_(new Chart(tr("Spectrum"), tr("The spectrum under the pointer, or the selection's mean and maximum"))) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(chart_);
-    connect(&context.readings, &Readings::pointer_read, this, &Panel::invalidate);
-    connect(&context.readings, &Readings::selection_measured, this, &Panel::invalidate);
-    connect(&context.pictures, &PictureModel::pictures_changed, this, &SpectrumPanel::follow_view);
-    context.workspace.on_change(scene_aspects, this, [this] { follow_view(); });
+QWidget* SpectrumPanel::make_controls() {
+  described(subject_, tr("What the spectrum is of"),
+            tr("In the plot, the wheel zooms, a drag pans, and a double click goes back to the picture's band"))
+      ->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  low_db_ = number_box(tr("Spectrum's lowest level"), tr("The bottom of the plot"), -400, 399, 0, " dB");
+  high_db_ = number_box(tr("Spectrum's highest level"), tr("The top of the plot"), -399, 400, 0, " dB");
+  auto_db_ = described(new QCheckBox(tr("Auto")), tr("Automatic spectrum range"), tr("Follow the levels in the plot"));
+  auto* holds = described(new QCheckBox(tr("Hold")), tr("Hold the spectrum"),
+                          tr("Keep this curve in the plot, to compare others with"));
+
+  const auto use_range = [this](std::optional<DbRange> range) {
+    db_ = range;
+    redraw();
+  };
+  connect(low_db_, &QDoubleSpinBox::valueChanged, this, [=, this](double db) {
+    use_range(DbRange{db, std::max(high_db_->value(), db + 1)});
+  });
+  connect(high_db_, &QDoubleSpinBox::valueChanged, this, [=, this](double db) {
+    use_range(DbRange{std::min(low_db_->value(), db - 1), db});
+  });
+  connect(auto_db_, &QCheckBox::clicked, this,
+          [=, this](bool on) { use_range(on ? std::nullopt : std::optional(view_->plot().db_range())); });
+  connect(holds, &QCheckBox::toggled, this, &SpectrumPanel::hold);
+
+  auto* row = new QWidget;
+  auto* layout = new QHBoxLayout(row);
+  layout->setContentsMargins(12, 2, 8, 3);
+  layout->addWidget(subject_, 1);
+  for (QDoubleSpinBox* field : {low_db_, high_db_}) {
+    field->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    layout->addWidget(field);
   }
-  QSize sizeHint() const override { return {600, 150}; }
+  layout->addWidget(auto_db_);
+  layout->addWidget(holds);
+  layout->addWidget(button(tr("Export the spectrum…"), tr("As a figure or a table"), [this] { request_export(); }));
+  return row;
+}
 
- private:
-  /// A growing recording changes all the time, and would never give the pause.
-  void follow_view() {
-    if (context_.state().side().expected_s > 0) return invalidate();
-    postpone();
+Viewport SpectrumPanel::band() const { return zoom_.value_or(followed_); }
+
+void SpectrumPanel::follow_view() {
+  const ViewState& state = context_.state();
+  const Viewport now{{0, 1, state.view.low_hz, state.view.high_hz}, state.view.scale};
+  if (std::exchange(followed_, now) != now) zoom_.reset();
+
+  const auto is_shown = [&](const SpectraRequest::Source& source) { return state.shows(source.signal.recording); };
+  if (requested_ && !std::ranges::all_of(requested_->sources, is_shown)) {
+    task_.cancel();
+    requested_.reset();
+    spectra_.reset();
+    redraw();
   }
 
-  void refresh() override {
-    const Viewport& view = context_.state().view;
-    const Appearance& look = context_.state().appearance;
-    const bool is_relative =
-        look.subtract_background || look.tilt_db != 0 || context_.pictures.scene().shows_difference();
-    const DbRange colours = is_relative ? DbRange{} : context_.pictures.db_range();
-    const DbRange range{20 * std::floor(colours.low / 20 - 0.5), 10 * std::ceil(colours.high / 10 + 0.1)};
-    const int pixels = std::max(100, width() / 2);
-    Unit unit = context_.state().side().analysis.unit;
-    std::vector<Chart::Curve> curves;
-    Axis across = frequency_axis(view, width() / 110.0);
-    if (const auto& measured = context_.readings.of_selection()) {
-      curves.push_back({tr("mean"), curve_of(measured->mean_levels, measured->hz_per_bin, view, range, pixels)});
-      curves.push_back({tr("max"), curve_of(measured->max_levels, measured->hz_per_bin, view, range, pixels)});
-    } else if (const auto& reading = context_.readings.at_pointer()) {
-      unit = reading->spot.analysis.unit;
-      curves.push_back(
-          {tr("frame"), curve_of(reading->probe->levels(), reading->probe->hz_per_bin(), view, range, pixels)});
-    }
-    chart_->set_curves(curves, across, {unit_label(unit), linear_ticks(range.low, range.high, (height() - 50) / 17.0)});
+  // A growing recording changes all the time, and would never give the pause.
+  if (state.side().expected_s > 0) return invalidate();
+  postpone();
+}
+
+void SpectrumPanel::zoom(double from, double to) {
+  const Viewport part = band().frequency_part(from, to, context_.state().limits());
+  constexpr double least_share_of_rate = 1e-6;
+  if (part.high_hz - part.bottom_hz() < least_share_of_rate * context_.state().rate_hz()) return;
+  zoom_ = part;
+  redraw();
+  invalidate();
+}
+
+void SpectrumPanel::hold(bool holds) {
+  held_.reset();
+  if (holds && spectra_ && !spectra_->plot().curves.empty()) {
+    held_ = spectra_->plot().curves.front();
+    held_->name = "held";
+    held_->role = SpectrumPlot::Role::held;
   }
+  redraw();
+}
 
-  Context& context_;
-  Chart* chart_;
-};
+void SpectrumPanel::request_export() {
+  if (!spectra_) return;
+  SpectrumPlot plot = view_->plot();
+  plot.title = context_.pictures.scene().title;
+  plot.caption = spectra_->request.subject();
+  Q_EMIT export_requested(plot, *spectra_);
+}
 
-}  // namespace
+void SpectrumPanel::refresh() {
+  if (!context_.state().has_input()) return;
+  const SpectraRequest request = SpectraRequest::of(context_.state(), context_.readings, band(), width());
+  const bool is_new = std::exchange(requested_, request) != request;
+  if (auto at_hand = Spectra::from(request, context_.readings)) {
+    task_.cancel();
+    spectra_ = std::move(at_hand);
+  } else if (is_new) {
+    task_.run([request, &engine = context_.engine](
+                  const JobControl& job) { return Spectra::compute(request, engine, job.stop, job.progress); },
+              [this](Spectra spectra) {
+                spectra_ = std::move(spectra);
+                redraw();
+              },
+              [this](const std::exception_ptr& error) {
+                spectra_.reset();
+                redraw();
+                subject_->setText(sentence_for(error));
+              });
+  }
+  redraw();
+}
 
-Panel* make_spectrum_panel(Context& context) { return new SpectrumPanel(context); }
+void SpectrumPanel::redraw() {
+  SpectrumPlot plot = spectra_ ? spectra_->plot() : SpectrumPlot();
+  if (held_ && !plot.curves.empty() && plot.curves.front().name.empty()) plot.curves.front().name = "now";
+  if (held_) plot.curves.push_back(*held_);
+  plot.view = band();
+  plot.db = db_;
+  plot.db = plot.db_range();
+
+  subject_->setText(spectra_ ? QString::fromStdString(spectra_->request.subject()) : QString());
+  show_value(low_db_, plot.db->low);
+  show_value(high_db_, plot.db->high);
+  auto_db_->setChecked(!db_);
+  view_->set_plot(std::move(plot));
+}
 
 }  // namespace hopscope

@@ -3,6 +3,7 @@
 #include <QFileDialog>
 
 #include "ui/panels/dialogs.hpp"
+#include "ui/panels/number_box.hpp"
 
 namespace hopscope {
 namespace {
@@ -17,7 +18,7 @@ QFileDialog* file_dialog(QWidget* parent, const QString& title) {
 
 QDoubleSpinBox* number_box(const QString& name, const QString& tip, double low, double high, int decimals,
                            const QString& suffix) {
-  auto* box = described(new QDoubleSpinBox, name, tip);
+  auto* box = described(new NumberBox, name, tip);
   box->setDecimals(decimals);
   box->setRange(low, high);
   box->setSuffix(suffix);

@@ -25,12 +25,14 @@ struct Reports {
 class Playback final : public QObject {
  public:
   Playback(const QAudioDevice& device, const Excerpt& excerpt, const Listening& listening,
-           std::shared_ptr<std::atomic<bool>> stop_requested, Reports reports)
+           std::shared_ptr<std::atomic<bool>> stop_requested, std::shared_ptr<const std::atomic<float>> gain,
+           Reports reports)
       : device_(device),
         format_(format_for(device, static_cast<int>(excerpt.channels.size()))),
         audition_(excerpt, listening, format_.sampleRate()),
         sink_(device, format_),
         stop_requested_(std::move(stop_requested)),
+        gain_(std::move(gain)),
         reports_(std::move(reports)) {
     sink_.setBufferSize(format_.bytesForDuration(buffer_us));
     stream_ = sink_.start();
@@ -78,7 +80,8 @@ class Playback final : public QObject {
       samples[i] *= 1 - static_cast<float>(i) / static_cast<float>(samples.size());
     silent_frames_ += frames - static_cast<int>(samples.size()) / audition_.channels();
     samples.resize(static_cast<std::size_t>(frames) * audition_.channels());
-    for (float& sample : samples) sample = std::clamp(sample, -1.0F, 1.0F);
+    const float gain = *gain_;
+    for (float& sample : samples) sample = std::clamp(sample * gain, -1.0F, 1.0F);
     if (format_.sampleFormat() == QAudioFormat::Float)
       return {reinterpret_cast<const char*>(samples.data()), format_.bytesForFrames(frames)};
     std::vector<std::int16_t> words(samples.size());
@@ -92,6 +95,7 @@ class Playback final : public QObject {
   Audition audition_;
   QAudioSink sink_;
   std::shared_ptr<std::atomic<bool>> stop_requested_;
+  std::shared_ptr<const std::atomic<float>> gain_;
   Reports reports_;
   QIODevice* stream_ = nullptr;
   QByteArray pending_;
@@ -132,9 +136,9 @@ void Player::play(const Excerpt& excerpt, const Listening& listening) {
                               },
                               Qt::QueuedConnection);
                         }};
-  const auto make = [=]() -> std::unique_ptr<QObject> {
+  const auto make = [=, gain = gain_]() -> std::unique_ptr<QObject> {
     try {
-      return std::make_unique<Playback>(device, excerpt, listening, run, reports);
+      return std::make_unique<Playback>(device, excerpt, listening, run, gain, reports);
     } catch (const std::exception& error) {
       reports.ended(QString::fromUtf8(error.what()));
       return nullptr;

@@ -13,6 +13,8 @@ class Player : public QObject {
   void play(const Excerpt& excerpt, const Listening& listening);
   /// Fades out first.
   void stop();
+  /// Of the amplitude. It also holds for what is playing now.
+  void set_gain(float gain) { *gain_ = gain; }
   bool is_playing() const { return stop_requested_ != nullptr; }
 
  Q_SIGNALS:
@@ -23,6 +25,7 @@ class Player : public QObject {
 
  private:
   std::shared_ptr<std::atomic<bool>> stop_requested_;  ///< Of what is playing; also tells runs apart.
+  std::shared_ptr<std::atomic<float>> gain_ = std::make_shared<std::atomic<float>>(1);
   int runs_ = 0;
   SoundThread thread_;
 };

@@ -34,7 +34,9 @@ void add_steps(QMenu* menu, const WindowParts& parts) {
   };
 
   Actions& actions = parts.actions;
-  actions.add(menu, tr("Best size"), tr("Shift+A"), [&context] { context.sharpness.adopt_best(); });
+  QAction* best = actions.add(menu, tr("Best size"), tr("Shift+A"), [&context] { context.sharpness.adopt_best(); });
+  parts.tools.add_button(best, "best", tr("Best"), tr("Take the sharpest size for the view or the selection"));
+  parts.picture_menu.addAction(best);
   actions.add(menu, tr("Double the size"), Qt::Key_BracketRight, scale_size(2));
   actions.add(menu, tr("Halve the size"), Qt::Key_BracketLeft, scale_size(0.5));
   actions.add(menu, tr("Double the hop"), Qt::Key_Period, scale_hop(2));
@@ -47,8 +49,9 @@ void add_steps(QMenu* menu, const WindowParts& parts) {
 
 /// Ending a comparison drops a side, as does starting a sweep during one. So these go past the guard.
 void add_comparing(QMenu* menu, const WindowParts& parts) {
-  parts.actions.add(menu, tr("Compare A and B, or stop"), Qt::Key_C,
-                    [parts] { parts.guard.change(toggle_comparison); });
+  QAction* compare = parts.actions.add(menu, tr("Compare A and B, or stop"), Qt::Key_C,
+                                       [parts] { parts.guard.change(toggle_comparison); });
+  parts.tools.add_button(compare, "compare", tr("Compare"), tr("Pin these settings as A and try others as B, or stop"));
   parts.actions.add(menu, tr("Flip between A and B"), Qt::Key_X, [&context = parts.context] {
     if (context.state().comparison == Comparison::off) {
       context.messages.remark(tr("There is nothing to flip to yet. Press C to pin these settings as A."));
@@ -61,11 +64,12 @@ void add_comparing(QMenu* menu, const WindowParts& parts) {
       context.messages.remark(tr("There is nothing to subtract yet. Press C to pin these settings as A."));
     context.workspace.change(show_sides, now == Comparison::difference ? Comparison::beside : Comparison::difference);
   });
-  parts.actions.add(menu, tr("Sweep…"), Qt::Key_S, [parts] {
+  QAction* sweep = parts.actions.add(menu, tr("Sweep…"), Qt::Key_S, [parts] {
     make_sweep_dialog(parts.context.workspace, &parts.window, [parts](const std::vector<SweepAxis>& axes) {
       parts.guard.change([axes](ViewState& state) { set_sweep(state, axes); });
     })->open();
   });
+  parts.tools.add_button(sweep, "sweep", tr("Sweep"), tr("Show a grid of sizes, hops or windows"));
 }
 
 Actions::Act applying(const Preset& preset, Context& context) {
@@ -135,8 +139,9 @@ void fill_own_presets(QMenu* menu, Context& context) {
 void add_presets(QMenu* menu, const WindowParts& parts) {
   int number = 0;
   for (const Preset& preset : built_in_presets()) {
-    parts.actions.add(menu, tr("Preset: %1").arg(menu_text(preset.name).replace('-', ' ')), QString::number(++number),
-                      applying(preset, parts.context));
+    QString name = menu_text(preset.name).replace('-', ' ');
+    name[0] = name[0].toUpper();
+    parts.actions.add(menu, name, QString::number(++number), applying(preset, parts.context));
   }
   QMenu* own = menu->addMenu(tr("Your presets"));
   QObject::connect(menu, &QMenu::aboutToShow, own, [own, &context = parts.context] { fill_own_presets(own, context); });
@@ -147,11 +152,13 @@ void add_presets(QMenu* menu, const WindowParts& parts) {
 
 void add_analysis_feature(const WindowParts& parts) {
   QMenu* menu = parts.window.menuBar()->addMenu(tr("&Analysis"));
+  QMenu* presets = menu->addMenu(tr("Presets"));
+  add_presets(presets, parts);
+  parts.tools.add_button(presets->menuAction(), "presets", tr("Presets"), tr("Settings for a kind of sound (1 to 7)"));
+  menu->addSeparator();
   add_steps(menu, parts);
   menu->addSeparator();
   add_comparing(menu, parts);
-  menu->addSeparator();
-  add_presets(menu, parts);
 }
 
 }  // namespace hopscope

@@ -1,26 +1,44 @@
 #include "ui/window/docks.hpp"
 
+#include <QEvent>
 #include <QScrollArea>
+#include <QToolBar>
 
 #include "ui/panels/controls_panel.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/panels/spectrum_panel.hpp"
 
 namespace hopscope {
 namespace {
 
+constexpr int layout_version = 1;
 constexpr int scroll_bar_room_px = 24;
-constexpr int bottom_height_px = 170;
+constexpr int bottom_height_px = 215;
 
-QScrollArea* scrolling(QWidget* panel) {
-  auto* area = new QScrollArea;
-  area->setWidget(panel);
-  area->setWidgetResizable(true);
-  area->setFrameShape(QFrame::NoFrame);
-  area->setFocusPolicy(Qt::NoFocus);
-  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  area->setMinimumWidth(panel->minimumSizeHint().width() + scroll_bar_room_px);
-  return area;
-}
+/// Scrolls only up and down, and so grows as wide as its panel ever needs.
+class Scrolling final : public QScrollArea {
+ public:
+  explicit Scrolling(QWidget* panel) {
+    panel->layout()->setSizeConstraint(QLayout::SetMinimumSize);  // Wrapped text would let its rows be squeezed.
+    setWidget(panel);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    make_room();
+  }
+
+ protected:
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::LayoutRequest) make_room();
+    return QScrollArea::event(event);
+  }
+
+ private:
+  void make_room() {
+    setMinimumWidth(std::max(minimumWidth(), widget()->minimumSizeHint().width() + scroll_bar_room_px));
+  }
+};
 
 }  // namespace
 
@@ -29,10 +47,10 @@ Docks::Docks(QMainWindow& window, Context& context) : window_(window), labels_(n
   constexpr auto bottom = Qt::BottomDockWidgetArea;
   window.setCorner(Qt::BottomRightCorner, right);
 
-  QDockWidget* controls = add("controls", QObject::tr("Settings"), scrolling(new ControlsPanel(context)), right);
-  QDockWidget* spectrum = add("spectrum", QObject::tr("Spectrum"), make_spectrum_panel(context), bottom);
+  QDockWidget* controls = add("controls", QObject::tr("Settings"), new Scrolling(new ControlsPanel(context)), right);
+  QDockWidget* spectrum = add("spectrum", QObject::tr("Spectrum"), new SpectrumPanel(context), bottom);
   add("inspector", QObject::tr("Window inspector"), make_inspector_panel(context), bottom);
-  add("selection", QObject::tr("Selection"), make_selection_panel(context), right);
+  add("selection", QObject::tr("Selection"), new Scrolling(make_selection_panel(context)), right);
   labels_dock_ = add("labels", QObject::tr("Labels"), labels_, bottom);
   add("properties", QObject::tr("Properties"), make_properties_panel(context), right);
   add("timing", QObject::tr("Timing"), make_timing_panel(context), bottom);
@@ -56,6 +74,22 @@ QDockWidget* Docks::add(const char* name, const QString& title, QWidget* panel, 
   return docks_.emplace_back(dock);
 }
 
+QByteArray Docks::layout() const { return put_away_ ? *put_away_ : window_.saveState(layout_version); }
+
+void Docks::restore(const QByteArray& layout) { window_.restoreState(layout, layout_version); }
+
+void Docks::put_away(bool away) {
+  if (away == put_away_.has_value()) return;
+  if (!away) {
+    restore(std::exchange(put_away_, std::nullopt).value());
+    return;
+  }
+
+  put_away_ = layout();
+  for (QDockWidget* dock : docks_) dock->hide();
+  for (QToolBar* bar : window_.findChildren<QToolBar*>(Qt::FindDirectChildrenOnly)) bar->hide();
+}
+
 LabelsPanel& Docks::show_labels() {
   labels_dock_->show();
   labels_dock_->raise();
@@ -64,7 +98,8 @@ LabelsPanel& Docks::show_labels() {
 
 bool Docks::is_stale() const {
   return std::ranges::any_of(docks_, [](const QDockWidget* dock) {
-    const auto* panel = dynamic_cast<const Panel*>(dock->widget());
+    const auto* area = qobject_cast<const QScrollArea*>(dock->widget());
+    const auto* panel = dynamic_cast<const Panel*>(area != nullptr ? area->widget() : dock->widget());
     return panel != nullptr && panel->is_stale();
   });
 }

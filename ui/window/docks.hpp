@@ -17,6 +17,11 @@ class Docks {
   LabelsPanel& labels() { return *labels_; }
   /// Brings that panel to the front.
   LabelsPanel& show_labels();
+  /// Hides the panels and toolbars, which an empty window has no use for, or brings back those that were showing.
+  void put_away(bool away);
+  /// Qt's own record of their places. While they are put away, it is that of before.
+  QByteArray layout() const;
+  void restore(const QByteArray& layout);
   /// Whether any panel is about to redraw.
   bool is_stale() const;
 
@@ -28,6 +33,7 @@ class Docks {
   std::vector<QDockWidget*> docks_;
   LabelsPanel* labels_;
   QDockWidget* labels_dock_;
+  std::optional<QByteArray> put_away_;
 };
 
 }  // namespace hopscope

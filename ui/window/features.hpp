@@ -6,6 +6,7 @@
 #include "ui/window/actions.hpp"
 #include "ui/window/docks.hpp"
 #include "ui/window/opener.hpp"
+#include "ui/window/tool_bar.hpp"
 
 /// Each feature adds its own menu and actions to the window, from a file of its own.
 namespace hopscope {
@@ -15,6 +16,8 @@ struct WindowParts {
   Context& context;
   QMainWindow& window;
   Actions& actions;
+  ToolBar& tools;
+  QMenu& picture_menu;  ///< What a right click on the picture offers.
   Canvas& canvas;
   Docks& docks;
   Saver& saver;

@@ -23,7 +23,8 @@ void remember_recent_files(Context& context) {
 
 void add_opening(QMenu* menu, const WindowParts& parts) {
   Opener& opener = parts.opener;
-  Actions::add_anytime(menu, tr("Open…"), QKeySequence::Open, [&opener] { opener.ask_for_file(); });
+  QAction* open = Actions::add_anytime(menu, tr("Open…"), QKeySequence::Open, [&opener] { opener.ask_for_file(); });
+  parts.tools.add_button(open, "open", tr("Open"), tr("Open a recording"));
   QMenu* recent = menu->addMenu(tr("Open recent"));
   QObject::connect(menu, &QMenu::aboutToShow, recent, [parts, recent] {
     recent->clear();
@@ -37,7 +38,9 @@ void add_opening(QMenu* menu, const WindowParts& parts) {
   Actions::add_anytime(menu, tr("Generate a signal…"), tr("Ctrl+G"), [&opener] { opener.show_generator(); });
   Actions::add_anytime(menu, tr("Show the demo"), tr("Ctrl+D"), [&opener] { opener.open_demo(); });
   parts.actions.add(menu, tr("Open again"), Qt::Key_F5, [&opener] { opener.open_again(); });
-  parts.actions.add(menu, tr("Close"), tr("Ctrl+W"), [parts] { parts.guard.change(close_inputs); });
+  parts.actions.add(menu, tr("Close"), tr("Ctrl+W"), [parts] {
+    parts.guard.change(lesson_in(parts.context.state()) != nullptr ? end_lesson : close_inputs);
+  });
 }
 
 void ask_export_figure(const WindowParts& parts) {
@@ -62,8 +65,14 @@ void add_file_feature(const WindowParts& parts) {
   remember_recent_files(parts.context);
 
   menu->addSeparator();
-  parts.actions.add(menu, tr("Export a figure…"), tr("Ctrl+E"), [parts] { ask_export_figure(parts); });
-  parts.actions.add(menu, tr("Copy the picture"), tr("Ctrl+C"), [parts] { parts.saver.copy_picture(); });
+  QAction* figure =
+      parts.actions.add(menu, tr("Export a figure…"), tr("Ctrl+E"), [parts] { ask_export_figure(parts); });
+  QAction* copy =
+      parts.actions.add(menu, tr("Copy the picture"), tr("Ctrl+C"), [parts] { parts.saver.copy_picture(); });
+  parts.tools.add_button(figure, "export", tr("Export"), tr("Export a figure as PNG, SVG or PDF"));
+  parts.tools.addSeparator();
+  parts.picture_menu.addActions({figure, copy});
+  parts.picture_menu.addSeparator();
   parts.actions.add(menu, tr("Copy as command"), tr("Ctrl+Shift+C"), [parts] { parts.saver.copy_command(); });
   Actions::add_anytime(menu, tr("Save a screenshot…"), tr("Ctrl+Shift+E"), [parts] { ask_save_screenshot(parts); });
 

@@ -17,11 +17,14 @@ void add_editing(QMenu* menu, const WindowParts& parts) {
   QObject::connect(&parts.docks.labels(), &LabelsPanel::editing_finished, &parts.canvas,
                    qOverload<>(&QWidget::setFocus));
 
-  actions.add(menu, tr("Label the selection or cursor"), tr("Ctrl+B"), [&labelling, rename] {
+  QAction* label = actions.add(menu, tr("Label the selection or cursor"), tr("Ctrl+B"), [&labelling, rename] {
     if (labelling.label_selection()) rename();
   });
   actions.add(menu, tr("Rename the label"), Qt::Key_F2, rename);
   actions.add(menu, tr("Delete the label"), Qt::Key_Delete, [&labelling] { labelling.remove_chosen(); });
+  parts.tools.add_button(label, "label", tr("Label"), tr("Label the selection or the cursor"));
+  parts.picture_menu.addSeparator();
+  parts.picture_menu.addActions(menu->actions());
   actions.add(menu, tr("Next label"), Qt::Key_N, [&labelling] { labelling.step(1); });
   actions.add(menu, tr("Previous label"), tr("Shift+N"), [&labelling] { labelling.step(-1); });
 }

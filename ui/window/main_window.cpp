@@ -1,6 +1,7 @@
 #include "ui/window/main_window.hpp"
 
 #include <QCloseEvent>
+#include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -9,6 +10,7 @@
 #include "ui/canvas/overview_strip.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/application.hpp"
+#include "ui/window/lesson_bar.hpp"
 #include "ui/window/status_bar.hpp"
 #include "ui/window/theme.hpp"
 #include "ui/window/welcome_page.hpp"
@@ -17,7 +19,6 @@ namespace hopscope {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int layout_version = 1;
 constexpr QSize first_size(1500, 900);
 constexpr int welcome_page = 0;
 constexpr int viewer_page = 1;
@@ -41,6 +42,7 @@ MainWindow::MainWindow(Context& context) : context_(context) {
   lay_out();
   add_features();
   restore_layout();
+  docks_.put_away(true);
   setWindowIcon(QIcon(":/icons/hopscope.svg"));
 
   context.workspace.on_change(Aspect::recording, this, [this] { follow_side_a(); });
@@ -52,17 +54,26 @@ MainWindow::MainWindow(Context& context) : context_(context) {
 
 void MainWindow::lay_out() {
   new Gestures(*canvas_, context_);
-  pages_->insertWidget(welcome_page, make_welcome_page(opener_));
-  pages_->insertWidget(viewer_page, stacked(new OverviewStrip(context_), canvas_));
+  pages_->insertWidget(welcome_page, make_welcome_page(opener_, context_.preferences));
+  pages_->insertWidget(viewer_page, stacked(make_lesson_bar(context_.workspace, opener_),
+                                            stacked(new OverviewStrip(context_), canvas_)));
   setCentralWidget(stacked(banner_, pages_));
   setStatusBar(new StatusBar(context_));
   menuBar()->setNativeMenuBar(false);
 }
 
 void MainWindow::add_features() {
+  auto* tools = new ToolBar("tools", tr("Tools"), *this);
+  auto* picture_menu = new QMenu(this);
+  picture_menu->setAccessibleName(tr("Picture menu"));
+  connect(canvas_->findChild<Gestures*>(), &Gestures::menu_requested, picture_menu,
+          [picture_menu](QPoint at) { picture_menu->popup(at); });
+
   const WindowParts parts{.context = context_,
                           .window = *this,
                           .actions = actions_,
+                          .tools = *tools,
+                          .picture_menu = *picture_menu,
                           .canvas = *canvas_,
                           .docks = docks_,
                           .saver = saver_,
@@ -73,12 +84,19 @@ void MainWindow::add_features() {
                                  add_label_feature, add_panel_feature, add_help_feature}) {
     add_feature(parts);
   }
+  tools->addSeparator();
+  tools->show_texts_if_room();
+
+  // Once a value has been entered, the keys are the picture's again.
+  for (const QLineEdit* field : findChildren<QLineEdit*>())
+    connect(field, &QLineEdit::returnPressed, canvas_, qOverload<>(&QWidget::setFocus), Qt::QueuedConnection);
 }
 
 void MainWindow::follow_side_a() {
   const auto& input = context_.state().sides[0].input;
   const bool was_empty = pages_->currentIndex() == welcome_page;
   pages_->setCurrentIndex(input ? viewer_page : welcome_page);
+  docks_.put_away(!input);
   if (was_empty) canvas_->setFocus();
 
   // Qt takes [*] for the place of a mark of unsaved changes, unless it is doubled.
@@ -125,7 +143,7 @@ void MainWindow::restore_layout() {
   apply_theme(stored["theme"] == name_of(Theme::light) ? Theme::light : Theme::dark, context_.pictures);
   if (!restoreGeometry(QByteArray::fromBase64(stored["geometry"].c_str())))
     resize(first_size.boundedTo(screen()->availableSize()));
-  restoreState(QByteArray::fromBase64(stored["docks"].c_str()), layout_version);
+  docks_.restore(QByteArray::fromBase64(stored["docks"].c_str()));
   actions_.restore_switches(context_.preferences.get().window);
 
   const std::string& problem = context_.preferences.get().problem;
@@ -136,7 +154,7 @@ void MainWindow::store_layout() {
   auto stored = actions_.stored_switches();
   stored["theme"] = name_of(context_.pictures.theme());
   stored["geometry"] = saveGeometry().toBase64().toStdString();
-  stored["docks"] = saveState(layout_version).toBase64().toStdString();
+  stored["docks"] = docks_.layout().toBase64().toStdString();
   context_.preferences.update([stored](Preferences& preferences) { preferences.window = stored; });
 }
 

@@ -6,7 +6,12 @@ namespace hopscope {
 namespace fs = std::filesystem;
 
 void Opener::open(const InputSpec& spec) {
+  if (lesson_in(context_.state()) != nullptr) context_.workspace.change(end_lesson);
   guard_.before_replacing([this, spec] { context_.loader.open(spec, std::exchange(next_choice_, std::nullopt)); });
+}
+
+void Opener::open_lesson(const Lesson& lesson) {
+  guard_.change([&lesson](ViewState& state) { show_lesson(state, lesson); });
 }
 
 void Opener::open_again() {

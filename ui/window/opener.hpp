@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/lessons.hpp"
 #include "ui/window/leave_guard.hpp"
 
 namespace hopscope {
@@ -14,7 +15,8 @@ class Opener {
   void use_for_next_input(const SettingsChoice& choice) { next_choice_ = choice; }
 
   void open(const InputSpec& spec);
-  void open_demo() { open({.synth = SynthSpec::demo()}); }
+  void open_lesson(const Lesson& lesson);
+  void open_demo() { open_lesson(lessons().front()); }
   /// The active side's file, as it now is on disk.
   void open_again();
   void ask_for_file();

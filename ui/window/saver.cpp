@@ -107,6 +107,15 @@ void Saver::export_figure(const ExportPlan& plan, const fs::path& path) {
   });
 }
 
+void Saver::export_spectrum(const SpectrumPlot& plot, const Spectra& spectra, const fs::path& path) {
+  write(path, [plot, spectra, path, page = page_](const JobControl&, Warnings&) {
+    if (to_lower(path.extension().string()) == ".csv") return save_text(path, spectra.table(plot.view));
+    OutputFile output(path);
+    plot.write(page, figure_format(path), output);
+    output.commit();
+  });
+}
+
 void Saver::copy_picture() {
   const PictureModel& pictures = context_.pictures;
   const Page page{.pixels = pictures.canvas_size(), .dpi = 96 * pictures.style().scale, .theme = page_.theme};

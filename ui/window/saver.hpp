@@ -2,6 +2,7 @@
 
 #include "engine/labels/exchange.hpp"
 #include "engine/listen/audition.hpp"
+#include "ui/model/spectra.hpp"
 #include "ui/panels/dialogs.hpp"
 
 namespace hopscope {
@@ -20,6 +21,8 @@ class Saver : public QObject {
   /// The current view on the page last used. It needs an input, as do the two that copy.
   ExportPlan plan() const;
   void export_figure(const ExportPlan& plan, const std::filesystem::path& path);
+  /// A table if the name ends in .csv, and otherwise a figure on the page last used.
+  void export_spectrum(const SpectrumPlot& plot, const Spectra& spectra, const std::filesystem::path& path);
   void copy_picture();
   void copy_command();
   void save_screenshot(const QImage& image, const std::filesystem::path& path);

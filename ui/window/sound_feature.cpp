@@ -9,14 +9,9 @@ namespace hopscope {
 namespace {
 
 void add_listening(QMenu* menu, const WindowParts& parts) {
-  auto* transport = new Transport(parts.context);
-  parts.window.menuBar()->setCornerWidget(transport);
-  for (const auto& [action, key] : {std::pair{transport->play_action(), "Space"},
-                                    {transport->loop_action(), "L"},
-                                    {transport->heterodyne_action(), "Shift+H"}}) {
-    action->setShortcut(QKeySequence(key));
-    menu->addAction(action);
-  }
+  auto* transport = new Transport(parts.context, parts.window);
+  menu->addActions(transport->switches());
+  parts.picture_menu.addAction(transport->switches().front());
   parts.actions.add(menu, tr("Slower"), tr("Ctrl+Down"), [transport] { transport->change_speed(-1); });
   parts.actions.add(menu, tr("Faster"), tr("Ctrl+Up"), [transport] { transport->change_speed(1); });
 }

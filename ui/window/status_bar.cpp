@@ -84,10 +84,10 @@ void StatusBar::show_path() {
   if (pictures.pictures().front().request.preview) return;
 
   const StageTimes times = pictures.times();
-  path_->setText(tr("%1 (%2)  ·  %L3 frames in %4 ms")
-                     .arg(pictures.path(), QString::fromStdString(pictures.pictures().front().backend->description()))
-                     .arg(times.frames)
-                     .arg(signed_number(times.total_ms(), 1)));
+  const QString work = times.frames > 0 ? tr("%L1 frames").arg(times.frames) : tr("redrawn");
+  path_->setText(tr("%1 (%2)  ·  %3 in %4 ms")
+                     .arg(pictures.path(), QString::fromStdString(pictures.pictures().front().backend->description()),
+                          work, signed_number(times.total_ms(), 1)));
   path_->setToolTip(pictures.path_reason());
 }
 

@@ -23,10 +23,10 @@ class CalmStyle final : public QProxyStyle {
     painter->restore();
   }
 
-  QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
-                         const QWidget* widget) const override {
-    // As tall as the play controls beside them.
-    return QProxyStyle::sizeFromContents(type, option, size, widget) + QSize(0, type == CT_MenuBarItem ? 10 : 0);
+  void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                   const QWidget* widget) const override {
+    if (element != CE_ToolBar) return QProxyStyle::drawControl(element, option, painter, widget);
+    painter->fillRect(option->rect, option->palette.window());
   }
 
   QIcon standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const override {
@@ -60,7 +60,7 @@ void apply_theme(Theme theme, PictureModel& pictures) {
   palette.setColor(QPalette::AlternateBase, window);
   palette.setColor(QPalette::ToolTipBase, window);
   palette.setColor(QPalette::PlaceholderText, style.faint_ink);
-  palette.setColor(QPalette::Highlight, QColor(dark ? 0x2F8FBD : 0x0A78B8));
+  palette.setColor(QPalette::Highlight, QColor(dark ? 0x1F76A3 : 0x0A6FAB));
   palette.setColor(QPalette::HighlightedText, Qt::white);
   palette.setColor(QPalette::Link, style.accent);
   if (dynamic_cast<CalmStyle*>(QApplication::style()) == nullptr) QApplication::setStyle(new CalmStyle);

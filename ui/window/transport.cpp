@@ -1,11 +1,26 @@
 #include "ui/window/transport.hpp"
 
+#include <QDial>
+#include <QLineEdit>
+#include <QSlider>
+
+#include "engine/dsp/format.hpp"
 #include "ui/panels/widgets.hpp"
+#include "ui/window/icons.hpp"
 
 namespace hopscope {
 namespace {
-constexpr int normal_speed_index = 5;
+
+constexpr std::array usual_speeds{1.0 / 32, 1.0 / 20, 1.0 / 16, 1.0 / 10, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1.0, 2.0, 4.0};
+/// The slider's lowest step is silence.
+constexpr int quietest_db = -41;
+
+QString speed_text(double speed) {
+  const bool is_unit_fraction = speed < 1 && std::abs(1 / speed - std::round(1 / speed)) < 1e-9;
+  return (is_unit_fraction ? QString("1/%1").arg(qRound(1 / speed)) : QString::number(speed, 'g', 3)) + " ×";
 }
+
+}  // namespace
 
 Excerpt excerpt_of(const ViewState& state, double from_s) {
   const auto& recording = state.side().input->recording;
@@ -26,61 +41,143 @@ Excerpt excerpt_of(const ViewState& state, double from_s) {
   return excerpt;
 }
 
-Transport::Transport(Context& context)
-    : QToolBar(tr("Listening")),
-      context_(context),
-      play_(addAction(tr("Play"))),
-      loop_(addAction(tr("Loop"))),
-      speed_(choice_box(tr("Speed"), tr("Slower playing lowers the pitch, as on a tape"),
-                        {"1/32 ×", "1/16 ×", "1/8 ×", "1/4 ×", "1/2 ×", "1 ×", "2 ×", "4 ×"})),
-      tuning_khz_(number_box(tr("Heterodyne frequency"), tr("A sound this far from here is heard at that pitch"), 0.1,
-                             50000, 1, " kHz")) {
-  addWidget(speed_);
-  heterodyne_ = addAction(tr("Heterodyne"));
-  tuning_slot_ = addWidget(tuning_khz_);
-  tuning_slot_->setVisible(false);
-  tuning_khz_->setFixedWidth(84);
-  speed_->setCurrentIndex(normal_speed_index);
-  speed_->setFocusPolicy(Qt::TabFocus);
-  play_->setToolTip(tr("Play the selection, or from the cursor (Space)"));
-  loop_->setToolTip(tr("Repeat until stopped (L)"));
-  heterodyne_->setToolTip(tr("Shift a band of ultrasound down, as a bat detector does (Shift+H)"));
-  for (QAction* action : {play_, loop_, heterodyne_}) {
-    action->setCheckable(true);
-    widgetForAction(action)->setAccessibleName(action->text());
-  }
+Transport::Transport(Context& context, QMainWindow& window)
+    : ToolBar("listening", tr("Listening"), window), context_(context) {
+  play_ = add_switch("play", tr("Play"), Qt::Key_Space, tr("Play the selection, or from the cursor; or stop"));
+  loop_ = add_switch("loop", tr("Loop"), Qt::Key_L, tr("Repeat until stopped"));
+  add_clock();
+  add_speed();
+  add_volume();
+  normalise_ = add_switch(nullptr, tr("Normalise"), tr("Shift+L"), tr("Play a faint recording at full level"));
+  add_heterodyne();
+
   connect(play_, &QAction::triggered, this, [this](bool on) {
     if (!on) return player_.stop();
     play(context_.state().cursor.seconds);
   });
-  connect(loop_, &QAction::triggered, this, &Transport::replay);
-  connect(speed_, &QComboBox::currentIndexChanged, this, &Transport::replay);
-  connect(tuning_khz_, &QDoubleSpinBox::valueChanged, this, &Transport::replay);
-  connect(heterodyne_, &QAction::triggered, this, [this](bool on) {
-    const Box box = context_.state().selection ? context_.state().selection->box : context_.state().view;
-    // A little below the middle of the band, since a tone right on the tuning would be silent.
-    if (on)
-      show_value(tuning_khz_,
-                 std::round(context_.state().cursor.hz.value_or((box.low_hz + box.high_hz) / 2) / 1000) - 3);
-    tuning_slot_->setVisible(on);
-    replay();
-  });
+  for (QAction* action : {loop_, normalise_}) connect(action, &QAction::triggered, this, &Transport::replay);
   connect(&player_, &Player::advanced, this, &Transport::follow);
   connect(&player_, &Player::failed, &context.messages, qOverload<const QString&>(&Messages::warn));
   connect(&player_, &Player::stopped, this, [this] {
-    play_->setChecked(false);
+    show_playing();
     context_.marks.set(&Marks::playhead_s, std::nullopt);
   });
-  setEnabled(context.state().has_input());
   context.workspace.on_change(Aspect::recording, this, [this] {
-    setEnabled(context_.state().has_input());
     if (!context_.state().shows(playing_.lock())) player_.stop();
   });
   connect(&context.navigator, &Navigator::navigated, this, [this] { following_ = false; });
 }
 
-void Transport::change_speed(int steps) {
-  speed_->setCurrentIndex(std::clamp(speed_->currentIndex() + steps, 0, speed_->count() - 1));
+QAction* Transport::add_switch(const char* icon, const QString& text, const QKeySequence& key, const QString& tip) {
+  auto* action = new QAction(text, this);
+  action->setCheckable(true);
+  action->setShortcut(key);
+  add_button(action, icon, text, tip);
+
+  const auto follow_input = [this, action] { action->setEnabled(context_.state().has_input()); };
+  context_.workspace.on_change(Aspect::recording, action, follow_input);
+  follow_input();
+  return action;
+}
+
+void Transport::add_clock() {
+  clock_ = described(plain_label(), tr("Position"), tr("Of the playhead, or else of the cursor"));
+  clock_->setAlignment(Qt::AlignCenter);
+  // A fixed size keeps a new text from laying the window out again.
+  clock_->setFixedSize(fontMetrics().horizontalAdvance(" 00:00:00.00 "), fontMetrics().height());
+  addWidget(clock_);
+  context_.workspace.on_change(Aspect::cursor, this, [this] { show_time(); });
+  show_time();
+}
+
+void Transport::add_speed() {
+  QStringList texts;
+  for (const double speed : usual_speeds) texts << speed_text(speed);
+  speed_box_ =
+      choice_box(tr("Speed"), tr("Any from 1/100 to 8. Slower playing lowers the pitch (Ctrl+Down, Ctrl+Up)"), texts);
+  speed_box_->setEditable(true);
+  speed_box_->setInsertPolicy(QComboBox::NoInsert);
+  speed_box_->setCompleter(nullptr);
+  speed_box_->setFixedWidth(fontMetrics().horizontalAdvance("1/100 ×") + 34);
+  addWidget(speed_box_);
+  set_speed(1);
+
+  const auto take_text = [this] { set_speed(parse_speed(speed_box_->currentText().toStdString()).value_or(speed_)); };
+  connect(speed_box_, &QComboBox::currentIndexChanged, this, take_text);
+  connect(speed_box_->lineEdit(), &QLineEdit::editingFinished, this, take_text);
+}
+
+void Transport::add_volume() {
+  auto* slider = described(new QSlider(Qt::Horizontal), tr("Volume"), tr("The volume of playback"));
+  slider->setRange(quietest_db, 0);
+  slider->setFixedWidth(72);
+  slider->setFocusPolicy(Qt::TabFocus);
+  mute_ = add_switch("volume", tr("Mute"), Qt::Key_M, tr("Turn the volume down, or up again"));
+  mute_->setCheckable(false);
+  addWidget(slider);
+
+  connect(slider, &QSlider::valueChanged, this,
+          [this](int db) { player_.set_gain(db == quietest_db ? 0 : std::pow(10.0F, static_cast<float>(db) / 20)); });
+  connect(mute_, &QAction::triggered, slider, [slider, before_db = 0]() mutable {
+    if (slider->value() > quietest_db) before_db = slider->value();
+    slider->setValue(slider->value() > quietest_db ? quietest_db : before_db);
+  });
+}
+
+void Transport::add_heterodyne() {
+  heterodyne_ = add_switch(nullptr, tr("Heterodyne"), tr("Shift+H"),
+                           tr("Shift a band of ultrasound down, as a bat detector does"));
+  const QString tip = tr("A sound this far from here is heard at that pitch");
+  tuning_khz_ = number_box(tr("Heterodyne frequency"), tip, 0.1, 50000, 1, " kHz");
+  tuning_khz_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+  tuning_khz_->setFixedWidth(fontMetrics().horizontalAdvance("000.0 kHz") + 16);
+  auto* dial = described(new QDial, tr("Heterodyne dial"), tip);
+  dial->setFixedSize(28, 28);
+  dial->setFocusPolicy(Qt::TabFocus);
+  const std::array tuners{addWidget(dial), addWidget(tuning_khz_)};
+  for (QAction* tuner : tuners) tuner->setVisible(false);
+
+  connect(dial, &QDial::valueChanged, tuning_khz_, [this](int khz) { tuning_khz_->setValue(khz); });
+  const auto retune = [this, dial] {
+    const QSignalBlocker blocker(dial);
+    dial->setRange(1, std::max(2, qRound(context_.state().rate_hz() / 2000)));
+    dial->setValue(qRound(tuning_khz_->value()));
+    replay();
+  };
+  connect(tuning_khz_, &QDoubleSpinBox::valueChanged, this, retune);
+  connect(heterodyne_, &QAction::triggered, this, [this, tuners, retune](bool on) {
+    const ViewState& state = context_.state();
+    const Box box = state.selection ? state.selection->box : state.view;
+    // A little below the middle of the band, since a tone right on the tuning would be silent.
+    if (on) show_value(tuning_khz_, std::round(state.cursor.hz.value_or((box.low_hz + box.high_hz) / 2) / 1000) - 3);
+    for (QAction* tuner : tuners) tuner->setVisible(on);
+    retune();
+  });
+}
+
+void Transport::set_speed(double speed) {
+  const QSignalBlocker blocker(speed_box_);
+  speed_box_->setCurrentIndex(speed_box_->findText(speed_text(speed)));
+  speed_box_->setEditText(speed_text(speed));
+  if (std::exchange(speed_, speed) != speed) replay();
+}
+
+void Transport::change_speed(int direction) {
+  const auto* const next =
+      direction > 0 ? std::ranges::upper_bound(usual_speeds, speed_) : std::ranges::lower_bound(usual_speeds, speed_);
+  if (direction > 0 && next != usual_speeds.end()) set_speed(*next);
+  if (direction < 0 && next != usual_speeds.begin()) set_speed(*(next - 1));
+}
+
+void Transport::show_playing() {
+  play_->setChecked(player_.is_playing());
+  play_->setIcon(themed_icon(player_.is_playing() ? "stop" : "play"));
+  show_time();
+}
+
+void Transport::show_time() {
+  const double seconds = player_.is_playing() ? position_s_ : context_.state().cursor.seconds;
+  clock_->setText(QString::fromStdString(format_minutes(std::max(0.0, seconds), 2)));
 }
 
 void Transport::play(double from_s) {
@@ -93,11 +190,13 @@ void Transport::play(double from_s) {
     playing_ = context_.state().side().recording();
     following_ = true;
     position_s_ = from_s;
-    player_.play(excerpt, {std::ldexp(1, speed_->currentIndex() - normal_speed_index),
-                           heterodyne_->isChecked() ? std::optional(1000 * tuning_khz_->value()) : std::nullopt,
-                           loop_->isChecked()});
+    player_.play(excerpt,
+                 {.speed = speed_,
+                  .heterodyne_hz = heterodyne_->isChecked() ? std::optional(1000 * tuning_khz_->value()) : std::nullopt,
+                  .loop = loop_->isChecked(),
+                  .normalise = normalise_->isChecked()});
   }
-  play_->setChecked(player_.is_playing());
+  show_playing();
 }
 
 void Transport::replay() {
@@ -108,6 +207,7 @@ void Transport::replay() {
 void Transport::follow(double seconds) {
   position_s_ = seconds;
   context_.marks.set(&Marks::playhead_s, seconds);
+  show_time();
   const Viewport& view = context_.state().view;
   const bool in_view = seconds >= view.start_s - 1e-6 && seconds <= view.end_s + 1e-6;
   following_ = following_ || in_view;

@@ -1,39 +1,50 @@
 #pragma once
 
-#include <QToolBar>
-
 #include "ui/model/context.hpp"
 #include "ui/sound/player.hpp"
+#include "ui/window/tool_bar.hpp"
 
 class QComboBox;
 class QDoubleSpinBox;
+class QLabel;
 
 namespace hopscope {
 
 /// Listening: the play controls, and the playhead that the view follows.
-class Transport : public QToolBar {
+class Transport : public ToolBar {
   Q_OBJECT
  public:
-  explicit Transport(Context& context);
+  Transport(Context& context, QMainWindow& window);
 
-  QAction* play_action() const { return play_; }
-  QAction* loop_action() const { return loop_; }
-  QAction* heterodyne_action() const { return heterodyne_; }
-  /// By a factor of two for each step.
-  void change_speed(int steps);
+  /// For a menu. The first plays.
+  QList<QAction*> switches() const { return {play_, loop_, mute_, normalise_, heterodyne_}; }
+  /// To the next slower speed on the list for -1, or the next faster for 1.
+  void change_speed(int direction);
 
  private:
+  QAction* add_switch(const char* icon, const QString& text, const QKeySequence& key, const QString& tip);
+  void add_clock();
+  void add_speed();
+  void add_volume();
+  void add_heterodyne();
+  void set_speed(double speed);
+  void show_playing();
+  void show_time();
+
   void play(double from_s);
   void replay();
   void follow(double seconds);
 
   Context& context_;
-  QAction* play_;
-  QAction* loop_;
-  QAction* heterodyne_;
-  QAction* tuning_slot_;
-  QComboBox* speed_;
-  QDoubleSpinBox* tuning_khz_;
+  QAction* play_ = nullptr;
+  QAction* loop_ = nullptr;
+  QAction* mute_ = nullptr;
+  QAction* normalise_ = nullptr;
+  QAction* heterodyne_ = nullptr;
+  QLabel* clock_ = nullptr;
+  QComboBox* speed_box_ = nullptr;
+  QDoubleSpinBox* tuning_khz_ = nullptr;
+  double speed_ = 1;
   std::weak_ptr<const Recording> playing_;
   double position_s_ = 0;
   bool following_ = true;

@@ -21,6 +21,8 @@ void add_zooming(QMenu* menu, const WindowParts& parts) {
     const ViewState& state = context.state();
     if (state.selection) context.navigator.set_view({state.selection->box, state.view.scale}, Navigator::Move::jump);
   });
+  parts.picture_menu.addActions(menu->actions());
+  parts.picture_menu.addSeparator();
   actions.add(menu, tr("Zoom in on time"), {}, zoom(Qt::Horizontal, 0.5))->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
   actions.add(menu, tr("Zoom out of time"), Qt::Key_Minus, zoom(Qt::Horizontal, 2));
   actions.add(menu, tr("Zoom in on frequency"), {}, zoom(Qt::Vertical, 0.5))->setShortcuts({tr("Alt++"), tr("Alt+=")});

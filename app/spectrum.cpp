@@ -1,0 +1,68 @@
+#include "engine/measure/spectrum.hpp"
+
+#include <fmt/core.h>
+
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "app/page_options.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "ui/figure/spectrum_plot.hpp"
+
+namespace hopscope {
+
+int run_spectrum(const Words& words) {
+  CommandLine line("hopscope spectrum INPUT -o OUT [OPTIONS]",
+                   "Write the mean and the maximum spectrum of --time, as a figure or a table.");
+  line.output("A .png, .svg, .pdf or .csv file");
+  add_page_options(line);
+  add_setting_options(line);
+  add_input_options(line);
+  if (!line.parse(words)) return 0;
+  const Stopwatch clock;
+  const auto stop = stop_on_interrupt();
+
+  const std::filesystem::path path = *line.get("output");
+  const std::string extension = to_lower(path.extension().string());
+  const bool is_table = extension == ".csv";
+  if (!is_table && extension != ".png" && extension != ".svg" && extension != ".pdf")
+    throw UsageError(fmt::format("The output '{}' must end in .png, .svg, .pdf or .csv.", path.string()));
+  refuse_picture_options(line, "spectrum");
+  const Page page = read_page(line);
+  const auto choice = read_settings(line);
+  Engine engine(read_backend(line));
+
+  const Input input = open_and_warn(read_one_input(line), stop);
+  const Settings settings = settings_for(choice, input.recording, engine, stop);
+  const Analysis& analysis = settings.analysis;
+  if (analysis != analysis.plain())
+    throw UsageError("'spectrum' always uses the plain STFT, so it takes no other --method.");
+  refuse_overwriting(input.spec.path, path);
+  OutputFile output(path);
+
+  const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
+  const int steps = is_table ? 1
+                             : steps_per_bin(analysis, signal.rate_hz(), settings.view,
+                                             qRound(page.pixels.width() / page.style().scale));
+  const auto backend = engine.for_work(0);
+  const Measurement measured = measure(*backend, signal, with_steps(analysis, steps), settings.view, stop);
+  if (is_table) {
+    output.append(spectrum_table(measured, settings.view.low_hz, settings.view.high_hz));
+  } else {
+    const auto fonts = start_fonts();
+    const std::string caption = fmt::format("{:g} to {:g} s, {}, size {}", measured.box.start_s, measured.box.end_s,
+                                            to_string(analysis.window), analysis.size);
+    SpectrumPlot plot{.view = settings.view,
+                      .db = line.has("db") ? settings.appearance.db : std::nullopt,
+                      .unit = unit_label(analysis.unit),
+                      .title = line.get("title").value_or(input.spec.name()),
+                      .caption = line.get("caption").value_or(caption)};
+    plot.add(measured, steps, "", SpectrumPlot::Role::first);
+    plot.write(page, figure_format(path), output);
+  }
+  output.commit();
+  if (line.has("timing")) print_timing(backend->name(), {}, {{"total", clock.elapsed_ms()}});
+  return 0;
+}
+
+}  // namespace hopscope

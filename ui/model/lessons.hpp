@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/model/view_state.hpp"
+
+namespace hopscope {
+
+/// A generated signal under two analyses, with one line that says what to see and try.
+struct Lesson {
+  const char* title;
+  const char* line;
+  SynthSpec signal;
+  SettingWords shared;
+  SettingWords of_a;
+  SettingWords of_b;
+};
+
+/// The first is the demo.
+const std::vector<Lesson>& lessons();
+
+/// In place of all that is open, with A and B side by side.
+void show_lesson(ViewState& state, const Lesson& lesson);
+/// Closes it, and takes its settings away, which would suit nothing else.
+void end_lesson(ViewState& state);
+/// The lesson whose signal is on both sides; null for anything else.
+const Lesson* lesson_in(const ViewState& state);
+
+}  // namespace hopscope

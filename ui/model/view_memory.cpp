@@ -1,0 +1,47 @@
+#include "ui/model/view_memory.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr std::size_t most_views = 200;
+
+std::string path_of(const InputSpec& spec) { return spec.is_file() ? spec.arguments().front() : ""; }
+
+}  // namespace
+
+ViewMemory::ViewMemory(const Workspace& workspace, PreferenceStore& preferences)
+    : workspace_(workspace), preferences_(preferences) {
+  workspace.on_change(scene_aspects, this, [this] { follow(); });
+}
+
+std::optional<SettingWords> ViewMemory::recall(const InputSpec& spec) const {
+  const std::string path = path_of(spec);
+  const auto& views = preferences_.get().views;
+  const auto found = std::ranges::find(views, path, &Preferences::View::path);
+  if (found == views.end() || (latest_ && latest_->path == path)) return std::nullopt;
+  return found->words;
+}
+
+void ViewMemory::follow() {
+  const ViewState& state = workspace_.state();
+  if (state.comparison != Comparison::off) return;
+  const Side& side = state.side();
+  const std::string path = side.input ? path_of(side.input->spec) : "";
+  if (latest_ && latest_->path != path) store();
+
+  const bool is_settled = side.expected_s == 0 && side.size_origin != SizeOrigin::awaited;
+  if (path.empty() || !is_settled) return;
+  latest_ = {.path = path, .words = to_words(state.settings(), state.rate_hz(), side.recording()->duration_s())};
+}
+
+void ViewMemory::store() {
+  if (!latest_) return;
+  preferences_.update([view = *latest_](Preferences& stored) {
+    std::erase_if(stored.views, [&](const Preferences::View& other) { return other.path == view.path; });
+    stored.views.insert(stored.views.begin(), view);
+    stored.views.resize(std::min(stored.views.size(), most_views));
+  });
+  latest_.reset();
+}
+
+}  // namespace hopscope
