@@ -1,6 +1,8 @@
 // The adaptive method blends up to eight STFTs an octave apart, each where it is the sharpest.
 // engine/render/size_chooser.hpp finds where that is.
 
+#include <cmath>
+
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
 

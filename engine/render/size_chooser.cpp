@@ -117,7 +117,8 @@ ColumnJob density_job(const Signal& signal, const Window& window, int size, int 
   const int hop = std::min(size / 4, base_size);
   ColumnJob job = frame_job(signal, {.window = window, .size = size, .unit = Unit::psd, .pool = Pool::mean}, hop, stop);
   const auto frames = std::max<std::int64_t>(1, static_cast<std::int64_t>(pixel_samples) / hop);
-  job.grid = {.origin = static_cast<double>(-(frames / 2)),
+  const std::int64_t before_middle = frames / 2;
+  job.grid = {.origin = -static_cast<double>(before_middle),
               .step = static_cast<double>(frames),
               .frames_per_column = frames,
               .frame_count = job.frames.count};

@@ -80,6 +80,15 @@ TEST_F(Layout, CaptionFontAndColourBarAreTheUsers) {
   expect_error("hopscope render --sine 100 --font-size 1 -o a.png", 2, "from 4 to 72");
 }
 
+TEST_F(Layout, TheRecordedCommandIsTextAndWorksForALatin1Name) {
+  tone_file("M\xF6we's.wav");
+  succeed("hopscope render M*.wav -o a.png");
+  const QImage first = image("a.png");
+  std::filesystem::remove(scratch / "a.png");
+  succeed(first.text("Command").toStdString());
+  EXPECT_EQ(image("a.png"), first);
+}
+
 TEST_F(Layout, AGreyFigureStaysGreyUnderItsLabels) {
   scratch.write("labels.txt", "1\t4\twren\n");
   succeed("hopscope render --chirp 200:9000 --colormap grey --labels labels.txt -o a.png");

@@ -7,7 +7,6 @@
 
 namespace hopscope::test {
 namespace {
-using testing::HasSubstr;
 
 class Reading : public WindowTest {
  protected:

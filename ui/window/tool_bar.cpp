@@ -1,6 +1,7 @@
 #include "ui/window/tool_bar.hpp"
 
 #include <QEvent>
+#include <QMenu>
 #include <QToolButton>
 
 #include "ui/window/icons.hpp"
