@@ -69,7 +69,8 @@ TEST_F(Frame, ARightClickOffersWhatAppliesToThePicture) {
   ASSERT_TRUE(menu->isVisible());
   const auto actions = menu->actions();
   const auto zoom = std::ranges::find(actions, "Zoom to the selection", &QAction::text);
-  QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*zoom).center());
+  menu->setActiveAction(*zoom);
+  QTest::keyClick(menu, Qt::Key_Return);
   settle();
   EXPECT_NEAR(view().start_s, 1, 0.02);
 }

@@ -53,7 +53,8 @@ void SharpnessModel::follow() {
   if (requested_ && (!now || !now->signal.same_source(requested_->signal))) {
     task_.cancel();
     curve_.reset();
-    measured_ = requested_ = std::nullopt;
+    measured_.reset();
+    requested_.reset();
     Q_EMIT changed();
   }
   if (std::exchange(was_current_, is_current()) != is_current()) Q_EMIT changed();
