@@ -66,11 +66,9 @@ void share_out(std::vector<Field>& fields) {
 
 /// A region is far longer than a click, and a short window shows noise brighter. So where a cell by itself looks the
 /// same at the chosen size, that gets the share back, and the click has no halo.
-void return_needless_share(const Field& amplitudes, const Field& base_amplitudes, Field& shares, Field& base_shares) {
+void return_needless_share(const Field& own, const Field& base, Field& shares, Field& base_shares) {
   constexpr float same_below = 1.15F;
   constexpr float different_from = 1.4F;
-  const Field own = amplitudes.blurred_in_frequency().blurred_in_frequency();
-  const Field base = base_amplitudes.blurred_in_frequency().blurred_in_frequency();
   for (std::size_t i = 0; i < shares.values.size(); ++i) {
     const float ratio = std::max(own.values[i], base.values[i]) / std::min(own.values[i], base.values[i]);
     const float kept = shares.values[i] * std::clamp((ratio - same_below) / (different_from - same_below), 0.0F, 1.0F);
@@ -92,8 +90,14 @@ std::vector<Field> shares_of(const std::vector<Field>& amplitudes, std::span<con
 
   share_out(fields);
   for (Field& field : fields) field = field.blurred();
+  if (base == 0) return fields;  // No size is shorter than the chosen one.
+
+  const auto cells_by_themselves = [&](std::size_t layer) {
+    return amplitudes[layer].blurred_in_frequency().blurred_in_frequency();
+  };
+  const Field base_cells = cells_by_themselves(base);
   for (std::size_t shorter = 0; shorter < base; ++shorter)
-    return_needless_share(amplitudes[shorter], amplitudes[base], fields[shorter], fields[base]);
+    return_needless_share(cells_by_themselves(shorter), base_cells, fields[shorter], fields[base]);
   return fields;
 }
 
