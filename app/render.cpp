@@ -24,6 +24,8 @@ void declare_options(CommandLine& line) {
   add_page_options(line);
   line.option("no-colorbar", nullptr, "Leave out the colour bar");
   line.option("waveform", nullptr, "Add the waveform above the picture");
+  line.option("waveform-height", "PERCENT", "Its share of the figure's height, from 5% to 60%");
+  line.option("waveform-band", nullptr, "Show only the frequencies of --freq in it");
   line.option("raw", nullptr, "Leave out axes and margins");
   add_sweep_option(line);
   add_minus_option(line);
@@ -41,6 +43,17 @@ Page page_for(const CommandLine& line, FigureFormat format) {
   return page;
 }
 
+/// Each of its options asks for it.
+std::optional<WaveformLook> read_waveform(const CommandLine& line) {
+  WaveformLook look{.band_only = line.has("waveform-band")};
+  if (const auto text = line.get("waveform-height")) {
+    const auto digits = std::string_view(*text).substr(0, text->size() - (text->ends_with('%') ? 1 : 0));
+    look.share =
+        parse_number(digits, "--waveform-height", 100 * WaveformLook::min_share, 100 * WaveformLook::max_share) / 100;
+  }
+  return line.has("waveform") || look != WaveformLook() ? std::optional(look) : std::nullopt;
+}
+
 class RenderRun {
  public:
   RenderRun(const CommandLine& line, std::stop_token stop)
@@ -49,6 +62,7 @@ class RenderRun {
         pattern_(*line.get("output")),
         format_(figure_format(pattern_)),
         page_(page_for(line, format_)),
+        waveform_(read_waveform(line)),
         settings_(read_settings(line)),
         sweep_(read_sweep(line)),
         engine_(read_backend(line)) {
@@ -104,7 +118,7 @@ class RenderRun {
                                 .settings = settings_for(settings_, input->recording, engine_, stop_),
                                 .sweep = sweep_,
                                 .page = page_,
-                                .waveform = line_.has("waveform"),
+                                .waveform = waveform_,
                                 .title = line_.get("title"),
                                 .labels = read_label_option(line_, item.input),
                                 .labels_path = line_.get("labels").value_or(""),
@@ -181,6 +195,7 @@ class RenderRun {
   const std::string pattern_;
   const FigureFormat format_;
   const Page page_;
+  const std::optional<WaveformLook> waveform_;
   const SettingsChoice settings_;
   const std::vector<SweepAxis> sweep_;
   Engine engine_;

@@ -163,7 +163,7 @@ class Launcher {
     if (!launch_.minus) return;
     context_.workspace.change([](ViewState& state) {
       toggle_comparison(state);
-      state.active = 0;
+      activate_side(state, 0);
     });
     context_.loader.open(*launch_.minus);
   }

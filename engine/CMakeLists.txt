@@ -26,11 +26,11 @@ target_compile_definitions(hopscope_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
 target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 
-hopscope_library(measure measure hopscope_render)
+hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
+hopscope_library(measure measure hopscope_render hopscope_listen)
 hopscope_library(settings settings hopscope_dsp hopscope_audio nlohmann_json::nlohmann_json)
 hopscope_library(labels labels hopscope_settings)
 hopscope_library(document document hopscope_labels)
-hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
 hopscope_library(session session hopscope_cpu)
 
 hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>

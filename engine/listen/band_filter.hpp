@@ -11,6 +11,9 @@ namespace hopscope {
 struct Band {
   double low_hz = 0;
   double high_hz = 0;
+
+  bool empty() const { return high_hz <= low_hz; }
+  bool operator==(const Band&) const = default;
 };
 
 /// Reads one band of a signal, without delay. The band passes unchanged; from a tenth of its width outside it, the

@@ -2,26 +2,73 @@
 
 #include <algorithm>
 
+#include "engine/listen/band_recording.hpp"
+
 namespace hopscope {
+namespace {
+
+/// The largest 16-bit sample. Finer formats come nearer to 1, and floats can pass it.
+constexpr float full_scale = 32767.0F / 32768;
+
+std::vector<int> clipped_among(const std::vector<Extremes>& pixels) {
+  std::vector<int> clipped;
+  for (int x = 0; x < std::ssize(pixels); ++x) {
+    if (pixels[x].high >= full_scale || pixels[x].low <= -full_scale) clipped.push_back(x);
+  }
+  return clipped;
+}
+
+void read_single_samples(const Signal& signal, Trace& trace) {
+  const TraceRequest& request = trace.request;
+  const double first = request.start_s * signal.rate_hz();
+  const double last = request.end_s * signal.rate_hz();
+  if (last - first >= request.width_px) return;
+
+  const Range range =
+      Range{std::llround(std::floor(first)), std::llround(std::ceil(last)) + 1}.within({0, signal.length});
+  trace.first_sample = range.begin;
+  trace.samples.resize(range.size());
+  signal.read(range, trace.samples.data());
+}
+
+}  // namespace
+
+Tracer::Summary& Tracer::summary_of(const Signal& signal, Band band) {
+  auto known = std::ranges::find_if(
+      summaries_, [&](const Summary& summary) { return summary.source.same_source(signal) && summary.band == band; });
+  if (known == summaries_.end()) known = summaries_.insert(known, {.band = band});
+  if (known->source != signal) {
+    known->source = signal;
+    known->traced = band.empty() ? signal : band_of(signal, band);
+  }
+  return *known;
+}
 
 Trace Tracer::trace(const TraceRequest& request, const std::stop_token& stop, const Progress& progress) {
-  auto known =
-      std::ranges::find_if(envelopes_, [&](const auto& entry) { return entry.first.same_source(request.signal); });
-  if (known == envelopes_.end()) known = envelopes_.insert(known, {request.signal, {}});
+  const auto pixels_of = [&](Summary& summary, const Progress& step) {
+    return summary.envelope.pixels(summary.traced, request.start_s, request.end_s, request.width_px, stop, step);
+  };
+  const double whole_share = request.band.empty() ? 1 : 0.1;  // Filtering takes far longer than reading.
+  Trace trace{.request = request,
+              .pixels = pixels_of(summary_of(request.signal, {}), progress.between(0, whole_share))};
+  trace.clipped_pixels = clipped_among(trace.pixels);
 
-  Trace trace{
-      .request = request,
-      .pixels = known->second.pixels(request.signal, request.start_s, request.end_s, request.width_px, stop, progress)};
+  Summary& shown = summary_of(request.signal, request.band);
+  if (!request.band.empty()) trace.pixels = pixels_of(shown, progress.between(whole_share, 1));
+  read_single_samples(shown.traced, trace);
+
   for (const Extremes pixel : trace.pixels) {
     if (pixel.low <= pixel.high) trace.largest = std::max({trace.largest, -pixel.low, pixel.high});
   }
+  for (const float sample : trace.samples) trace.largest = std::max(trace.largest, std::abs(sample));
   return trace;
 }
 
 void Tracer::keep_only(const std::vector<TraceRequest>& requests) {
-  std::erase_if(envelopes_, [&](const auto& entry) {
-    return std::ranges::none_of(requests,
-                                [&](const TraceRequest& request) { return request.signal.same_source(entry.first); });
+  std::erase_if(summaries_, [&](const Summary& summary) {
+    return std::ranges::none_of(requests, [&](const TraceRequest& request) {
+      return request.signal.same_source(summary.source) && (summary.band.empty() || summary.band == request.band);
+    });
   });
 }
 

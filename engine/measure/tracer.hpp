@@ -1,5 +1,8 @@
 #pragma once
 
+#include <list>
+
+#include "engine/listen/band_filter.hpp"
 #include "engine/measure/envelope.hpp"
 
 namespace hopscope {
@@ -10,6 +13,7 @@ struct TraceRequest {
   double start_s = 0;
   double end_s = 0;
   int width_px = 0;
+  Band band = {};  ///< Unless it is empty, the other frequencies are left out.
 
   bool operator==(const TraceRequest&) const = default;
 };
@@ -17,7 +21,12 @@ struct TraceRequest {
 struct Trace {
   TraceRequest request;
   std::vector<Extremes> pixels;  ///< Those outside the signal have low > high.
-  float largest = 0;             ///< The largest magnitude among them.
+  float largest = 0;             ///< The largest magnitude among them, and among the samples.
+  /// The pixels in which the recording itself reaches full scale, whatever the band.
+  std::vector<int> clipped_pixels;
+  /// Where a sample is wider than a pixel: those in view, and one more on either side.
+  std::vector<float> samples;
+  std::int64_t first_sample = 0;
 };
 
 /// Makes traces, and keeps the summaries of their signals for the next ones. One thread at a time.
@@ -25,11 +34,20 @@ class Tracer {
  public:
   /// Throws FileError or Cancelled.
   Trace trace(const TraceRequest& request, const std::stop_token& stop, const Progress& progress = {});
-  /// Drops the summaries of all other signals.
+  /// Drops the summaries of all other signals and bands.
   void keep_only(const std::vector<TraceRequest>& requests);
 
  private:
-  std::vector<std::pair<Signal, Envelope>> envelopes_;
+  struct Summary {
+    Signal source;
+    Band band;
+    Signal traced;  ///< The source, or that band of it.
+    Envelope envelope;
+  };
+
+  Summary& summary_of(const Signal& signal, Band band);
+
+  std::list<Summary> summaries_;
 };
 
 }  // namespace hopscope

@@ -126,8 +126,10 @@ TEST_F(Figures, TheWaveformStandsOverThePictureOnItsTimeAxis) {
   succeed("hopscope render --clicks 1 --duration 1 --waveform --width 1000 --height 500 -o a.png");
   const QImage figure = image("a.png");
   const QRgb trace = Style::of(Theme::light, 1).accent.rgb();
-  // The click is in the middle of the plot, which runs from x = 74 to 916, and reaches full scale at y = 30.
-  for (int x = 74; x < 916; ++x) EXPECT_EQ(figure.pixel(x, 30) == trace, x == 494 || x == 495) << x;
+  // The click is in the middle of the plot, which runs from x = 74 to 916, and reaches full scale at y = 30,
+  // where it is marked as clipped.
+  for (int x = 74; x < 916; ++x) EXPECT_EQ(figure.pixel(x, 36) == trace, x == 494 || x == 495) << x;
+  EXPECT_EQ(figure.pixel(494, 30), Style::of(Theme::light, 1).alarm.rgb());
   EXPECT_EQ(figure.pixel(200, 66), trace);
 }
 

@@ -39,6 +39,14 @@ class Layout : public CommandTest {
   }
 };
 
+TEST_F(Layout, ALongTitleShrinksAndThenLosesOnlyWholeNumbers) {
+  const std::string name = "SM304290_0+1_20211001_120004_north_pond.wav";
+  EXPECT_THAT(drawn("--width 8.5cm --height 6cm --dpi 300 --title " + name).texts, Contains(name));
+  EXPECT_THAT(drawn("--width 6cm --height 6cm --dpi 300 --title " + name + name).texts,
+              Contains(testing::MatchesRegex("SM304290_0\\+1_20211001(_120004)?_?…_?(120004)?_north_pond\\.wav")));
+  EXPECT_THAT(scratch.read("a.svg"), HasSubstr("<title>Spectrogram</title>"));
+}
+
 TEST_F(Layout, AColumnWideFigureIsMostlyPlotAndHasThreeNumbersOnEachScale) {
   for (const std::string view :
        {"", "--scale log", "--freq 2900:3100 --time 3.3:4.1", "--db -47:-3 --fft-size 2x --window kaiser:9"}) {

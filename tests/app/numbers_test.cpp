@@ -81,7 +81,7 @@ TEST_F(Numbers, CompletionGetsItsWordsFromTheProgram) {
       "bash -c 'source " HOPSCOPE_SOURCE_DIR "/resources/desktop/hopscope.bash; COMP_WORDS=(hopscope render ";
   const std::string print = "); COMP_CWORD=3; _hopscope hopscope; echo ${COMPREPLY[*]}'";
   EXPECT_EQ(succeed(complete + "--method mu" + print), "multitaper multires\n");
-  EXPECT_EQ(succeed(complete + "--raw --wave" + print), "--waveform\n");
+  EXPECT_EQ(succeed(complete + "--raw --waveform-b" + print), "--waveform-band\n");
 }
 
 TEST_F(Numbers, AHeaderlessFileIsToldWhichFlagsItNeeds) {

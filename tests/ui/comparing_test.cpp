@@ -50,18 +50,44 @@ TEST_F(Comparing, FlippedSidesShareOneRangeOnScreenAndInAnExport) {
   key(Qt::Key_X);
   EXPECT_EQ(range.high, -5);
   EXPECT_EQ(pictures().db_range(), range);
-  EXPECT_EQ(pictures().scene_to_export().db_range({}), range);
+  EXPECT_EQ(pictures().scene_to_export().db_ranges({}).at(0), range);
   EXPECT_EQ(pictures().frames_transformed(), frames);
 
   const QPoint in_noise = map_of().rect.center().toPoint();
   EXPECT_GE(qGray(loud.pixel(in_noise)), qGray(canvas().screenshot(canvas()).pixel(in_noise)));
 }
 
+TEST_F(Comparing, PanelsKeepTheirOwnRangesAndLabelsOnScreenAndInAnExport) {
+  compare(tone_at(-6), tone_at(-36));
+  add_label(0.5, 1, "of A");  // The drag makes A the active side.
+  key(Qt::Key_G);
+  workspace().change(select_box, Selection{{1.2, 1.4, 2000, 4000}, {}});
+  context().labelling.label_selection();
+  key(Qt::Key_R);
+  context().navigator.set_view({{1, 1.5, 1000, 5000}});
+  settle();
+
+  const Scene scene = window().saver().plan().scene;
+  EXPECT_EQ(scene.view_of(scene.panes.at(0)), (Viewport{{0, 2, 0, 24000}}));
+  EXPECT_EQ(scene.view_of(scene.panes.at(1)), (Viewport{{1, 1.5, 1000, 5000}}));
+  EXPECT_EQ(pictures().picture_for(0)->request.view.end_s, 2);
+  EXPECT_EQ(scene.panes[0].labels->entries.at(0).label->text, "of A");
+  EXPECT_EQ(scene.panes[1].labels->entries.at(0).label->start_s, 1.2);
+  const auto ranges = scene.db_ranges(pictures().pictures());
+  EXPECT_EQ(ranges.at(0).high, -5);
+  EXPECT_EQ(ranges.at(1).high, -35);
+  EXPECT_EQ(pictures().layout().colour_bars.size(), 2U);
+
+  send_wheel(canvas(), map_of(0).rect.center().toPoint(), 1);
+  EXPECT_EQ(state().active, 0) << "The wheel zooms the panel under it.";
+  EXPECT_EQ(state().other_ranges->view, scene.view_of(scene.panes[1]));
+}
+
 TEST_F(Comparing, TheDifferenceIsDrawnReadAndExported) {
   compare(tone_at(-6), tone_at(-8));
   workspace().change([](ViewState& next) { next.appearance.db = {-90, 0}; });
   auto* way = control<QComboBox>("Comparison");
-  QTest::keyClick(way, Qt::Key_End);
+  for (int step = 0; step < 2; ++step) QTest::keyClick(way, Qt::Key_Down);
   settle();
   EXPECT_EQ(pictures().db_range(), (DbRange{-3, 3}));
   EXPECT_NEAR(max_of(Levels(*pictures().picture_for(0)).row(static_cast<int>(map_of().rect.height() * 7 / 8))), -2, 1);
@@ -81,7 +107,7 @@ TEST_F(Comparing, TheUnitShownIsTheUnitUsed) {
   key(Qt::Key_C);
   workspace().change(set_analysis, Analysis{.unit = Unit::psd});
   settle();
-  EXPECT_EQ(pictures().scene().level_label(), "A: dBFS, B: dB FS²/Hz");
+  EXPECT_EQ(pictures().scene().level_label(pictures().scene().panes.at(0)), "A: dBFS, B: dB FS²/Hz");
   EXPECT_THAT(readout_at(1, 3000, 1), HasSubstr("dB FS²/Hz"));
   // A mean square of -9.01 dB, over Hann's 1.5 bins of 23.4 Hz.
   const PointerReading& reading = context().readings.at_pointer().value();

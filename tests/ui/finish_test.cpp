@@ -1,9 +1,14 @@
 // Every panel and dialog on a small screen, in both themes.
 
 #include <QAbstractButton>
+#include <QAccessible>
+#include <QCheckBox>
+#include <QHeaderView>
 #include <QScrollArea>
+#include <QTextEdit>
 
 #include "tests/ui/window_test.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/window/theme.hpp"
 
 namespace hopscope::test {
@@ -73,7 +78,42 @@ class Finish : public WindowTest, public testing::WithParamInterface<Theme> {
       if (widget->isEnabled()) expect_legible(*widget);
       ++checked;
     }
+    for (const auto* text : top.findChildren<QTextEdit*>()) {
+      if (text->isVisible()) {
+        EXPECT_LE(text->document()->size().width(), text->viewport()->width()) << text->accessibleName().toStdString();
+      }
+    }
     return checked;
+  }
+
+  /// Goes round with Tab, which must come by every control.
+  static void expect_named_and_reachable(QWidget& top) {
+    std::set<const QWidget*> reached;
+    for (int presses = 0; presses < 150; ++presses) {
+      reached.insert(top.focusWidget());
+      QTest::keyClick(top.focusWidget() != nullptr ? top.focusWidget() : &top, Qt::Key_Tab);
+    }
+    for (QWidget* widget : top.findChildren<QWidget*>()) {
+      const auto is_a = [&](const char* kind) { return widget->inherits(kind); };
+      const bool is_control = std::ranges::any_of(std::array{"QAbstractButton", "QAbstractSlider", "QAbstractSpinBox",
+                                                             "QComboBox", "QLineEdit", "QTableView", "QTextEdit"},
+                                                  is_a);
+      const QWidget* parent = widget->parentWidget();
+      const bool is_a_part = is_a("QScrollBar") || widget->objectName().startsWith("qt_") ||
+                             parent->inherits("QComboBox") || parent->inherits("QTableView") ||
+                             parent->inherits("QTabBar");
+      if (!is_control || is_a_part || widget->window() != &top || !widget->isEnabled() ||
+          widget->visibleRegion().isEmpty())
+        continue;
+      EXPECT_NE(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name), QString())
+          << widget->metaObject()->className();
+      EXPECT_TRUE(reached.contains(widget)) << widget->accessibleName().toStdString();
+    }
+  }
+
+  void TearDown() override {
+    TextSize::set_zoom(1);
+    WindowTest::TearDown();
   }
 };
 
@@ -102,11 +142,37 @@ TEST_P(Finish, NoControlIsClippedAndNoTextIsFaint) {
     press(QKeySequence(keys));
     ASSERT_TRUE(wait_until([&] { return dialog() != nullptr; })) << keys;
     check(*dialog());
+    activate(*dialog());
+    expect_named_and_reachable(*dialog());
     dialog()->reject();
+    activate(window());
+  }
+  for (QDialog* other :
+       {make_raw_dialog(&window(), {}), ask_question(&window(), "Really?", "It is a test.", {{"Yes", "Do it", {}}})}) {
+    other->show();
+    EXPECT_GE(check(*other), 3);
+    other->reject();
     activate(window());
   }
   key(QKeySequence("Ctrl+D"));
   check(window());
+}
+
+TEST_P(Finish, LargeTextFitsAndEveryControlIsReachedByTab) {
+  window().resize(1366, 768);
+  apply_theme(GetParam(), pictures());
+  open({tone_file()});
+  const int usual_px = control<QLabel>("Position")->fontMetrics().height();
+  key(QKeySequence("Ctrl+Shift+T"));
+  EXPECT_GT(control<QLabel>("Position")->fontMetrics().height(), 1.25 * usual_px);
+  EXPECT_GT(pictures().style().scale, 1.25 * canvas().devicePixelRatioF());
+
+  workspace().change(set_analysis, Analysis{Window::of(WindowType::kaiser)});
+  for (const int panel : {3, 5, 6, 7, 2}) {
+    key(QKeySequence(QString("Ctrl+%1").arg(panel)));
+    check(window());
+    expect_named_and_reachable(window());
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Themes, Finish, testing::Values(Theme::dark, Theme::light));

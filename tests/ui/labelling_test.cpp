@@ -1,4 +1,6 @@
 #include "engine/base/file_lock.hpp"
+
+#include <QClipboard>
 #include "tests/document/writer.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/figure/label_placement.hpp"
@@ -33,6 +35,14 @@ class Labels : public WindowTest {
 
   const std::filesystem::path path = tone_file();
 };
+
+TEST_F(Labels, CopyingInTheTableCopiesTheRowAsText) {
+  add_label(1, 2, "=wren");
+  control<QWidget>("Labels")->setFocus();
+  key(QKeySequence::Copy);
+  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
+              testing::ContainsRegex("^Label\tStart \\(s\\).*\n'=wren\t[01]\\.[0-9]+\t"));
+}
 
 TEST_F(Labels, AreEditedUndoneAndComeBack) {
   add_label(1, 2, "=wren fw");

@@ -1,6 +1,7 @@
 // What the pointer, the side panel and the charts say.
 
 #include <QCheckBox>
+#include <QSlider>
 
 #include "tests/ui/window_test.hpp"
 #include "ui/panels/chart.hpp"
@@ -66,6 +67,45 @@ TEST_F(Reading, TheInspectorTakesTheHopShownAndCurvesLeaveTheirPlots) {
   workspace().change(set_analysis, Analysis{.window = {WindowType::flattop}, .hop = 1024});
   settle();
   EXPECT_GT(std::ranges::min(curve_in("Overlapped sum"), {}, &QPointF::y).y(), 0) << "Its axis goes below zero.";
+}
+
+TEST_F(Reading, TheInspectorOverlaysBothSidesOnAxesThatStayAndStandsBesideTheSpectrum) {
+  open(sine(1000, -6, 1));
+  key(QKeySequence("Ctrl+3"));
+  workspace().change(set_analysis, Analysis{Window::of(WindowType::kaiser)});
+  key(Qt::Key_C);
+  const auto of_a = curve_in("Frequency response");
+
+  auto* slider = control<QSlider>("Window parameter slider");
+  slider->setValue(slider->minimum());
+  settle();
+  EXPECT_EQ(state().sides[1].analysis.window.parameter, 0);
+  const auto& curves = qobject_cast<Chart*>(control<QWidget>("Frequency response")->parentWidget())->curves();
+  ASSERT_EQ(curves.size(), 2U);
+  EXPECT_EQ(curves[0].points, of_a);
+  EXPECT_TRUE(says("B  −13.3 dB")) << "Kaiser's window at 0 is rectangular.";
+
+  const auto is_seen = [&](const char* name) {
+    const QWidget* widget = control<QWidget>(name);
+    return widget->isVisible() && window().rect().contains(widget->mapTo(&window(), widget->rect().center()));
+  };
+  for (const bool beside : {true, false}) {
+    control<QCheckBox>("Beside the spectrum")->click();
+    EXPECT_TRUE(wait_until([&] { return is_seen("Spectrum") == beside && is_seen("Frequency response"); }));
+    settle();
+  }
+}
+
+TEST_F(Reading, ARefusalMakesWayForTheNextAndGoesWithTheNextChange) {
+  open(sine(1000, -6, 1));
+  context().messages.warn(QString("Still true."));
+  workspace().change(set_size, 4);
+  workspace().change(set_channel, ChannelChoice::parse("3"));
+  EXPECT_EQ(std::ranges::count(banner(), '\n'), 1);
+  workspace().change(set_size, 512);
+  EXPECT_EQ(banner(), "Still true.");
+  key(QKeySequence("Ctrl+W"));
+  EXPECT_EQ(banner(), "");
 }
 
 TEST_F(Reading, SmoothingTiltAndThePhoneticsLookComeAndGo) {

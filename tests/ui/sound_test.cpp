@@ -95,14 +95,19 @@ TEST_F(Sound, AFaintToneIsNormalisedAndThenTurnedDown) {
   EXPECT_NEAR(hear().first.peak.dbfs, 20 * std::log10(0.7) - 10, 0.5);
 }
 
-TEST_F(Sound, TheViewFollowsThePlayheadToTheEnd) {
+TEST_F(Sound, TheViewFollowsThePlayheadAndComesBackUnlessPagesWouldFlicker) {
   open(sine(440, -20, 1.2));
-  context().navigator.set_view({{0, 0.3, 0, 24000}});
-  QTest::keyClick(&canvas(), Qt::Key_Space);
-  ASSERT_TRUE(play_action()->isChecked());
-  ASSERT_TRUE(wait_until([&] { return !play_action()->isChecked(); }));
-  EXPECT_EQ(banner(), "");
-  EXPECT_NEAR(view().end_s, 1.2, 0.01);
+  double farthest_s = 0;
+  workspace().on_change(Aspect::view, &listener, [&] { farthest_s = std::max(farthest_s, view().end_s); });
+  for (const auto& [page_s, expected_s] : {std::pair{0.02, 0.02}, {0.3, 1.2}}) {
+    context().navigator.set_view({{0, page_s, 0, 24000}});
+    QTest::keyClick(&canvas(), Qt::Key_Space);
+    ASSERT_TRUE(play_action()->isChecked());
+    ASSERT_TRUE(wait_until([&] { return !play_action()->isChecked(); }));
+    EXPECT_EQ(banner(), "");
+    EXPECT_NEAR(farthest_s, expected_s, 0.01);
+    EXPECT_EQ(view().end_s, page_s);
+  }
 }
 
 TEST_F(Sound, AFinishedLivePictureEqualsThatOfItsSavedFile) {

@@ -263,8 +263,9 @@ TEST_F(Viewing, TheWaveformIsARowThatSelectsTime) {
   key(Qt::Key_V);
   const QRect row = pictures().layout().rows.at(0).rect;
   ASSERT_EQ(pictures().layout().rows.at(0).kind, Row::Kind::waveform);
-  EXPECT_EQ(canvas().screenshot(canvas()).pixelColor(static_cast<int>(map_of().x_of(0.5)), row.top()),
-            pictures().style().accent);
+  EXPECT_EQ(
+      canvas().screenshot(canvas()).pixelColor(static_cast<int>(map_of().x_of(0.5)), row.top() + row.height() / 4),
+      pictures().style().accent);
   drag({at(0.2, 0).x(), row.top() + 5}, {at(0.4, 0).x(), row.bottom() - 5});
   EXPECT_NEAR(state().selection->box.end_s, 0.4, 0.01);
   EXPECT_EQ(state().selection->box.high_hz, 24000);

@@ -8,6 +8,8 @@ namespace {
 
 /// After a change, the old picture is repainted only if the new one takes longer than this.
 constexpr int late_paint_ms = 12;
+/// The same where none of the old picture would be left, as when playing turns the page.
+constexpr int blank_paint_ms = 250;
 
 /// Where a picture made for one view lies in another.
 QRectF target_of(const Picture& picture, const RowMap& map) {
@@ -41,7 +43,7 @@ Canvas::Canvas(Context& context, QWidget* parent)
   late_paint_.setTimerType(Qt::PreciseTimer);
   const auto repaint = [this] { surface_->repaint(); };
   connect(&late_paint_, &QTimer::timeout, this, repaint);
-  connect(&context.marks, &MarkModel::changed, this, repaint);
+  connect(&context.marks, &MarkModel::changed, this, &Canvas::repaint_unless_picture_is_due);
   context.workspace.on_change(Aspect::cursor, this, repaint);
   connect(&pictures_, &PictureModel::laid_out, this, &Canvas::follow_layout);
   connect(&pictures_, &PictureModel::pictures_changed, this, [this] {
@@ -89,8 +91,19 @@ void Canvas::tell_size() { pictures_.set_canvas(size() * devicePixelRatioF(), de
 
 void Canvas::follow_layout() {
   const bool has_asked_for_pictures = std::exchange(awaited_serial_, pictures_.serial()) != pictures_.serial();
-  if (has_asked_for_pictures && !late_paint_.isActive()) late_paint_.start(late_paint_ms);
+  if (has_asked_for_pictures && !late_paint_.isActive())
+    late_paint_.start(would_be_blank() ? blank_paint_ms : late_paint_ms);
   repaint_unless_picture_is_due();
+}
+
+bool Canvas::would_be_blank() const {
+  const Viewport& view = pictures_.scene().view;
+  const auto is_out_of_view = [&](const Picture& picture) {
+    const Viewport& old = picture.request.view;
+    return std::min(old.end_s, view.end_s) - std::max(old.start_s, view.start_s) < 0.02 * old.duration_s() &&
+           old.duration_s() < 2 * view.duration_s();
+  };
+  return !pictures_.pictures().empty() && std::ranges::all_of(pictures_.pictures(), is_out_of_view);
 }
 
 /// Painting takes as long as the GPU needs for the next picture, and would only hold that up.
@@ -101,20 +114,22 @@ void Canvas::repaint_unless_picture_is_due() {
 bool Canvas::is_exact() const { return painted_serial_ == pictures_.serial() && !pictures_.pictures().empty(); }
 
 void Canvas::paint(QPainter& painter) {
-  const bool has_changed_screen = pictures_.style().scale != devicePixelRatioF();
+  const bool has_changed_screen = pictures_.pixel_ratio() != devicePixelRatioF();
   if (has_changed_screen) QMetaObject::invokeMethod(this, &Canvas::tell_size, Qt::QueuedConnection);
 
   could_draw_ = true;
-  const DbRange range = pictures_.db_range();
   const Painting painting{.scene = pictures_.scene(),
                           .layout = pictures_.layout(),
                           .style = pictures_.style(),
                           .size = size() * devicePixelRatioF() + QSize(1, 1),  // A fractional ratio may round down.
-                          .range = range,
+                          .ranges = pictures_.scene().db_ranges(pictures_.pictures()),
                           .traces = context_.traces.of_rows(),
                           .overlays = overlays_};
-  paint_figure(painter, painting, [&] { draw_pictures(painter, range); });
-  if (!painting.layout.empty()) paint_histogram(painter, painting, pictures_.levels());
+  paint_figure(painter, painting, [&] { draw_pictures(painter, painting.ranges); });
+  if (!painting.layout.empty()) {
+    paint_histogram(painter, painting, pictures_.db_range(), pictures_.levels());
+    paint_grips(painter, painting);
+  }
   Q_EMIT painted();
 
   const bool shows_exact =
@@ -124,7 +139,7 @@ void Canvas::paint(QPainter& painter) {
   }
 }
 
-void Canvas::draw_pictures(QPainter& painter, DbRange range) {
+void Canvas::draw_pictures(QPainter& painter, const std::vector<DbRange>& ranges) {
   const Palette& palette = pictures_.scene().palette();
   const std::vector<PlacedRow> rows = pictures_.layout().rows_of(Row::Kind::picture);
   std::vector<Placement> placements;
@@ -132,11 +147,12 @@ void Canvas::draw_pictures(QPainter& painter, DbRange range) {
     const QRect& rect = rows[index].rect;
     painter.fillRect(rect, QColor(pictures_.scene().ground()));
     if (const Picture* picture = pictures_.picture_for(index)) {
+      const RowMap map = RowView::of(pictures_.scene(), rows[index], pictures_.style()).map();
       placements.push_back(
-          {.picture = picture, .target = target_of(*picture, {rect, pictures_.scene().view}), .clip = rect});
+          {.picture = picture, .target = target_of(*picture, map), .clip = rect, .range = ranges[rows[index].pane]});
     }
   }
-  surface_->draw(painter, placements, range, palette);
+  surface_->draw(painter, placements, palette);
 }
 
 std::vector<Hit> Canvas::hits_at(QPointF position) const {

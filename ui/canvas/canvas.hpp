@@ -34,9 +34,10 @@ class Canvas : public QWidget {
   void use_surface(const QString& opengl_problem);
   void tell_size();
   void follow_layout();
+  bool would_be_blank() const;
   void repaint_unless_picture_is_due();
   void paint(QPainter& painter);
-  void draw_pictures(QPainter& painter, DbRange range);
+  void draw_pictures(QPainter& painter, const std::vector<DbRange>& ranges);
 
   Context& context_;
   PictureModel& pictures_;

@@ -165,7 +165,26 @@ class SettingContrast final : public Drag {
   const double db_per_px_;
 };
 
+class ResizingWaveform final : public Drag {
+ public:
+  ResizingWaveform(Context& context, QPointF from)
+      : context_(context),
+        top_(from.y() - context.pictures.layout().rows_of(Row::Kind::waveform).front().rect.height()) {}
+
+  void move_to(QPointF position) override {
+    context_.workspace.change(set_waveform_share, (position.y() - top_) / context_.pictures.canvas_size().height());
+  }
+
+ private:
+  Context& context_;
+  const double top_;  ///< Where the pointer would leave it no height.
+};
+
 }  // namespace
+
+std::unique_ptr<Drag> start_resizing_waveform(Context& context, QPointF from) {
+  return std::make_unique<ResizingWaveform>(context, from);
+}
 
 std::unique_ptr<Drag> start_panning(Context& context, QPointF from) { return std::make_unique<Panning>(context, from); }
 

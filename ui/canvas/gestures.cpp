@@ -69,6 +69,24 @@ Qt::Edges Gestures::bar_ends_at(QPointF position) const {
   return ends;
 }
 
+bool Gestures::is_under_waveform(QPointF position) const {
+  return std::ranges::any_of(layout().rows_of(Row::Kind::waveform), [&](const PlacedRow& row) {
+    const QRectF rect = row.rect;
+    return QRectF(rect.bottomLeft(), QSizeF(rect.width(), context_.pictures.style().px(8))).contains(position);
+  });
+}
+
+/// With ranges of its own, a side also has the axes and the colour bar around it: half of the canvas.
+void Gestures::activate_side_at(QPointF position) {
+  const ViewState& state = context_.state();
+  const auto row = layout().row_at(position);
+  if (state.other_ranges) {
+    context_.workspace.change(activate_side, 2 * position.x() < context_.pictures.canvas_size().width() ? 0 : 1);
+  } else if (row && state.comparison == Comparison::beside) {
+    context_.workspace.change(activate_side, int{layout().rows[*row].pane});
+  }
+}
+
 Qt::Edges Gestures::selection_edges_at(QPointF position) const {
   const std::vector<Hit> hits = canvas_.hits_at(position);
   return hits.empty() ? Qt::Edges() : hits.front().edges;
@@ -85,12 +103,9 @@ void Gestures::press(const QMouseEvent& event, QPointF position) {
   break_off_drag();
   canvas_.setFocus();
   const bool is_left = event.button() == Qt::LeftButton;
-  const auto row = layout().row_at(position);
-  if (is_left && row && context_.state().comparison == Comparison::beside) {
-    context_.workspace.change([pane = layout().rows[*row].pane](ViewState& state) { state.active = pane; });
-  }
-
-  if (row && event.button() == Qt::RightButton) Q_EMIT menu_requested(event.globalPosition().toPoint());
+  if (is_left || context_.state().other_ranges) activate_side_at(position);
+  if (layout().row_at(position) && event.button() == Qt::RightButton)
+    Q_EMIT menu_requested(event.globalPosition().toPoint());
 
   pressed_at_ = position;
   has_moved_ = false;
@@ -104,6 +119,7 @@ std::unique_ptr<Drag> Gestures::drag_for(const QMouseEvent& event, QPointF posit
 
   const auto index = layout().row_at(position);
   if (!index) {
+    if (is_under_waveform(position)) return start_resizing_waveform(context_, position);
     const Qt::Edges ends = bar_ends_at(position);
     return ends != Qt::Edges() ? start_setting_contrast(context_, position, ends) : start_panning(context_, position);
   }
@@ -168,6 +184,7 @@ void Gestures::double_click(const QMouseEvent& event, QPointF position) {
 
 void Gestures::show_cursor_shape(QPointF position) {
   const bool is_on_row = layout().row_at(position).has_value();
+  if (!is_on_row && is_under_waveform(position)) return canvas_.setCursor(Qt::SplitVCursor);
   const Qt::Edges edges = is_on_row ? selection_edges_at(position) : bar_ends_at(position);
   const Qt::CursorShape plain_shape = is_on_row ? Qt::CrossCursor : Qt::ArrowCursor;
   canvas_.setCursor(edges != Qt::Edges() ? shape_for(edges) : plain_shape);
@@ -178,11 +195,16 @@ void Gestures::show_cursor_shape(QPointF position) {
 }
 
 void Gestures::wheel(const QWheelEvent& event, QPointF position) {
+  if (context_.state().other_ranges) activate_side_at(position);
+  if (layout().empty()) return;
+  const Scene& scene = context_.pictures.scene();
+  const int axis_x = layout().panes.at(scene.has_own_ranges() ? scene.active_pane : 0).left();
+
   // With Alt held, some platforms report the wheel as a horizontal one.
   const QPoint angle = event.angleDelta();
   const bool is_sideways = std::abs(angle.x()) > std::abs(angle.y());
   const double notches = (is_sideways ? angle.x() : angle.y()) / wheel_angle_per_notch;
-  const bool on_frequency = event.modifiers().testFlag(Qt::AltModifier) || position.x() < layout().span().left();
+  const bool on_frequency = event.modifiers().testFlag(Qt::AltModifier) || position.x() < axis_x;
   const bool pans = event.modifiers().testFlag(Qt::ShiftModifier) || (is_sideways && !on_frequency);
   if (!pans) return zoom(position, std::pow(zoom_per_notch, -notches), on_frequency ? Qt::Vertical : Qt::Horizontal);
 
@@ -205,10 +227,18 @@ void Gestures::zoom(QPointF position, double factor, Qt::Orientation axis) {
 
 void Gestures::read_at_pointer() {
   const auto index = pointer_ ? layout().row_at(*pointer_) : std::nullopt;
-  if (!index || !layout().rows[*index].is_picture()) return context_.readings.point_at(std::nullopt);
-
   const PictureModel& pictures = context_.pictures;
+  const bool is_on_waveform = index && !layout().rows[*index].is_picture();
+  if (!is_on_waveform && context_.marks.marks().waveform_pointer_s)
+    context_.marks.set(&Marks::waveform_pointer_s, std::nullopt);
+  if (!index) return context_.readings.point_at(std::nullopt);
+
   const RowView view = RowView::of(pictures.scene(), layout().rows[*index], pictures.style());
+  if (is_on_waveform) {
+    context_.marks.set(&Marks::waveform_pointer_s, view.map().time_at(pointer_->x()));
+    return context_.readings.point_at(std::nullopt);
+  }
+
   const RowMap map = view.map();
   const QPointF middle = *pointer_ + QPointF(0.5, 0.5);
   const double reach = snap_reach * view.style.scale;

@@ -25,9 +25,11 @@ class Gestures : public QObject {
   const FigureLayout& layout() const { return context_.pictures.layout(); }
   /// The end of the colour bar nearest to a position on it, or both in its middle.
   Qt::Edges bar_ends_at(QPointF position) const;
+  bool is_under_waveform(QPointF position) const;
   Qt::Edges selection_edges_at(QPointF position) const;
   std::optional<LabelId> label_at(QPointF position) const;
 
+  void activate_side_at(QPointF position);
   void press(const QMouseEvent& event, QPointF position);
   std::unique_ptr<Drag> drag_for(const QMouseEvent& event, QPointF position);
   void move(QPointF position);

@@ -32,8 +32,7 @@ class GlSurface final : public Surface {
   void repaint() override { window_->repaint(); }
   QImage image() override { return window_->image(); }
 
-  void draw(QPainter& painter, const std::vector<Placement>& placements, DbRange range,
-            const Palette& palette) override {
+  void draw(QPainter& painter, const std::vector<Placement>& placements, const Palette& palette) override {
     if (!gl_) return;
     painter.beginNativePainting();
     QOpenGLFunctions& functions = *QOpenGLContext::currentContext()->functions();
@@ -48,10 +47,11 @@ class GlSurface final : public Surface {
     }
     gl_->palette.bind(1);
     gl_->program.setUniformValue("palette", 1);
-    gl_->program.setUniformValue("low_db", static_cast<float>(range.low));
-    gl_->program.setUniformValue("steps_per_db", static_cast<float>(256 / (range.high - range.low)));
     gl_->textures.resize(placements.size());
     for (std::size_t index = 0; index < placements.size(); ++index) {
+      const DbRange& range = placements[index].range;
+      gl_->program.setUniformValue("low_db", static_cast<float>(range.low));
+      gl_->program.setUniformValue("steps_per_db", static_cast<float>(256 / (range.high - range.low)));
       try {
         draw_picture(gl_->textures[index], placements[index], viewport[3]);
       } catch (const BackendError& error) {

@@ -33,8 +33,8 @@ OverviewStrip::OverviewStrip(Context& context, QWidget* parent) : QWidget(parent
 
 QRect OverviewStrip::trace_rect() const {
   const QRect panes = context_.pictures.layout().span();
-  const Style& style = context_.pictures.style();
-  return {panes.left(), style.px(gap), panes.width(), style.px(trace_height)};
+  const double ratio = devicePixelRatioF();
+  return {panes.left(), qRound(gap * ratio), panes.width(), qRound(trace_height * ratio)};
 }
 
 void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
@@ -43,7 +43,7 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
   painter.fillRect(rect(), style.paper);
   if (trace_rect().isEmpty()) return;
 
-  painter.scale(1 / style.scale, 1 / style.scale);
+  painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
   Ink ink(painter, style);
   ink.trace_plate(trace_rect());
   if (const auto& trace = context_.traces.overview()) {

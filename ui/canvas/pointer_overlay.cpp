@@ -14,7 +14,7 @@ class PointerOverlay final : public Overlay {
 
   void paint(Ink& ink, const RowView& view) const override {
     const auto& spot = readings_.pointer();
-    if (!spot) return;
+    if (!spot || (view.pane.own && spot->pane != view.row.pane)) return;
     paint_time_line(ink, view, spot->seconds, view.line_colour(guide_alpha));
     if (!view.row.is_picture()) return;
 

@@ -12,12 +12,12 @@ class RasterSurface final : public QWidget, public Surface {
   QWidget& widget() override { return *this; }
   void repaint() override { update(); }
 
-  void draw(QPainter& painter, const std::vector<Placement>& placements, DbRange range,
-            const Palette& palette) override {
+  void draw(QPainter& painter, const std::vector<Placement>& placements, const Palette& palette) override {
     coloured_.resize(placements.size());
     for (std::size_t index = 0; index < placements.size(); ++index) {
       const Picture& picture = *placements[index].picture;
       if (picture.levels->host_data() == nullptr) continue;
+      const DbRange& range = placements[index].range;
       Coloured& cached = coloured_[index];
       if (cached.levels.lock() != picture.levels || cached.range != range || cached.palette != &palette) {
         cached = {picture.levels, range, &palette, colourise(picture, range, palette)};

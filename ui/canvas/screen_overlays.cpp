@@ -11,8 +11,10 @@ class MarkOverlay final : public Overlay {
   void paint(Ink& ink, const RowView& view) const override {
     const ViewState& state = context_.state();
     const Marks& marks = context_.marks.marks();
+    if (is_apart(view)) return;
     if (!state.selection && state.cursor.seconds > 0)
       paint_time_line(ink, view, state.cursor.seconds, view.line_colour(170));
+    if (marks.waveform_pointer_s) paint_time_line(ink, view, *marks.waveform_pointer_s, view.line_colour(70));
     if (marks.zoom_box) ink.outline(view.rect_of(*marks.zoom_box), view.row.rect, mark_colour);
     if (marks.playhead_s)
       paint_time_line(ink, view, *marks.playhead_s, view.row.is_picture() ? mark_colour : view.style.ink);
@@ -53,6 +55,7 @@ Overlays screen_overlays(const Context& context) {
   overlays.push_back(make_selection_overlay(context.workspace));
   overlays.push_back(std::make_unique<MarkOverlay>(context));
   overlays.push_back(make_pointer_overlay(context.readings, context.marks));
+  overlays.push_back(make_window_shape_overlay(context));
   overlays.push_back(std::make_unique<BadgeOverlay>(context.pictures));
   return overlays;
 }
@@ -64,9 +67,16 @@ void paint_time_line(Ink& ink, const RowView& view, double seconds, const QColor
   ink.painter().fillRect(QRectF(x, map.rect.top(), view.style.hairline(), map.rect.height()), colour);
 }
 
-void paint_histogram(QPainter& painter, const Painting& painting, const LevelHistogram& levels) {
+void paint_grips(QPainter& painter, const Painting& painting) {
+  const Style& style = painting.style;
+  for (const PlacedRow& row : painting.layout.rows_of(Row::Kind::waveform)) {
+    painter.fillRect(row.rect.center().x() - style.px(16), row.rect.bottom() + style.px(4), style.px(32), style.px(2),
+                     style.faint_ink);
+  }
+}
+
+void paint_histogram(QPainter& painter, const Painting& painting, DbRange range, const LevelHistogram& levels) {
   const QRect& area = painting.layout.histogram;
-  const DbRange& range = painting.range;
   const Style& style = painting.style;
   const int first = std::max(1, LevelHistogram::bin_of(static_cast<float>(range.low)));  // Bin 0 holds the silence.
   const int last = std::max(first, LevelHistogram::bin_of(static_cast<float>(range.high)));

@@ -12,9 +12,15 @@ Overlays screen_overlays(const Context& context);
 
 std::unique_ptr<Overlay> make_selection_overlay(const Workspace& workspace);
 std::unique_ptr<Overlay> make_pointer_overlay(const Readings& readings, const MarkModel& marks);
+std::unique_ptr<Overlay> make_window_shape_overlay(const Context& context);
 
 /// The levels in view, beside the colour bar, with a handle on each of its ends.
-void paint_histogram(QPainter& painter, const Painting& painting, const LevelHistogram& levels);
+void paint_histogram(QPainter& painter, const Painting& painting, DbRange range, const LevelHistogram& levels);
+/// A short bar under each waveform, where a drag resizes it.
+void paint_grips(QPainter& painter, const Painting& painting);
+
+/// Whether the row is on axes of its own, and so has nothing to do with the active pane's selection and cursor.
+inline bool is_apart(const RowView& view) { return view.pane.own && view.row.pane != view.scene.active_pane; }
 
 /// For the playhead, the zoom box and the pointer's marks.
 inline const QColor mark_colour(0x7FD8FF);

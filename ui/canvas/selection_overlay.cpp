@@ -109,13 +109,15 @@ class SelectionOverlay final : public Overlay {
   /// Null where there is none, or it is on another channel's row.
   const Selection* selection_on(const RowView& view) const {
     const auto& selection = workspace_.state().selection;
-    if (!selection) return nullptr;
+    if (!selection || is_apart(view)) return nullptr;
     return view.pane.picture_count() == 1 || selection->channel == view.row.channel ? &*selection : nullptr;
   }
 
-  static std::vector<Handle> handles_of(const Selection& selection, const RowView& view) {
+  std::vector<Handle> handles_of(const Selection& selection, const RowView& view) const {
+    const bool is_its_recording =
+        view.pane.minus || view.pane.input->recording == workspace_.state().side().recording();
     const bool can_be_grabbed =
-        selection.label && !selection.is_fresh_label && view.row.is_picture() && view.pane.labels;
+        selection.label && !selection.is_fresh_label && view.row.is_picture() && is_its_recording;
     if (!can_be_grabbed) return {};
     return label_handles(view.rect_of(selection.box), selection.box.duration_s() > 0, view);
   }

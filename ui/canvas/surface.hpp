@@ -13,6 +13,7 @@ struct Placement {
   const Picture* picture;
   QRectF target;
   QRect clip;
+  DbRange range;
 };
 
 /// What the canvas paints on: OpenGL where there is a usable one, otherwise plain memory.
@@ -33,8 +34,7 @@ class Surface {
   /// What it shows, in device pixels, where QWidget::grab would miss that. Otherwise null.
   virtual QImage image() { return {}; }
   /// Only inside Client::paint.
-  virtual void draw(QPainter& painter, const std::vector<Placement>& placements, DbRange range,
-                    const Palette& palette) = 0;
+  virtual void draw(QPainter& painter, const std::vector<Placement>& placements, const Palette& palette) = 0;
 };
 
 /// Empty where desktop OpenGL 3.3 can be used; otherwise why not.

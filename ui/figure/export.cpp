@@ -97,7 +97,7 @@ StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::st
 
   StageTimes times;
   for (const Picture& picture : pictures_) times += picture.times;
-  range_ = scene_.db_range(pictures_);
+  ranges_ = scene_.db_ranges(pictures_);
 
   Tracer tracer;
   for (const auto& request : layout_.trace_requests(scene_))
@@ -112,7 +112,7 @@ void Figure::paint(QPainter& painter, const std::function<void()>& draw_pictures
                 .layout = layout_,
                 .style = style_,
                 .size = page_.pixels,
-                .range = range_,
+                .ranges = ranges_,
                 .traces = traces_,
                 .overlays = overlays_},
                draw_pictures);
@@ -129,8 +129,8 @@ QImage Figure::strip(int top, int height) const {
       const QRect& rect = picture_rows_[index].rect;
       for (int y = std::max(top, rect.top()); y < std::min(top + height, rect.bottom() + 1); ++y) {
         const auto first_level = static_cast<std::size_t>(y - rect.top()) * rect.width();
-        colourise(pictures_[index].host_levels().subspan(first_level, rect.width()), range_, scene_.palette(),
-                  reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
+        colourise(pictures_[index].host_levels().subspan(first_level, rect.width()), ranges_[picture_rows_[index].pane],
+                  scene_.palette(), reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
       }
     }
   });
@@ -143,7 +143,8 @@ void Figure::paint_vectors(QPaintDevice& device) const {
   painter.setRenderHint(QPainter::LosslessImageRendering);
   paint(painter, [&] {
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
-      painter.drawImage(picture_rows_[index].rect, colourise(pictures_[index], range_, scene_.palette()));
+      painter.drawImage(picture_rows_[index].rect,
+                        colourise(pictures_[index], ranges_[picture_rows_[index].pane], scene_.palette()));
     }
   });
 }
@@ -176,10 +177,10 @@ void Figure::write(FigureFormat format, OutputFile& output, const std::string& c
     return;
   }
   write_vectors(
-      page_, format, scene_.title, [this](QPaintDevice& device) { paint_vectors(device); }, output);
+      page_, format, "Spectrogram", scene_.title, [this](QPaintDevice& device) { paint_vectors(device); }, output);
 }
 
-void write_vectors(const Page& page, FigureFormat format, const std::string& title,
+void write_vectors(const Page& page, FigureFormat format, const char* kind, const std::string& title,
                    const std::function<void(QPaintDevice&)>& paint, OutputFile& output) {
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
@@ -189,7 +190,7 @@ void write_vectors(const Page& page, FigureFormat format, const std::string& tit
     svg.setSize(page.pixels);
     svg.setViewBox(QRect({}, page.pixels));
     svg.setResolution(qRound(page.dpi));
-    svg.setTitle("Figure");  // Never users' text: some Qt versions do not escape it here.
+    svg.setTitle(kind);
     svg.setDescription("Made with Hopscope");
     paint(svg);
   } else {

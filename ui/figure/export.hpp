@@ -35,8 +35,9 @@ struct Page {
   static int parse_length(std::string_view text, const char* what, double dpi);
 };
 
-/// An SVG or a PDF of what `paint` puts on a device of the page's size.
-void write_vectors(const Page& page, FigureFormat format, const std::string& title,
+/// An SVG or a PDF of what `paint` puts on a device of the page's size. A PDF is named by the title, and an SVG by
+/// the `kind` of figure, since some Qt versions do not escape users' text there.
+void write_vectors(const Page& page, FigureFormat format, const char* kind, const std::string& title,
                    const std::function<void(QPaintDevice&)>& paint, OutputFile& output);
 
 /// A scene at a page's size, rendered apart from any window. One thread at a time may use one.
@@ -68,7 +69,7 @@ class Figure {
   std::vector<Picture> pictures_;  ///< One for each of those.
   std::vector<Trace> traces_;
   Overlays overlays_ = figure_overlays();
-  DbRange range_;
+  std::vector<DbRange> ranges_;  ///< One for each pane.
 };
 
 }  // namespace hopscope

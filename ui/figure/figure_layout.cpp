@@ -12,9 +12,11 @@ namespace {
 double widest_label_px(const Scene& scene) {
   constexpr double digit_px = 7.7;
   std::size_t characters = scene.appearance.note_axis || !scene.panes.front().rows.front().is_picture() ? 5 : 2;
-  for (const double room : {3.0, 6.0, 12.0}) {
-    for (const Tick& tick : frequency_axis(scene.view, room).ticks)
-      characters = std::max(characters, tick.label.size());
+  for (const Pane* pane : {&scene.panes.front(), &scene.panes.back()}) {
+    for (const double room : {3.0, 6.0, 12.0}) {
+      for (const Tick& tick : frequency_axis(scene.view_of(*pane), room).ticks)
+        characters = std::max(characters, tick.label.size());
+    }
   }
   return digit_px * static_cast<double>(characters);
 }
@@ -24,7 +26,10 @@ QMarginsF margins_for(const Scene& scene, double width_px, Framing framing, bool
   const int header_lines = (scene.title.empty() ? 0 : 1) + (scene.caption && scene.caption->empty() ? 0 : 1);
   if (is_compact) return {26 + widest_label_px(scene), 7.0 + 15 * header_lines, scene.has_colour_bar ? 70.0 : 14.0, 38};
 
-  const bool has_two_lines = framing == Framing::figure && width_px < 900 && header_lines == 2;
+  constexpr double settings_px = 600;
+  constexpr double letter_px = 8;
+  const double title_px = std::max(300.0, letter_px * static_cast<double>(scene.title.size()));
+  const bool has_two_lines = framing == Framing::figure && width_px < settings_px + title_px && header_lines == 2;
   return {74, header_lines == 0 ? 12.0 : (has_two_lines ? 46.0 : 30.0), scene.has_colour_bar ? 84.0 : 24.0, 44};
 }
 
@@ -48,14 +53,17 @@ struct Spacing {
     const bool is_compact = framing == Framing::figure && width_px < compact_below_px;
     const int histogram = framing == Framing::screen ? style.px(24) : 0;
     const int headings = scene.panes.back().row_heading.empty() ? 0 : style.px(20);
-    return {.margins = (margins_for(scene, width_px, framing, is_compact) * style.scale).toMargins() +
-                       QMargins(0, headings, histogram + headings, 0),
+    const QMargins margins = (margins_for(scene, width_px, framing, is_compact) * style.scale).toMargins() +
+                             QMargins(0, headings, histogram + headings, 0);
+    const int shared_gap = style.px(scene.needs_own_axes() ? 58 : 10);
+    const auto& share = scene.waveform.share;
+    return {.margins = margins,
             .pane_gap = style.px(10),
-            .column_gap = style.px(scene.needs_own_axes() ? 58 : 10),
+            .column_gap = scene.has_own_ranges() ? margins.left() + margins.right() : shared_gap,
             .caption = scene.panes.front().caption.empty() || headings > 0 ? 0 : style.px(20),
             .row_gap = style.px(8),
             .tight_row_gap = style.px(1),
-            .waveform = std::min(style.px(72), size.height() / 6),
+            .waveform = share ? qRound(*share * size.height()) : std::min(style.px(72), size.height() / 6),
             .histogram = histogram,
             .headings = headings,
             .is_compact = is_compact};
@@ -125,15 +133,19 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
 
   const int top = layout.rows_of(Row::Kind::picture).front().rect.top();
   const int height = layout.panes.back().bottom() + 1 - top;
-  const int right = area.right() + 1 + spacing.headings;
   const int header_left = spacing.is_compact ? style.px(4) : area.left();
   layout.is_compact = spacing.is_compact;
   layout.header = {header_left, style.px(spacing.is_compact ? 1 : 4),
                    size.width() - header_left - style.px(spacing.is_compact ? 4 : 12),
                    spacing.margins.top() - spacing.headings - style.px(spacing.is_compact ? 6 : 9)};
-  layout.histogram = {right + style.px(8), top, spacing.histogram, height};
-  layout.colour_bar = {right + style.px(spacing.is_compact ? 6 : 10) + spacing.histogram, top,
-                       scene.has_colour_bar ? style.px(spacing.is_compact ? 9 : 14) : 0, height};
+  for (int index = 0; index < (scene.has_own_ranges() ? pane_count : 1); ++index) {
+    const int right = (scene.has_own_ranges() ? layout.panes[index] : area).right() + 1 + spacing.headings;
+    layout.colour_bars.emplace_back(right + style.px(spacing.is_compact ? 6 : 10) + spacing.histogram, top,
+                                    scene.has_colour_bar ? style.px(spacing.is_compact ? 9 : 14) : 0, height);
+    if (index > 0 && index != scene.active_pane) continue;
+    layout.colour_bar = layout.colour_bars.back();
+    layout.histogram = {right + style.px(8), top, spacing.histogram, height};
+  }
   return layout;
 }
 
@@ -160,7 +172,7 @@ std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) c
     requests.push_back(
         {.signal = signal_of(scene, row),
          .analysis = pane.analysis,
-         .view = scene.view,
+         .view = scene.view_of(pane),
          .width = row.rect.width(),
          .height = row.rect.height(),
          .background = look.subtract_background ? Background::subtract : Background::keep,
@@ -174,10 +186,13 @@ std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) c
 std::vector<TraceRequest> FigureLayout::trace_requests(const Scene& scene) const {
   std::vector<TraceRequest> requests;
   for (const PlacedRow& row : rows_of(Row::Kind::waveform)) {
-    requests.push_back({.signal = signal_of(scene, row),
-                        .start_s = scene.view.start_s,
-                        .end_s = scene.view.end_s,
-                        .width_px = row.rect.width()});
+    const Pane& pane = scene.panes[row.pane];
+    const Viewport& view = scene.view_of(pane);
+    requests.push_back(
+        {.signal = signal_of(scene, row), .start_s = view.start_s, .end_s = view.end_s, .width_px = row.rect.width()});
+    const Band band{view.bottom_hz(), std::min(view.high_hz, pane.nyquist_hz())};
+    const bool leaves_out_some = band.low_hz > 0 || band.high_hz < pane.nyquist_hz();
+    if (scene.waveform.band_only && leaves_out_some) requests.back().band = band;
   }
   return requests;
 }

@@ -22,14 +22,16 @@ struct FigureLayout {
   std::vector<PlacedRow> rows;  ///< Pane by pane, top first. Empty where the size leaves no room for them.
   std::vector<QRect> panes;
   QRect header;
-  QRect colour_bar;  ///< Where there is none, it has no width.
+  /// One for all panes, or one for each where they have their own ranges. One that is not shown has no width.
+  std::vector<QRect> colour_bars;
+  QRect colour_bar;  ///< That of the active pane.
   QRect histogram;
   bool is_compact = false;  ///< A small figure, whose margins hold their text and no more.
 
   static FigureLayout of(const Scene& scene, QSize size, const Style& style, Framing framing);
 
   bool empty() const { return rows.empty(); }
-  bool is_bare() const { return colour_bar.isNull(); }
+  bool is_bare() const { return colour_bars.empty(); }
   /// Around all the panes.
   QRect span() const;
   std::vector<PlacedRow> rows_of(Row::Kind kind) const;

@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 
 #include "engine/dsp/ticks.hpp"
+#include "ui/figure/waveform_painter.hpp"
 
 namespace hopscope {
 namespace {
@@ -17,16 +18,6 @@ constexpr double text_line = 14;
 /// The pixel that holds this fraction of a length; the far edge counts as the last pixel.
 int pixel_at(double fraction, int length) {
   return std::clamp(static_cast<int>(fraction * length + 1e-6), 0, length - 1);
-}
-
-/// The next round number up, so that a waveform's axis can name its ends.
-double round_full_scale(double largest) {
-  if (largest <= 0) return 1;
-  const double decade = std::pow(10, std::floor(std::log10(largest)));
-  for (const double mantissa : {1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0}) {
-    if (largest <= mantissa * decade) return mantissa * decade;
-  }
-  return 10 * decade;
 }
 
 /// Settings that are too long lose what is in brackets, and then whole items from the end, but never part of a number.
@@ -66,22 +57,26 @@ class FramePainter {
     }
 
     for (const PlacedRow& row : layout_.rows) {
-      const std::vector<Tick> ticks = row.is_picture() ? frequency_axis_of(row.rect).ticks : waveform(row);
+      const std::vector<Tick> ticks = row.is_picture() ? frequency_axis_of(row).ticks : waveform(row);
       ink_.border(row.rect);
       const bool is_stacked = scene_.panes[row.pane].rows.size() > 1;
       const bool is_labelled = row.pane % scene_.columns == 0 || scene_.needs_own_axes();
       value_ticks(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
-    const QRect first_picture = layout_.rows_of(Row::Kind::picture).front().rect;
-    ink_.upright_text(QString::fromStdString(frequency_axis_of(first_picture).title),
-                      style_.px(layout_.is_compact ? 8 : 12), layout_.colour_bar);
-    if (scene_.has_colour_bar) colour_bar();
+    const std::vector<PlacedRow> pictures = layout_.rows_of(Row::Kind::picture);
+    for (int index = 0; index < std::ssize(layout_.colour_bars); ++index) {
+      const int left = layout_.panes[index].left() - layout_.panes.front().left();
+      const Axis axis = frequency_axis_of(*std::ranges::find(pictures, index, &PlacedRow::pane));
+      ink_.upright_text(QString::fromStdString(axis.title), left + style_.px(layout_.is_compact ? 8 : 12),
+                        layout_.colour_bar);
+      if (scene_.has_colour_bar) colour_bar(index);
+    }
   }
 
  private:
   std::string settings_of(const Pane& pane) const {
     const double rate_hz = pane.input->recording->rate_hz();
-    const double samples_per_pixel = scene_.view.duration_s() * rate_hz / layout_.panes.front().width();
+    const double samples_per_pixel = scene_.view_of(pane).duration_s() * rate_hz / layout_.panes.front().width();
     return describe(pane.analysis, pane.analysis.hop_for(samples_per_pixel), rate_hz);
   }
 
@@ -121,7 +116,7 @@ class FramePainter {
     const QRect& rect = layout_.panes[index];
     const QFontMetricsF metrics(style_.font());
     const QString text = display_text(pane.caption + (pane.caption_has_settings ? settings_of(pane) : ""));
-    ink_.text(shortened(text, metrics, rect.width()),
+    ink_.text(pane.own_caption.empty() ? shortened(text, metrics, rect.width()) : display_text(pane.own_caption),
               QRectF(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(text_line)), Qt::AlignLeft,
               index == scene_.active_pane ? style_.accent : style_.ink);
     if (!pane.row_heading.empty())
@@ -138,12 +133,12 @@ class FramePainter {
     const auto& start = pane.input->info.start;
     const auto clock_s = scene_.appearance.clock_axis && start ? std::optional(start->seconds_of_day) : std::nullopt;
     const Axis axis =
-        with_three_labels([&](double room) { return time_axis(scene_.view, room, clock_s); },
+        with_three_labels([&](double room) { return time_axis(scene_.view_of(pane), room, clock_s); },
                           rect.width() / metrics.horizontalAdvance('0') / 1.25, rect.width() > style_.px(240));
 
     const int line = style_.hairline();
     const int below = rect.bottom() + 1 + line;
-    const bool has_right_neighbour = rect.right() < layout_.panes[scene_.columns - 1].left();
+    const bool has_right_neighbour = !pane.own && rect.right() < layout_.panes[scene_.columns - 1].left();
     for (const Tick& tick : axis.ticks) {
       const int x = rect.left() + pixel_at(tick.fraction, rect.width());
       ink_.painter().fillRect(x - line / 2, below, line, tick_length(tick, labelled), style_.faint_ink);
@@ -186,12 +181,12 @@ class FramePainter {
 
   double labels_that_fit(const QRect& beside) const { return beside.height() / (label_pitch * style_.scale); }
 
-  Axis frequency_axis_of(const QRect& row) const {
+  Axis frequency_axis_of(const PlacedRow& row) const {
+    const Viewport& view = scene_.view_of(scene_.panes[row.pane]);
     const auto make = [&](double room) {
-      return scene_.appearance.note_axis ? note_axis(scene_.view, room, scene_.appearance.a4_hz)
-                                         : frequency_axis(scene_.view, room);
+      return scene_.appearance.note_axis ? note_axis(view, room, scene_.appearance.a4_hz) : frequency_axis(view, room);
     };
-    return vertical_axis(make, row);
+    return vertical_axis(make, row.rect);
   }
 
   template <class Make>
@@ -199,19 +194,24 @@ class FramePainter {
     return with_three_labels(make, std::max(2.0, labels_that_fit(beside)), beside.height() > style_.px(90));
   }
 
+  const Trace* trace_for(const PlacedRow& row) const {
+    const Signal signal{.recording = scene_.panes[row.pane].input->recording, .channel = row.channel};
+    const std::vector<Trace>& traces = painting_.traces;
+    for (std::size_t offset = 0; offset < traces.size(); ++offset) {
+      const Trace& trace = traces[(row.pane + offset) % traces.size()];
+      if (trace.request.signal.same_source(signal)) return &trace;
+    }
+    return nullptr;
+  }
+
   /// Returns the ticks of its axis, which follows the largest sample in view.
   std::vector<Tick> waveform(const PlacedRow& row) {
     ink_.trace_plate(row.rect);
-    const Signal signal{.recording = scene_.panes[row.pane].input->recording, .channel = row.channel};
-    const auto trace = std::ranges::find_if(painting_.traces,
-                                            [&](const Trace& one) { return one.request.signal.same_source(signal); });
-    if (trace == painting_.traces.end()) return {};
+    const Trace* trace = trace_for(row);
+    if (trace == nullptr) return {};
+    paint_waveform(ink_, RowView::of(scene_, row, style_), *trace);
 
-    const RowMap map{row.rect, scene_.view};
-    const double full_scale = round_full_scale(trace->largest);
-    ink_.trace(*trace, row.rect, map.x_of(trace->request.start_s), map.x_of(trace->request.end_s), full_scale,
-               style_.accent);
-
+    const double full_scale = full_scale_of(*trace);
     const std::string end = QString::number(full_scale, 'g', 2).toStdString();
     const bool has_room_for_zero = row.rect.height() > style_.px(3 * text_line);
     return {{.value = -full_scale, .fraction = 0, .label = '-' + end},
@@ -219,8 +219,8 @@ class FramePainter {
             {.value = full_scale, .fraction = 1, .label = end}};
   }
 
-  void colour_bar() {
-    const QRect& bar = layout_.colour_bar;
+  void colour_bar(int pane) {
+    const QRect& bar = layout_.colour_bars[pane];
     const Palette& palette = scene_.palette();
     const int colours = static_cast<int>(palette.size());
     QImage strip(bar.size(), QImage::Format_RGB32);
@@ -231,14 +231,14 @@ class FramePainter {
     ink_.painter().drawImage(bar, strip);
     ink_.border(bar);
 
-    const DbRange& range = painting_.range;
+    const DbRange& range = painting_.ranges[pane];
     const Axis axis = vertical_axis(
         [&](double room) {
           return Axis{"", linear_ticks(range.low, range.high, room)};
         },
         bar);
     value_ticks(axis.ticks, bar, Qt::RightEdge, true, style_.px(6));
-    ink_.upright_text(QString::fromStdString(scene_.level_label()),
+    ink_.upright_text(QString::fromStdString(scene_.level_label(scene_.panes[pane])),
                       bar.right() + style_.px(layout_.is_compact ? 48 : 51), bar);
   }
 

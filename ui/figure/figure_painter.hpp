@@ -11,9 +11,9 @@ struct Painting {
   const Scene& scene;
   const FigureLayout& layout;
   const Style& style;
-  QSize size;  ///< Of the paper.
-  DbRange range;
-  /// Each waveform row shows the first of its signal. One made for an earlier view is stretched to its place.
+  QSize size;                   ///< Of the paper.
+  std::vector<DbRange> ranges;  ///< One for each pane.
+  /// Each waveform row shows the one in its own place, or else another of its signal.
   const std::vector<Trace>& traces;
   const Overlays& overlays;
 };

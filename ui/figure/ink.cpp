@@ -41,6 +41,24 @@ void fill_all(QPainter& painter, std::vector<QRect> rects, const QColor& colour)
   painter.drawPixmapFragments(fragments.data(), static_cast<int>(fragments.size()), pixel);
 }
 
+/// Takes out the middle, but never part of a number.
+QString elided(const QString& text, const QFontMetricsF& metrics, double width) {
+  const auto is_in_number = [&](qsizetype at) { return text[at].isDigit() || text[at] == '.' || text[at] == ':'; };
+  const auto may_cut_before = [&](qsizetype at) {
+    return at == 0 || at == text.size() || !(text[at].isLowSurrogate() || (is_in_number(at - 1) && is_in_number(at)));
+  };
+  constexpr qsizetype most_kept = 400;
+  for (qsizetype kept = std::min(most_kept, text.size() / 2); kept > 0; --kept) {
+    qsizetype head = kept;
+    qsizetype tail = text.size() - kept;
+    while (!may_cut_before(head)) --head;
+    while (!may_cut_before(tail)) ++tail;
+    QString shorter = text.left(head) + "…" + text.mid(tail);
+    if (metrics.horizontalAdvance(shorter) <= width) return shorter;
+  }
+  return {};
+}
+
 }  // namespace
 
 QString display_text(const std::string& utf8) {
@@ -52,11 +70,19 @@ QString display_text(const std::string& utf8) {
 }
 
 void Ink::text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour, bool bold) {
-  painter_.setFont(style_.font(12, bold));
+  constexpr int usual_size = 12;
+  constexpr int least_size = 8;
+  const auto fits = [&](int size) {
+    return QFontMetricsF(style_.font(size, bold)).horizontalAdvance(text) <= box.width();
+  };
+  int size = usual_size;
+  bool is_whole = fits(size);
+  while (!is_whole && size > least_size) is_whole = fits(--size);
+
+  painter_.setFont(style_.font(size, bold));
   painter_.setPen(colour);
   const QFontMetricsF metrics(painter_.font());
-  const bool fits = metrics.horizontalAdvance(text) <= box.width();
-  const QString shown = fits ? text : metrics.elidedText(text, Qt::ElideMiddle, box.width());
+  const QString shown = is_whole ? text : elided(text, metrics, box.width());
 
   const double spare = box.width() - metrics.horizontalAdvance(shown);
   double x = box.left();

@@ -22,7 +22,7 @@ class Ink {
   QPainter& painter() { return painter_; }
   const Style& style() const { return style_; }
 
-  /// On one line, centred in the box's height, and elided if it is wider than the box.
+  /// On one line, centred in the box's height. Text that is too wide gets smaller, and at last loses its middle.
   void text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour, bool bold = false);
   /// Reading upwards, centred beside a rectangle.
   void upright_text(const QString& words, int centre_x, const QRect& along);

@@ -36,21 +36,24 @@ void paint_summary(Ink& ink, const LabelPlacement& placement, const QRect& row, 
 
 const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
   constexpr std::size_t most_placements = 512;  // Resizing the window leaves old ones behind.
-  if (labels_.lock() != view.pane.labels || viewport_ != view.scene.view || placements_.size() > most_placements) {
-    labels_ = view.pane.labels;
-    viewport_ = view.scene.view;
-    placements_.clear();
-  }
+  const auto is_outdated = [&](const Known& known) {
+    return std::ranges::none_of(view.scene.panes, [&](const Pane& pane) {
+      return pane.labels && known.labels.lock() == pane.labels && known.key.view == view.scene.view_of(pane);
+    });
+  };
+  if (known_.size() > most_placements) known_.clear();
+  known_.remove_if(is_outdated);
 
-  const RowKey key{.size = view.row.rect.size(),
+  const RowKey key{.labels = view.pane.labels.get(),
+                   .view = view.viewport(),
+                   .size = view.row.rect.size(),
                    .channel = view.row.channel,
                    .picture_count = view.pane.picture_count(),
                    .nyquist_hz = view.pane.nyquist_hz(),
                    .scale = view.style.scale};
-  for (const auto& [known, placement] : placements_) {
-    if (known == key) return placement;
-  }
-  return placements_.emplace_front(key, LabelPlacement::of(view)).second;
+  const auto found = std::ranges::find(known_, key, &Known::key);
+  if (found != known_.end()) return found->placement;
+  return known_.emplace_front(Known{key, view.pane.labels, LabelPlacement::of(view)}).placement;
 }
 
 void LabelOverlay::paint(Ink& ink, const RowView& view) const {

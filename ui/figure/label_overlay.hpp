@@ -15,8 +15,10 @@ class LabelOverlay final : public Overlay {
   std::optional<Hit> hit_test(const RowView& view, QPointF position) const override;
 
  private:
-  /// What a placement depends on, beside the labels and the view. The cells of a sweep have it all in common.
+  /// What a placement depends on. The cells of a sweep have it all in common.
   struct RowKey {
+    const LabelList* labels;
+    Viewport view;
     QSize size;
     Channel channel;
     int picture_count;
@@ -27,9 +29,12 @@ class LabelOverlay final : public Overlay {
 
   const LabelPlacement& placement_for(const RowView& view) const;
 
-  mutable std::weak_ptr<const LabelList> labels_;
-  mutable Viewport viewport_;
-  mutable std::list<std::pair<RowKey, LabelPlacement>> placements_;
+  struct Known {
+    RowKey key;
+    std::weak_ptr<const LabelList> labels;  ///< Once they are gone, others may get their address.
+    LabelPlacement placement;
+  };
+  mutable std::list<Known> known_;
 };
 
 }  // namespace hopscope

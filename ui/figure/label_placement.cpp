@@ -28,7 +28,7 @@ struct Candidate {
 };
 
 std::vector<Candidate> find_in_view(const RowView& view) {
-  const RowMap map{QRect({}, view.row.rect.size()), view.scene.view};
+  const RowMap map{QRect({}, view.row.rect.size()), view.viewport()};
   std::vector<Channel> stacked;
   for (const Row& row : view.pane.rows) {
     if (row.is_picture()) stacked.push_back(row.channel);
@@ -85,7 +85,7 @@ std::vector<Candidate> thinned(const std::vector<Candidate>& labels, const RowVi
   std::vector<Zone> zones(static_cast<std::size_t>(size.width() / width) + 2);
 
   // The zones are fixed to the recording and not to the row, so that a pan keeps the same boxes.
-  const Viewport& time = view.scene.view;
+  const Viewport& time = view.viewport();
   const double first_left = -std::fmod(std::max(0.0, time.start_s) / time.duration_s() * size.width(), width);
   const auto zone_at = [&](double x) {
     return static_cast<std::size_t>((std::clamp(x, 0.0, size.width() - 1) - first_left) / width);

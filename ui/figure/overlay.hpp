@@ -15,7 +15,8 @@ struct RowView {
   static RowView of(const Scene& scene, const PlacedRow& row, const Style& style) {
     return {scene, scene.panes.at(row.pane), row, style};
   }
-  RowMap map() const { return {row.rect, scene.view}; }
+  const Viewport& viewport() const { return scene.view_of(pane); }
+  RowMap map() const { return {row.rect, viewport()}; }
   /// As RowMap's. A waveform has no frequencies, so there the box runs past its top and bottom.
   QRectF rect_of(const Box& box) const;
   /// For lines across the row: white or black on a picture, and ink on a waveform, which lies on paper.

@@ -33,7 +33,7 @@ Scene RenderCommand::scene() const {
     for (Pane& pane : scene.panes) pane.minus = PaneMinus::matching(minus, pane.analysis, input->recording->rate_hz());
     scene.title += " − " + minus->spec.name();
   }
-  if (waveform) scene.add_waveforms();
+  if (waveform) scene.add_waveforms(*waveform);
   if (title) scene.title = *title;
   scene.caption = caption;
   scene.has_colour_bar = colour_bar;
@@ -51,6 +51,8 @@ std::string RenderCommand::line(const std::filesystem::path& output) const {
   if (page.theme != Page().theme) add({"--theme", name_of(page.theme)});
   if (page.bare) add({"--raw"});
   if (waveform) add({"--waveform"});
+  if (waveform && waveform->share) add({"--waveform-height", fmt::format("{:g}%", 100 * *waveform->share)});
+  if (waveform && waveform->band_only) add({"--waveform-band"});
   if (title) add({"--title", *title});
   if (caption) add({"--caption", *caption});
   if (!colour_bar) add({"--no-colorbar"});

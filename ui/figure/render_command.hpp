@@ -10,7 +10,7 @@ struct RenderCommand {
   Settings settings;
   std::vector<SweepAxis> sweep;
   Page page;
-  bool waveform = false;
+  std::optional<WaveformLook> waveform;
   std::optional<std::string> title;
   LabelSnapshot labels;
   std::filesystem::path labels_path;

@@ -8,6 +8,35 @@
 #include "engine/dsp/contrast.hpp"
 
 namespace hopscope {
+namespace {
+
+DbRange range_for(const Scene& scene, const std::optional<DbRange>& chosen, std::span<const Picture> pictures) {
+  const Appearance& appearance = scene.appearance;
+  std::optional<DbRange> covering;
+  for (const Picture& picture : pictures) {
+    if (!picture.contrast) continue;
+    const DbRange before = covering.value_or(*picture.contrast);
+    covering = {std::min(before.low, picture.contrast->low), std::max(before.high, picture.contrast->high)};
+  }
+
+  if (scene.shows_difference()) {
+    const DbRange range = chosen.value_or(covering.value_or(difference_contrast({})));
+    const double end_db = std::max(-range.low, range.high);
+    return {-end_db, end_db};
+  }
+  if (chosen) return *chosen;
+
+  const DbRange range = covering.value_or(DbRange());
+  if (appearance.subtract_background) {
+    constexpr double least_top_db = 15;
+    constexpr double most_top_db = 60;
+    return {0, std::clamp(range.high, least_top_db, most_top_db)};
+  }
+  if (appearance.auto_span_db) return {range.high - *appearance.auto_span_db, range.high};
+  return covering ? DbRange{std::max(range.low, range.high - widest_contrast_db), range.high} : range;
+}
+
+}  // namespace
 
 PaneMinus PaneMinus::matching(const std::shared_ptr<const Input>& input, const Analysis& analysis,
                               double analysis_rate_hz) {
@@ -49,7 +78,8 @@ Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& setti
   return scene;
 }
 
-void Scene::add_waveforms() {
+void Scene::add_waveforms(const WaveformLook& look) {
+  waveform = look;
   for (int column = 0; column < columns; ++column) {
     std::vector<Row>& rows = panes.at(column).rows;
     rows.insert(rows.begin(), {.kind = Row::Kind::waveform, .channel = rows.front().channel});
@@ -57,6 +87,7 @@ void Scene::add_waveforms() {
 }
 
 bool Scene::needs_own_axes() const {
+  if (has_own_ranges()) return true;
   return std::ranges::any_of(panes, [&](const Pane& pane) { return pane.rows.size() != panes.front().rows.size(); });
 }
 
@@ -73,41 +104,28 @@ QColor Scene::label_colour() const {
   return {map == Colormap::viridis ? QRgb{0xFF9AD5} : QRgb{0x7CF0C0}};
 }
 
-std::string Scene::level_label() const {
+std::string Scene::level_label(const Pane& pane) const {
   if (shows_difference()) return "Difference, dB";
   if (appearance.subtract_background) return "dB above background";
 
-  const Unit first = panes.front().analysis.unit;
-  const Unit last = panes.back().analysis.unit;
+  const Unit first = (pane.own ? pane : panes.front()).analysis.unit;
+  const Unit last = (pane.own ? pane : panes.back()).analysis.unit;
   std::string label =
       first == last ? unit_label(first) : fmt::format("A: {}, B: {}", unit_label(first), unit_label(last));
   if (appearance.tilt_db != 0) label += fmt::format(", tilted {:g} dB/octave", appearance.tilt_db);
   return label;
 }
 
-DbRange Scene::db_range(std::span<const Picture> pictures) const {
-  std::optional<DbRange> covering;
-  for (const Picture& picture : pictures) {
-    if (!picture.contrast) continue;
-    const DbRange before = covering.value_or(*picture.contrast);
-    covering = {std::min(before.low, picture.contrast->low), std::max(before.high, picture.contrast->high)};
-  }
+std::vector<DbRange> Scene::db_ranges(std::span<const Picture> pictures) const {
+  std::vector<DbRange> ranges(panes.size(), range_for(*this, appearance.db, pictures));
+  if (!has_own_ranges()) return ranges;
 
-  if (shows_difference()) {
-    const DbRange range = appearance.db.value_or(covering.value_or(difference_contrast({})));
-    const double end_db = std::max(-range.low, range.high);
-    return {-end_db, end_db};
+  for (std::size_t index = 0; index < panes.size(); ++index) {
+    const auto count = std::min<std::size_t>(panes[index].picture_count(), pictures.size());
+    ranges[index] = range_for(*this, panes[index].own->db, pictures.first(count));
+    pictures = pictures.subspan(count);
   }
-  if (appearance.db) return *appearance.db;
-
-  const DbRange range = covering.value_or(DbRange());
-  if (appearance.subtract_background) {
-    constexpr double least_top_db = 15;
-    constexpr double most_top_db = 60;
-    return {0, std::clamp(range.high, least_top_db, most_top_db)};
-  }
-  if (appearance.auto_span_db) return {range.high - *appearance.auto_span_db, range.high};
-  return covering ? DbRange{std::max(range.low, range.high - widest_contrast_db), range.high} : range;
+  return ranges;
 }
 
 }  // namespace hopscope

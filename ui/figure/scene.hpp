@@ -31,16 +31,36 @@ struct PaneMinus {
   Subtrahend for_channel(Channel own) const;
 };
 
+struct WaveformLook {
+  static constexpr double min_share = 0.05;
+  static constexpr double max_share = 0.6;
+
+  std::optional<double> share;  ///< Of the figure's height. Left open, it is a low strip.
+  bool band_only = false;       ///< Leaves out the frequencies that are not in view.
+
+  bool operator==(const WaveformLook&) const = default;
+};
+
+/// What a pane shows where it does not share that with its neighbour.
+struct OwnRanges {
+  Viewport view;
+  std::optional<DbRange> db;  ///< Automatic where unset.
+
+  bool operator==(const OwnRanges&) const = default;
+};
+
 /// One analysis of one input, as a stack of rows.
 struct Pane {
   std::shared_ptr<const Input> input;
   Analysis analysis;
-  std::vector<Row> rows;  ///< Top first. At least one is a picture.
-  std::string caption;    ///< Set where panes must be told apart.
+  std::vector<Row> rows;    ///< Top first. At least one is a picture.
+  std::string caption;      ///< Set where panes must be told apart.
+  std::string own_caption;  ///< The user's, in place of that caption and its settings.
   std::string row_heading;
   bool caption_has_settings = false;              ///< They then follow the caption, instead of standing in the header.
   LabelSnapshot labels;                           ///< May be null.
   std::optional<PaneMinus> minus = std::nullopt;  ///< In all of a scene's panes, or in none.
+  std::optional<OwnRanges> own = std::nullopt;    ///< Likewise. Such panes stand in one line, each with a colour bar.
 
   int picture_count() const;
   double nyquist_hz() const { return input->recording->rate_hz() / 2.0; }
@@ -55,6 +75,7 @@ struct Scene {
   std::string title;
   std::string shared_settings;         ///< What a sweep's cells have in common.
   std::optional<std::string> caption;  ///< In place of the settings in the header.
+  WaveformLook waveform;
   bool has_colour_bar = true;
   int active_pane = -1;  ///< Marked on screen as the one that the controls change.
 
@@ -62,8 +83,10 @@ struct Scene {
   static Scene of(const std::shared_ptr<const Input>& input, const Settings& settings,
                   const std::vector<SweepAxis>& sweep = {}, const LabelSnapshot& labels = nullptr);
   /// Puts the first picture's waveform on top of each column of panes.
-  void add_waveforms();
+  void add_waveforms(const WaveformLook& look);
 
+  bool has_own_ranges() const { return !panes.empty() && panes.front().own; }
+  const Viewport& view_of(const Pane& pane) const { return pane.own ? pane.own->view : view; }
   bool shows_difference() const { return !panes.empty() && panes.front().minus; }
   /// Whether panes stack different rows, so that one vertical axis cannot serve those beside it.
   bool needs_own_axes() const;
@@ -72,9 +95,11 @@ struct Scene {
   QRgb ground() const;
   /// For label boxes: a colour that the palette lacks, and none at all in a grey figure.
   QColor label_colour() const;
-  std::string level_label() const;
-  /// The chosen range, or one that suits all these pictures. A difference's is centred on 0 dB.
-  DbRange db_range(std::span<const Picture> pictures) const;
+  /// For that pane's colour bar, which may serve all.
+  std::string level_label(const Pane& pane) const;
+  /// For each pane, the chosen range or one that suits its pictures: all of them, unless ranges are the panes' own.
+  /// A difference's is centred on 0 dB.
+  std::vector<DbRange> db_ranges(std::span<const Picture> pictures) const;
 };
 
 }  // namespace hopscope

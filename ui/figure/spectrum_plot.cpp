@@ -245,7 +245,7 @@ void SpectrumPlot::write(const Page& page, FigureFormat format, OutputFile& outp
     QPainter painter(&device);
     paint(painter, page.pixels, style);
   };
-  if (format != FigureFormat::png) return write_vectors(page, format, title, paint_on, output);
+  if (format != FigureFormat::png) return write_vectors(page, format, "Spectrum", title, paint_on, output);
 
   QImage image(page.pixels, QImage::Format_RGB32);
   if (image.isNull()) throw std::bad_alloc();

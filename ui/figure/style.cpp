@@ -8,13 +8,17 @@ Style Style::of(Theme theme, double scale) {
             .paper = QColor(0x15171C),
             .ink = QColor(0xD9DCE3),
             .faint_ink = QColor(0x8B919E),
-            .accent = QColor(0x5EC8F2)};
+            .accent = QColor(0x5EC8F2),
+            .second_accent = QColor(0xF0A45D),
+            .alarm = QColor(0xFF7B72)};
   }
   return {.scale = scale,
           .paper = QColor(0xFFFFFF),
           .ink = QColor(0x1D2026),
           .faint_ink = QColor(0x636A76),
-          .accent = QColor(0x0A78B8)};
+          .accent = QColor(0x0A78B8),
+          .second_accent = QColor(0xB4560B),
+          .alarm = QColor(0xC2261D)};
 }
 
 QFont Style::font(double size_at_96_dpi, bool bold) const {

@@ -14,6 +14,8 @@ struct Style {
   QColor ink;
   QColor faint_ink;
   QColor accent;
+  QColor second_accent;
+  QColor alarm;  ///< For clipping and errors.
 
   static Style of(Theme theme, double scale);
   /// At least 1.

@@ -4,14 +4,15 @@ namespace hopscope {
 
 LabelStore::LabelStore(Workspace& workspace, Activities& activities, Messages& messages, DocumentStore::Access access)
     : workspace_(workspace), activities_(activities), messages_(messages), access_(access) {
-  workspace.on_change(Aspect::recording, this, [this] { follow_side_a(); });
+  workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { follow_sides(); });
   // Queued, since a document cannot be destroyed from inside its own signal.
   connect(this, &LabelStore::synced, this, &LabelStore::close_unneeded, Qt::QueuedConnection);
 }
 
-LabelSnapshot LabelStore::labels() const {
+LabelSnapshot LabelStore::labels_of(int side_index) const {
   static const LabelSnapshot none = std::make_shared<const LabelList>();
-  return current_ != nullptr ? current_->document().labels() : none;
+  const OpenDocument* open = document_of(side_index);
+  return open != nullptr ? open->document().labels() : none;
 }
 
 std::vector<OpenDocument*> LabelStore::all_documents() const {
@@ -28,31 +29,37 @@ LabelStore::Entry& LabelStore::entry_for(const InputSpec& spec) {
   auto document = std::make_unique<OpenDocument>(spec, access_, activities_, messages_);
   connect(document.get(), &OpenDocument::synced, this, &LabelStore::synced);
   connect(document.get(), &OpenDocument::changed, this, [this, sender = document.get()] {
-    if (sender == current_) Q_EMIT changed();
+    if (std::ranges::count(shown_, sender) > 0) Q_EMIT changed();
   });
   return entries_.emplace_back(Entry{.document = std::move(document)});
 }
 
-void LabelStore::follow_side_a() {
-  const auto& input = workspace_.state().sides[0].input;
-  // Only B's may have changed. A renamed recording could not be found by its name again.
-  const auto is_current = [&](const Entry& entry) {
-    return entry.document.get() == current_ && entry.recording.lock() == input->recording;
-  };
-  if (input && std::ranges::any_of(entries_, is_current)) return;
-
-  OpenDocument* const before = std::exchange(current_, nullptr);
-  if (input && LabelPlaces::exist_for(input->spec)) {
-    Entry& entry = entry_for(input->spec);
-    entry.recording = input->recording;
-    current_ = entry.document.get();
+OpenDocument* LabelStore::document_for(const std::shared_ptr<const Input>& input) {
+  if (!input) return nullptr;
+  // A recording that has been renamed could not be found by its name again.
+  for (const Entry& entry : entries_) {
+    if (std::ranges::any_of(entry.recordings, [&](const auto& one) { return one.lock() == input->recording; }))
+      return entry.document.get();
   }
-  if (current_ != before) Q_EMIT changed();
+  if (!LabelPlaces::exist_for(input->spec)) return nullptr;
+  Entry& entry = entry_for(input->spec);
+  entry.recordings.emplace_back(input->recording);
+  return entry.document.get();
+}
+
+void LabelStore::follow_sides() {
+  const ViewState& state = workspace_.state();
+  const std::pair before{shown_, document()};
+  shown_ = {document_for(state.sides[0].input), document_for(state.sides[1].input)};
+  active_ = state.active;
+  if (std::pair(shown_, document()) != before) Q_EMIT changed();
 }
 
 void LabelStore::close_unneeded() {
-  std::erase_if(entries_,
-                [](const Entry& entry) { return entry.recording.expired() && !entry.document->has_unsaved_edits(); });
+  std::erase_if(entries_, [](const Entry& entry) {
+    return std::ranges::all_of(entry.recordings, &std::weak_ptr<const Recording>::expired) &&
+           !entry.document->has_unsaved_edits();
+  });
 }
 
 }  // namespace hopscope

@@ -7,35 +7,39 @@
 
 namespace hopscope {
 
-/// Opens the document of side A's recording. It keeps an earlier one while that has unsaved edits, or while its
+/// Opens the documents of the recordings on show. It keeps an earlier one while that has unsaved edits, or while its
 /// recording can still come back.
 class LabelStore : public QObject {
   Q_OBJECT
  public:
   LabelStore(Workspace& workspace, Activities& activities, Messages& messages, DocumentStore::Access access);
 
-  /// Null where A has no input, or one that cannot be opened again.
-  OpenDocument* document() const { return current_; }
+  /// Null where that side has no input, or one that cannot be opened again.
+  OpenDocument* document_of(int side_index) const { return shown_.at(side_index); }
   /// Never null.
-  LabelSnapshot labels() const;
+  LabelSnapshot labels_of(int side_index) const;
+  // Those of the active side.
+  OpenDocument* document() const { return document_of(active_); }
+  LabelSnapshot labels() const { return labels_of(active_); }
   /// The file that holds them; empty until there is one.
-  std::filesystem::path path() const { return current_ != nullptr ? current_->path() : ""; }
-  /// The present one, and any earlier ones that are still kept.
+  std::filesystem::path path() const { return document() != nullptr ? document()->path() : ""; }
+  /// The present ones, and any earlier ones that are still kept.
   std::vector<OpenDocument*> all_documents() const;
 
  Q_SIGNALS:
-  /// labels() has changed.
+  /// Either side's labels have changed, or the active side has others.
   void changed();
   /// Any document has ended a reading or saving.
   void synced();
 
  private:
   struct Entry {
-    std::weak_ptr<const Recording> recording;
+    std::vector<std::weak_ptr<const Recording>> recordings;  ///< One for each time that the file was opened.
     std::unique_ptr<OpenDocument> document;
   };
 
-  void follow_side_a();
+  void follow_sides();
+  OpenDocument* document_for(const std::shared_ptr<const Input>& input);
   void close_unneeded();
   Entry& entry_for(const InputSpec& spec);
 
@@ -44,7 +48,8 @@ class LabelStore : public QObject {
   Messages& messages_;
   DocumentStore::Access access_;
   std::list<Entry> entries_;
-  OpenDocument* current_ = nullptr;
+  std::array<OpenDocument*, 2> shown_{};
+  int active_ = 0;
 };
 
 }  // namespace hopscope

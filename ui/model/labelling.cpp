@@ -3,11 +3,6 @@
 #include "ui/figure/label_placement.hpp"
 
 namespace hopscope {
-namespace {
-
-double nyquist_of_a_hz(const ViewState& state) { return state.sides[0].recording()->rate_hz() / 2.0; }
-
-}  // namespace
 
 Labelling::Labelling(Workspace& workspace, LabelStore& store, Navigator& navigator, Messages& messages)
     : workspace_(workspace), store_(store), navigator_(navigator), messages_(messages) {
@@ -24,8 +19,8 @@ void Labelling::select_label(LabelId id, bool is_fresh) {
   chosen_ = store_.labels()->find(id);
   if (!chosen_) return;
   const ViewState& state = workspace_.state();
-  workspace_.change(select_box, Selection{.box = chosen_->box(nyquist_of_a_hz(state)),
-                                          .channel = channel_of(*chosen_, state.sides[0].channels()),
+  workspace_.change(select_box, Selection{.box = chosen_->box(state.rate_hz() / 2),
+                                          .channel = channel_of(*chosen_, state.side().channels()),
                                           .label = id,
                                           .is_fresh_label = is_fresh});
 }
@@ -73,10 +68,6 @@ void Labelling::step(int direction) {
 bool Labelling::label_selection() {
   const ViewState& state = workspace_.state();
   if (!state.has_input()) return false;
-  if (state.side().recording() != state.sides[0].recording()) {
-    messages_.warn(tr("During a comparison of two files, labels belong to A's."));
-    return false;
-  }
   if (state.chosen_label()) return true;
   OpenDocument* document = document_or_warn();
   if (document == nullptr) return false;
@@ -109,7 +100,7 @@ void Labelling::move_chosen_to_selection() {
   const SharedLabel before = state.chosen_label() ? store_.labels()->find(*state.chosen_label()) : nullptr;
   if (!before) return;
   Label label = *before;
-  label.move_to(state.selection->box, nyquist_of_a_hz(state));
+  label.move_to(state.selection->box, state.rate_hz() / 2);
   replace(*state.chosen_label(), label);
 }
 

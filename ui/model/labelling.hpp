@@ -27,7 +27,7 @@ class Labelling : public QObject {
   void redo();
 
  private:
-  /// Null, with a warning, where A's input cannot have labels.
+  /// Null, with a warning, where the active side's input cannot have labels.
   OpenDocument* document_or_warn();
   void select_label(LabelId id, bool is_fresh);
   void follow_chosen_label();

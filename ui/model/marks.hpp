@@ -11,8 +11,10 @@ namespace hopscope {
 struct Marks {
   std::optional<Box> zoom_box;
   std::optional<double> playhead_s;
+  std::optional<double> waveform_pointer_s;  ///< While the pointer is on a waveform, where it reads no level.
   bool harmonics = false;
   bool window_extent = false;
+  bool window_shape = false;
 };
 
 class MarkModel : public QObject {

@@ -17,12 +17,15 @@ class Messages : public QObject {
   void report(const std::exception_ptr& error);
   /// News that needs no answer, and passes by itself.
   void remark(const QString& sentence) { Q_EMIT remarked(sentence); }
+  /// Takes back a warning that no longer holds.
+  void retract(const QString& sentence) { Q_EMIT retracted(sentence); }
   /// Takes back the warnings so far.
   void clear() { Q_EMIT cleared(); }
 
  Q_SIGNALS:
   void warned(const QString& sentence);
   void remarked(const QString& sentence);
+  void retracted(const QString& sentence);
   void cleared();
 };
 

@@ -21,6 +21,9 @@ Navigator::Navigator(Workspace& workspace, const PictureModel& pictures) : works
   workspace.on_change(Aspect::recording, this, [this] {
     if (workspace_.state().comparison == Comparison::off) history_.clear();
   });
+  workspace.on_change(Aspect::arrangement, this, [this] {
+    if (workspace_.state().other_ranges) history_.clear();  // It may be the other side's.
+  });
 }
 
 void Navigator::record(const Box& view) {

@@ -99,6 +99,7 @@ void OpenDocument::take_in(const LabelSnapshot& sent, const DocumentStore::Synce
   home_ = result.home;
   is_loaded_ = true;
 
+  messages_.retract(std::exchange(warning_, {}));
   messages_.warn(result.warnings);
   if (conflicts > 0) {
     messages_.warn(
@@ -116,14 +117,16 @@ void OpenDocument::note_failure(const std::exception_ptr& error) {
   const QString problem = was_cancelled_ ? tr("It was cancelled.") : sentence_for(error);
   if (std::exchange(problem_, problem) == problem && !was_cancelled_) return;
 
+  messages_.retract(warning_);
   if (!document_.is_dirty()) {
-    messages_.warn(tr("The stored labels have not been read. %1").arg(problem));
+    warning_ = tr("The stored labels have not been read. %1").arg(problem);
   } else if (was_cancelled_) {
-    messages_.warn(tr("Saving was cancelled. The labels will be saved with the next edit."));
+    warning_ = tr("Saving was cancelled. The labels will be saved with the next edit.");
   } else {
-    messages_.warn(tr("The labels are not saved. %1 Hopscope keeps trying; Labels, Export labels saves them elsewhere.")
-                       .arg(problem));
+    warning_ = tr("The labels are not saved. %1 Hopscope keeps trying; Labels, Export labels saves them elsewhere.")
+                   .arg(problem);
   }
+  messages_.warn(warning_);
 }
 
 }  // namespace hopscope

@@ -64,6 +64,7 @@ class OpenDocument : public QObject {
   bool is_abandoned_ = false;
   bool was_cancelled_ = false;  ///< The user stopped the last save, so only an edit starts another.
   QString problem_;
+  QString warning_;  ///< How the user was told of it.
   std::vector<LabelSnapshot> early_imports_;
   std::shared_ptr<DocumentStore> store_;  ///< Only the work of disk_ uses it.
   Task disk_;

@@ -3,14 +3,14 @@
 namespace hopscope {
 namespace {
 
-/// Labels belong to A's recording, and show wherever that does.
-Scene side_scene(const ViewState& state, int index, const LabelSnapshot& labels) {
-  const Side& side = state.sides.at(index);
-  return Scene::of(side.input, state.settings(index), state.sweep,
-                   side.recording() == state.sides[0].recording() ? labels : nullptr);
+/// A's and B's.
+using SideLabels = std::array<LabelSnapshot, 2>;
+
+Scene side_scene(const ViewState& state, int index, const SideLabels& labels) {
+  return Scene::of(state.sides.at(index).input, state.settings(index), state.sweep, labels.at(index));
 }
 
-Scene comparison_scene(const ViewState& state, const LabelSnapshot& labels) {
+Scene comparison_scene(const ViewState& state, const SideLabels& labels) {
   const bool is_beside = state.comparison == Comparison::beside;
   const bool has_two_recordings = state.sides[0].recording() != state.sides[1].recording();
 
@@ -21,6 +21,8 @@ Scene comparison_scene(const ViewState& state, const LabelSnapshot& labels) {
     Pane pane = side_scene(state, index, labels).panes.front();
     pane.caption = (index == 0 ? "A   " : "B   ") + (has_two_recordings ? pane.input->spec.name() + "   " : "");
     pane.caption_has_settings = true;
+    if (state.other_ranges)
+      pane.own = index == state.active ? OwnRanges{state.view, state.appearance.db} : *state.other_ranges;
     scene.panes.push_back(pane);
   }
   if (has_two_recordings) scene.title = "Comparison";
@@ -31,7 +33,7 @@ Scene comparison_scene(const ViewState& state, const LabelSnapshot& labels) {
 
 /// Two recordings are analysed alike, with the active side's settings. For one recording, the settings are the
 /// difference.
-Scene difference_scene(const ViewState& state, const LabelSnapshot& labels) {
+Scene difference_scene(const ViewState& state, const SideLabels& labels) {
   const auto& [a, b] = state.sides;
   Scene scene = side_scene(state, 1, labels);
   Pane& pane = scene.panes.front();
@@ -45,10 +47,11 @@ Scene difference_scene(const ViewState& state, const LabelSnapshot& labels) {
     scene.title += " − " + a.input->spec.name();
   }
   pane.minus->channel = a.channel;
+  pane.labels = labels.at(state.active);
   return scene;
 }
 
-Scene pictures_scene(const ViewState& state, const LabelSnapshot& labels) {
+Scene pictures_scene(const ViewState& state, const SideLabels& labels) {
   if (state.comparison == Comparison::off) return side_scene(state, 0, labels);
   return state.comparison == Comparison::difference ? difference_scene(state, labels) : comparison_scene(state, labels);
 }
@@ -59,12 +62,12 @@ bool shows_same(const PictureRequest& a, const PictureRequest& b) {
   return a.signal.same_source(b.signal) && (!a.minus || a.minus->signal.same_source(b.minus->signal));
 }
 
-Scene scene_of(const ViewState& state, const LabelSnapshot& labels) {
+Scene scene_of(const ViewState& state, const SideLabels& labels) {
   if (!state.has_input()) return {};
   Scene scene = pictures_scene(state, labels);
   if (!state.shows_waveform) return scene;
 
-  scene.add_waveforms();
+  scene.add_waveforms(state.waveform);
   for (Pane& pane : scene.panes) {  // The waveform follows the selection from channel to channel.
     const bool has_selected_channel =
         state.selection && std::ranges::count(pane.rows, state.selection->channel, &Row::channel) > 0;
@@ -89,14 +92,20 @@ PictureModel::PictureModel(Workspace& workspace, const LabelStore& labels, Activ
 
 void PictureModel::set_canvas(QSize size, double pixel_ratio) {
   canvas_size_ = size;
-  style_ = Style::of(theme_, pixel_ratio);
+  pixel_ratio_ = pixel_ratio;
+  style_ = Style::of(theme_, pixel_ratio * text_zoom_);
   refresh();
   Q_EMIT restyled();
 }
 
 void PictureModel::set_theme(Theme theme) {
   theme_ = theme;
-  set_canvas(canvas_size_, style_.scale);
+  set_canvas(canvas_size_, pixel_ratio_);
+}
+
+void PictureModel::set_text_zoom(double zoom) {
+  text_zoom_ = zoom;
+  set_canvas(canvas_size_, pixel_ratio_);
 }
 
 void PictureModel::require_host_memory(const QString& reason) {
@@ -111,7 +120,7 @@ void PictureModel::redo() {
 }
 
 void PictureModel::refresh() {
-  scene_ = scene_of(workspace_.state(), labels_.labels());
+  scene_ = scene_of(workspace_.state(), {labels_.labels_of(0), labels_.labels_of(1)});
   layout_ = FigureLayout::of(scene_, canvas_size_, style_, Framing::screen);
   auto requests = layout_.picture_requests(scene_);
   first_shown_ = 0;
@@ -119,7 +128,7 @@ void PictureModel::refresh() {
     // The hidden side is drawn too, so that both share one range and a flip takes no time. A's come first.
     ViewState other = workspace_.state();
     flip_sides(other);
-    const Scene hidden = scene_of(other, nullptr);
+    const Scene hidden = scene_of(other, {});
     const auto more = FigureLayout::of(hidden, canvas_size_, style_, Framing::screen).picture_requests(hidden);
     if (other.active == 0) first_shown_ = more.size();
     requests.insert(other.active == 0 ? requests.begin() : requests.end(), more.begin(), more.end());
@@ -150,7 +159,8 @@ void PictureModel::request_pictures() {
     freshness_ = is_cancellation(error) ? Freshness::cancelled : Freshness::failed;
     Q_EMIT pictures_changed();
     if (freshness_ != Freshness::failed) return;
-    messages_.report(error);
+    failure_ = sentence_for(error);
+    messages_.warn(failure_);
     Q_EMIT failed(error);
   });
 }
@@ -161,6 +171,7 @@ void PictureModel::receive(std::uint64_t serial, std::vector<Picture> pictures, 
   frames_transformed_ += times().frames;
   drop_foreign_pictures();
   if (serial == serial_) freshness_ = freshness;
+  if (freshness_ == Freshness::exact) messages_.retract(std::exchange(failure_, {}));
   Q_EMIT pictures_changed();
 }
 
@@ -184,11 +195,17 @@ QSize PictureModel::picture_size() const {
   return requests_.empty() ? QSize() : QSize(requests_[first_shown_].width, requests_[first_shown_].height);
 }
 
-std::int64_t PictureModel::shown_hop() const {
+std::int64_t PictureModel::shown_hop(int side_index) const {
   const ViewState& state = workspace_.state();
-  const Analysis& analysis = state.side().analysis;
-  if (analysis.hop != Analysis::auto_hop || requests_.empty()) return analysis.nominal_hop();
-  return analysis.hop_for(state.view.duration_s() * state.rate_hz() / picture_size().width());
+  const Side& side = state.sides.at(side_index);
+  if (side.analysis.hop != Analysis::auto_hop || requests_.empty() || !side.input) return side.analysis.nominal_hop();
+  const Viewport& view = state.other_ranges && side_index != state.active ? state.other_ranges->view : state.view;
+  return side.analysis.hop_for(view.duration_s() * side.recording()->rate_hz() / picture_size().width());
+}
+
+DbRange PictureModel::db_range() const {
+  if (scene_.panes.empty()) return workspace_.state().appearance.db.value_or(DbRange());
+  return scene_.db_ranges(pictures_).at(std::max(0, scene_.active_pane));
 }
 
 Scene PictureModel::scene_to_export() const {
@@ -199,7 +216,11 @@ Scene PictureModel::scene_to_export() const {
 
 LevelHistogram PictureModel::levels() const {
   LevelHistogram total;
-  for (const Picture& picture : pictures_) total += picture.histogram;
+  for (std::size_t index = 0; index < pictures_.size(); ++index) {
+    const bool counts = !scene_.has_own_ranges() ||
+                        (std::cmp_less(index, scene_.panes.front().picture_count()) == (scene_.active_pane == 0));
+    if (counts) total += pictures_[index].histogram;
+  }
   return total;
 }
 

@@ -25,6 +25,8 @@ class PictureModel : public QObject {
   /// In device pixels.
   void set_canvas(QSize size, double pixel_ratio);
   void set_theme(Theme theme);
+  /// Text, margins and marks are drawn this many times as large.
+  void set_text_zoom(double zoom);
   /// From now on pictures come in host memory. The reason is a clause.
   void require_host_memory(const QString& reason);
   /// Asks for the pictures again even if nothing changed, as when the back end has.
@@ -35,12 +37,14 @@ class PictureModel : public QObject {
   Scene scene_to_export() const;
   const FigureLayout& layout() const { return layout_; }
   QSize canvas_size() const { return canvas_size_; }
+  double pixel_ratio() const { return pixel_ratio_; }
   Theme theme() const { return theme_; }
   const Style& style() const { return style_; }
   /// Of the first picture, in device pixels; empty where there is none.
   QSize picture_size() const;
-  /// The active side's hop, or what an automatic one comes to in this view.
-  std::int64_t shown_hop() const;
+  /// A side's hop, or what an automatic one comes to in its view.
+  std::int64_t shown_hop(int side_index) const;
+  std::int64_t shown_hop() const { return shown_hop(workspace_.state().active); }
 
   /// The latest ones, perhaps for earlier settings, but never of a signal that is no longer shown.
   const std::vector<Picture>& pictures() const { return pictures_; }
@@ -49,8 +53,9 @@ class PictureModel : public QObject {
   Freshness freshness() const { return freshness_; }
   /// Changes with every request for pictures.
   std::uint64_t serial() const { return serial_; }
+  // Of all panes, or of the active one if it has its own range.
   LevelHistogram levels() const;
-  DbRange db_range() const { return scene_.db_range(pictures_); }
+  DbRange db_range() const;
 
   /// Of the latest pictures.
   StageTimes times() const;
@@ -82,11 +87,14 @@ class PictureModel : public QObject {
   Messages& messages_;
   Engine& engine_;
   QSize canvas_size_;
+  double pixel_ratio_ = 1;
+  double text_zoom_ = 1;
   Theme theme_ = Theme::dark;
   Style style_ = Style::of(theme_, 1);
   Scene scene_;
   FigureLayout layout_;
   QString host_memory_reason_;
+  QString failure_;  ///< The warning about the last pictures that could not be made, until others have been.
 
   std::vector<PictureRequest> requests_;
   std::size_t first_shown_ = 0;  ///< Any requests before it are for a hidden side.

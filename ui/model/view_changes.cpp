@@ -25,6 +25,7 @@ void arrange(ViewState& state, Comparison comparison) {
   if ((state.comparison == Comparison::difference) != (comparison == Comparison::difference))
     state.appearance.db.reset();
   state.comparison = comparison;
+  if (comparison != Comparison::beside) state.other_ranges.reset();
 }
 
 void resize(Side& side, int size) {
@@ -62,6 +63,7 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
     state.view = {state.limits(), state.view.scale};
     state.cursor = {};
   }
+  if (state.other_ranges && side_index == state.active) state.view = {state.limits(), state.view.scale};
   if (!choice) return;
 
   const Settings chosen = choice->resolve(*input.recording);
@@ -122,7 +124,7 @@ void drop_recording(ViewState& state, const std::shared_ptr<const Recording>& re
   for (const int index : {0, 1}) {
     const Side& side = state.sides.at(index);
     if (!side.input || side.recording() == recording) continue;
-    state.active = index;
+    activate_side(state, index);
     return end_comparison(state);
   }
   close_inputs(state);
@@ -185,11 +187,17 @@ void apply_preset(ViewState& state, const Preset& preset) {
 void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& edit) {
   const bool subtracted = state.appearance.subtract_background;
   edit(state.appearance);
-  if (state.appearance.subtract_background != subtracted) state.appearance.db.reset();
+  if (state.appearance.subtract_background == subtracted) return;
+  state.appearance.db.reset();
+  if (state.other_ranges) state.other_ranges->db.reset();
 }
 
 void set_smooth(ViewState& state, bool smooth) {
   state.appearance.interpolation = smooth ? std::nullopt : std::optional(Interpolation::none);
+}
+
+void set_waveform_share(ViewState& state, double share) {
+  state.waveform.share = std::clamp(std::round(share * 1000) / 1000, WaveformLook::min_share, WaveformLook::max_share);
 }
 
 void select_box(ViewState& state, const std::optional<Selection>& selection) { state.selection = selection; }
@@ -230,6 +238,31 @@ void flip_sides(ViewState& state) {
 
 void show_sides(ViewState& state, Comparison way) {
   if (state.comparison != Comparison::off) arrange(state, way);
+}
+
+void activate_side(ViewState& state, int side_index) {
+  if (std::exchange(state.active, side_index) == side_index || !state.other_ranges) return;
+  std::swap(state.view, state.other_ranges->view);
+  std::swap(state.appearance.db, state.other_ranges->db);
+  state.selection.reset();
+}
+
+void set_own_ranges(ViewState& state, bool own) {
+  if (state.comparison == Comparison::off || own == state.other_ranges.has_value()) return;
+  const Box before = state.limits();
+  if (!own) {
+    state.other_ranges.reset();
+    return follow_limits(state, before);
+  }
+
+  arrange(state, Comparison::beside);
+  state.other_ranges = {state.view, state.appearance.db};
+  const auto selection = state.selection;
+  for (int turn = 0; turn < 2; ++turn) {  // Each side's view shrinks to its own recording.
+    follow_limits(state, before);
+    activate_side(state, 1 - state.active);
+  }
+  state.selection = selection;
 }
 
 void set_sweep(ViewState& state, const std::vector<SweepAxis>& axes) {

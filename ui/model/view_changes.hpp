@@ -46,6 +46,8 @@ void apply_preset(ViewState& state, const Preset& preset);
 /// The dB range goes back to automatic if its unit changes.
 void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& edit);
 void set_smooth(ViewState& state, bool smooth);
+/// Of the canvas's height. It is kept within its limits.
+void set_waveform_share(ViewState& state, double share);
 void select_box(ViewState& state, const std::optional<Selection>& selection);
 /// Clears the selection.
 void place_cursor(ViewState& state, const Cursor& cursor);
@@ -58,6 +60,11 @@ void end_comparison(ViewState& state);
 void flip_sides(ViewState& state);
 /// Beside each other, one at a time, or as B less A. Only during a comparison.
 void show_sides(ViewState& state, Comparison way);
+/// Makes the controls change this side. Only during a comparison.
+void activate_side(ViewState& state, int side_index);
+/// Lets each side have its own time, frequency and dB range, which puts them beside each other; or gives both the
+/// active side's. Only during a comparison.
+void set_own_ranges(ViewState& state, bool own);
 /// A sweep ends any comparison.
 void set_sweep(ViewState& state, const std::vector<SweepAxis>& axes);
 

@@ -29,7 +29,7 @@ Box ViewState::limits() const {
   if (!has_input()) return limits_without_input;
   Box box{.start_s = std::numeric_limits<double>::max()};
   for (const Side& one : sides) {
-    if (!one.input) continue;
+    if (!one.input || (other_ranges && one.id != side().id)) continue;
     const Recording& recording = *one.input->recording;
     box.start_s = std::min(box.start_s, static_cast<double>(recording.oldest()) / recording.rate_hz());
     box.end_s = std::max(box.end_s, one.expected_s > 0 ? one.expected_s : recording.duration_s());

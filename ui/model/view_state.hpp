@@ -5,6 +5,7 @@
 #include "engine/audio/input.hpp"
 #include "engine/labels/label_list.hpp"
 #include "engine/settings/sweep.hpp"
+#include "ui/figure/scene.hpp"
 
 namespace hopscope {
 
@@ -65,8 +66,11 @@ struct ViewState {
   Comparison comparison = Comparison::off;
   std::vector<SweepAxis> sweep;  ///< Never during a comparison.
   bool shows_waveform = false;
+  WaveformLook waveform;
   Viewport view{limits_without_input};
   Appearance appearance;
+  /// Set while sides that stand beside each other have their own ranges: those of the side that is not active.
+  std::optional<OwnRanges> other_ranges;
   std::optional<Selection> selection;
   Cursor cursor;
 
@@ -81,7 +85,7 @@ struct ViewState {
   Settings settings() const { return settings(active); }
   /// Of the active side.
   double rate_hz() const { return has_input() ? side().recording()->rate_hz() : rate_without_input_hz; }
-  /// All that can be viewed, on either side.
+  /// All that can be viewed: on either side, or on the active one if it has its own ranges.
   Box limits() const;
   /// The active side in the selection's channel, or else in its first. It needs an input.
   Signal signal() const;

@@ -16,9 +16,10 @@ Aspects differences(const ViewState& a, const ViewState& b) {
     note(Aspect::arrangement, one.id != other.id);
   }
   note(Aspect::arrangement, a.active != b.active || a.comparison != b.comparison || a.sweep != b.sweep ||
-                                a.shows_waveform != b.shows_waveform);
-  note(Aspect::view, a.view != b.view);
-  note(Aspect::appearance, a.appearance != b.appearance);
+                                a.shows_waveform != b.shows_waveform ||
+                                a.other_ranges.has_value() != b.other_ranges.has_value());
+  note(Aspect::view, a.view != b.view || a.other_ranges != b.other_ranges);
+  note(Aspect::appearance, a.appearance != b.appearance || a.waveform != b.waveform);
   note(Aspect::selection, a.selection != b.selection);
   note(Aspect::cursor, a.cursor != b.cursor);
   return aspects;
@@ -53,10 +54,13 @@ bool Workspace::attempt(const std::function<void(ViewState&)>& edit) {
   try {
     ViewState next = state_;
     edit(next);
+    const bool changes_settings = differences(state_, next).testAnyFlags(scene_aspects & ~Aspects(Aspect::view));
     commit(std::move(next));
+    if (changes_settings) messages_.retract(std::exchange(refusal_, {}));
     return true;
   } catch (const UsageError&) {
-    messages_.report(std::current_exception());
+    messages_.retract(std::exchange(refusal_, sentence_for(std::current_exception())));
+    messages_.warn(refusal_);
     Q_EMIT changed(Aspect::refusal);
     return false;
   }

@@ -38,7 +38,8 @@ class Workspace : public QObject {
   /// with a warning instead, since the recording matters more. Emits `changed` before it returns, if anything did.
   void commit(ViewState next);
 
-  /// Commits what edit(copy of the state, arguments...) leaves. A refusal becomes a warning, and returns false.
+  /// Commits what edit(copy of the state, arguments...) leaves. A refusal returns false, and is a warning until the
+  /// next change of settings.
   template <class Edit, class... Arguments>
   bool change(Edit&& edit, Arguments&&... arguments) {
     return attempt([&](ViewState& next) { edit(next, arguments...); });
@@ -55,6 +56,7 @@ class Workspace : public QObject {
 
   Messages& messages_;
   ViewState state_;
+  QString refusal_;  ///< The last one, while it is on show.
 };
 
 }  // namespace hopscope

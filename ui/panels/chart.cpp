@@ -8,6 +8,7 @@
 #include <QHorizontalStackedBarSeries>
 #include <QLineSeries>
 
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -59,7 +60,7 @@ Chart::Chart(const QString& name, const QString& tip, QWidget* parent) : QWidget
   chart_->setBackgroundRoundness(0);
   chart_->legend()->hide();
   setMinimumSize(200, 120);
-  restyle();
+  TextSize::follow(this, [this](const QFontMetrics&) { restyle(); });
 }
 
 void Chart::set_curves(const std::vector<Curve>& curves, const Axis& across, const Axis& up) {
@@ -77,6 +78,7 @@ void Chart::set_curves(const std::vector<Curve>& curves, const Axis& across, con
       for (QAbstractAxis* axis : chart_->axes()) series->attachAxis(axis);
     }
     chart_->legend()->setAlignment(Qt::AlignRight);
+    chart_->legend()->layout()->setContentsMargins(0, 0, 0, 0);
     chart_->legend()->setVisible(curves.size() > 1);
     restyle();
   }
@@ -114,7 +116,7 @@ void Chart::changeEvent(QEvent* event) {
 void Chart::restyle() {
   const QColor ink = palette().color(QPalette::PlaceholderText);
   QFont small = font();
-  small.setPixelSize(11);
+  small.setPixelSize(TextSize::px(11));
   chart_->setBackgroundBrush(palette().base());
   chart_->setBackgroundPen(Qt::NoPen);
   chart_->legend()->setLabelColor(ink);

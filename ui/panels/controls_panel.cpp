@@ -17,6 +17,9 @@ constexpr int largest_size_stop = 16;
 constexpr int coarsest_hop_stop = 1;
 constexpr int finest_hop_stop = -6;
 
+/// In the list of ways to compare, after those of Comparison.
+constexpr int own_ranges_entry = 3;
+
 QSlider* slider(const QString& name, const QString& tip, int low, int high) {
   auto* widget = described(new QSlider(Qt::Horizontal), name, tip);
   widget->setRange(low, high);
@@ -77,11 +80,17 @@ void ControlsPanel::bind(QComboBox* box, const std::function<void(Analysis&, int
 }
 
 void ControlsPanel::add_comparison_row() {
-  comparison_ = choice_box(tr("Comparison"), tr("How A and B are shown (C, X, D)"),
-                           {tr("side by side"), tr("one at a time"), tr("difference, B − A")});
+  comparison_ =
+      choice_box(tr("Comparison"),
+                 tr("How A and B are shown (C, X, D). With own ranges (R), each has its time, frequency and dB range"),
+                 {tr("side by side"), tr("one at a time"), tr("difference, B − A"), tr("own ranges")});
   form_->addRow(tr("Compare"), comparison_);
-  connect(comparison_, &QComboBox::activated, this,
-          [this](int index) { context_.workspace.change(show_sides, static_cast<Comparison>(index + 1)); });
+  connect(comparison_, &QComboBox::activated, this, [this](int index) {
+    context_.workspace.change([index](ViewState& state) {
+      set_own_ranges(state, index == own_ranges_entry);
+      if (index != own_ranges_entry) show_sides(state, static_cast<Comparison>(index + 1));
+    });
+  });
 }
 
 void ControlsPanel::add_window_rows() {
@@ -122,7 +131,7 @@ void ControlsPanel::add_hop_rows() {
       slider(tr("Hop slider"), tr("To the left, frames overlap more (, and .)"), finest_hop_stop, coarsest_hop_stop);
   hop_ = number_box(tr("Hop in samples"), tip_of("hop"), 1, limits::max_hop, 0, "");
   hop_ms_ = number_box(tr("Hop in milliseconds"), tr("Time from one frame to the next"), 0.001, 1e9, 2, " ms");
-  overlap_ = number_box(title_of("overlap"), tip_of("overlap"), -9999, 100, 2, " %");
+  overlap_ = number_box(title_of("overlap"), tip_of("overlap"), 0, 100, 2, " %");
   auto_hop_ =
       described(new QCheckBox(tr("Auto")), tr("Automatic hop"), tr("A quarter of the size, and finer when zoomed in"));
   padding_ = choice_box(title_of("fft-size"), tip_of("fft-size"), {tr("none"), "2 ×", "4 ×", "8 ×"});
@@ -224,7 +233,8 @@ void ControlsPanel::refresh() {
   analysis_heading_->setText(
       (comparing ? tr("Analysis of %1").arg(context_.state().active == 0 ? 'A' : 'B') : tr("Analysis")).toUpper());
   show_row(comparison_, comparing);
-  comparison_->setCurrentIndex(static_cast<int>(context_.state().comparison) - 1);
+  comparison_->setCurrentIndex(context_.state().other_ranges ? own_ranges_entry
+                                                             : static_cast<int>(context_.state().comparison) - 1);
   smooth_->setChecked(context_.state().appearance.interpolation != Interpolation::none);
   const Analysis& analysis = context_.state().side().analysis;
   refresh_window(analysis);
@@ -260,7 +270,7 @@ void ControlsPanel::refresh_lengths(const Analysis& analysis) {
   show_stop(hop_slider_, hop / analysis.size);
   show_value(hop_, hop);
   show_value(hop_ms_, 1000 * hop / rate_hz);
-  show_value(overlap_, 100 * (1 - hop / analysis.size));
+  show_value(overlap_, std::max(0.0, 100 * (1 - hop / analysis.size)));
   auto_hop_->setChecked(analysis.hop == Analysis::auto_hop);
   const double doublings = std::log2(1.0 * analysis.fft_size() / analysis.size);
   padding_->setPlaceholderText(tr("to %1").arg(analysis.fft_size()));

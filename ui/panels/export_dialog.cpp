@@ -7,6 +7,7 @@
 #include "engine/render/layers.hpp"
 #include "ui/figure/ink.hpp"
 #include "ui/panels/dialogs.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -53,13 +54,14 @@ class ExportDialog final : public QDialog {
  private:
   void lay_out() {
     auto* fields = new QWidget;
-    fields->setFixedWidth(340);
+    fields->setFixedWidth(TextSize::px(340));
     QFormLayout* form = form_on(fields);
     form->addRow(tr("Size"), side_by_side({width_, height_, unit_}));
     form->addRow(tr("Resolution"), dpi_);
     form->addRow(tr("Theme"), theme_);
     form->addRow(tr("Title"), title_);
     form->addRow(has_caption_, caption_);
+    add_pane_captions(*form);
     form->addRow(tr("Font size"), font_);
     form->addRow(QString(), colour_bar_);
     form->addRow(QString(), bare_);
@@ -67,7 +69,7 @@ class ExportDialog final : public QDialog {
     QPushButton* copy =
         button(tr("Copy as command"), tr("Copy the 'hopscope render' line that makes this figure"), [this] {
           QGuiApplication::clipboard()->setText(QString::fromStdString(current().command.line("figure.png")));
-          note_->setText(tr("The command is on the clipboard."));
+          show_note(note_, tr("The command is on the clipboard."));
         });
     copy->setEnabled(plan_.has_command());
     form->addRow(copy);
@@ -78,6 +80,17 @@ class ExportDialog final : public QDialog {
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(preview_);
     layout->addWidget(fields);
+  }
+
+  void add_pane_captions(QFormLayout& form) {
+    if (!plan_.scene.panes.front().caption_has_settings) return;
+    for (const Pane& pane : plan_.scene.panes) {
+      const QString name = tr("Over %1").arg(display_text(pane.caption).section("   ", 0, 0));
+      auto* field = described(new QLineEdit, name, tr("Your own words over this panel"));
+      field->setPlaceholderText(tr("Its settings"));
+      connect(field, &QLineEdit::textChanged, this, [this] { preview(); });
+      form.addRow(name, pane_captions_.emplace_back(field));
+    }
   }
 
   double pixels_per(int unit) const { return std::array{1.0, dpi_->value() / 2.54, dpi_->value()}.at(unit); }
@@ -104,6 +117,9 @@ class ExportDialog final : public QDialog {
       plan.command.title = plan.scene.title = title_->text().toStdString();
     if (!has_caption_->isChecked() || !caption_->text().isEmpty())
       plan.command.caption = plan.scene.caption = has_caption_->isChecked() ? caption_->text().toStdString() : "";
+    for (std::size_t index = 0; index < pane_captions_.size(); ++index) {
+      plan.scene.panes[index].own_caption = pane_captions_[index]->text().toStdString();
+    }
     plan.command.colour_bar = plan.scene.has_colour_bar = colour_bar_->isChecked();
     if (font_->value() > 0) plan.command.page.font_pt = std::max(Page::min_font_pt, font_->value());
     return plan;
@@ -128,7 +144,7 @@ class ExportDialog final : public QDialog {
       return image;
     };
     const auto report = [this](const QString& text, bool can_save) {
-      note_->setText(text);
+      (can_save ? show_note : show_error)(note_, text);
       save_->setEnabled(can_save);
     };
     task_.run(
@@ -157,6 +173,7 @@ class ExportDialog final : public QDialog {
   QDoubleSpinBox* font_ =
       number_box(tr("Font size"), tr("Of all text; 0 lets the page's width decide"), 0, Page::max_font_pt, 1, " pt");
   QCheckBox* colour_bar_ = described(new QCheckBox(tr("Colour bar")), tr("Colour bar"), tr("Show the scale of levels"));
+  std::vector<QLineEdit*> pane_captions_;
   QLabel* note_ = note_label();
   QLabel* preview_ = described(new QLabel, tr("Preview"), tr("The figure, scaled to fit"));
   QPushButton* save_ = nullptr;

@@ -157,7 +157,7 @@ class GeneratorDialog final : public QDialog {
       workspace_.commit(std::move(next));
       problem_->clear();
     } catch (const UsageError&) {
-      problem_->setText(sentence_for(std::current_exception()));
+      show_error(problem_, sentence_for(std::current_exception()));
     }
   }
 

@@ -1,7 +1,12 @@
 #include "ui/panels/labels_panel.hpp"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
+#include <QKeyEvent>
 
+#include "engine/labels/table.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -13,9 +18,13 @@ LabelsPanel::LabelsPanel(Context& context) : context_(context), labels_(new Labe
   setSelectionBehavior(SelectRows);
   setSelectionMode(SingleSelection);
   setEditTriggers(DoubleClicked | EditKeyPressed);
-  setColumnWidth(LabelTableModel::text_column, 220);
   horizontalHeader()->setHighlightSections(false);
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+  setTabKeyNavigation(false);  // Or Tab would never leave the table.
+  TextSize::follow(this, [this](const QFontMetrics& text) {
+    verticalHeader()->setDefaultSectionSize(text.height() + 8);
+    horizontalHeader()->setDefaultSectionSize(TextSize::px(100));
+    setColumnWidth(LabelTableModel::text_column, TextSize::px(220));
+  });
   verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
 
   context.workspace.on_change(Aspect::selection, this, [this] { show_chosen(); });
@@ -28,6 +37,31 @@ LabelsPanel::LabelsPanel(Context& context) : context_(context), labels_(new Labe
                 hint == QAbstractItemDelegate::EditNextItem || hint == QAbstractItemDelegate::EditPreviousItem;
             if (!goes_to_next_cell) Q_EMIT editing_finished();
           });
+}
+
+bool LabelsPanel::event(QEvent* event) {
+  const bool is_key = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+  if (!is_key || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy)) return QTableView::event(event);
+  if (event->type() == QEvent::KeyPress) copy_chosen();
+  event->accept();
+  return true;
+}
+
+void LabelsPanel::copy_chosen() const {
+  const auto row = chosen_row();
+  if (!row) return context_.messages.remark(tr("Choose a row to copy."));
+  QStringList headings;
+  QStringList cells;
+  for (int column = 0; column < labels_->columnCount({}); ++column) {
+    const auto cell_of = [](const QVariant& value) {
+      return QString::fromStdString(
+          table::quote(table::guard_formula(value.toString().simplified().toStdString()), '\t'));
+    };
+    headings << cell_of(labels_->headerData(column, Qt::Horizontal, Qt::DisplayRole));
+    cells << cell_of(labels_->index(*row, column).data());
+  }
+  QGuiApplication::clipboard()->setText(headings.join('\t') + '\n' + cells.join('\t') + '\n');
+  context_.messages.remark(tr("The row is on the clipboard."));
 }
 
 std::optional<int> LabelsPanel::chosen_row() const {

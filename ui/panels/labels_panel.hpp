@@ -17,7 +17,12 @@ class LabelsPanel : public QTableView {
  Q_SIGNALS:
   void editing_finished();
 
+ protected:
+  bool event(QEvent* event) override;
+
  private:
+  /// With the headings, as a spreadsheet takes it.
+  void copy_chosen() const;
   std::optional<int> chosen_row() const;
   void show_chosen();
   void choose_row(const QItemSelection& selected);

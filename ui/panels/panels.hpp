@@ -6,8 +6,6 @@
 /// The panels that only show the models. Each is one file.
 namespace hopscope {
 
-/// The window's shape, response and overlap, with its figures of merit.
-Panel* make_inspector_panel(Context& context);
 Panel* make_selection_panel(Context& context);
 Panel* make_properties_panel(Context& context);
 /// Where the last picture's time went, and a race of the CPU against the GPU.

@@ -1,5 +1,4 @@
-#include <QHeaderView>
-#include <QTreeWidget>
+#include <QTextEdit>
 
 #include "engine/dsp/format.hpp"
 #include "ui/figure/ink.hpp"
@@ -12,14 +11,13 @@ namespace {
 class PropertiesPanel final : public Panel {
  public:
   explicit PropertiesPanel(Context& context) : context_(context) {
-    tree_->setColumnCount(2);
-    tree_->setHeaderHidden(true);
-    tree_->setRootIsDecorated(false);
-    tree_->setFrameShape(QFrame::NoFrame);
-    tree_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    text_->setReadOnly(true);
+    text_->setFrameShape(QFrame::NoFrame);
+    text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    text_->setFocusPolicy(Qt::StrongFocus);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(tree_);
+    layout->addWidget(text_);
     context.workspace.on_change(Aspect::input | Aspect::arrangement, this, [this] { invalidate(); });
   }
 
@@ -27,11 +25,12 @@ class PropertiesPanel final : public Panel {
   void refresh() override {
     const auto input = context_.state().side().input;
     if (input && std::exchange(shown_, input).lock() == input) return;
-    tree_->clear();
-    if (!input) return;
+    if (!input) return text_->clear();
+    QString html;
+    // Each value follows its name and wraps, even inside a word, so a narrow panel cuts nothing off.
     const auto add = [&](const std::string& name, const std::string& value) {
-      auto* item = new QTreeWidgetItem(tree_, {display_text(name), display_text(value)});
-      item->setToolTip(1, "<p>" + display_text(value).toHtmlEscaped() + "</p>");
+      html += QString("<p style='margin:0 4px 4px 16px; text-indent:-12px'><b>%1</b>&nbsp; %2</p>")
+                  .arg(display_text(name).toHtmlEscaped(), display_text(value).toHtmlEscaped());
     };
     const Recording& recording = *input->recording;
     const FileInfo& info = input->info;
@@ -45,10 +44,11 @@ class PropertiesPanel final : public Panel {
     for (const auto& tag : info.tags) add(tag.name, tag.value);
     for (const auto& field : info.guano) add("GUANO " + field.name, field.value);
     for (const auto& sentence : info.warnings) add("Warning", sentence);
+    text_->setHtml(html);
   }
 
   Context& context_;
-  QTreeWidget* tree_ = described(new QTreeWidget, tr("Properties"), tr("What the file says about itself"));
+  QTextEdit* text_ = described(new QTextEdit, tr("Properties"), tr("What the file says about itself"));
   std::weak_ptr<const Input> shown_;
 };
 

@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <QStyle>
 
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -22,7 +23,7 @@ QColor with_alpha(QColor colour, int alpha) {
 SizeCurve::SizeCurve(SharpnessModel& sharpness, const QSlider& slider) : sharpness_(sharpness), slider_(slider) {
   described(this, tr("Best size"),
             tr("How sharp the view or the selection is at each size. Click to take the best (Shift+A)"));
-  setFixedHeight(2 * fontMetrics().height() + 2);
+  TextSize::follow(this, [this](const QFontMetrics& text) { setFixedHeight(2 * text.height() + 2); });
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   setCursor(Qt::PointingHandCursor);
   setFocusPolicy(Qt::TabFocus);

@@ -100,6 +100,8 @@ QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
   }
   QLabel* note = note_label(tr("Click a cell to adopt its settings. Esc leaves the grid."));
   form->addRow(note);
+  for (const auto& row : rows)
+    QObject::connect(row.second, &QLineEdit::textChanged, note, [note, hint = note->text()] { show_note(note, hint); });
   add_buttons(dialog, tr("Show"), tr("Show the grid"), [=, &workspace] {
     try {
       std::vector<SweepAxis> axes;
@@ -111,7 +113,7 @@ QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
       dialog->accept();
       chosen(axes);
     } catch (const UsageError&) {
-      note->setText(sentence_for(std::current_exception()));
+      show_error(note, sentence_for(std::current_exception()));
     }
   });
   return dialog;

@@ -1,12 +1,19 @@
 #include "ui/panels/spectrum_panel.hpp"
 
+#include "ui/panels/text_size.hpp"
+
 namespace hopscope {
 
 SpectrumPanel::SpectrumPanel(Context& context) : context_(context), view_(new SpectrumView(context.pictures)) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(make_controls());
+  heading_ = new QBoxLayout(QBoxLayout::LeftToRight);
+  heading_->setContentsMargins(12, 2, 8, 3);
+  heading_->setSpacing(2);
+  heading_->addWidget(subject_, 1);
+  heading_->addWidget(make_controls());
+  layout->addLayout(heading_);
   layout->addWidget(view_, 1);
 
   connect(view_, &SpectrumView::band_requested, this, &SpectrumPanel::zoom);
@@ -22,7 +29,7 @@ SpectrumPanel::SpectrumPanel(Context& context) : context_(context), view_(new Sp
 QWidget* SpectrumPanel::make_controls() {
   described(subject_, tr("What the spectrum is of"),
             tr("In the plot, the wheel zooms, a drag pans, and a double click goes back to the picture's band"))
-      ->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+      ->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   low_db_ = number_box(tr("Spectrum's lowest level"), tr("The bottom of the plot"), -400, 399, 0, " dB");
   high_db_ = number_box(tr("Spectrum's highest level"), tr("The top of the plot"), -399, 400, 0, " dB");
   auto_db_ = described(new QCheckBox(tr("Auto")), tr("Automatic spectrum range"), tr("Follow the levels in the plot"));
@@ -45,16 +52,23 @@ QWidget* SpectrumPanel::make_controls() {
 
   auto* row = new QWidget;
   auto* layout = new QHBoxLayout(row);
-  layout->setContentsMargins(12, 2, 8, 3);
-  layout->addWidget(subject_, 1);
+  layout->setContentsMargins({});
   for (QDoubleSpinBox* field : {low_db_, high_db_}) {
     field->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     layout->addWidget(field);
   }
   layout->addWidget(auto_db_);
   layout->addWidget(holds);
+  layout->addStretch();
   layout->addWidget(button(tr("Export the spectrum…"), tr("As a figure or a table"), [this] { request_export(); }));
   return row;
+}
+
+/// In a narrow panel the subject gets a line of its own.
+void SpectrumPanel::resizeEvent(QResizeEvent* event) {
+  heading_->setDirection(width() < TextSize::px(720) ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+  heading_->setStretch(0, heading_->direction() == QBoxLayout::LeftToRight ? 1 : 0);
+  Panel::resizeEvent(event);
 }
 
 Viewport SpectrumPanel::band() const { return zoom_.value_or(followed_); }

@@ -21,6 +21,9 @@ class SpectrumPanel final : public Panel {
   /// The plot has a title and a caption.
   void export_requested(const hopscope::SpectrumPlot& plot, const hopscope::Spectra& spectra);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   QWidget* make_controls();
   Viewport band() const;
@@ -33,6 +36,7 @@ class SpectrumPanel final : public Panel {
   void redraw();
 
   Context& context_;
+  QBoxLayout* heading_ = nullptr;
   SpectrumView* view_;
   QLabel* subject_ = plain_label();
   QDoubleSpinBox* low_db_ = nullptr;

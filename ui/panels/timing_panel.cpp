@@ -1,6 +1,7 @@
 #include "engine/session/race.hpp"
 #include "ui/panels/chart.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -14,7 +15,7 @@ class TimingPanel final : public Panel {
     form->addRow(button(tr("Race CPU and GPU"), tr("Make the current view from scratch on each, counting transfers"),
                         [this] { start_race(); }));
     form->addRow(verdict_);
-    side->setFixedWidth(250);
+    TextSize::follow(side, [side](const QFontMetrics&) { side->setFixedWidth(TextSize::px(250)); });
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(chart_, 1);

@@ -4,6 +4,7 @@
 
 #include "ui/panels/dialogs.hpp"
 #include "ui/panels/number_box.hpp"
+#include "ui/panels/text_size.hpp"
 
 namespace hopscope {
 namespace {
@@ -27,7 +28,7 @@ QDoubleSpinBox* number_box(const QString& name, const QString& tip, double low, 
   box->setAlignment(Qt::AlignRight);
   box->setCorrectionMode(QAbstractSpinBox::CorrectToNearestValue);
   box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  box->setMinimumWidth(64);
+  TextSize::follow(box, [box](const QFontMetrics&) { box->setMinimumWidth(TextSize::px(64)); });
   return box;
 }
 
@@ -60,13 +61,24 @@ QLabel* note_label(const QString& text) {
   return label;
 }
 
+void show_note(QLabel* label, const QString& text) {
+  label->setForegroundRole(QPalette::PlaceholderText);
+  label->setText(text);
+}
+
+void show_error(QLabel* label, const QString& text) {
+  label->setForegroundRole(QPalette::BrightText);
+  label->setText(text);
+}
+
 QLabel* heading(const QString& text) {
   QLabel* label = note_label(text.toUpper());
-  QFont font = label->font();
-  font.setPointSizeF(font.pointSizeF() * 0.85);
-  font.setBold(true);
-  font.setLetterSpacing(QFont::PercentageSpacing, 108);
-  label->setFont(font);
+  TextSize::follow(label, [label](const QFontMetrics&) {
+    QFont font = scaled_font(0.85);
+    font.setBold(true);
+    font.setLetterSpacing(QFont::PercentageSpacing, 108);
+    label->setFont(font);
+  });
   label->setContentsMargins(0, 7, 0, 0);
   return label;
 }
@@ -86,6 +98,12 @@ QFormLayout* form_on(QWidget* widget) {
   form->setVerticalSpacing(5);
   form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   return form;
+}
+
+void keep_wide_enough(QWidget* widget, const QString& longest_text, int more_px) {
+  TextSize::follow(widget, [=](const QFontMetrics& metrics) {
+    widget->setFixedWidth(metrics.horizontalAdvance(longest_text) + more_px);
+  });
 }
 
 void show_value(QDoubleSpinBox* box, double value) {

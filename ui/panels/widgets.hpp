@@ -33,10 +33,16 @@ QPushButton* button(const QString& text, const QString& tip, const std::function
 /// Never takes its text for HTML.
 QLabel* plain_label(const QString& text = {});
 QLabel* note_label(const QString& text = {});
+/// Puts an ordinary note, or an error that stands out, into such a label.
+void show_note(QLabel* label, const QString& text);
+void show_error(QLabel* label, const QString& text);
 QLabel* heading(const QString& text);
 /// Widgets side by side, sharing the width.
 QWidget* side_by_side(std::initializer_list<QWidget*> widgets);
 QFormLayout* form_on(QWidget* widget);
+
+/// Fixes the width to that of this text and some pixels more, at any size of text.
+void keep_wide_enough(QWidget* widget, const QString& longest_text, int more_px);
 
 /// Shows a value without reporting it as a change, and without disturbing one that is being typed.
 void show_value(QDoubleSpinBox* box, double value);

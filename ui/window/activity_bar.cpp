@@ -7,7 +7,7 @@ namespace hopscope {
 ActivityBar::ActivityBar(Activities& activities)
     : progress_(described(new QProgressBar, tr("Progress"), tr("Work in the background"))),
       cancel_(button(tr("Cancel"), tr("Stop this work"), [this, &activities] { activities.cancel(QString(title_)); })) {
-  progress_->setFixedWidth(fontMetrics().horizontalAdvance(tr("Saving settings 100 %")) + 16);
+  keep_wide_enough(progress_, tr("Saving settings 100 %"), 16);
   cancel_->setFocusPolicy(Qt::TabFocus);  // A click should not take the keys from the picture.
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(0, 0, 6, 0);

@@ -64,6 +64,17 @@ void add_comparing(QMenu* menu, const WindowParts& parts) {
       context.messages.remark(tr("There is nothing to subtract yet. Press C to pin these settings as A."));
     context.workspace.change(show_sides, now == Comparison::difference ? Comparison::beside : Comparison::difference);
   });
+  const auto add_while_comparing = [&](const QString& text, Qt::Key key, void (*edit)(ViewState&)) {
+    Workspace& workspace = parts.context.workspace;
+    QAction* action = Actions::add_anytime(menu, text, key, [&workspace, edit] { workspace.change(edit); });
+    action->setEnabled(false);
+    workspace.on_change(Aspect::arrangement, action,
+                        [&workspace, action] { action->setEnabled(workspace.state().comparison != Comparison::off); });
+  };
+  add_while_comparing(tr("Own ranges for A and B, or shared"), Qt::Key_R,
+                      [](ViewState& state) { set_own_ranges(state, !state.other_ranges); });
+  add_while_comparing(tr("Change the other side"), Qt::Key_G,
+                      [](ViewState& state) { activate_side(state, 1 - state.active); });
   QAction* sweep = parts.actions.add(menu, tr("Sweep…"), Qt::Key_S, [parts] {
     make_sweep_dialog(parts.context.workspace, &parts.window, [parts](const std::vector<SweepAxis>& axes) {
       parts.guard.change([axes](ViewState& state) { set_sweep(state, axes); });

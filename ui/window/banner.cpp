@@ -19,6 +19,7 @@ Banner::Banner(const Messages& messages) : label_(plain_label()) {
   hide();
 
   connect(&messages, &Messages::warned, this, &Banner::add);
+  connect(&messages, &Messages::retracted, this, &Banner::remove);
   connect(&messages, &Messages::cleared, this, &Banner::dismiss);
 }
 
@@ -39,6 +40,12 @@ void Banner::add(const QString& sentence) {
   if (sentences_.size() > most_sentences) sentences_.removeFirst();
   label_->setText(text());
   show();
+}
+
+void Banner::remove(const QString& sentence) {
+  if (sentences_.removeAll(sentence) == 0) return;
+  label_->setText(text());
+  setVisible(!sentences_.isEmpty());
 }
 
 void Banner::dismiss() {

@@ -6,7 +6,8 @@
 
 namespace hopscope {
 
-/// Warnings and errors, above the picture. It never takes the focus, and stays until it is dismissed.
+/// Warnings and errors, above the picture. It never takes the focus, and stays until it is dismissed or they
+/// no longer hold.
 class Banner : public QWidget {
   Q_OBJECT
  public:
@@ -19,6 +20,7 @@ class Banner : public QWidget {
 
  private:
   void add(const QString& sentence);
+  void remove(const QString& sentence);
 
   QLabel* label_;
   QStringList sentences_;

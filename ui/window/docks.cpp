@@ -5,6 +5,7 @@
 #include <QToolBar>
 
 #include "ui/panels/controls_panel.hpp"
+#include "ui/panels/inspector_panel.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/spectrum_panel.hpp"
 
@@ -49,12 +50,14 @@ Docks::Docks(QMainWindow& window, Context& context) : window_(window), labels_(n
 
   QDockWidget* controls = add("controls", QObject::tr("Settings"), new Scrolling(new ControlsPanel(context)), right);
   QDockWidget* spectrum = add("spectrum", QObject::tr("Spectrum"), new SpectrumPanel(context), bottom);
-  add("inspector", QObject::tr("Window inspector"), make_inspector_panel(context), bottom);
+  auto* inspector_panel = new InspectorPanel(context);
+  QDockWidget* inspector = add("inspector", QObject::tr("Window inspector"), inspector_panel, bottom);
   add("selection", QObject::tr("Selection"), new Scrolling(make_selection_panel(context)), right);
   labels_dock_ = add("labels", QObject::tr("Labels"), labels_, bottom);
   add("properties", QObject::tr("Properties"), make_properties_panel(context), right);
   add("timing", QObject::tr("Timing"), make_timing_panel(context), bottom);
 
+  offer_side_by_side(inspector_panel->beside_spectrum(), *spectrum, *inspector);
   for (QDockWidget* dock : docks_) dock->setVisible(dock == controls || dock == spectrum);
   window.resizeDocks({controls}, {controls->widget()->minimumWidth()}, Qt::Horizontal);
   window.resizeDocks({spectrum}, {bottom_height_px}, Qt::Vertical);
@@ -72,6 +75,30 @@ QDockWidget* Docks::add(const char* name, const QString& title, QWidget* panel, 
       std::ranges::find_if(docks_, [&](QDockWidget* other) { return window_.dockWidgetArea(other) == area; });
   if (first != docks_.end() && area == Qt::BottomDockWidgetArea) window_.tabifyDockWidget(*first, dock);
   return docks_.emplace_back(dock);
+}
+
+void Docks::offer_side_by_side(QCheckBox& wish, QDockWidget& left, QDockWidget& right) {
+  QObject::connect(&wish, &QCheckBox::clicked, &right, [&window = window_, &left, &right](bool beside) {
+    const int height_px = right.height();
+    left.show();
+    if (beside) {
+      window.addDockWidget(window.dockWidgetArea(&left), &right, Qt::Horizontal);
+      window.resizeDocks({&left, &right}, {1, 1}, Qt::Horizontal);
+    } else {
+      window.tabifyDockWidget(&left, &right);
+    }
+    (beside ? left : right).raise();
+    window.resizeDocks({&right}, {height_px}, Qt::Vertical);
+  });
+
+  // Panels can also be dragged there, or come back there from the last run.
+  const auto show_truth = [&wish, &left, &right] {
+    wish.setChecked(!left.visibleRegion().isEmpty() && !right.visibleRegion().isEmpty());
+  };
+  for (const QDockWidget* dock : {&left, &right}) {
+    QObject::connect(dock, &QDockWidget::visibilityChanged, &wish, show_truth, Qt::QueuedConnection);
+    QObject::connect(dock, &QDockWidget::dockLocationChanged, &wish, show_truth, Qt::QueuedConnection);
+  }
 }
 
 QByteArray Docks::layout() const { return put_away_ ? *put_away_ : window_.saveState(layout_version); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QDockWidget>
 #include <QMainWindow>
 
@@ -28,6 +29,7 @@ class Docks {
  private:
   /// The name is stored with the window's layout, so it must never change.
   QDockWidget* add(const char* name, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+  void offer_side_by_side(QCheckBox& wish, QDockWidget& left, QDockWidget& right);
 
   QMainWindow& window_;
   std::vector<QDockWidget*> docks_;

@@ -28,6 +28,8 @@ struct WindowParts {
 
 void add_file_feature(const WindowParts& parts);
 void add_view_feature(const WindowParts& parts);
+/// Part of the view's.
+void add_waveform_menu(QMenu* menu, const WindowParts& parts);
 void add_analysis_feature(const WindowParts& parts);
 void add_sound_feature(const WindowParts& parts);
 void add_label_feature(const WindowParts& parts);

@@ -39,6 +39,7 @@ void add_opening(QMenu* menu, const WindowParts& parts) {
   Actions::add_anytime(menu, tr("Show the demo"), tr("Ctrl+D"), [&opener] { opener.open_demo(); });
   parts.actions.add(menu, tr("Open again"), Qt::Key_F5, [&opener] { opener.open_again(); });
   parts.actions.add(menu, tr("Close"), tr("Ctrl+W"), [parts] {
+    if (!parts.guard.holds_up_quitting()) parts.context.messages.clear();
     parts.guard.change(lesson_in(parts.context.state()) != nullptr ? end_lesson : close_inputs);
   });
 }

@@ -70,9 +70,13 @@ ViewState LeaveGuard::outcome_of(const Request& request) const {
 }
 
 OpenDocument* LeaveGuard::unsaved_document(const Request& request) const {
-  const bool leaves_side_a = outcome_of(request).sides[0].recording() != context_.state().sides[0].recording();
+  const ViewState next = outcome_of(request);
   for (OpenDocument* document : context_.labels.all_documents()) {
-    const bool is_left = request.is_quitting || (leaves_side_a && document == context_.labels.document());
+    const auto is_dropped_with = [&](int side_index) {
+      return document == context_.labels.document_of(side_index) &&
+             !next.shows(context_.state().sides.at(side_index).recording());
+    };
+    const bool is_left = request.is_quitting || is_dropped_with(0) || is_dropped_with(1);
     if (is_left && document->has_unsaved_edits()) return document;
   }
   return nullptr;

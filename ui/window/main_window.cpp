@@ -1,5 +1,6 @@
 #include "ui/window/main_window.hpp"
 
+#include <fmt/core.h>
 #include <QCloseEvent>
 #include <QLineEdit>
 #include <QMenuBar>
@@ -145,6 +146,7 @@ void MainWindow::restore_layout() {
     resize(first_size.boundedTo(screen()->availableSize()));
   docks_.restore(QByteArray::fromBase64(stored["docks"].c_str()));
   actions_.restore_switches(context_.preferences.get().window);
+  if (const auto share = to_number(stored["waveform_share"])) context_.workspace.change(set_waveform_share, *share);
 
   const std::string& problem = context_.preferences.get().problem;
   if (!problem.empty()) context_.messages.warn(QString::fromStdString(problem));
@@ -153,6 +155,7 @@ void MainWindow::restore_layout() {
 void MainWindow::store_layout() {
   auto stored = actions_.stored_switches();
   stored["theme"] = name_of(context_.pictures.theme());
+  if (const auto& share = context_.state().waveform.share) stored["waveform_share"] = fmt::format("{}", *share);
   stored["geometry"] = saveGeometry().toBase64().toStdString();
   stored["docks"] = docks_.layout().toBase64().toStdString();
   context_.preferences.update([stored](Preferences& preferences) { preferences.window = stored; });

@@ -76,7 +76,7 @@ ExportPlan Saver::plan() const {
                               .settings = state.settings(),
                               .sweep = state.sweep,
                               .page = page_,
-                              .waveform = state.shows_waveform,
+                              .waveform = state.shows_waveform ? std::optional(state.waveform) : std::nullopt,
                               .labels = context_.labels.labels(),
                               .labels_path = context_.labels.path()},
                   .scene = context_.pictures.scene_to_export()};
@@ -187,11 +187,12 @@ bool Saver::has_saved_whole(const std::shared_ptr<const Recording>& recording) c
 
 void Saver::import_labels(const fs::path& path) {
   run(tr("Importing"),
-      [this, path, input = context_.state().sides[0].input](const JobControl& job, Warnings& warnings) -> Done {
+      [this, path, input = context_.state().side().input](const JobControl& job, Warnings& warnings) -> Done {
         LabelSet set = for_recording(read_labels(path, warnings, {.stop = job.stop}), input->spec.name(), warnings);
         return [this, input, labels = std::make_shared<const LabelList>(LabelList::of(std::move(set)))] {
-          if (context_.state().sides[0].recording() != input->recording) {
-            return context_.messages.warn(tr("The labels were not imported, since their recording is no longer open."));
+          if (context_.state().side().recording() != input->recording) {
+            return context_.messages.warn(
+                tr("The labels were not imported, since their recording is no longer the active one."));
           }
           context_.labelling.import(labels);
           context_.messages.remark(tr("Read %n label(s).", nullptr, static_cast<int>(labels->entries.size())));
@@ -201,7 +202,7 @@ void Saver::import_labels(const fs::path& path) {
 
 void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, LabelFormat format, const Done& done) {
   // Labels that were left behind unsaved belong to a recording whose rate is no longer known.
-  const auto recording = labels == context_.labels.labels() ? context_.state().sides[0].recording() : nullptr;
+  const auto recording = labels == context_.labels.labels() ? context_.state().side().recording() : nullptr;
   const auto nyquist_hz = recording ? std::optional(recording->rate_hz() / 2.0) : std::nullopt;
   const auto writing = [labels, path, format, nyquist_hz, own_file = context_.labels.path()](const JobControl& job,
                                                                                              Warnings& warnings) {

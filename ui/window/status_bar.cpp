@@ -1,6 +1,7 @@
 #include "ui/window/status_bar.hpp"
 
 #include "engine/dsp/format.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/activity_bar.hpp"
 
@@ -24,7 +25,6 @@ StatusBar::StatusBar(Context& context)
   readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   path_->setWordWrap(false);
   path_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  path_->setFixedSize(fontMetrics().averageCharWidth() * 72, fontMetrics().height() + 4);
   addWidget(readout_, 1);
   addPermanentWidget(path_);
   for (int count = 0; count < activity_bar_count; ++count) {
@@ -32,7 +32,10 @@ StatusBar::StatusBar(Context& context)
     insertPermanentWidget(2, bar);  // The first is the rightmost, so no bar moves when another appears.
     bar->clear();
   }
-  setFixedHeight(activity_bars_.front()->sizeHint().height() + 4);  // The picture must not resize when work starts.
+  TextSize::follow(this, [this](const QFontMetrics& text) {
+    path_->setFixedSize(text.averageCharWidth() * 72, text.height() + 4);
+    setFixedHeight(text.height() + 14);  // The picture must not resize when work starts.
+  });
 
   connect(&context.readings, &Readings::pointer_read, this, &StatusBar::show_readout);
   connect(&context.readings, &Readings::selection_measured, this, &StatusBar::show_readout);

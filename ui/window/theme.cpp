@@ -62,6 +62,7 @@ void apply_theme(Theme theme, PictureModel& pictures) {
   palette.setColor(QPalette::PlaceholderText, style.faint_ink);
   palette.setColor(QPalette::Highlight, QColor(dark ? 0x1F76A3 : 0x0A6FAB));
   palette.setColor(QPalette::HighlightedText, Qt::white);
+  palette.setColor(QPalette::BrightText, style.alarm);
   palette.setColor(QPalette::Link, style.accent);
   if (dynamic_cast<CalmStyle*>(QApplication::style()) == nullptr) QApplication::setStyle(new CalmStyle);
   QApplication::setPalette(palette);

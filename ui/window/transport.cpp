@@ -5,6 +5,7 @@
 #include <QSlider>
 
 #include "engine/dsp/format.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/icons.hpp"
 
@@ -61,11 +62,16 @@ Transport::Transport(Context& context, QMainWindow& window)
   connect(&player_, &Player::stopped, this, [this] {
     show_playing();
     context_.marks.set(&Marks::playhead_s, std::nullopt);
+    if (!player_.is_playing()) turn_pages_back();
   });
   context.workspace.on_change(Aspect::recording, this, [this] {
+    first_page_.reset();
     if (!context_.state().shows(playing_.lock())) player_.stop();
   });
-  connect(&context.navigator, &Navigator::navigated, this, [this] { following_ = false; });
+  connect(&context.navigator, &Navigator::navigated, this, [this] {
+    following_ = false;
+    first_page_.reset();
+  });
 }
 
 QAction* Transport::add_switch(const char* icon, const QString& text, const QKeySequence& key, const QString& tip) {
@@ -84,7 +90,9 @@ void Transport::add_clock() {
   clock_ = described(plain_label(), tr("Position"), tr("Of the playhead, or else of the cursor"));
   clock_->setAlignment(Qt::AlignCenter);
   // A fixed size keeps a new text from laying the window out again.
-  clock_->setFixedSize(fontMetrics().horizontalAdvance(" 00:00:00.00 "), fontMetrics().height());
+  TextSize::follow(clock_, [this](const QFontMetrics& text) {
+    clock_->setFixedSize(text.horizontalAdvance(" 00:00:00.00 "), text.height());
+  });
   addWidget(clock_);
   context_.workspace.on_change(Aspect::cursor, this, [this] { show_time(); });
   show_time();
@@ -98,7 +106,7 @@ void Transport::add_speed() {
   speed_box_->setEditable(true);
   speed_box_->setInsertPolicy(QComboBox::NoInsert);
   speed_box_->setCompleter(nullptr);
-  speed_box_->setFixedWidth(fontMetrics().horizontalAdvance("1/100 ×") + 34);
+  keep_wide_enough(speed_box_, "1/100 ×", 34);
   addWidget(speed_box_);
   set_speed(1);
 
@@ -130,7 +138,7 @@ void Transport::add_heterodyne() {
   const QString tip = tr("A sound this far from here is heard at that pitch");
   tuning_khz_ = number_box(tr("Heterodyne frequency"), tip, 0.1, 50000, 1, " kHz");
   tuning_khz_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-  tuning_khz_->setFixedWidth(fontMetrics().horizontalAdvance("000.0 kHz") + 16);
+  keep_wide_enough(tuning_khz_, "000.0 kHz", 16);
   auto* dial = described(new QDial, tr("Heterodyne dial"), tip);
   dial->setFixedSize(28, 28);
   dial->setFocusPolicy(Qt::TabFocus);
@@ -211,8 +219,20 @@ void Transport::follow(double seconds) {
   const Viewport& view = context_.state().view;
   const bool in_view = seconds >= view.start_s - 1e-6 && seconds <= view.end_s + 1e-6;
   following_ = following_ || in_view;
-  if (following_ && !in_view)
-    context_.navigator.scroll_to(std::min(seconds, context_.state().limits().end_s - view.duration_s()), 0.001);
+  constexpr double shortest_page_s = 0.25;  // Pages that turn faster than this would only flicker.
+  if (!following_ || in_view || view.duration_s() / speed_ < shortest_page_s) return;
+  if (!first_page_) first_page_ = view;
+  context_.navigator.scroll_to(std::min(seconds, context_.state().limits().end_s - view.duration_s()), 0.001);
+}
+
+/// Back to where the cursor or the selection is, unless the user has moved on.
+void Transport::turn_pages_back() {
+  const auto page = std::exchange(first_page_, std::nullopt);
+  if (!page) return;
+  Viewport view = context_.state().view;
+  view.start_s = page->start_s;
+  view.end_s = page->end_s;
+  context_.navigator.set_view(view, Navigator::Move::jump);  // So Backspace leads to where playing ended.
 }
 
 }  // namespace hopscope

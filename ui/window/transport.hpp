@@ -34,6 +34,7 @@ class Transport : public ToolBar {
   void play(double from_s);
   void replay();
   void follow(double seconds);
+  void turn_pages_back();
 
   Context& context_;
   QAction* play_ = nullptr;
@@ -48,6 +49,7 @@ class Transport : public ToolBar {
   std::weak_ptr<const Recording> playing_;
   double position_s_ = 0;
   bool following_ = true;
+  std::optional<Box> first_page_;  ///< Set once playing has turned it.
   Player player_;
 };
 

@@ -1,6 +1,7 @@
 #include <QMenuBar>
 
 #include "engine/settings/option_table.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/features.hpp"
 #include "ui/window/theme.hpp"
@@ -62,9 +63,9 @@ void add_switches(QMenu* menu, const WindowParts& parts) {
       .add_stored_switch("overview", menu, tr("Overview"), Qt::Key_O,
                          [&context](bool on) { context.traces.show_overview(on); })
       ->setChecked(context.traces.shows_overview());
-  actions.add_stored_switch("waveform", menu, tr("Waveform"), Qt::Key_V, [&context](bool on) {
-    context.workspace.change([on](ViewState& state) { state.shows_waveform = on; });
-  });
+  QMenu* waveform = menu->addMenu(tr("Waveform"));
+  add_waveform_menu(waveform, parts);
+  parts.picture_menu.addMenu(waveform);
   actions.add_stored_switch("harmonics", menu, tr("Harmonic cursor"), Qt::Key_H,
                             [&context](bool on) { context.marks.set(&Marks::harmonics, on); });
   actions.add_stored_switch("window_outline", menu, tr("Window outline at the pointer"), Qt::Key_E,
@@ -92,6 +93,10 @@ void add_view_feature(const WindowParts& parts) {
   QMenu* menu = parts.window.menuBar()->addMenu(tr("&View"));
   add_zooming(menu, parts);
   add_panning(menu->addMenu(tr("Pan")), parts);
+  parts.actions.add(menu, tr("Select all in view"), tr("Ctrl+A"), [&workspace = parts.context.workspace] {
+    workspace.change(select_box,
+                     Selection{.box = workspace.state().view, .channel = workspace.state().signal().channel});
+  });
   parts.actions.add(menu, tr("Clear the selection"), Qt::Key_Escape, [parts] {
     parts.context.workspace.change([](ViewState& state) {
       if (!state.selection) state.sweep.clear();
@@ -107,6 +112,11 @@ void add_view_feature(const WindowParts& parts) {
   Actions::add_anytime(menu, tr("Switch between light and dark"), tr("Ctrl+T"), [&pictures = parts.context.pictures] {
     apply_theme(pictures.theme() == Theme::dark ? Theme::light : Theme::dark, pictures);
   });
+  parts.actions.add_stored_switch("large_text", menu, tr("Large text"), tr("Ctrl+Shift+T"),
+                                  [&pictures = parts.context.pictures](bool on) {
+                                    TextSize::set_zoom(on ? TextSize::large_zoom : 1);
+                                    pictures.set_text_zoom(TextSize::zoom());
+                                  });
 }
 
 }  // namespace hopscope

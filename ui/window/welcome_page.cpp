@@ -4,6 +4,7 @@
 #include <QShortcut>
 
 #include "ui/figure/ink.hpp"
+#include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -52,9 +53,7 @@ class RecentFiles final : public QListWidget {
 QWidget* make_welcome_page(Opener& opener, const PreferenceStore& preferences) {
   const auto tr = [](const char* text) { return QObject::tr(text); };
   QLabel* name = plain_label("Hopscope");
-  QFont font = name->font();
-  font.setPointSizeF(font.pointSizeF() * 2.6);
-  name->setFont(font);
+  TextSize::follow(name, [name](const QFontMetrics&) { name->setFont(scaled_font(2.6)); });
   QLabel* hint = note_label(tr("Drop a recording here, or"));
   hint->setWordWrap(false);
 
