@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "engine/audio/folder.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/output_file.hpp"
 #include "engine/base/text.hpp"
@@ -28,44 +29,6 @@ std::string fill(std::string_view pattern, const std::map<std::string, std::stri
     pattern.remove_prefix(found != values.end() ? found->first.size() : 1);
   }
   return text;
-}
-
-/// In a folder the name decides, since notes, tables and earlier figures lie beside the recordings.
-bool is_recording(const fs::path& path) {
-  static const std::set<std::string> extensions{".wav",  ".wave", ".bwf", ".rf64", ".w64",  ".flac", ".ogg", ".oga",
-                                                ".opus", ".mp3",  ".mp2", ".aif",  ".aiff", ".aifc", ".caf", ".au",
-                                                ".snd",  ".m4a",  ".aac", ".mp4",  ".mov",  ".webm", ".mka", ".mkv",
-                                                ".wma",  ".amr",  ".wv",  ".ape",  ".sph",  ".raw",  ".pcm"};
-  return !path.filename().string().starts_with('.') && extensions.contains(to_lower(path.extension().string()));
-}
-
-/// Links to folders are not followed. A folder that cannot be read adds a sentence to `problems`.
-void collect_recordings(const fs::path& folder, std::vector<fs::path>& paths, std::vector<std::string>& problems) {
-  std::error_code error;
-  std::vector<fs::path> subfolders;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    std::error_code reported_by_opening;
-    if (!entry->is_directory(reported_by_opening)) {
-      if (is_recording(entry->path())) paths.push_back(entry->path());
-    } else if (!entry->is_symlink(reported_by_opening)) {
-      subfolders.push_back(entry->path());
-    }
-  }
-  if (error) problems.emplace_back(FileError("read", folder.string(), to_lower(error.message())).what());
-
-  std::sort(subfolders.begin(), subfolders.end());
-  for (const fs::path& subfolder : subfolders) collect_recordings(subfolder, paths, problems);
-}
-
-std::vector<fs::path> recordings_in(const fs::path& folder, std::vector<std::string>& problems) {
-  const std::size_t earlier_problems = problems.size();
-  std::vector<fs::path> paths;
-  collect_recordings(folder, paths, problems);
-  if (paths.empty() && problems.size() == earlier_problems) {
-    problems.emplace_back(FileError("open", folder.string(), "it is a folder with no recordings in it").what());
-  }
-  std::sort(paths.begin(), paths.end());
-  return paths;
 }
 
 void refuse_clashes(const std::vector<BatchItem>& items) {
@@ -114,7 +77,7 @@ Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool
     if (!has_placeholders(pattern))
       throw FileError("open", input.path.string(), "it is a folder; to render all of it, put {name} in -o");
     for (const auto& path : recordings_in(input.path, batch.problems))
-      add({path, input.raw, {}}, path.lexically_relative(input.path).parent_path());
+      add({path, input.raw, {}, input.overrides}, path.lexically_relative(input.path).parent_path());
   }
   refuse_clashes(batch.items);
   return batch;

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "engine/base/errors.hpp"
+#include "engine/settings/notes.hpp"
 
 namespace hopscope {
 namespace {
@@ -40,7 +41,7 @@ void warn(const std::vector<std::string>& sentences) {
 }
 
 Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
-  Input input = open_input(spec, stop);
+  Input input = open_with_notes(spec, stop);
   const auto warn_of_file = [path = spec.path.string()](const std::string& sentence) {
     warn(fmt::format("'{}': {}", path, sentence));
   };
@@ -81,6 +82,10 @@ int guarded(const std::function<int()>& action, const std::string& context) {
   } catch (const UsageError& error) {
     return fail(2, error.what());
   } catch (const FileError& error) {
+    if (error.fault() == FileFault::unknown_columns) {
+      const std::string cause = error.cause() + "; name the columns in order, as in --columns start_s,end_s,label";
+      return fail(1, FileError("read", error.file(), cause).what());
+    }
     if (error.fault() != FileFault::headerless) return fail(1, error.what());
     const std::string cause = error.cause() + "; for headerless samples give --raw-format, --rate and --channels";
     return fail(1, FileError("open", error.file(), cause).what());

@@ -14,6 +14,19 @@ Json to_object(const std::vector<FileInfo::Tag>& tags) {
   return object;
 }
 
+/// A whole number stays one in the text, as scripts expect of a rate.
+Json whole_if_possible(double value) { return value == std::floor(value) ? Json(std::llround(value)) : Json(value); }
+
+Json gaps_of(const Recording& recording) {
+  Json list = Json::array();
+  const SharedGaps gaps = recording.gaps();
+  for (const Range gap : gaps->all()) {
+    list.push_back({{"start_s", static_cast<double>(gap.begin) / recording.rate_hz()},
+                    {"end_s", static_cast<double>(gap.end) / recording.rate_hz()}});
+  }
+  return list;
+}
+
 }  // namespace
 
 int run_info(const Words& words) {
@@ -21,16 +34,25 @@ int run_info(const Words& words) {
   line.option("json", nullptr, "Print one JSON object");
   add_input_options(line);
   if (!line.parse(words)) return 0;
-  const Input input = open_and_warn(read_one_input(line), stop_on_interrupt());
-  const FileInfo& info = input.info;
+  const auto stop = stop_on_interrupt();
+  const Input input = open_and_warn(read_one_input(line), stop);
+  FileInfo info = input.info;
+  find_all_gaps(*input.recording, stop);
+  input.recording->faults().listen([&](const std::string& sentence) { info.warn(sentence); });
+  const auto& start = info.start;
   const Json fields{{"file", input.spec.synth ? input.spec.name() : input.spec.path.string()},
                     {"format", info.format},
                     {"encoding", info.encoding},
-                    {"sample_rate", input.recording->rate_hz()},
+                    {"sample_rate", whole_if_possible(input.recording->rate_hz())},
                     {"channels", input.recording->channels()},
                     {"frames", input.recording->length()},
                     {"duration", input.recording->duration_s()},
                     {"start_time", info.start ? Json(info.start_text()) : Json()},
+                    {"utc_offset", start && start->utc_offset_min ? Json(start->offset_text()) : Json()},
+                    {"start_time_source", start ? Json(name_of(start->source)) : Json()},
+                    {"time_expansion", whole_if_possible(info.time_base.expansion)},
+                    {"audio_tracks", info.audio_tracks},
+                    {"gaps", gaps_of(*input.recording)},
                     {"tags", to_object(info.tags)},
                     {"guano", to_object(info.guano)},
                     {"warnings", info.warnings}};

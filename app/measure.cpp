@@ -60,7 +60,7 @@ int run_measure(const Words& words) {
   const Settings settings = settings_for(choice, input.recording, engine, stop);
   if (settings.analysis != settings.analysis.plain())
     throw UsageError("'measure' always uses the plain STFT, so it takes no other --method.");
-  const auto labels = read_label_option(line, input.spec);
+  const auto labels = read_label_option(line, input);
   const auto backend = engine.for_work(0);
 
   Json rows = Json::array();

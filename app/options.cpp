@@ -8,7 +8,9 @@
 #include "engine/base/limits.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/labels/exchange.hpp"
+#include "engine/labels/recording_rows.hpp"
 #include "engine/measure/sharpness.hpp"
+#include "engine/settings/notes.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/preferences.hpp"
 
@@ -78,7 +80,7 @@ void add_signal_options(CommandLine& line) {
   line.option("noise", "DBFS", "Add white noise with this RMS level");
   line.option("clicks", "PER_SECOND", "Add single full-scale samples");
   line.option("click-gap", "SECONDS", "Follow each click by another");
-  line.option("rate", "HZ", "Sample rate of a generated signal (default 48000) or a headerless file");
+  line.option("rate", "HZ", "Sample rate of a generated signal (default 48000), a headerless file or live input");
   line.option("duration", "SECONDS", "Length of a generated signal (default 10)");
 }
 
@@ -88,10 +90,19 @@ void add_input_options(CommandLine& line) {
   line.option("raw-format", "FORMAT",
               fmt::format("Read bare samples, with --rate: {}", fmt::join(raw_format_names(), ", ")));
   line.option("channels", "COUNT", "Interleaved channels in a headerless file (default 1)");
+  line.group("In place of what the file says");
+  line.option("start-time", "TIME", "Of the first sample, such as 2024-06-01T05:00:00, with +01:00 for a zone");
+  line.option("time-expansion", "N", "By how much a bat detector slowed the sound down; 1 for not at all");
+  line.option("audio-track", "N", "Which of a video's audio tracks, from 1 (default 1)");
 }
 
 std::vector<InputSpec> read_inputs(const CommandLine& line) {
   const SynthSpec signal = read_signal(line);
+  SettingWords override_words;
+  for (const char* name : {"start-time", "time-expansion", "audio-track"}) {
+    if (const auto text = line.get(name)) override_words[name] = *text;
+  }
+  const Overrides overrides = parse_overrides(override_words);
   std::optional<PcmFormat> raw;
   if (const auto format = line.get("raw-format")) {
     if (!line.has("rate")) throw UsageError("--raw-format needs --rate too.");
@@ -106,14 +117,16 @@ std::vector<InputSpec> read_inputs(const CommandLine& line) {
     if (raw || !line.operands().empty())
       throw UsageError("Give either a file or a generated signal such as --sine, not both.");
     synthesise(signal);  // Checks its values.
-    return {{{}, {}, signal}};
+    if (overrides.time_expansion || overrides.audio_track)
+      throw UsageError("--time-expansion and --audio-track are for files, not for a generated signal.");
+    return {{{}, {}, signal, overrides}};
   }
   if (line.has("duration"))
     throw UsageError("--duration is for a generated signal such as --sine; for part of a file, use --time.");
-  if (line.has("rate") && !raw)
+  if (line.has("rate") && !raw && !line.operands().empty())
     throw UsageError("--rate is for a generated signal or --raw-format; files are never resampled.");
   std::vector<InputSpec> inputs;
-  for (const auto& path : line.operands()) inputs.push_back({path, raw, {}});
+  for (const auto& path : line.operands()) inputs.push_back({path, raw, {}, overrides});
   return inputs;
 }
 
@@ -216,15 +229,27 @@ std::optional<InputSpec> read_minus(const CommandLine& line) {
 
 void add_label_options(CommandLine& line, const std::string& help) {
   line.option("labels", "FILE", help);
-  line.option("label-column", "NAME", "The table's column that holds the labels' text");
+  add_column_options(line);
 }
 
-LabelSnapshot read_label_option(const CommandLine& line, const InputSpec& input) {
+void add_column_options(CommandLine& line) {
+  line.option("label-column", "NAME", "The table's column that holds the labels' text");
+  line.option("columns", "A,B,...", "Names for the table's columns, in order, such as start_ms,,end_ms,label");
+}
+
+LabelReading read_column_options(const CommandLine& line) {
+  LabelReading reading{.text_column = line.get("label-column").value_or("")};
+  if (const auto names = line.get("columns")) {
+    for (const std::string_view name : split(*names, ',')) reading.column_names.emplace_back(trim(name));
+  }
+  return reading;
+}
+
+LabelSnapshot read_label_option(const CommandLine& line, const Input& input) {
   const auto path = line.get("labels");
   if (!path) return nullptr;
   Warnings warnings;
-  LabelSet set = read_labels(*path, warnings, {.text_column = line.get("label-column").value_or("")});
-  set = for_recording(std::move(set), input.name(), warnings);
+  LabelSet set = read_labels_for(input, *path, read_column_options(line), warnings);
   warn(warnings);
   return std::make_shared<const LabelList>(LabelList::of(std::move(set)));
 }

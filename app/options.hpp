@@ -2,6 +2,7 @@
 
 #include "app/command_line.hpp"
 #include "engine/audio/input.hpp"
+#include "engine/labels/exchange.hpp"
 #include "engine/labels/label_list.hpp"
 #include "engine/session/engine.hpp"
 #include "engine/settings/presets.hpp"
@@ -11,7 +12,7 @@
 namespace hopscope {
 
 void add_signal_options(CommandLine& line);
-/// The signal options, and those for headerless files.
+/// The signal options, those for headerless files, and those that override what a file says.
 void add_input_options(CommandLine& line);
 /// The operands as files, or the generated signal.
 std::vector<InputSpec> read_inputs(const CommandLine& line);
@@ -40,7 +41,10 @@ void add_minus_option(CommandLine& line);
 std::optional<InputSpec> read_minus(const CommandLine& line);
 
 void add_label_options(CommandLine& line, const std::string& help);
+/// Those that say how to read a table.
+void add_column_options(CommandLine& line);
+LabelReading read_column_options(const CommandLine& line);
 /// The labels of --labels that belong to this input; null without the option.
-LabelSnapshot read_label_option(const CommandLine& line, const InputSpec& input);
+LabelSnapshot read_label_option(const CommandLine& line, const Input& input);
 
 }  // namespace hopscope

@@ -109,6 +109,14 @@ class RenderRun {
     return line_.has("skip-existing") && fs::exists(output, missing);
   }
 
+  std::vector<std::string> label_options() const {
+    std::vector<std::string> words;
+    for (const std::string name : {"label-column", "columns"}) {
+      if (const auto value = line_.get(name)) words.insert(words.end(), {"--" + name, *value});
+    }
+    return words;
+  }
+
   int render_input(const BatchItem& item) {
     if (!every_s_ && skips(item.output_for(1, 0))) return 0;
     const Stopwatch opening;
@@ -120,12 +128,15 @@ class RenderRun {
                                 .page = page_,
                                 .waveform = waveform_,
                                 .title = line_.get("title"),
-                                .labels = read_label_option(line_, item.input),
+                                .labels = read_label_option(line_, *input),
                                 .labels_path = line_.get("labels").value_or(""),
-                                .label_column = line_.get("label-column").value_or(""),
+                                .label_options = label_options(),
                                 .minus = minus_,
                                 .caption = line_.get("caption"),
                                 .colour_bar = !line_.has("no-colorbar")};
+    if (command.settings.appearance.clock_axis && !input->info.start)
+      warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
+                       input->spec.name()));
     const Viewport& view = command.settings.view;
     const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;
     const auto pages = every_s_ ? std::max<std::int64_t>(1, std::llround(std::ceil(span_s / *every_s_ - 1e-9))) : 1;

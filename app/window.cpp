@@ -4,6 +4,7 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "ui/window/application.hpp"
 #include "ui/window/main_window.hpp"
@@ -18,7 +19,7 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   spectrum INPUT -o OUT    the mean and maximum spectrum, as a figure or a table (.csv)
   info INPUT               format, length, tags and warnings
   measure INPUT            peak, power and centroid of a box, or of each label
-  labels FILE -o OUT       convert between Audacity, Raven and CSV
+  labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven or CSV
   synth SIGNAL -o OUT      write a generated signal (.wav .flac)
   backends                 what can run here, and why not the rest)";
 
@@ -45,7 +46,7 @@ struct Launch {
   std::optional<InputSpec> input;
   SettingsChoice settings;
   std::vector<SweepAxis> sweep;
-  LabelSnapshot labels;
+  std::optional<std::string> labels_path;
   BackendChoice backend = BackendChoice::automatic;
   std::optional<Theme> theme;
   QSize size;
@@ -53,10 +54,24 @@ struct Launch {
   std::optional<std::string> live_device;
   bool timing = false;
   std::optional<InputSpec> minus = std::nullopt;
+  LabelReading label_reading = {};
+  std::optional<int> live_rate_hz = std::nullopt;
 };
 
+/// They are imported once the recording is open, since that places them. The window asks for unknown columns.
+void check_labels(const Launch& launch) {
+  LabelReading reading = launch.label_reading;
+  reading.rate_hz = 1;
+  Warnings told_later;
+  try {
+    read_labels(*launch.labels_path, told_later, reading);
+  } catch (const UnknownColumns&) {
+    if (launch.screenshot) throw;
+  }
+}
+
 Launch read_launch(const CommandLine& line) {
-  Launch launch{std::nullopt, read_settings(line), read_sweep(line), nullptr, read_backend(line)};
+  Launch launch{std::nullopt, read_settings(line), read_sweep(line), line.get("labels"), read_backend(line)};
   if (!read_inputs(line).empty()) launch.input = read_one_input(line);
   if (const auto text = line.get("theme")) launch.theme = parse_enum<Theme>(*text, "--theme");
   if (const auto text = line.get("width"))
@@ -64,6 +79,11 @@ Launch read_launch(const CommandLine& line) {
   if (const auto text = line.get("height"))
     launch.size.setHeight(static_cast<int>(parse_integer(*text, "--height", 200, 16384)));
   if (line.has("live")) launch.live_device = line.get("device").value_or("");
+  if (const auto text = line.get("rate"); text && line.has("live")) {
+    constexpr int highest_live_rate_hz = 384000;  // PulseAudio's limit.
+    launch.live_rate_hz =
+        static_cast<int>(parse_whole_quantity(*text, Quantity::frequency, "--rate", 1000, highest_live_rate_hz));
+  }
   if (line.has("device") && !line.has("live")) throw UsageError("--device needs --live.");
   if (line.has("live") && launch.input) throw UsageError("--live shows a device, so it takes no other input.");
   if (line.has("labels") && !launch.input) throw UsageError("--labels needs a recording.");
@@ -78,7 +98,8 @@ Launch read_launch(const CommandLine& line) {
     if (spec && spec->is_file() && access(spec->path.c_str(), R_OK) != 0) throw_errno("open", spec->path.string());
     if (spec && launch.screenshot) refuse_overwriting(spec->path, *launch.screenshot);
   }
-  if (launch.input) launch.labels = read_label_option(line, *launch.input);
+  launch.label_reading = read_column_options(line);
+  if (launch.labels_path) check_labels(launch);
   if (launch.screenshot) OutputFile{*launch.screenshot};
   return launch;
 }
@@ -121,6 +142,7 @@ class Launcher {
     if (launch.screenshot) await_screenshot();
 
     if (launch.live_device) {
+      window.live().set_rate(launch.live_rate_hz);
       window.live().start(Recorder::find_device(QString::fromStdString(*launch.live_device)), launch.settings);
       context.workspace.change(set_sweep, launch.sweep);
       return;
@@ -158,8 +180,14 @@ class Launcher {
     if (opened_ == 2 && launch_.minus) context_.workspace.change(show_difference);
     if (opened_ > 1) return;
 
-    if (launch_.labels) context_.labelling.import(launch_.labels);
     if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
+    if (!launch_.labels_path) return open_minus();
+    QObject::connect(
+        &window_.saver(), &Saver::ended, &poll_, [this] { open_minus(); }, Qt::SingleShotConnection);
+    window_.saver().import_labels(*launch_.labels_path, launch_.label_reading);
+  }
+
+  void open_minus() {
     if (!launch_.minus) return;
     context_.workspace.change([](ViewState& state) {
       toggle_comparison(state);

@@ -1,12 +1,13 @@
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(OGG REQUIRED IMPORTED_TARGET ogg)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
 hopscope_library(base base fmt::fmt Threads::Threads)
 hopscope_library(dsp dsp hopscope_base PkgConfig::FFTW)
-hopscope_library(audio audio hopscope_base PkgConfig::FLAC PkgConfig::SNDFILE)
+hopscope_library(audio audio hopscope_base PkgConfig::FLAC PkgConfig::OGG PkgConfig::SNDFILE)
 hopscope_library(render render hopscope_dsp hopscope_audio ${CMAKE_DL_LIBS})
 
 # The program refuses a CUDA module that was built from other headers than its own.

@@ -1,4 +1,5 @@
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
 
 hopscope_library(figure figure hopscope_session hopscope_measure hopscope_labels Qt6::Gui Qt6::Svg PkgConfig::ISAL)
 qt_add_resources(resource_sources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
@@ -9,6 +10,8 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Otherwise each library waits for those below it to be linked.
 hopscope_library(model model hopscope_figure hopscope_document)
 hopscope_library(sound sound hopscope_listen Qt6::Multimedia)
+# Without its compiler flags, which would not match the precompiled headers.
+target_link_libraries(hopscope_sound PRIVATE ${PULSE_LINK_LIBRARIES})
 hopscope_library(canvas canvas hopscope_model Qt6::Widgets Qt6::OpenGL)
 hopscope_library(panels panels hopscope_model Qt6::Charts)
 hopscope_library(window window hopscope_canvas hopscope_panels hopscope_sound)

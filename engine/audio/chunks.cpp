@@ -12,7 +12,7 @@ bool is_known_id(std::string_view id) {
       "LIST", "list", "bext", "iXML", "guan", "id3 ", "ID3 ", "cue ", "smpl", "inst", "acid", "cart",
       "axml", "chna", "JUNK", "junk", "PAD ", "FLLR", "PEAK", "fact", "fmt ", "wamd", "_PMX", "levl",
       "DISP", "umid", "minf", "regn", "LGWV", "ResU", "data", "COMM", "NAME", "AUTH", "ANNO", "COMT",
-      "MARK", "INST", "APPL", "info", "free", "RIFF", "RIFX", "RF64", "BW64", "riff"};
+      "MARK", "INST", "APPL", "info", "free", "RIFF", "RIFX", "RF64", "BW64", "riff", "harp"};
   return known.contains(id);
 }
 

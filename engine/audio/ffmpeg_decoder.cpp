@@ -1,85 +1,150 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <bit>
-#include <csignal>
+#include <deque>
+#include <set>
 
 #include "engine/audio/decoder.hpp"
+#include "engine/base/child.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
 namespace {
 
-/// Containers only: no playlist or script that could name other files or addresses.
-constexpr const char* allowed_formats =
-    "mov,matroska,ogg,flac,wav,w64,aiff,caf,au,aac,mp3,avi,asf,flv,amr,wv,ape,tta,dsf,mpeg,mpegts,ac3,eac3";
+/// The program gets the open file, never its name, and may read containers only: no playlist or script that could name
+/// other files or addresses.
+std::vector<std::string> command(const char* program, const std::string& more) {
+  const std::string line = fmt::format(
+      "{} -v error -protocol_whitelist file -format_whitelist "
+      "mov,matroska,ogg,flac,wav,w64,aiff,caf,au,aac,mp3,avi,asf,flv,amr,wv,ape,tta,dsf,mpeg,mpegts,ac3,eac3,mxf "
+      "-i file:/dev/stdin {}",
+      program, more);
+  const auto words = split(line, ' ');
+  return {words.begin(), words.end()};
+}
 
-/// A running program, killed if it has not been waited for.
-class Child {
+/// A program whose output is read through a pipe.
+struct Piped {
+  Piped(std::vector<std::string> words, const File& input, std::vector<int> more_descriptors) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("decode", input.name());
+    output.emplace(Descriptor(ends[0]), input.name());
+    const Descriptor written_end(ends[1]);
+    more_descriptors.insert(more_descriptors.begin(), {input.descriptor(), written_end.get()});
+    has_started = child.start(std::move(words), more_descriptors) == 0;
+  }
+
+  std::optional<File> output;
+  Child child;
+  bool has_started = false;
+};
+
+/// Follows ffmpeg's list of the frames that it decodes, and finds where their timestamps jump ahead.
+class Timestamps {
  public:
-  /// Returns errno's value for a failure, or 0.
-  int start(std::vector<std::string> words, int input, int output, int errors) {
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (auto& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-    const int error = posix_spawnp(&pid_, arguments[0], &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) pid_ = 0;
-    return error;
-  }
-  /// Whether it succeeded.
-  bool wait() {
-    int status = 0;
-    while (pid_ > 0 && waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-    }
-    pid_ = 0;
-    return status == 0;
-  }
+  struct Jump {
+    std::int64_t after_frames;
+    std::int64_t gap_frames;
+  };
 
-  Child() = default;
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() {
-    if (pid_ > 0) kill(pid_, SIGKILL);
-    wait();
+  int descriptor() const { return list_.descriptor(); }
+  /// How many frames the list has told of so far.
+  std::int64_t known_frames() const { return known_frames_; }
+  std::deque<Jump>& jumps() { return jumps_; }
+
+  void catch_up(int rate_hz, int channels) {
+    const std::string text = list_.read_text(read_bytes_, list_.size() - read_bytes_);
+    const std::string_view whole_lines = std::string_view(text).substr(0, text.rfind('\n') + 1);
+    read_bytes_ += std::ssize(whole_lines);
+    for (const auto line : split(whole_lines, '\n')) {
+      const auto cells = split(line, ',');  // The stream, two timestamps, the duration and the bytes.
+      if (line.starts_with('#') || cells.size() < 5) continue;
+      note(to_number(cells[2]).value_or(0), rate_hz);
+      known_frames_ += std::llround(to_number(cells[4]).value_or(0)) / channels;
+    }
   }
 
  private:
-  pid_t pid_ = 0;
+  /// Timestamps jitter, and a sound card's clock drifts against the container's. Only a sudden step is a gap.
+  void note(double position, int rate_hz) {
+    constexpr double least_gap_s = 0.03;
+    const double lead = position - static_cast<double>(known_frames_);
+    const double step = lead - lead_;
+    if (step > least_gap_s * rate_hz && position < static_cast<double>(limits::max_frames))
+      jumps_.push_back({known_frames_, std::llround(step)});
+    // One that comes too early, and is followed by one on time, must not make a gap.
+    lead_ = step < -least_gap_s * rate_hz ? lead_ : lead;
+  }
+
+  File list_ = File::temporary();
+  std::int64_t read_bytes_ = 0;
+  std::int64_t known_frames_ = 0;
+  double lead_ = 0;
+  std::deque<Jump> jumps_;
 };
 
-/// ffmpeg gets the open file, never its name, and answers in Sun's AU format, whose header needs no length.
+int count_tracks(Piped& probe, const std::stop_token& stop) {
+  std::string text(1 << 16, '\0');
+  text.resize(probe.has_started ? read_pipe(*probe.output, text.data(), std::ssize(text), stop) : 0);
+  std::set<std::string_view> streams;  // Those of a transport stream are listed twice.
+  for (const auto line : split(text, '\n')) {
+    if (line.starts_with("index=")) streams.insert(line);
+  }
+  return static_cast<int>(streams.size());
+}
+
+/// The samples come in Sun's AU format, whose header needs no length. The list is of 8-bit copies, which are cheap.
 class FfmpegDecoder final : public Decoder {
  public:
-  FfmpegDecoder(const Source& source, const std::string& format, const std::stop_token& stop) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("decode", source.file->name());
-    samples_.emplace(Descriptor(ends[0]), source.file->name());
-    const int error = child_.start(
-        {"ffmpeg", "-nostdin", "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", allowed_formats, "-i",
-         "file:/dev/stdin", "-map", "0:a:0", "-map_metadata", "-1", "-c:a", "pcm_f32be", "-f", "au", "pipe:1"},
-        source.file->descriptor(), Descriptor(ends[1]).get(), messages_.descriptor());
-    if (error != 0) {
+  FfmpegDecoder(const Source& source, int track, FileInfo& info)
+      : ffmpeg_(command("ffmpeg", fmt::format("-nostdin -map 0:a:{0} -c:a pcm_u8 -flush_packets 1 -f framecrc pipe:3 "
+                                              "-map 0:a:{0} -map_metadata -1 -c:a pcm_f32be -f au pipe:1",
+                                              track - 1)),
+                *source.file, {messages_.descriptor(), timestamps_.descriptor()}) {
+    if (!ffmpeg_.has_started) {
       source.refuse(
           fmt::format("this {} file needs the ffmpeg program, or is damaged; install ffmpeg "
                       "(sudo apt install ffmpeg) and try again",
-                      format));
+                      info.format));
     }
+    const File ignored = File::temporary();
+    Piped probe(command("ffprobe", "-select_streams a -show_entries stream=index"), *source.file,
+                {ignored.descriptor()});
+    const int tracks = count_tracks(probe, source.stop);
+    if (tracks > 0) check_track(track, tracks);
+    info.audio_tracks = std::max(track, tracks);
+    read_header(source, info.format);
+  }
+
+  std::int64_t read(std::span<float> samples, FileInfo& info, const std::stop_token& stop) override {
+    // Samples wait here until their timestamps are known. Waiting for those instead could block both programs.
+    while (!has_ended_ && (waiting_.empty() || timestamps_.known_frames() <= given_frames_)) receive(info, stop);
+
+    auto& jumps = timestamps_.jumps();
+    gap_frames_ = 0;
+    for (; !jumps.empty() && jumps.front().after_frames <= given_frames_; jumps.pop_front())
+      gap_frames_ += jumps.front().gap_frames;
+
+    std::int64_t frames = std::min(std::ssize(samples), std::ssize(waiting_)) / channels_;
+    if (!has_ended_) frames = std::min(frames, timestamps_.known_frames() - given_frames_);
+    if (!jumps.empty()) frames = std::min(frames, jumps.front().after_frames - given_frames_);
+    std::copy_n(waiting_.begin(), frames * channels_, samples.begin());
+    waiting_.erase(waiting_.begin(), waiting_.begin() + frames * channels_);
+    given_frames_ += frames;
+    return frames;
+  }
+
+ private:
+  void read_header(const Source& source, const std::string& format) {
     std::string header(24, '\0');
-    if (read_pipe(*samples_, header.data(), 24, stop) < 24 || !header.starts_with(".snd")) {
-      child_.wait();
+    if (read_pipe(*ffmpeg_.output, header.data(), 24, source.stop) < 24 || !header.starts_with(".snd")) {
+      ffmpeg_.child.wait();
       const auto message = first_message();
       if (message.find("matches no streams") != std::string::npos) source.refuse("it has no audio track");
       source.refuse(fmt::format("this {} file is damaged or cut off (ffmpeg says: {})", format, message));
@@ -89,25 +154,27 @@ class FfmpegDecoder final : public Decoder {
     rate_hz_ = static_cast<int>(big_endian(header, 16, 4));
     channels_ = static_cast<int>(big_endian(header, 20, 4));
     std::string rest(std::clamp<std::uint64_t>(big_endian(header, 4, 4), 24, 1 << 16) - 24, '\0');
-    read_pipe(*samples_, rest.data(), std::ssize(rest), stop);
+    read_pipe(*ffmpeg_.output, rest.data(), std::ssize(rest), source.stop);
   }
 
-  std::int64_t read(std::span<float> samples, FileInfo& info, const std::stop_token& stop) override {
+  void receive(FileInfo& info, const std::stop_token& stop) {
+    constexpr std::int64_t block_samples = 1 << 16;
     const std::int64_t frame_bytes = std::int64_t{4} * channels_;
+    std::vector<std::uint32_t> words(block_samples);
     const auto frames =
-        read_pipe(*samples_, samples.data(), std::ssize(samples) / channels_ * frame_bytes, stop) / frame_bytes;
-    if constexpr (std::endian::native == std::endian::little) {
-      for (float& sample : samples)
-        sample = std::bit_cast<float>(__builtin_bswap32(std::bit_cast<std::uint32_t>(sample)));
-    }
-    if (frames == 0 && (!child_.wait() || messages_.size() > 0)) {
+        read_pipe(*ffmpeg_.output, words.data(), block_samples / channels_ * frame_bytes, stop) / frame_bytes;
+    for (const std::uint32_t word : std::span(words).first(frames * channels_))
+      waiting_.push_back(
+          std::bit_cast<float>(std::endian::native == std::endian::little ? __builtin_bswap32(word) : word));
+
+    has_ended_ = frames == 0;
+    if (has_ended_ && (!ffmpeg_.child.wait() || !first_message().empty())) {
       info.warn(fmt::format("The file is damaged or truncated; what could be decoded was read (ffmpeg says: {}).",
                             first_message()));
     }
-    return frames;
+    timestamps_.catch_up(rate_hz_, channels_);
   }
 
- private:
   std::string first_message() const {
     const auto text = to_utf8(messages_.read_text(0, 400));
     auto line = trim(split(text, '\n').front());
@@ -117,8 +184,11 @@ class FfmpegDecoder final : public Decoder {
   }
 
   File messages_ = File::temporary();
-  std::optional<File> samples_;
-  Child child_;
+  Timestamps timestamps_;
+  Piped ffmpeg_;
+  std::vector<float> waiting_;
+  std::int64_t given_frames_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace
@@ -138,10 +208,16 @@ std::int64_t read_pipe(const File& pipe, void* data, std::int64_t bytes, const s
   return done;
 }
 
-std::unique_ptr<Decoder> open_with_ffmpeg(const std::shared_ptr<const File>& file, FileInfo& info,
-                                          const std::stop_token& stop) {
+void check_track(int track, int tracks) {
+  if (track <= tracks) return;
+  throw UsageError({Setting{"audio-track"}, fmt::format(" {} does not exist: the file has {} audio track{}.", track,
+                                                        tracks, tracks == 1 ? "" : "s")});
+}
+
+std::unique_ptr<Decoder> open_with_ffmpeg(const Source& source, int track, FileInfo& info) {
   info.encoding = "decoded by ffmpeg";
-  return std::make_unique<FfmpegDecoder>(Source{file, {}}, info.format, stop);
+  info.awaits_gaps = true;
+  return std::make_unique<FfmpegDecoder>(source, track, info);
 }
 
 }  // namespace hopscope

@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/audio/placement.hpp"
+#include "engine/audio/start_time.hpp"
+
 namespace hopscope {
 
 /// What a file says about itself, and what was wrong with it. All text is UTF-8.
@@ -12,10 +15,10 @@ struct FileInfo {
     std::string name;
     std::string value;
   };
-  /// When the first sample was recorded, on the recorder's own clock.
-  struct StartTime {
-    std::string date;  ///< "2024-06-05", or empty.
-    double seconds_of_day = 0;
+  /// A cue point, or a region.
+  struct Marker {
+    Range stored_samples;
+    std::string text;
   };
 
   std::string format;    ///< "WAV", "FLAC", ...
@@ -24,15 +27,21 @@ struct FileInfo {
   std::vector<Tag> guano;
   std::optional<StartTime> start;
   std::vector<std::string> warnings;  ///< Whole sentences.
+  TimeBase time_base = {};
+  /// Decoding may yet find gaps, and so change the time base.
+  bool awaits_gaps = false;
+  int audio_tracks = 1;
+  std::vector<Marker> markers = {};
 
   void warn(std::string sentence);
   /// Ignores an empty value, and anything after a NUL.
   void add_tag(std::string name, std::string_view value);
-  /// "2024-06-05T21:30:00", with decimals where there are any; empty without a start time.
-  std::string start_text() const;
+  /// Takes a start time unless the present one is more trusted. A dated one beats one without a date.
+  void offer_start(const std::optional<StartTime>& time);
+  /// Empty without a start time.
+  std::string start_text() const { return start ? start->text() : ""; }
+  /// Empty where GUANO has no such field.
+  std::string_view guano_field(std::string_view name) const;
 };
-
-/// Takes what it knows from a WAV file's LIST, bext or guan chunk.
-void read_wav_metadata(std::string_view id, std::string_view body, int rate_hz, FileInfo& info);
 
 }  // namespace hopscope

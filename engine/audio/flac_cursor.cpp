@@ -10,6 +10,19 @@ FlacCursor& cursor_of(void* client) { return *static_cast<FlacCursor*>(client); 
 
 }  // namespace
 
+std::int64_t first_flac_packet_byte(const Splice& stream, const std::stop_token& stop) {
+  constexpr int block_header_bytes = 4;
+  std::int64_t at = 4;
+  for (bool is_last = false; !is_last && at + block_header_bytes <= stream.size();) {
+    throw_if_stopped(stop);
+    std::string header(block_header_bytes, '\0');
+    stream.read(at, header.data(), block_header_bytes);
+    is_last = big_endian(header, 0, 1) >= 0x80;
+    at += block_header_bytes + static_cast<std::int64_t>(big_endian(header, 1, 3));
+  }
+  return at;
+}
+
 FlacCursor::FlacCursor(const Splice& stream)
     : stream_(stream), decoder_(FLAC__stream_decoder_new(), FLAC__stream_decoder_delete) {
   if (!decoder_) throw std::bad_alloc();
@@ -92,6 +105,12 @@ void FlacCursor::receive(const FLAC__FrameHeader& header, const FLAC__int32* con
   if (header.channels != info_.channels || header.bits_per_sample != info_.bits_per_sample) return;
   const auto first = static_cast<std::int64_t>(header.number.sample_number);
   received_ = {first, first + header.blocksize};
+
+  if (kept_ != nullptr) {
+    kept_->resize(std::size_t{header.blocksize} * header.channels);
+    wanted_ = *received_;
+    out_ = kept_->data();
+  }
 
   const Range part = received_->within(wanted_);
   if (part.empty()) return;

@@ -32,6 +32,9 @@ class FlacCursor {
   /// their places in `out`, interleaved. Throws FileError.
   std::optional<Packet> next(Range wanted = {}, float* out = nullptr);
 
+  /// From now on each packet's samples also replace these, which must outlive the cursor's use.
+  void keep_samples(std::vector<float>& samples) { kept_ = &samples; }
+
  private:
   FLAC__StreamDecoderReadStatus read(FLAC__byte* data, std::size_t* bytes);
   void receive(const FLAC__FrameHeader& header, const FLAC__int32* const* channels);
@@ -42,8 +45,12 @@ class FlacCursor {
   FLAC__StreamMetadata_StreamInfo info_{};
   Range wanted_;
   float* out_ = nullptr;
+  std::vector<float>* kept_ = nullptr;
   std::optional<Range> received_;
   std::unique_ptr<FLAC__StreamDecoder, void (*)(FLAC__StreamDecoder*)> decoder_;
 };
+
+/// Where the metadata ends.
+std::int64_t first_flac_packet_byte(const Splice& stream, const std::stop_token& stop);
 
 }  // namespace hopscope

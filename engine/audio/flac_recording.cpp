@@ -19,19 +19,6 @@ constexpr std::int64_t least_block_frames = 16384;
 /// By frame, the byte from which its packet is the next. They are learnt while decoding, so no seek table is needed.
 using Landmarks = std::map<std::int64_t, std::int64_t>;
 
-std::int64_t first_packet_byte(const Splice& stream, const std::stop_token& stop) {
-  constexpr int block_header_bytes = 4;
-  std::int64_t at = 4;
-  for (bool is_last = false; !is_last && at + block_header_bytes <= stream.size();) {
-    throw_if_stopped(stop);
-    std::string header(block_header_bytes, '\0');
-    stream.read(at, header.data(), block_header_bytes);
-    is_last = big_endian(header, 0, 1) >= 0x80;
-    at += block_header_bytes + static_cast<std::int64_t>(big_endian(header, 1, 3));
-  }
-  return at;
-}
-
 /// Looks at the start, the end and some places between. Nothing where these do not make one stream of that length.
 std::optional<Landmarks> survey(FlacCursor& cursor, Range bytes, std::int64_t frames, const std::stop_token& stop) {
   constexpr int probes = 8;
@@ -63,8 +50,8 @@ std::optional<Landmarks> survey(FlacCursor& cursor, Range bytes, std::int64_t fr
 
 class FlacRecording final : public Recording {
  public:
-  FlacRecording(Splice stream, const FLAC__StreamMetadata_StreamInfo& info, Landmarks landmarks)
-      : Recording(static_cast<int>(info.sample_rate), static_cast<int>(info.channels)),
+  FlacRecording(Splice stream, const FLAC__StreamMetadata_StreamInfo& info, double rate_hz, Landmarks landmarks)
+      : Recording(rate_hz, static_cast<int>(info.channels)),
         stream_(std::move(stream)),
         length_(landmarks.rbegin()->first),
         packet_frames_(info.max_blocksize),
@@ -90,16 +77,20 @@ class FlacRecording final : public Recording {
     auto cursor = borrow_cursor();
     cursor->go_to(byte_before(frames.begin, *cursor));
 
-    std::int64_t decoded = 0;
+    std::vector<Range> lost;
+    std::int64_t decoded_to = frames.begin;
     while (const auto packet = cursor->next(frames, samples.data())) {
-      decoded += packet->frames.within(frames).size();
+      if (packet->frames.begin > decoded_to) lost.push_back({decoded_to, std::min(packet->frames.begin, frames.end)});
+      decoded_to = std::max(decoded_to, packet->frames.end);
       // Later blocks, and earlier ones, will start at or near these.
       if (packet->frames.end <= frames.begin || packet->frames.end + packet_frames_ > frames.end) remember(*packet);
       if (packet->frames.end >= frames.end) break;
     }
-    if (decoded < frames.size()) {
-      faults().report(fmt::format("The file is damaged near {:.1f} s; what cannot be decoded reads as silence.",
-                                  static_cast<double>(frames.begin) / rate_hz()));
+    if (decoded_to < frames.end) lost.push_back({decoded_to, frames.end});
+    if (!lost.empty()) {
+      add_gaps(lost);
+      faults().report(fmt::format("The file is damaged near {:.1f} s; what cannot be decoded shows as a gap.",
+                                  static_cast<double>(lost.front().begin) / rate_hz()));
     }
 
     const std::scoped_lock lock(mutex_);
@@ -164,15 +155,15 @@ class FlacRecording final : public Recording {
 
 }  // namespace
 
-std::shared_ptr<const Recording> open_flac_on_demand(const Splice& stream, std::int64_t claimed_frames,
+std::shared_ptr<const Recording> open_flac_on_demand(const Splice& stream, std::int64_t claimed_frames, double rate_hz,
                                                      const std::stop_token& stop) {
   if (claimed_frames == 0) return nullptr;
   FlacCursor cursor(stream);
   if (cursor.info().max_blocksize < FLAC__MIN_BLOCK_SIZE) return nullptr;
 
-  const Range bytes{first_packet_byte(stream, stop), stream.size()};
+  const Range bytes{first_flac_packet_byte(stream, stop), stream.size()};
   auto landmarks = bytes.empty() ? std::nullopt : survey(cursor, bytes, claimed_frames, stop);
-  return landmarks ? std::make_shared<FlacRecording>(stream, cursor.info(), std::move(*landmarks)) : nullptr;
+  return landmarks ? std::make_shared<FlacRecording>(stream, cursor.info(), rate_hz, std::move(*landmarks)) : nullptr;
 }
 
 }  // namespace hopscope

@@ -7,8 +7,12 @@
 #include "engine/audio/chunks.hpp"
 #include "engine/audio/decoder.hpp"
 #include "engine/audio/flac_recording.hpp"
+#include "engine/audio/placed_recording.hpp"
 #include "engine/audio/sample_store.hpp"
+#include "engine/audio/time_clues.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/base/limits.hpp"
+#include "engine/base/parallel.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
@@ -46,12 +50,40 @@ void warn_non_finite(std::int64_t count, FileInfo& info) {
   if (count > 1) info.warn(fmt::format("{} samples were NaN or infinite and read as zero.", count));
 }
 
+/// Settles the true rate and the start, once all that the file says is in the input's info.
+void settle_time(int header_rate_hz, double exact_rate_hz, Input& input) {
+  const Overrides& overrides = input.spec.overrides;
+  FileInfo& info = input.info;
+  TimeBase& base = info.time_base;
+  base.expansion = overrides.time_expansion.value_or(base.expansion);
+  base.header_rate_hz = header_rate_hz;
+  base.rate_hz = (exact_rate_hz > 0 ? exact_rate_hz : header_rate_hz) * base.expansion;
+  if (base.rate_hz > limits::max_rate_hz) {
+    throw UsageError({Setting{"time-expansion"}, fmt::format(" gives a sample rate of {} Hz, and the limit is {}.",
+                                                             base.rate_hz, limits::max_rate_hz)});
+  }
+
+  find_start_time(input.spec.is_file() ? input.spec.path : "", info);
+  info.offer_start(overrides.start);
+  check_track(overrides.audio_track.value_or(1), info.audio_tracks);
+  if (info.audio_tracks > 1 && !overrides.audio_track)
+    info.warn(fmt::format("The file has {} audio tracks, and this is the first.", info.audio_tracks));
+}
+
+void check_length(std::int64_t frames, const Source& source) {
+  if (frames > limits::max_frames) source.refuse("its gaps make it longer than the limit of 2^42 samples");
+}
+
 /// A float file is checked for NaN only as far as takes no time. Further on, reading reports them.
 void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, const LoadObserver& observer) {
   constexpr std::int64_t most_checked_samples = 1 << 24;
   const auto recording = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm);
-  input.recording = recording;
   input.info = layout.info;
+  settle_time(layout.pcm->rate_hz, layout.exact_rate_hz, input);
+  const TimeBase& base = input.info.time_base;
+  input.recording = recording;
+  if (!base.is_headers()) input.recording = std::make_shared<PlacedRecording>(recording, base.rate_hz, base.placement);
+  check_length(input.recording->length(), {layout.streams.front().file});
   if (!layout.pcm->is_float()) return;
 
   std::vector<float> block(block_samples);
@@ -73,17 +105,25 @@ void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, c
 }
 
 /// False where the decoder gave no samples.
-bool decode(Decoder& decoder, const Source& source, Input& input, const std::stop_token& stop,
-            const LoadObserver& observer) {
+bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input& input, const LoadObserver& observer) {
+  const std::stop_token& stop = source.stop;
   source.check_stream(decoder.rate_hz(), decoder.channels());
+  settle_time(decoder.rate_hz(), layout.exact_rate_hz, input);
   const auto store = std::make_shared<SampleStore>(decoder.rate_hz(), decoder.channels());
-  input.recording = store;
+  const auto placed = std::make_shared<PlacedRecording>(store, input.info.time_base.rate_hz);
+  input.recording = placed;
   std::vector<float> block(block_samples);
   std::int64_t non_finite = 0;
   try {
     while (const auto frames = decoder.read(block, input.info, stop)) {
       const auto samples = std::span(block).first(frames * decoder.channels());
       non_finite += zero_non_finite(samples);
+      if (const std::int64_t gap = decoder.take_gap()) {
+        check_length(placed->length() + gap, source);
+        placed->append_gap(gap);
+        // Release 0.1.0 closed up all gaps but FLAC's.
+        if (!layout.is_flac) input.info.time_base.placement.add_break({store->length(), store->length()}, gap);
+      }
       store->append(samples);
       if (observer) observer(input, decoder.progress());
       throw_if_stopped(stop);
@@ -93,6 +133,7 @@ bool decode(Decoder& decoder, const Source& source, Input& input, const std::sto
     throw;
   }
   store->finish();
+  input.info.awaits_gaps = false;
   warn_non_finite(non_finite, input.info);
   return store->length() > 0;
 }
@@ -106,8 +147,13 @@ std::string InputSpec::name() const {
 }
 
 std::vector<std::string> InputSpec::arguments() const {
-  if (synth) return to_arguments(*synth);
   std::vector<std::string> words{is_file() ? std::filesystem::absolute(path).lexically_normal().string() : "-"};
+  if (synth) words = to_arguments(*synth);
+  if (const auto& start = overrides.start)
+    words.insert(words.end(), {"--start-time", start->text() + start->offset_text()});
+  if (overrides.time_expansion)
+    words.insert(words.end(), {"--time-expansion", fmt::format("{}", *overrides.time_expansion)});
+  if (overrides.audio_track) words.insert(words.end(), {"--audio-track", std::to_string(*overrides.audio_track)});
   if (raw) {
     words.insert(words.end(), {"--raw-format", raw_format_name(*raw), "--rate", std::to_string(raw->rate_hz),
                                "--channels", std::to_string(raw->channels)});
@@ -116,7 +162,10 @@ std::vector<std::string> InputSpec::arguments() const {
 }
 
 Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer) {
-  if (spec.synth) return {spec, synthesise(*spec.synth), {"generated", "32-bit float"}};
+  if (spec.synth)
+    return {spec,
+            synthesise(*spec.synth),
+            {.format = "generated", .encoding = "32-bit float", .start = spec.overrides.start}};
   const auto file = open_seekable(spec.path, stop);
   Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
   Input input{spec};
@@ -124,24 +173,36 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
     open_pcm(layout, input, stop, observer);
     return input;
   }
-  const Source source{file, {}};
-  if (const auto decoder = open_with_sndfile(layout)) {
+  const Source source{file, {}, stop};
+  if (auto decoder = open_with_sndfile(layout)) {
     input.info = layout.info;
     if (layout.is_flac) {
       source.check_stream(decoder->rate_hz(), decoder->channels());
-      input.recording = open_flac_on_demand(layout.streams.front(), layout.claimed_frames, stop);
+      settle_time(decoder->rate_hz(), 0, input);
+      input.recording =
+          open_flac_on_demand(layout.streams.front(), layout.claimed_frames, input.info.time_base.rate_hz, stop);
       if (input.recording) return input;
+      decoder = open_with_libflac(layout);
     }
-    if (decode(*decoder, source, input, stop, observer)) return input;
+    if (decode(*decoder, layout, source, input, observer)) return input;
   }
+
   input.info = layout.info;
-  if (!decode(*open_with_ffmpeg(file, input.info, stop), source, input, stop, observer))
-    source.refuse("it has no samples");
-  if (layout.claimed_frames > 0 && layout.claimed_frames != input.recording->length()) {
-    input.info.warn(fmt::format("The header counts {} frames but the file holds {}; those were read.",
-                                layout.claimed_frames, input.recording->length()));
-  }
+  const auto ffmpeg = open_with_ffmpeg(source, spec.overrides.audio_track.value_or(1), input.info);
+  if (!decode(*ffmpeg, layout, source, input, observer)) source.refuse("it has no samples");
+  warn_of_length(layout.claimed_frames, input.recording->length(), input.info);
   return input;
+}
+
+void find_all_gaps(const Recording& recording, const std::stop_token& stop) {
+  if (!recording.is_decoded_on_demand()) return;
+  const Range all{0, recording.length()};
+  const std::int64_t block_frames = 16 * block_samples / recording.channels();
+  parallel_for(ceil_div(all.end, block_frames), [&](std::int64_t block, int /*worker*/) {
+    throw_if_stopped(stop);
+    std::vector<float> samples(block_frames * recording.channels());
+    recording.read(all.within({block * block_frames, (block + 1) * block_frames}), samples.data());
+  });
 }
 
 }  // namespace hopscope

@@ -10,11 +10,23 @@
 
 namespace hopscope {
 
+/// What the user knows better than the file.
+struct Overrides {
+  static constexpr double max_expansion = 1000;
+
+  std::optional<StartTime> start;
+  std::optional<double> time_expansion;
+  std::optional<int> audio_track;  ///< From 1.
+
+  bool operator==(const Overrides&) const = default;
+};
+
 /// What to open: a file, "-" for standard input, or a generated signal.
 struct InputSpec {
   std::filesystem::path path;
   std::optional<PcmFormat> raw;  ///< For a file without a header.
   std::optional<SynthSpec> synth;
+  Overrides overrides = {};
 
   bool is_file() const { return !synth && !path.empty() && path != "-"; }
   /// A device's input has neither a path nor a generator.
@@ -38,5 +50,8 @@ using LoadObserver = std::function<void(const Input& so_far, std::optional<doubl
 /// PCM and whole FLAC files open at once. Any other is decoded through.
 /// Throws FileError with the cause, UsageError for a generator's values, or Cancelled. The file is never changed.
 Input open_input(const InputSpec& spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});
+
+/// Reads through a recording whose damage only reading can find, so that its gaps are all known. Throws as above.
+void find_all_gaps(const Recording& recording, const std::stop_token& stop);
 
 }  // namespace hopscope

@@ -30,6 +30,7 @@ const char* foreign_container(std::string_view head) {
                             {0, "MAC ", "APE"},
                             {0, "TTA1", "TTA"},
                             {0, "DSD ", "DSF"},
+                            {0, "\x06\x0E\x2B\x34", "MXF"},
                             {0, "\0\0\1\xBA"sv, "MPEG"},
                             {0, "\x0B\x77", "AC-3"}}) {
     if (has_at(head, magic.at, magic.bytes)) return magic.name;

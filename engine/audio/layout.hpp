@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/audio/file_info.hpp"
 #include "engine/audio/pcm_recording.hpp"
 
@@ -13,6 +15,15 @@ struct Layout {
   std::vector<Splice> streams;      ///< Otherwise each is a whole file for libsndfile, to be decoded in turn.
   std::int64_t claimed_frames = 0;  ///< To be checked after decoding; 0 where there is no claim.
   bool is_flac = false;             ///< The one stream may then be decoded from any place.
+  double exact_rate_hz = 0;         ///< Set where the header gives a rate that is not whole.
+
+  /// A stream that goes on after lost Ogg pages. What it lacks of the time between its granules is a gap before it.
+  struct Resumption {
+    std::int64_t from_granule = 0;
+    std::int64_t to_granule = 0;
+    int granules_per_s = 0;  ///< 0 where they count frames.
+  };
+  std::map<std::size_t, Resumption> resumptions = {};  ///< By the stream's index.
 };
 
 /// The part of a file that one of the walkers below looks at. They throw FileError for what cannot be mended,

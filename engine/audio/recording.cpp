@@ -33,6 +33,18 @@ std::shared_ptr<ChannelSplitter> Recording::splitter() const {
   return splitter_.lock();
 }
 
+SharedGaps Recording::gaps() const {
+  const std::scoped_lock lock(gaps_mutex_);
+  return gaps_;
+}
+
+void Recording::add_gaps(std::vector<Range> more) const {
+  const std::scoped_lock lock(gaps_mutex_);
+  more.insert(more.end(), gaps_->all().begin(), gaps_->all().end());
+  auto merged = std::make_shared<const Gaps>(std::move(more));
+  if (merged->all() != gaps_->all()) gaps_ = std::move(merged);
+}
+
 Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
   const int channels = recording->channels();
   if (!channel.exists_among(channels)) {

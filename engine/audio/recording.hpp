@@ -8,6 +8,7 @@
 
 #include "engine/audio/channel.hpp"
 #include "engine/audio/fault_report.hpp"
+#include "engine/audio/gaps.hpp"
 #include "engine/base/range.hpp"
 
 namespace hopscope {
@@ -17,12 +18,12 @@ class ChannelSplitter;
 /// Samples that any thread can read at any position. A recording may grow, but a sample never changes.
 class Recording {
  public:
-  Recording(int rate_hz, int channels) : rate_hz_(rate_hz), channels_(channels) {}
+  Recording(double rate_hz, int channels) : rate_hz_(rate_hz), channels_(channels) {}
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   virtual ~Recording() = default;
 
-  int rate_hz() const { return rate_hz_; }
+  double rate_hz() const { return rate_hz_; }
   int channels() const { return channels_; }
   /// Samples per channel so far.
   virtual std::int64_t length() const = 0;
@@ -39,17 +40,25 @@ class Recording {
   virtual bool is_int16() const { return false; }
   virtual void read_int16(Range /*range*/, std::int16_t* /*out*/) const {}
 
+  /// Never null. Their samples read as zeros. Reading may find more, and then the pointer changes.
+  SharedGaps gaps() const;
+
   /// For what only reading can find, since opening a long file does not read it through.
-  FaultReport& faults() const { return faults_; }
+  virtual FaultReport& faults() const { return faults_; }
   /// Null unless someone holds one.
   std::shared_ptr<ChannelSplitter> splitter() const;
+
+ protected:
+  void add_gaps(std::vector<Range> more) const;
 
  private:
   friend ChannelSplitter;
 
-  int rate_hz_;
+  double rate_hz_;
   int channels_;
   mutable FaultReport faults_;
+  mutable std::mutex gaps_mutex_;
+  mutable SharedGaps gaps_ = std::make_shared<const Gaps>();
   mutable std::mutex splitter_mutex_;
   mutable std::weak_ptr<ChannelSplitter> splitter_;
 };

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+#include <cmath>
 
 #include "engine/audio/decoder.hpp"
+#include "engine/base/limits.hpp"
 
 namespace hopscope {
 namespace {
@@ -8,7 +10,10 @@ namespace {
 class SndfileDecoder final : public Decoder {
  public:
   SndfileDecoder(const Layout& layout, std::unique_ptr<SoundFile> first)
-      : streams_(layout.streams), claimed_frames_(layout.claimed_frames), current_(std::move(first)) {
+      : streams_(layout.streams),
+        resumptions_(layout.resumptions),
+        claimed_frames_(layout.claimed_frames),
+        current_(std::move(first)) {
     rate_hz_ = current_->info().samplerate;
     channels_ = current_->info().channels;
     for (const auto& stream : streams_) total_bytes_ += stream.size();
@@ -18,7 +23,6 @@ class SndfileDecoder final : public Decoder {
     while (current_) {
       const auto frames = sf_readf_float(current_->handle(), samples.data(), std::ssize(samples) / channels_);
       current_->rethrow_read_failure();
-      // A FLAC decoder that has lost its place fills in silence, so its error counts even where frames came.
       damaged_ = damaged_ || sf_error(current_->handle()) != SF_ERR_NO_ERROR;
       frames_ += frames;
       if (frames > 0) return frames;
@@ -38,8 +42,15 @@ class SndfileDecoder final : public Decoder {
     done_bytes_ += streams_[index_].size();
     if (++index_ == streams_.size()) return report_end(info);
     current_ = std::make_unique<SoundFile>(streams_[index_]);
-    if (current_->is_open() && current_->info().samplerate == rate_hz_ && current_->info().channels == channels_)
+    const bool is_resumed = resumptions_.contains(index_);
+    if (current_->is_open() && current_->info().samplerate == rate_hz_ && current_->info().channels == channels_) {
+      if (is_resumed) skip_lost(resumptions_.at(index_), current_->info().frames);
       return;
+    }
+    if (is_resumed) {  // It is too short to be decoded, and joins the gap.
+      skip_lost(resumptions_.at(index_), 0);
+      return next_stream(info);
+    }
     current_.reset();
     info.warn(
         fmt::format("Only the first {} of the file's {} streams were read: the next is damaged, or has another "
@@ -47,20 +58,19 @@ class SndfileDecoder final : public Decoder {
                     index_, streams_.size()));
   }
 
+  void skip_lost(const Layout::Resumption& resumption, std::int64_t kept_frames) {
+    const auto granules = static_cast<double>(resumption.to_granule - resumption.from_granule);
+    const double frames = resumption.granules_per_s > 0 ? granules * rate_hz_ / resumption.granules_per_s : granules;
+    gap_frames_ += std::llround(std::clamp<double>(frames - static_cast<double>(kept_frames), 0, limits::max_frames));
+  }
+
   void report_end(FileInfo& info) const {
-    if (claimed_frames_ > frames_) {
-      info.warn(
-          fmt::format("The header promises {} frames but the file holds {}; it is truncated or its header is wrong.",
-                      claimed_frames_, frames_));
-    } else if (claimed_frames_ > 0 && claimed_frames_ < frames_) {
-      info.warn(
-          fmt::format("The header counts {} frames but the file holds {}; all were read.", claimed_frames_, frames_));
-    } else if (damaged_ && claimed_frames_ != frames_) {
-      info.warn("The file is damaged or truncated; the audio that could be decoded was read.");
-    }
+    warn_of_length(claimed_frames_, frames_, info);
+    if (damaged_ && claimed_frames_ == 0) info.warn(damaged_sentence);
   }
 
   std::vector<Splice> streams_;
+  std::map<std::size_t, Layout::Resumption> resumptions_;
   std::int64_t claimed_frames_;
   std::unique_ptr<SoundFile> current_;
   std::size_t index_ = 0;
@@ -71,6 +81,16 @@ class SndfileDecoder final : public Decoder {
 };
 
 }  // namespace
+
+void warn_of_length(std::int64_t claimed_frames, std::int64_t frames, FileInfo& info) {
+  if (claimed_frames > frames) {
+    info.warn(
+        fmt::format("The header promises {} frames but the file holds {}; it is truncated or its header is wrong.",
+                    claimed_frames, frames));
+  } else if (claimed_frames > 0 && claimed_frames < frames) {
+    info.warn(fmt::format("The header counts {} frames but the file holds {}; all were read.", claimed_frames, frames));
+  }
+}
 
 std::unique_ptr<Decoder> open_with_sndfile(Layout& layout) {
   if (layout.streams.empty()) return nullptr;
@@ -88,6 +108,7 @@ std::unique_ptr<Decoder> open_with_sndfile(Layout& layout) {
                                   {SF_STR_SOFTWARE, "software"}}) {
     if (const char* value = sf_get_string(first->handle(), key)) layout.info.add_tag(name, value);
   }
+  layout.info.awaits_gaps = !layout.resumptions.empty();
   return std::make_unique<SndfileDecoder>(layout, std::move(first));
 }
 

@@ -13,7 +13,7 @@ namespace hopscope {
 class SoundWriter {
  public:
   /// Throws UsageError for another extension, and FileError.
-  SoundWriter(const std::filesystem::path& path, int rate_hz, int channels, std::int64_t expected_frames);
+  SoundWriter(const std::filesystem::path& path, double rate_hz, int channels, std::int64_t expected_frames);
   SoundWriter(const SoundWriter&) = delete;
   SoundWriter& operator=(const SoundWriter&) = delete;
 
@@ -28,7 +28,13 @@ class SoundWriter {
   /// Call after each use of the handle: a failed write cannot be thrown through libsndfile.
   void rethrow_write_failure() const;
 
+  /// libsndfile leaves the end of the format chunk out of a float WAV file, which other programs complain of.
+  std::string wav_header() const;
+
   int format_;
+  int rate_hz_;
+  int channels_;
+  std::int64_t header_bytes_ = 0;  ///< Of our own, before what libsndfile writes.
   OutputFile output_;
   std::int64_t position_bytes_ = 0;
   std::int64_t size_bytes_ = 0;

@@ -39,9 +39,15 @@ Contents read_chunks(const Source& source, ChunkStyle style, std::int64_t at, st
 }
 
 PcmFormat checked_format(const Source& source, double rate_hz, std::uint64_t channels) {
-  const auto rate = rate_hz > 0 && rate_hz < 1e15 ? std::llround(rate_hz) : 0;
+  constexpr double least_rate_hz = 1e-6;
+  const auto rate = rate_hz > least_rate_hz && rate_hz < 1e15 ? std::max(1LL, std::llround(rate_hz)) : 0;
   source.check_stream(rate, static_cast<std::int64_t>(channels));
   return {0, true, static_cast<int>(rate), static_cast<int>(channels)};
+}
+
+Layout at_rate(Layout layout, double rate_hz) {
+  if (rate_hz != std::round(rate_hz)) layout.exact_rate_hz = rate_hz;
+  return layout;
 }
 
 }  // namespace
@@ -62,14 +68,14 @@ Layout walk_aiff(const Source& source) {
     format.encoding = pcm_encoding(static_cast<std::int64_t>(big_endian(common, 6, 2) + 7) / 8, false);
   }
   if (codec == "fl32" || codec == "fl64") format.encoding = pcm_encoding(codec == "fl32" ? 4 : 8, true);
-  if (format.encoding == 0) return {info, std::nullopt, {source.whole()}};
+  if (format.encoding == 0) return at_rate({info, std::nullopt, {source.whole()}}, rate_hz);
   format.big_endian = codec != "sowt";
   Range audio = *contents.audio;
   const auto offset = static_cast<std::int64_t>(big_endian(source.bytes(audio.begin - 8, 4), 0, 4));
   audio.begin = std::min(audio.end, audio.begin + offset);
   // Some writers count the chunk's pad byte as audio.
   if (static_cast<std::int64_t>(big_endian(common, 2, 4)) * format.frame_bytes() == audio.size() - 1) --audio.end;
-  return pcm_layout(source, info, format, {audio});
+  return at_rate(pcm_layout(source, info, format, {audio}), rate_hz);
 }
 
 Layout walk_caf(const Source& source) {
@@ -80,14 +86,15 @@ Layout walk_caf(const Source& source) {
   const auto& strings = contents.small_chunks["info"];
   const auto fields = split(std::string_view(strings).substr(std::min<std::size_t>(4, strings.size())), '\0');
   for (std::size_t i = 0; i + 1 < fields.size(); i += 2) info.add_tag(to_utf8(fields[i]), fields[i + 1]);
-  auto format =
-      checked_format(source, std::bit_cast<double>(big_endian(description, 0, 8)), big_endian(description, 24, 4));
+  const auto rate_hz = std::bit_cast<double>(big_endian(description, 0, 8));
+  auto format = checked_format(source, rate_hz, big_endian(description, 24, 4));
   const auto flags = big_endian(description, 12, 4);
   format.encoding =
       pcm_encoding(static_cast<std::int64_t>(big_endian(description, 16, 4)) / format.channels, (flags & 1) != 0);
   format.big_endian = (flags & 2) == 0;
-  if (!has_at(description, 8, "lpcm") || format.encoding == 0) return {info, std::nullopt, {source.whole()}};
-  return pcm_layout(source, info, format, {*contents.audio});
+  if (!has_at(description, 8, "lpcm") || format.encoding == 0)
+    return at_rate({info, std::nullopt, {source.whole()}}, rate_hz);
+  return at_rate(pcm_layout(source, info, format, {*contents.audio}), rate_hz);
 }
 
 }  // namespace hopscope

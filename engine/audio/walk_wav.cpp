@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
 #include "engine/audio/chunks.hpp"
+#include "engine/audio/recorder_gaps.hpp"
+#include "engine/audio/wav_metadata.hpp"
 
 namespace hopscope {
 namespace {
 
 constexpr std::int64_t most_metadata_bytes = 1 << 16;
+constexpr std::int64_t most_list_bytes = 4 << 20;
 enum FormatTag {
   integer_tag = 1,
   float_tag = 3,
@@ -143,12 +146,24 @@ Layout walk_wav(const Source& source) {
                                                : "its header is cut off or damaged before the samples");
   source.check_stream(wave.field(4, 4), wave.field(2, 2));
   info.format = wave.name;
+  WavMetadata metadata(static_cast<int>(wave.field(4, 4)), info);
+  std::string harp_chunk;
   for (const Chunk& chunk : wave.metadata) {
-    read_wav_metadata(chunk.id, source.bytes(chunk.body.begin, std::min(chunk.body.size(), most_metadata_bytes)),
-                      static_cast<int>(wave.field(4, 4)), info);
+    const bool is_list = chunk.id == "harp" || chunk.id == "cue " || to_lower(chunk.id) == "list";
+    const auto body =
+        source.bytes(chunk.body.begin, std::min(chunk.body.size(), is_list ? most_list_bytes : most_metadata_bytes));
+    metadata.read(chunk.id, body);
+    if (chunk.id == "harp") harp_chunk = body;
   }
+  metadata.finish();
+
   const auto audio = joined_audio(source, wave, info);
-  if (const auto format = pcm_format(source, wave, info)) return pcm_layout(source, info, *format, audio);
+  if (const auto format = pcm_format(source, wave, info)) {
+    Layout layout = pcm_layout(source, info, *format, audio);
+    place_harp_stretches(harp_chunk, layout);
+    place_triggered_stretches(source, layout);
+    return layout;
+  }
   if (wave.audio->empty()) source.refuse("it has no samples");
   if (auto mpeg = wave.tag() == mpeg_tag ? walk_mpeg({source.file, *wave.audio}) : std::nullopt) {
     return {info, std::nullopt, mpeg->streams};

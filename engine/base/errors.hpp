@@ -56,9 +56,10 @@ class UsageError : public std::runtime_error {
 /// The failures of a file that a caller can do something particular about.
 enum class FileFault {
   other,
-  missing,     ///< The file, or its folder, does not exist.
-  damaged,     ///< It was read, and is not what it should be.
-  headerless,  ///< It may hold bare samples, which each front end has its own way to describe.
+  missing,          ///< The file, or its folder, does not exist.
+  damaged,          ///< It was read, and is not what it should be.
+  headerless,       ///< It may hold bare samples, which each front end has its own way to describe.
+  unknown_columns,  ///< A table, whose columns each front end has its own way to name.
 };
 
 /// An input or output failed.

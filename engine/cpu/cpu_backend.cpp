@@ -45,6 +45,10 @@ class CpuBackend final : public Backend {
     return std::make_shared<HostBuffer>(floats, contents);
   }
 
+  void store(std::span<const float> values, Buffer& buffer, std::size_t offset) override {
+    std::ranges::copy(values, floats_of(buffer) + offset);
+  }
+
   StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
                      const std::stop_token& stop, const Progress& progress) override {
     const Stopwatch stopwatch;

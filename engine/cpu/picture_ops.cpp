@@ -38,7 +38,7 @@ PictureLevels finish(const FinishJob& job, float* picture) {
       ++histogram.counts[bin];
       if (x >= job.inner_pixels.begin && x < job.inner_pixels.end) peak_bin = std::max(peak_bin, bin);
     }
-    levels.rows[y] = RowLevels::of(histogram.counts.data(), job.width, peak_bin);
+    levels.rows[y] = RowLevels::of(histogram.counts.data(), job.width, job.blank_pixels, peak_bin);
     histograms[worker] += histogram;
   });
   for (const LevelHistogram& histogram : histograms) levels.histogram += histogram;

@@ -62,6 +62,13 @@ class CudaBackend final : public Backend {
     return buffer;
   }
 
+  void store(std::span<const float> values, Buffer& buffer, std::size_t offset) override {
+    check(cudaMemcpyAsync(DeviceBuffer::floats_of(buffer) + offset, values.data(), values.size_bytes(),
+                          cudaMemcpyHostToDevice, stream_->get()),
+          "upload columns");
+    stream_->synchronize();
+  }
+
   StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
                      const std::stop_token& stop, const Progress& progress) override {
     // Another job may hold the analyser for as long as a slow disk takes.

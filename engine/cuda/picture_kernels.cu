@@ -133,7 +133,7 @@ __global__ void finish_kernel(const FinishJob job, float* picture, std::uint32_t
   }
   atomicMax(&peak_bin, own_peak_bin);
   add_counts(counts, histogram);
-  if (threadIdx.x == 0) rows[blockIdx.x] = RowLevels::of(counts, job.width, peak_bin);
+  if (threadIdx.x == 0) rows[blockIdx.x] = RowLevels::of(counts, job.width, job.blank_pixels, peak_bin);
 }
 
 __global__ void subtract_kernel(float* picture, const float* __restrict__ other, std::size_t pixels,

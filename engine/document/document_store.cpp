@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "engine/base/file_lock.hpp"
+#include "engine/labels/true_labels.hpp"
 #include "engine/settings/preferences.hpp"
 
 namespace hopscope {
@@ -62,11 +63,12 @@ void move_file(StoredFile& file, const fs::path& to, const std::stop_token& stop
 
 }  // namespace
 
-DocumentStore::DocumentStore(InputSpec recording, Access access)
+DocumentStore::DocumentStore(InputSpec recording, Access access, const FileInfo& info)
     : recording_(std::move(recording)),
       access_(access),
-      home_(LabelPlaces::of(recording_).home),
-      refuge_(LabelPlaces::of(recording_).refuge) {}
+      home_(LabelPlaces::of(recording_).home, info.time_base,
+            {.list = std::make_shared<const LabelList>(LabelList::of(marker_labels(info.markers, info.time_base)))}),
+      refuge_(LabelPlaces::of(recording_).refuge, info.time_base) {}
 
 bool DocumentStore::may_have_news() const {
   return home_.may_have_changed() || (!refuge_.path().empty() && refuge_.may_have_changed());
@@ -140,7 +142,7 @@ void DocumentStore::write_home(Round& round) {
   }
 
   const LabelSnapshot labels = merged(home_labels(in_home, in_refuge), in_refuge, round);
-  const bool must_write = in_home == Found::labels ? *labels != *home_.content().list : !labels->entries.empty();
+  const bool must_write = *labels != *home_.content().list || (in_home != Found::labels && !labels->entries.empty());
   if (must_write) home_.replace({.list = labels}, round.stop, round.progress);
   if (in_refuge == Found::labels) refuge_.remove();
   if (in_refuge == Found::labels && must_write) {

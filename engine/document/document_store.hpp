@@ -27,8 +27,8 @@ class DocumentStore {
     Warnings warnings;  ///< None is given twice.
   };
 
-  /// Touches no file.
-  explicit DocumentStore(InputSpec recording, Access access = Access::read_write);
+  /// Touches no file. The info gives the labels' time base, and markers that are the labels until any are stored.
+  explicit DocumentStore(InputSpec recording, Access access = Access::read_write, const FileInfo& info = {});
 
   /// Saves the difference between `saved`, an earlier result, and `edited`; and returns all that is stored, others'
   /// edits included. Throws Cancelled, or FileError where there are edits and no place for them.

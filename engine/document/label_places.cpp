@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 LabelPlaces LabelPlaces::of(const InputSpec& recording) {
   constexpr const char* suffix = ".hopscope-labels.json";
-  const auto words = recording.arguments();
+  const auto words = InputSpec{recording.path, recording.raw, recording.synth}.arguments();
   const std::string key = recording.is_file() ? words.front() : fmt::format("{}", fmt::join(words, " "));
   const fs::path in_data_folder =
       user_folder("XDG_DATA_HOME", ".local/share") / "labels" / fmt::format("{:016x}{}", stable_hash(key), suffix);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "engine/base/output_file.hpp"
+#include "engine/labels/true_labels.hpp"
 
 namespace hopscope {
 namespace {
@@ -51,7 +52,8 @@ bool StoredFile::reread(const std::stop_token& stop) {
   if (fingerprint != fingerprint_) {
     const std::string text = to_utf8(file->read_all(stop));
     stamp_is_proof_ = would_be_proof;  // Bytes that do not parse will not do so next time.
-    content_ = parse_label_file(text, file->name(), stop, content_.list.get());
+    content_ =
+        on_time_base(parse_label_file(text, file->name(), stop, content_.list.get()), time_base_, content_.list.get());
     fingerprint_ = fingerprint;
   }
   stamp_is_proof_ = would_be_proof;
@@ -62,6 +64,7 @@ void StoredFile::replace(LabelFile content, const std::stop_token& stop, const P
   constexpr double usual_bytes_per_label = 200;
   const double expected_bytes = usual_bytes_per_label * static_cast<double>(content.list->entries.size() + 1);
 
+  content.time_expansion = time_base_.is_headers() ? std::nullopt : std::optional(time_base_.expansion);
   OutputFile output(path_);
   double written_bytes = 0;
   write_label_file(content, [&](std::string_view piece) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/audio/placement.hpp"
 #include "engine/base/file_stamp.hpp"
 #include "engine/base/progress.hpp"
 #include "engine/base/stopwatch.hpp"
@@ -10,7 +11,9 @@ namespace hopscope {
 /// One label file on disk, with what was last read from it or written to it. One thread at a time.
 class StoredFile {
  public:
-  explicit StoredFile(std::filesystem::path path) : path_(std::move(path)) {}
+  /// The content is on this time base, whatever the file's is. `initial` stands in until there is a file.
+  StoredFile(std::filesystem::path path, TimeBase time_base, LabelFile initial = {})
+      : path_(std::move(path)), time_base_(std::move(time_base)), content_(std::move(initial)) {}
 
   const std::filesystem::path& path() const { return path_; }
   /// Keeps what is known of the content.
@@ -19,7 +22,6 @@ class StoredFile {
   /// Reads the bytes again, and parses them if they are new. Returns false where there is no file.
   /// Throws FileError or Cancelled. In all three cases content() stays as it was.
   bool reread(const std::stop_token& stop);
-  /// Empty until a file has been read or written.
   const LabelFile& content() const { return content_; }
   /// Whether reread might find something new. It costs one stat.
   bool may_have_changed() const;
@@ -32,6 +34,7 @@ class StoredFile {
   void note_stamp();
 
   std::filesystem::path path_;
+  TimeBase time_base_;
   LabelFile content_;
   std::optional<std::uint64_t> fingerprint_;  ///< Of the bytes behind content_.
   FileStamp stamp_;

@@ -48,15 +48,17 @@ struct RowLevels {
   float loud_db = floor_db;
   float peak_db = floor_db;
 
-  /// From the histogram of its `width` pixels.
-  HOPSCOPE_HOST_DEVICE static RowLevels of(const std::uint32_t* counts, std::uint32_t width, int peak_bin) {
+  /// From the histogram of its pixels, of which the blank ones hold no recording.
+  HOPSCOPE_HOST_DEVICE static RowLevels of(const std::uint32_t* counts, int width_px, int blank_px, int peak_bin) {
+    const auto width = static_cast<std::uint32_t>(width_px);
+    const auto blank = static_cast<std::uint32_t>(blank_px);
     int bin = 0;
     std::uint32_t below = 0;
     const auto rise_to = [&](std::uint32_t percent) {
       while (100 * below < percent * (width - counts[0])) below += counts[++bin];
       return floor_db + static_cast<float>(bin < peak_bin ? bin : peak_bin);
     };
-    const bool is_mostly_silent = 100 * counts[0] > 95 * width;  // Silence is then its background.
+    const bool is_mostly_silent = 100 * counts[0] > 95 * width + 5 * blank;  // Silence is then its background.
     return {is_mostly_silent ? floor_db : rise_to(15), is_mostly_silent ? floor_db : rise_to(50), rise_to(98),
             floor_db + static_cast<float>(peak_bin)};
   }

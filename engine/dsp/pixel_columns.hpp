@@ -19,10 +19,10 @@ struct PixelGrid {
 
 /// The column that each pixel shows.
 struct PixelColumns {
-  static constexpr std::int64_t none = -(std::int64_t{1} << 62);  ///< For a pixel outside the signal.
+  static constexpr std::int64_t none = -(std::int64_t{1} << 62);  ///< For a pixel outside the signal, or in a gap.
 
   ColumnGrid grid;
-  std::vector<std::int64_t> of_pixel;  ///< Consecutive or repeated; never decreasing.
+  std::vector<std::int64_t> of_pixel;  ///< Never decreasing, but for `none`.
 
   static PixelColumns of(const PixelGrid& pixels, const FrameGrid& frames, std::int64_t signal_length);
   /// The columns that these pixels show.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "engine/audio/placement.hpp"
 #include "engine/labels/label.hpp"
 
 namespace hopscope {
@@ -15,12 +16,27 @@ struct EnumNames<LabelFormat> {
 struct LabelReading {
   std::string text_column;  ///< Overrides the guess at which column of a table holds the text.
   std::stop_token stop;
+  /// Names for a table's columns from the left, in place of its own. An empty one changes nothing.
+  std::vector<std::string> column_names = {};
+  double rate_hz = 0;  ///< For a table that counts in samples.
+  /// The recording's, for Hopscope's own files and for markers.
+  std::optional<TimeBase> time_base = std::nullopt;
+};
+
+/// A table whose columns the user must name.
+struct UnknownColumns : FileError {
+  UnknownColumns(std::string_view file, std::string_view cause)
+      : FileError("read", file, cause, FileFault::unknown_columns) {}
+
+  std::vector<std::string> header;             ///< Empty where it has none.
+  std::vector<std::vector<std::string>> rows;  ///< The first few.
 };
 
 /// Reads any of the formats, or Hopscope's own, knowing it by its content.
 /// Throws FileError naming the file, the line and the cause; or Cancelled.
 LabelSet parse_labels(std::string_view bytes, const std::string& file_name, Warnings& warnings,
                       const LabelReading& reading = {});
+/// Also takes a recording, and gives its markers.
 LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, const LabelReading& reading = {});
 
 /// Raven needs a number for an open side, and gets 0 or `nyquist_hz` where that is known.

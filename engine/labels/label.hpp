@@ -9,6 +9,9 @@
 
 namespace hopscope {
 
+/// Where Raven keeps the start within a file, in a table that spans several.
+constexpr const char* file_offset_column = "File Offset (s)";
+
 /// A named box, or a point where its ends coincide.
 struct Label {
   double start_s = 0;
@@ -33,11 +36,5 @@ struct LabelSet {
 
   bool operator==(const LabelSet&) const = default;
 };
-
-/// Of a table that names a file in each row, the rows of one recording, timed from that file's start.
-/// Throws FileError where the table spans files and none has this name.
-LabelSet for_recording(LabelSet set, const std::string& file_name, Warnings& warnings);
-/// How many different files the rows name.
-std::size_t files_spanned(const LabelSet& set);
 
 }  // namespace hopscope

@@ -128,7 +128,9 @@ void write_label_file(const LabelFile& file, const std::function<void(std::strin
   write(
       fmt::format("{{\n  \"format\": \"hopscope-labels\",\n  \"version\": {},\n  \"text_column\": {},\n"
                   "  \"extra_columns\": {}",
-                  label_file_version, json_text(file.list->columns.text), json_text(file.list->columns.extra)));
+                  file.time_expansion ? label_file_version : 1, json_text(file.list->columns.text),
+                  json_text(file.list->columns.extra)));
+  if (file.time_expansion) write(fmt::format(",\n  \"time_expansion\": {}", *file.time_expansion));
   write_entries("labels", file.list->entries, write);
   if (file.originals) write_entries("originals", *file.originals, write);
   write("\n}\n");
@@ -144,7 +146,8 @@ LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, 
 
     // The version comes first, since a newer file's labels may look like damage.
     const json& version = root.at("version");
-    if (!version.is_number() || version > label_file_version) {
+    const bool has_true_times = version == label_file_version && root.contains("time_expansion");
+    if (!version.is_number() || (version > 1 && !has_true_times)) {
       throw FileError("read", file_name, "it comes from a newer Hopscope");
     }
     if (!root.at("labels").is_array()) throw damaged(not_ours);
@@ -156,6 +159,8 @@ LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, 
     list.make_ids_unique();
     if (known != nullptr) list.share_equal_labels(*known);
     LabelFile file{.list = std::make_shared<const LabelList>(std::move(list))};
+    if (has_true_times) file.time_expansion = root.at("time_expansion").get<double>();
+    if (has_true_times && !(file.time_expansion > 0)) throw damaged(not_ours);
     if (!root.contains("originals")) return file;
 
     file.originals.emplace();

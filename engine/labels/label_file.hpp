@@ -7,13 +7,16 @@
 /// Hopscope's own label file. docs/formats.md describes it.
 namespace hopscope {
 
-constexpr int label_file_version = 1;
+/// Version 1 is still written where it means the same, so that release 0.1.0 can read it.
+constexpr int label_file_version = 2;
 
 struct LabelFile {
   LabelSnapshot list = std::make_shared<const LabelList>();
   /// Only in a file that stands in for one that could not be written: each label that differs between the two, as
   /// that other file has it. The label is null where that file lacks it.
   std::optional<std::vector<LabelEntry>> originals;
+  /// Set where the labels have true times, with gaps and this expansion. Otherwise they have the header's: version 1.
+  std::optional<double> time_expansion = std::nullopt;
 };
 
 /// Passes the text on in pieces, so that a long list takes little memory.

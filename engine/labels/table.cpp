@@ -80,7 +80,7 @@ bool looks_like_formula(std::string_view text) {
 
 std::string RowReader::read_cell(Row& row) {
   const auto first = separator_ == '\t' ? at_ : std::min(text_.size(), text_.find_first_not_of(' ', at_));
-  const bool opens_quote = text_.substr(first).starts_with('"');
+  const bool opens_quote = knows_quotes_ && text_.substr(first).starts_with('"');
   const auto quoted = opens_quote ? read_quoted(text_, first, separator_) : std::nullopt;
   if (quoted && quotes_are_syntax(quoted->content, separator_, text_.starts_with('"'))) {
     line_ += static_cast<int>(std::count(quoted->content.begin(), quoted->content.end(), '\n'));

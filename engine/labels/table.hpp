@@ -25,6 +25,12 @@ class RowReader {
   RowReader(std::string_view utf8, char separator) : text_(utf8), separator_(separator) {}
 
   char separator() const { return separator_; }
+  /// From the same place, taking quotes for text.
+  RowReader without_quoting() const {
+    RowReader reader = *this;
+    reader.knows_quotes_ = false;
+    return reader;
+  }
   /// Nothing at the end of the text.
   std::optional<Row> next();
 
@@ -35,6 +41,7 @@ class RowReader {
   char separator_;
   std::size_t at_ = 0;
   int line_ = 1;
+  bool knows_quotes_ = true;
 };
 
 /// A cell that a RowReader gives back unchanged.

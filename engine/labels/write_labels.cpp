@@ -33,7 +33,7 @@ class Writer {
       warnings_.push_back(
           fmt::format("Tabs and line breaks in '{}' became spaces, since this format cannot hold them.", text));
     }
-    return table::quote(format_ == LabelFormat::audacity ? text : table::guard_formula(text), separator_);
+    return format_ == LabelFormat::audacity ? text : table::quote(table::guard_formula(text), separator_);
   }
   void row(const std::vector<std::string>& cells) {
     text_ += fmt::format("{}\n", fmt::join(cells, std::string(1, separator_)));

@@ -7,6 +7,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/render/layers.hpp"
+#include "engine/render/stretches.hpp"
 
 namespace hopscope {
 namespace {
@@ -22,8 +23,8 @@ class Pooled {
     job.pool = pool;
     job.grid = {static_cast<double>(frames.begin), static_cast<double>(per_column_), per_column_, frames.end, false};
     power_.resize(columns() * values_);
-    const auto buffer = backend.allocate(power_.size(), Backend::Contents::undefined);
-    backend.analyse(job, {0, columns()}, *buffer, 0, stop, progress);
+    const auto buffer = backend.allocate(power_.size(), Backend::Contents::zeros);
+    analyse_recorded(backend, job, {0, columns()}, *buffer, 0, stop, progress);
     buffer->read(0, power_);
   }
 
@@ -61,6 +62,25 @@ void place_frames(FrameGrid& frames, const Box& box, double rate_hz) {
   const std::int64_t spare = samples.end - first - frames.size;
   frames.count = spare >= 0 ? 1 + spare / frames.hop : 1;
   frames.first_sample = spare >= 0 ? first : samples.begin + (samples.size() - frames.size) / 2;
+  frames.first_position = static_cast<double>(frames.first_sample) + frames.size / 2.0;
+}
+
+/// Where a gap leaves the box no frame, one beside that gap. Throws UsageError where nothing in the box was recorded.
+void keep_out_of_gaps(ColumnJob& job, const Box& box) {
+  const double rate_hz = job.signal.rate_hz();
+  const std::int64_t first = std::min<std::int64_t>(std::llround(box.start_s * rate_hz), job.signal.length - 1);
+  const Range samples{first, std::max<std::int64_t>(first + 1, std::llround(box.end_s * rate_hz))};
+  if (job.gaps->covers(samples))
+    throw UsageError(fmt::format("Nothing was recorded from {:g} to {:g} s.", box.start_s, box.end_s));
+  if (count_frames(job, {0, job.frames.count}) > 0) return;
+
+  const auto overlap = [&](Range stretch) { return stretch.within(samples).size(); };
+  const Range stretch = std::ranges::max(job.gaps->stretches(samples, job.signal.length), {}, overlap);
+  FrameGrid& frames = job.frames;
+  const std::int64_t spare = stretch.size() - frames.size;
+  frames.count = 1;
+  frames.first_sample =
+      stretch.begin + (spare < 0 ? spare / 2 : std::clamp<std::int64_t>(first - stretch.begin, 0, spare));
   frames.first_position = static_cast<double>(frames.first_sample) + frames.size / 2.0;
 }
 
@@ -105,8 +125,10 @@ Measurement measure(Backend& backend, const Signal& signal, const Analysis& anal
   result.hz_per_bin = rate_hz / plain.fft_size();
   ColumnJob job = frame_job(signal, plain, plain.nominal_hop());
   place_frames(job.frames, result.box, rate_hz);
+  keep_out_of_gaps(job, result.box);
   const Range frames{0, job.frames.count};
-  check_work(2 * static_cast<double>(frames.size()) * plain.fft_size());
+  const auto counted = static_cast<double>(count_frames(job, frames));
+  check_work(2 * counted * plain.fft_size());
   Range bins = bins_between(result.box.low_hz, result.box.high_hz, plain.fft_size(), rate_hz);
   if (bins.empty()) {
     bins.begin = std::min<std::int64_t>(std::llround(result.box.low_hz / result.hz_per_bin), job.values - 1);
@@ -114,11 +136,12 @@ Measurement measure(Backend& backend, const Signal& signal, const Analysis& anal
   }
 
   const Pooled means(backend, job, frames, Pool::mean, stop, progress.step(0, 2));
+  if (signal.recording->gaps() != job.gaps) return measure(backend, signal, analysis, box, stop, progress);  // Damage.
   const Pooled maxima(backend, job, frames, Pool::max, stop, progress.step(1, 2));
   std::vector<double> mean(job.values);
   result.max_levels.resize(job.values);
   for (std::int64_t column = 0; column < means.columns(); ++column) {
-    const double share = static_cast<double>(means.frames(column).size()) / static_cast<double>(frames.size());
+    const double share = static_cast<double>(count_frames(job, means.frames(column))) / counted;
     for (int bin = 0; bin < job.values; ++bin) {
       mean[bin] += share * means.column(column)[bin];
       result.max_levels[bin] = std::max(result.max_levels[bin], maxima.column(column)[bin]);

@@ -8,6 +8,7 @@
 #include "engine/dsp/levels.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/dsp/tapers.hpp"
+#include "engine/render/stretches.hpp"
 
 namespace hopscope {
 
@@ -44,7 +45,12 @@ Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start,
 
 Probe Probe::at_time(const Signal& signal, const Analysis& analysis, double seconds, const std::stop_token& stop) {
   const auto frames = FrameGrid::of(signal.length, analysis.size, analysis.nominal_hop(), analysis.centered);
-  const std::int64_t nearest = std::llround(frames.frame_at(seconds * signal.rate_hz()));
+  std::int64_t nearest = std::llround(frames.frame_at(seconds * signal.rate_hz()));
+  const auto sample = static_cast<std::int64_t>(seconds * signal.rate_hz());
+  for (const Range stretch : signal.recording->gaps()->stretches({sample, sample + 1}, signal.length)) {
+    const Range own = frames_in_stretch(frames, stretch, signal.length);
+    nearest = std::clamp(nearest, own.begin, own.end - 1);
+  }
   return {signal, analysis, frames.start(std::max<std::int64_t>(0, std::min(nearest, frames.count - 1))), stop};
 }
 

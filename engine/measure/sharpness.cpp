@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "engine/audio/placed_recording.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/parallel.hpp"
 #include "engine/render/layers.hpp"
@@ -229,11 +230,14 @@ SharpnessCurve curve_of(const std::vector<SizeSummary>& summaries) {
 
 }  // namespace
 
-SharpnessCurve measure_sharpness(Backend& backend, const Signal& signal, const Window& window, const Box& box,
+SharpnessCurve measure_sharpness(Backend& backend, const Signal& whole, const Window& window, const Box& box,
                                  const std::stop_token& stop, const Progress& progress) {
-  const double rate_hz = signal.rate_hz();
-  const Range samples = Range{std::llround(box.start_s * rate_hz), std::llround(box.end_s * rate_hz)}.within(
-      {signal.recording->oldest(), signal.length});
+  const double rate_hz = whole.rate_hz();
+  Range samples = Range{std::llround(box.start_s * rate_hz), std::llround(box.end_s * rate_hz)}.within(
+      {whole.recording->oldest(), whole.length});
+  const bool has_gaps = !whole.recording->gaps()->within(samples).empty();
+  const Signal signal = has_gaps ? without_gaps(whole, samples) : whole;
+  if (has_gaps) samples = {0, signal.length};
   const auto stretches = eventful_stretches(backend, signal, box, samples, stop, progress.step(0, 2));
 
   std::vector<SizeSummary> summaries;

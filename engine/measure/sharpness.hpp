@@ -23,7 +23,7 @@ struct SharpnessCurve {
 
 /// A long box is judged by its most eventful stretches, so the work has a bound of about ten million samples read.
 /// Throws Cancelled.
-SharpnessCurve measure_sharpness(Backend& backend, const Signal& signal, const Window& window, const Box& box,
+SharpnessCurve measure_sharpness(Backend& backend, const Signal& whole, const Window& window, const Box& box,
                                  const std::stop_token& stop = {}, const Progress& progress = {});
 
 }  // namespace hopscope

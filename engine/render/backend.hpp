@@ -33,6 +33,7 @@ struct ColumnJob {
   Pool pool = Pool::max;
   int values = 0;  ///< Floats per column: the lowest bins, or the pixel rows of a reassignment from the bottom up.
   std::optional<Reassignment> reassignment;
+  SharedGaps gaps = nullptr;  ///< The signal's, as they were when the job was planned. Back ends know nothing of them.
 
   /// Samples that go through an FFT for one column: the measure of work.
   double work_per_column() const {
@@ -92,6 +93,8 @@ class Backend {
 
   enum class Contents { undefined, zeros };
   virtual std::shared_ptr<Buffer> allocate(std::size_t floats, Contents contents) = 0;
+
+  virtual void store(std::span<const float> values, Buffer& buffer, std::size_t offset) = 0;
 
   /// Writes `columns` into consecutive places of `out`, from `first_slot` on.
   virtual StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,

@@ -4,6 +4,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/render/stretches.hpp"
 
 namespace hopscope {
 namespace {
@@ -19,7 +20,8 @@ std::int64_t slice_columns(double column_ms) {
 bool same_columns(const ColumnJob& a, const ColumnJob& b) {
   const auto key = [](const ColumnJob& job) {
     return std::tie(job.signal.recording, job.signal.channel, job.tapers, job.frames.hop, job.frames.first_sample,
-                    job.grid.origin, job.grid.step, job.grid.frames_per_column, job.pool, job.values, job.reassignment);
+                    job.grid.origin, job.grid.step, job.grid.frames_per_column, job.pool, job.values, job.reassignment,
+                    job.gaps);
   };
   return key(a) == key(b);
 }
@@ -77,8 +79,8 @@ StageTimes ColumnCache::fill(Range columns, const std::stop_token& stop, const P
     const auto count = static_cast<double>(part.size());
     // The slots about to be written belong to columns at the ring's other end.
     valid_ = valid_.within({part.end - capacity_, part.begin + capacity_});
-    times += backend_->analyse(job_, part, *buffer_, slot(part.begin), stop,
-                               progress.between(done / to_do, (done + count) / to_do));
+    times += analyse_recorded(*backend_, job_, part, *buffer_, slot(part.begin), stop,
+                              progress.between(done / to_do, (done + count) / to_do));
     times.frames += part.size() * job_.grid.frames_per_column;
     valid_ = {std::min(valid_.begin, part.begin), std::max(valid_.end, part.end)};
 

@@ -102,8 +102,9 @@ void Drawing::draw_layer(std::size_t index, Range pixels, const std::stop_token&
 
 Picture Drawing::finish() {
   const Stopwatch stopwatch;
-  const PictureLevels levels = backend_->finish(
-      {request_.width, request_.height, request_.background, inner_pixels(request_), shares_.has_value()}, *levels_);
+  FinishJob job{request_.width, request_.height, request_.background, inner_pixels(request_), shares_.has_value()};
+  for (const Range run : request_.blank_pixels()) job.blank_pixels += static_cast<int>(run.size());
+  const PictureLevels levels = backend_->finish(job, *levels_);
   constexpr double dc_reach_bins = 3;
   const auto contrast =
       auto_contrast(levels.rows, request_.view, dc_reach_bins * request_.signal.rate_hz() / request_.analysis.size);

@@ -8,6 +8,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/render/stretches.hpp"
 
 namespace hopscope {
 namespace {
@@ -52,6 +53,7 @@ Layer stft_layer(const PictureRequest& request, Analysis analysis, int last_row,
     grid.adopts_last_frame = false;
   }
   layer.job.grid = grid;
+  keep_to_stretches(layer.job, pixels, layer.pixels);
 
   if (smoothing.interpolates) {
     use_interpolated_rows(request, layer);
@@ -153,7 +155,8 @@ ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t
           .frames = frames,
           .grid = ColumnGrid::one_per_frame(frames.count),
           .pool = analysis.pool,
-          .values = analysis.bins()};
+          .values = analysis.bins(),
+          .gaps = signal.recording->gaps()};
 }
 
 std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_token& stop) {

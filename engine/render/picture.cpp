@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/render/layers.hpp"
+#include "engine/render/stretches.hpp"
+
 namespace hopscope {
 
 PictureRequest PictureRequest::of_minus() const {
@@ -14,6 +17,13 @@ PictureRequest PictureRequest::of_minus() const {
           .preview = preview,
           .interpolation = interpolation,
           .tilt_db = tilt_db};
+}
+
+std::vector<Range> PictureRequest::blank_pixels() const {
+  std::vector<Range> runs = hopscope::blank_pixels(*signal.recording->gaps(), pixel_grid(*this));
+  if (!minus) return runs;
+  std::ranges::copy(of_minus().blank_pixels(), std::back_inserter(runs));
+  return Gaps(std::move(runs)).all();
 }
 
 Picture Picture::on_host() const {

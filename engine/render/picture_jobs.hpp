@@ -38,6 +38,7 @@ struct FinishJob {
   Background background = Background::keep;
   Range inner_pixels;      ///< Those that count towards a row's peak.
   bool is_mapped = false;  ///< It was composed with maps.
+  int blank_pixels = 0;    ///< In each row. They lie in gaps, and so are not silence.
 };
 
 struct PictureLevels {

@@ -25,6 +25,10 @@ std::optional<int> shared_strip_px(const Backend& backend, std::span<const Pictu
   return static_cast<int>(std::min<double>(strip_px, first.width));
 }
 
+std::pair<SharedGaps, SharedGaps> gaps_in(const PictureRequest& request) {
+  return {request.signal.recording->gaps(), request.minus ? request.minus->signal.recording->gaps() : nullptr};
+}
+
 StageTimes estimate_drawing(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                             const DrawingMemory& memory, const std::stop_token& stop) {
   const auto layers = plan_layers(request, stop);
@@ -50,6 +54,14 @@ StageTimes estimate_drawing(const std::shared_ptr<Backend>& backend, const Pictu
 
 Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                          const std::stop_token& stop, const Progress& progress) {
+  const auto gaps = gaps_in(request);
+  Picture picture = render_once(backend, request, stop, progress);
+  // Reading has found damage, whose edges must not show as clicks.
+  return gaps_in(request) == gaps ? picture : render_once(backend, request, stop, progress);
+}
+
+Picture Renderer::render_once(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
+                              const std::stop_token& stop, const Progress& progress) {
   if (!request.minus) {
     minus_memory_ = {};
     Drawing drawing(backend, request, memory_, sharers_, stop);
@@ -74,6 +86,7 @@ std::optional<std::vector<Picture>> Renderer::render_together(std::span<Renderer
   const auto splitter = ChannelSplitter::attach_to(recording);
   if (!splitter && !recording->is_decoded_on_demand()) return std::nullopt;
 
+  const SharedGaps gaps = recording->gaps();
   std::vector<Drawing> drawings;
   drawings.reserve(requests.size());
   for (std::size_t index = 0; index < requests.size(); ++index)
@@ -85,6 +98,8 @@ std::optional<std::vector<Picture>> Renderer::render_together(std::span<Renderer
   for (std::int64_t x = 0; x < all.end; x += *strip_px) {
     for (Drawing& drawing : drawings) drawing.draw(all.within({x, x + *strip_px}), stop, progress.step(step++, steps));
   }
+
+  if (recording->gaps() != gaps) return std::nullopt;
 
   std::vector<Picture> pictures;
   pictures.reserve(drawings.size());

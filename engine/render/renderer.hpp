@@ -30,6 +30,9 @@ class Renderer {
                       const std::stop_token& stop = {}) const;
 
  private:
+  Picture render_once(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
+                      const std::stop_token& stop, const Progress& progress);
+
   int sharers_;
   DrawingMemory memory_;
   DrawingMemory minus_memory_;

@@ -9,6 +9,7 @@
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/render/layers.hpp"
+#include "engine/render/stretches.hpp"
 
 namespace hopscope {
 namespace {
@@ -26,6 +27,10 @@ std::string csv_header(const FrameTable& table) {
 void append_csv_row(std::string& text, double seconds, std::span<const float> levels) {
   text += fmt::format("{}", seconds);
   for (const float db : levels) {  // Whole numbers format several times faster than floats.
+    if (std::isnan(db)) {
+      text += ',';
+      continue;
+    }
     const auto thousandths = std::lround(std::abs(db) * 1000.0);
     fmt::format_to(std::back_inserter(text), FMT_COMPILE(",{}{}.{:03}"), db < 0 && thousandths > 0 ? "-" : "",
                    thousandths / 1000, thousandths % 1000);
@@ -78,12 +83,15 @@ StageTimes FrameTable::write(Backend& backend, TableFormat format, OutputFile& o
     const Range block = frames.within({first, first + block_frames});
     times += backend.analyse(job, block, *columns, 0, stop);
     columns->read(0, std::span(levels).first(block.size() * job.values));
+    ColumnJob now = job;
+    now.gaps = job.signal.recording->gaps();  // Reading may have found more.
     const auto piece_frames = ceil_div(block.size(), std::ssize(pieces));
     parallel_for(std::ssize(pieces), [&](std::int64_t piece, int) {
       pieces[piece].clear();
       for (auto i = piece * piece_frames; i < std::min(block.size(), (piece + 1) * piece_frames); ++i) {
         const auto row = std::span(levels).subspan(i * job.values + bins.begin, bins.size());
         cpu::to_db(row.data(), row.size());
+        if (!now.gaps->empty() && count_frames(now, {first + i, first + i + 1}) == 0) std::ranges::fill(row, NAN);
         if (format == TableFormat::npy) {
           pieces[piece].append(reinterpret_cast<const char*>(row.data()), row.size_bytes());
         } else {

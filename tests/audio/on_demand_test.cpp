@@ -82,7 +82,7 @@ TEST_F(OnDemand, ASecondOfFlacNeedsLittleOfTheFile) {
   EXPECT_LT(bytes, std::filesystem::file_size(path) / 10);
 }
 
-TEST_F(OnDemand, DamageInsideFlacIsSilenceAndTheRestKeepsItsPlace) {
+TEST_F(OnDemand, DamageInsideFlacIsAGapAndTheRestKeepsItsPlace) {
   const auto samples = uneven_samples(170'000);
   write("a.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 1, samples);
   std::string bytes = scratch.read("a.flac");
@@ -100,6 +100,8 @@ TEST_F(OnDemand, DamageInsideFlacIsSilenceAndTheRestKeepsItsPlace) {
   }
   EXPECT_THAT(lost, testing::AllOf(testing::Gt(24'000), testing::Lt(25'000 + 3 * 4096)));
   EXPECT_THAT(faults, ElementsAre(HasSubstr("damaged near 1.")));
+  EXPECT_EQ(input.recording->gaps()->all().size(), 1U);
+  EXPECT_NEAR(input.recording->gaps()->samples(), lost, 3);
 }
 
 TEST_F(OnDemand, JoinedFlacFilesAreNotTakenForOne) {

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "engine/audio/decoder.hpp"
+#include "engine/audio/placed_recording.hpp"
+#include "engine/audio/time_clues.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/labels/exchange.hpp"
+#include "engine/labels/recording_rows.hpp"
+#include "engine/labels/true_labels.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/sweep.hpp"
 
@@ -24,6 +28,7 @@ inline std::int64_t decode_some(Decoder& decoder, FileInfo& info) {
   for (int count = 0; count < most_blocks; ++count) {
     const std::int64_t read = decoder.read(block, info, {});
     require(read >= 0 && read * decoder.channels() <= std::ssize(block), "the frames fit their block");
+    require(decoder.take_gap() >= 0, "no gap runs backwards");
     if (read == 0) break;
     frames += read;
   }
@@ -46,13 +51,25 @@ inline Decoding check_audio_bytes(std::string_view bytes) {
       require(range.begin >= 0 && range.end <= std::ssize(bytes), "ranges lie in the file");
   }
 
+  find_start_time("", layout.info);
+  require(layout.info.start_text().empty() != layout.info.start.has_value(), "a start time can be written");
+  for (const Label& label : marker_labels(layout.info.markers, layout.info.time_base).labels)
+    require(label.end_s >= label.start_s, "markers run forwards");
+
   if (!layout.pcm) {
-    const auto decoder = open_with_sndfile(layout);
+    auto decoder = open_with_sndfile(layout);
+    if (decoder && layout.is_flac) decoder = open_with_libflac(layout);
     return decoder && decode_some(*decoder, layout.info) > 0 ? Decoding::compressed_samples : Decoding::only_for_ffmpeg;
   }
-  const PcmRecording recording(layout.streams.front(), *layout.pcm);
-  std::vector<float> samples(recording.length() * recording.channels());
-  recording.read({0, recording.length()}, samples.data());
+  const auto stored = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm);
+  std::vector<float> samples(stored->length() * stored->channels());
+  stored->read({0, stored->length()}, samples.data());
+  const PlacedRecording placed(stored, 1, layout.info.time_base.placement);
+  const SharedGaps gaps = placed.gaps();
+  for (const Range gap : gaps->all()) {
+    std::vector<float> around(std::size_t{4} * placed.channels());
+    placed.read(Range{gap.end - 2, gap.end + 2}.within({0, placed.length()}), around.data());
+  }
   require(!samples.empty() && zero_non_finite(samples) == 0, "samples are there and finite");
   return Decoding::bare_samples;
 }
@@ -83,10 +100,23 @@ inline bool check_option_text(std::string_view text) {
 inline void check_label_text(std::string_view text) {
   Warnings warnings;
   try {
-    for (const Label& label : parse_labels(text, "labels", warnings).labels)
-      require(label.end_s >= label.start_s, "labels run forwards");
+    const LabelSet set = parse_labels(text, "labels.lab", warnings, {.rate_hz = 48000});
+    for (const Label& label : set.labels) require(label.end_s >= label.start_s, "labels run forwards");
+    for_recording(set, "/north/a.wav", warnings);
+  } catch (const UsageError&) {
+    return;
   } catch (const FileError&) {
     return;
+  }
+}
+
+/// Whatever time is found in a text can be written, and reads back the same.
+inline void check_time_text(std::string_view text) {
+  for (const auto& time :
+       {StartTime::parse(text), time_in_name(text), time_in_audiomoth_comment(text), time_in_soundtrap_log(text)}) {
+    if (!time || time->text().size() > 26 || time->seconds_of_day > 86399) continue;
+    const auto again = StartTime::parse(time->text() + time->offset_text());
+    require(again && std::abs(again->seconds_since(*time)) < 1e-5, "times round-trip");
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "engine/base/limits.hpp"
 #include "engine/labels/label_file.hpp"
+#include "engine/labels/recording_rows.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -44,7 +45,7 @@ TEST(Labels, RavenRowsMergeAndUnknownColumnsSurvive) {
   const LabelSet second = for_recording(set, "B.flac", warnings);
   EXPECT_EQ(second.labels.at(0).box(0), (Box{1.125, 2, 100, 200}));
   EXPECT_THAT(warnings.at(0), HasSubstr("1 of the table's labels belong to other files"));
-  EXPECT_THROW(for_recording(set, "c.wav", warnings), FileError);
+  EXPECT_THAT(for_recording(set, "c.wav", warnings).labels, testing::IsEmpty());
 }
 
 TEST(Labels, ATableFromASpreadsheetReadsLikeTheCleanOne) {
@@ -58,6 +59,58 @@ TEST(Labels, ATableFromASpreadsheetReadsLikeTheCleanOne) {
     EXPECT_EQ(parse(variant), parse(raven)) << variant;
   }
   EXPECT_EQ(parse("0,5;1,25;a b\r\n\\;100,5;-1\r\n").labels, (std::vector<Label>{{0.5, 1.25, 100.5, {}, "a b"}}));
+}
+
+TEST(Labels, OtherToolsTablesRead) {
+  const auto wren = [](double start_s, double end_s, std::optional<double> low_hz = {},
+                       std::optional<double> high_hz = {}) {
+    return std::tuple(start_s, end_s, low_hz, high_hz, std::string("wren"), 1);
+  };
+  for (const auto& [text, expected] : std::vector<std::pair<std::string, decltype(wren(0, 0))>>{
+           {"\"sound.files\",\"selec\",\"start\",\"end\",\"bottom.freq\",\"top.freq\",\"species\"\na.wav,1,1,2,2.5,8,"
+            "wren",
+            wren(1, 2, 2500, 8000)},
+           {"INDIR,FOLDER,IN FILE,CHANNEL,OFFSET,DURATION,TIME,AUTO ID*,Fmax,Fmin,MANUAL "
+            "ID\nD:,n,a.wav,0,1,2,21:00:00,wren,80,45,",
+            wren(1, 3, 45000, 80000)},
+           {"Onset (ms);Offset (ms);Label\n1100;2300;wren", wren(1.1, 2.3)},
+           {"start_sample,end_sample,sample_rate,label\n8000,12000,8000,wren", wren(1, 1.5)},
+           {"FRAME,VALUE,DURATION,LABEL\n48000,0,24000,wren", wren(1, 1.5)},
+           {"TIME,LABEL\n1.5,wren", wren(1.5, 1.5)},
+           {"1.5,wren", wren(1.5, 1.5)},
+           {"start,end,label\n1:30.5,1:02:03,wren", wren(90.5, 3723)},
+           {"1:30\t1:31\twren", wren(90, 91)},
+           {"  1.0   2.0  wren\r\n", wren(1, 2)}}) {
+    Warnings warnings;
+    const Label label = parse_labels(text, "t.csv", warnings, {.rate_hz = 48000}).labels.at(0);
+    EXPECT_EQ(std::tuple(label.start_s, label.end_s, label.low_hz, label.high_hz, label.text, label.channel), expected)
+        << text;
+    EXPECT_THAT(warnings, testing::IsEmpty()) << text;
+  }
+}
+
+TEST(Labels, AHeaderThatIsNotUnderstoodIsNamedAndItsColumnsCanBe) {
+  for (const std::string text : {"Survey\nNr;von;bis;Art\n7;1500;2500;wren", "Art;von;bis\nwren;1500;2500"}) {
+    EXPECT_THAT(message_of<UnknownColumns>([&] { parse(text); }), HasSubstr("von, bis"));
+    Warnings warnings;
+    const Label label = parse_labels(text, "t", warnings, {.column_names = {"", "start_ms", "end_ms"}}).labels.at(0);
+    EXPECT_EQ(std::tuple(label.start_s, label.end_s, label.text), std::tuple(1.5, 2.5, "wren"));
+  }
+}
+
+TEST(Labels, FoldersTellRecordingsOfOneNameApart) {
+  const LabelSet set = parse(
+      "start,end,label,filepath\n1,2,n,D:\\s\\north\\a.wav\n1,2,s,D:\\s\\south\\a.wav\n1,2,b,D:\\s\\south\\b.wav");
+  Warnings warnings;
+  EXPECT_EQ(for_recording(set, "/mnt/South/a.flac", warnings).labels.at(0).text, "s");
+  EXPECT_EQ(for_recording(set, "/tmp/b.wav", warnings).labels.at(0).text, "b");
+  EXPECT_THAT(for_recording(set, "/mnt/north/b.wav", warnings).labels, testing::IsEmpty());
+  EXPECT_THAT(message_of<FileError>([&] { for_recording(set, "/tmp/a.wav", warnings); }),
+              HasSubstr("several files named like"));
+}
+
+TEST(Labels, AudacityGetsQuotesAsTheyAre) {
+  EXPECT_EQ(format({{{0, 1, {}, {}, R"("a "b", c")"}}}, LabelFormat::audacity), "0.000000\t1.000000\t\"a \"b\", c\"\n");
 }
 
 TEST(Labels, TextThatLooksLikeAHeaderIsStillText) {

@@ -16,6 +16,9 @@ class ForwardingBackend : public Backend {
   std::shared_ptr<Buffer> allocate(std::size_t floats, Contents contents) override {
     return inner_->allocate(floats, contents);
   }
+  void store(std::span<const float> values, Buffer& buffer, std::size_t offset) override {
+    inner_->store(values, buffer, offset);
+  }
   StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t slot, const std::stop_token& stop,
                      const Progress& progress) override {
     return inner_->analyse(job, columns, out, slot, stop, progress);

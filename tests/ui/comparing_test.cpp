@@ -87,7 +87,9 @@ TEST_F(Comparing, TheDifferenceIsDrawnReadAndExported) {
   compare(tone_at(-6), tone_at(-8));
   workspace().change([](ViewState& next) { next.appearance.db = {-90, 0}; });
   auto* way = control<QComboBox>("Comparison");
+  way->setFocus();
   for (int step = 0; step < 2; ++step) QTest::keyClick(way, Qt::Key_Down);
+  canvas().setFocus();
   settle();
   EXPECT_EQ(pictures().db_range(), (DbRange{-3, 3}));
   EXPECT_NEAR(max_of(Levels(*pictures().picture_for(0)).row(static_cast<int>(map_of().rect.height() * 7 / 8))), -2, 1);

@@ -63,6 +63,29 @@ TEST_F(Sound, AnUnpluggedOrMissingDeviceIsReportedAndTheWindowGoesOn) {
   EXPECT_EQ(pictures().pictures().front().request.analysis.size, 4096);
 }
 
+TEST_F(Sound, TheDefaultInputIsRecordedAtItsOwnRateAndANewDefaultOutputStopsNothing) {
+  const QString module =
+      SoundServer::control({"load-module", "module-null-sink", "sink_name=fast", "format=s24le", "rate=192000"});
+  const QString source =
+      SoundServer::control({"load-module", "module-remap-source", "master=fast.monitor", "source_name=second"});
+  SoundServer::control({"set-default-source", "second"});
+  EXPECT_TRUE(wait_until([] { return QMediaDevices::audioInputs().size() > 1; }));
+  const QAudioDevice device = Recorder::find_device({});
+  EXPECT_EQ(device.id(), "second");
+  EXPECT_EQ(Recorder().start(device)->rate_hz(), 192000);
+  EXPECT_EQ(Recorder().start(device, 96000)->rate_hz(), 96000);
+
+  open(sine(440, -20, 600));
+  QTest::keyClick(&canvas(), Qt::Key_Space);
+  EXPECT_TRUE(wait_until([&] { return context().marks.marks().playhead_s > 0.1; }));
+  SoundServer::control({"set-default-sink", "fast"});
+  const double changed_s = context().marks.marks().playhead_s.value_or(0);
+  EXPECT_TRUE(wait_until([&] { return !banner().empty() || context().marks.marks().playhead_s > changed_s + 1; }));
+  EXPECT_EQ(banner(), "");
+  QTest::keyClick(&canvas(), Qt::Key_Space);
+  for (const QString& loaded : {source, module}) SoundServer::control({"unload-module", loaded});
+}
+
 TEST_F(Sound, ABoxPlaysOnlyItsBand) {
   open(SynthSpec{{{500, -9}, {3000, -9}}, {}, {}, {}, 44100, 30});
   workspace().change(select_box, Selection{{1, 29, 2000, 4000}, {}});

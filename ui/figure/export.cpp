@@ -152,6 +152,9 @@ void Figure::paint_vectors(QPaintDevice& device) const {
 void Figure::write_npy(OutputFile& output) const {
   output.append(npy_header(page_.pixels.height(), page_.pixels.width()));
   std::vector<float> row(page_.pixels.width());
+  std::vector<std::vector<Range>> blanks;
+  blanks.reserve(pictures_.size());
+  for (const Picture& picture : pictures_) blanks.push_back(picture.request.blank_pixels());
   for (int y = 0; y < page_.pixels.height(); ++y) {
     std::fill(row.begin(), row.end(), floor_db);
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
@@ -159,6 +162,7 @@ void Figure::write_npy(OutputFile& output) const {
       if (y < rect.top() || y > rect.bottom()) continue;
       pictures_[index].levels->read(static_cast<std::size_t>(y - rect.top()) * rect.width(),
                                     std::span(row).subspan(rect.left(), rect.width()));
+      for (const Range run : blanks[index]) std::fill_n(&row[rect.left() + run.begin], run.size(), NAN);
     }
     output.append(row.data(), row.size() * sizeof(float));
   }

@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 
 #include "engine/dsp/ticks.hpp"
+#include "ui/figure/gap_overlay.hpp"
 #include "ui/figure/waveform_painter.hpp"
 
 namespace hopscope {
@@ -80,13 +81,20 @@ class FramePainter {
     return describe(pane.analysis, pane.analysis.hop_for(samples_per_pixel), rate_hz);
   }
 
+  /// It comes first, since settings are shortened from their end.
+  static QString expansion_of(const Pane& pane) {
+    const double expansion = pane.input->info.time_base.expansion;
+    return expansion == 1 ? QString() : QString("%1× time expansion undone  ·  ").arg(expansion);
+  }
+
   void header() {
     const Pane& pane = scene_.panes.front();
     QString settings;
     if (scene_.caption) {
       settings = display_text(*scene_.caption);
     } else if (!pane.caption_has_settings) {
-      settings = QString::fromStdString(scene_.shared_settings.empty() ? settings_of(pane) : scene_.shared_settings) +
+      settings = expansion_of(pane) +
+                 QString::fromStdString(scene_.shared_settings.empty() ? settings_of(pane) : scene_.shared_settings) +
                  QString("  ·  %1 kHz").arg(pane.input->recording->rate_hz() / 1000.0);
     }
 
@@ -115,7 +123,8 @@ class FramePainter {
     const Pane& pane = scene_.panes[index];
     const QRect& rect = layout_.panes[index];
     const QFontMetricsF metrics(style_.font());
-    const QString text = display_text(pane.caption + (pane.caption_has_settings ? settings_of(pane) : ""));
+    const QString text = display_text(pane.caption) +
+                         (pane.caption_has_settings ? expansion_of(pane) + display_text(settings_of(pane)) : QString());
     ink_.text(pane.own_caption.empty() ? shortened(text, metrics, rect.width()) : display_text(pane.own_caption),
               QRectF(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(text_line)), Qt::AlignLeft,
               index == scene_.active_pane ? style_.accent : style_.ink);
@@ -255,7 +264,11 @@ void paint_figure(QPainter& painter, const Painting& painting, const std::functi
   painter.fillRect(QRect({}, painting.size), painting.style.paper);
   if (painting.layout.empty()) return;
   draw_pictures();
-  if (painting.layout.is_bare()) return;
+  if (painting.layout.is_bare()) {
+    for (const PlacedRow& row : painting.layout.rows)
+      cover_gaps(painter, RowView::of(painting.scene, row, painting.style));
+    return;
+  }
 
   Ink ink(painter, painting.style);
   FramePainter(ink, painting).paint();

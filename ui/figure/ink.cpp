@@ -100,6 +100,8 @@ void Ink::upright_text(const QString& words, int centre_x, const QRect& along) {
   painter_.restore();
 }
 
+void Ink::fill(std::vector<QRect> rects, const QColor& colour) { fill_all(painter_, std::move(rects), colour); }
+
 void Ink::border(const QRect& rect) {
   const int line = style_.hairline();
   for (const QRect& side : sides_of(rect.adjusted(-line, -line, line, line), line))

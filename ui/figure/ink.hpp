@@ -26,6 +26,8 @@ class Ink {
   void text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour, bool bold = false);
   /// Reading upwards, centred beside a rectangle.
   void upright_text(const QString& words, int centre_x, const QRect& along);
+  /// Many at once, much faster than one by one.
+  void fill(std::vector<QRect> rects, const QColor& colour);
   /// A hairline just outside the rectangle.
   void border(const QRect& rect);
 

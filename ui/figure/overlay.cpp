@@ -1,5 +1,6 @@
 #include "ui/figure/overlay.hpp"
 
+#include "ui/figure/gap_overlay.hpp"
 #include "ui/figure/label_overlay.hpp"
 
 namespace hopscope {
@@ -35,6 +36,7 @@ QColor RowView::line_colour(int alpha) const {
 
 Overlays figure_overlays() {
   Overlays overlays;
+  overlays.push_back(make_gap_overlay());
   overlays.push_back(std::make_unique<LabelOverlay>());
   overlays.push_back(std::make_unique<ChannelNameOverlay>());
   return overlays;

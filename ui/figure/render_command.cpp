@@ -59,7 +59,7 @@ std::string RenderCommand::line(const std::filesystem::path& output) const {
   if (page.font_pt) add({"--font-size", fmt::format("{}", *page.font_pt)});
   if (labels && !labels->entries.empty() && !labels_path.empty()) {
     add({"--labels", std::filesystem::absolute(labels_path).string()});
-    if (!label_column.empty()) add({"--label-column", label_column});
+    add(label_options);
   }
   add({"-o", output.string()});
   std::string line = "hopscope render";

@@ -14,7 +14,7 @@ struct RenderCommand {
   std::optional<std::string> title;
   LabelSnapshot labels;
   std::filesystem::path labels_path;
-  std::string label_column;
+  std::vector<std::string> label_options;  ///< The words that say how to read them.
   std::shared_ptr<const Input> minus = nullptr;
   std::optional<std::string> caption = std::nullopt;
   bool colour_bar = true;

@@ -4,7 +4,7 @@ namespace hopscope {
 
 LabelStore::LabelStore(Workspace& workspace, Activities& activities, Messages& messages, DocumentStore::Access access)
     : workspace_(workspace), activities_(activities), messages_(messages), access_(access) {
-  workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { follow_sides(); });
+  workspace.on_change(Aspect::input | Aspect::arrangement, this, [this] { follow_sides(); });
   // Queued, since a document cannot be destroyed from inside its own signal.
   connect(this, &LabelStore::synced, this, &LabelStore::close_unneeded, Qt::QueuedConnection);
 }
@@ -21,17 +21,19 @@ std::vector<OpenDocument*> LabelStore::all_documents() const {
   return documents;
 }
 
-LabelStore::Entry& LabelStore::entry_for(const InputSpec& spec) {
-  const std::filesystem::path home = LabelPlaces::of(spec).home;
-  const auto known = std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.document->home() == home; });
+LabelStore::Entry& LabelStore::entry_for(const Input& input) {
+  const std::filesystem::path home = LabelPlaces::of(input.spec).home;
+  const auto known = std::ranges::find_if(entries_, [&](const Entry& entry) {
+    return entry.document->home() == home && entry.time_base == input.info.time_base;
+  });
   if (known != entries_.end()) return *known;
 
-  auto document = std::make_unique<OpenDocument>(spec, access_, activities_, messages_);
+  auto document = std::make_unique<OpenDocument>(input, access_, activities_, messages_);
   connect(document.get(), &OpenDocument::synced, this, &LabelStore::synced);
   connect(document.get(), &OpenDocument::changed, this, [this, sender = document.get()] {
     if (std::ranges::count(shown_, sender) > 0) Q_EMIT changed();
   });
-  return entries_.emplace_back(Entry{.document = std::move(document)});
+  return entries_.emplace_back(Entry{.time_base = input.info.time_base, .document = std::move(document)});
 }
 
 OpenDocument* LabelStore::document_for(const std::shared_ptr<const Input>& input) {
@@ -41,8 +43,9 @@ OpenDocument* LabelStore::document_for(const std::shared_ptr<const Input>& input
     if (std::ranges::any_of(entry.recordings, [&](const auto& one) { return one.lock() == input->recording; }))
       return entry.document.get();
   }
-  if (!LabelPlaces::exist_for(input->spec)) return nullptr;
-  Entry& entry = entry_for(input->spec);
+  // Stored labels can be placed only once all gaps are known.
+  if (!LabelPlaces::exist_for(input->spec) || input->info.awaits_gaps) return nullptr;
+  Entry& entry = entry_for(*input);
   entry.recordings.emplace_back(input->recording);
   return entry.document.get();
 }

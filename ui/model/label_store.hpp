@@ -35,13 +35,14 @@ class LabelStore : public QObject {
  private:
   struct Entry {
     std::vector<std::weak_ptr<const Recording>> recordings;  ///< One for each time that the file was opened.
+    TimeBase time_base;
     std::unique_ptr<OpenDocument> document;
   };
 
   void follow_sides();
   OpenDocument* document_for(const std::shared_ptr<const Input>& input);
   void close_unneeded();
-  Entry& entry_for(const InputSpec& spec);
+  Entry& entry_for(const Input& input);
 
   Workspace& workspace_;
   Activities& activities_;

@@ -10,8 +10,12 @@ Labelling::Labelling(Workspace& workspace, LabelStore& store, Navigator& navigat
 }
 
 OpenDocument* Labelling::document_or_warn() {
-  if (store_.document() == nullptr)
+  const auto& input = workspace_.state().side().input;
+  if (input && input->info.awaits_gaps) {
+    messages_.warn(tr("This file can be labelled once all of it has been read."));
+  } else if (store_.document() == nullptr) {
     messages_.warn(tr("Labels are kept beside a file. Save this sound (Ctrl+S) and label that."));
+  }
   return store_.document();
 }
 

@@ -1,6 +1,7 @@
 #include "ui/model/loader.hpp"
 
 #include "engine/base/stopwatch.hpp"
+#include "engine/settings/notes.hpp"
 
 namespace hopscope {
 namespace {
@@ -52,7 +53,7 @@ void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& ch
     const Stopwatch stopwatch;
     const FileStamp stamp = spec.is_file() ? FileStamp::of(spec.path) : FileStamp();
     double next_showing_ms = show_every_ms;
-    const Input input = open_input(spec, job.stop, [&](const Input& so_far, std::optional<double> fraction) {
+    const Input input = open_with_notes(spec, job.stop, [&](const Input& so_far, std::optional<double> fraction) {
       if (fraction) job.progress.report(*fraction);
       if (stopwatch.elapsed_ms() < next_showing_ms) return;
       next_showing_ms = stopwatch.elapsed_ms() + show_every_ms;

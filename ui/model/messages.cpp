@@ -9,9 +9,15 @@ namespace {
 
 /// For use inside a sentence. A setting that is in neither table has a control of its own name.
 std::string window_name_of(const std::string& setting) {
-  static const std::map<std::string, std::string> dialog_controls{
-      {"dpi", "the resolution"}, {"raw", "'Picture only'"},          {"raw-format", "sample format"},
-      {"sine", "a sine"},        {"chirp", "each end of the chirp"}, {"clicks", "clicks per second"}};
+  static const std::map<std::string, std::string> dialog_controls{{"dpi", "the resolution"},
+                                                                  {"raw", "'Picture only'"},
+                                                                  {"raw-format", "sample format"},
+                                                                  {"start-time", "the start time"},
+                                                                  {"time-expansion", "the time expansion"},
+                                                                  {"audio-track", "audio track"},
+                                                                  {"sine", "a sine"},
+                                                                  {"chirp", "each end of the chirp"},
+                                                                  {"clicks", "clicks per second"}};
   if (dialog_controls.contains(setting)) return dialog_controls.at(setting);
 
   const SettingOption* option = find_option(setting);

@@ -7,11 +7,11 @@ constexpr int look_every_ms = 500;
 
 }  // namespace
 
-OpenDocument::OpenDocument(const InputSpec& recording, DocumentStore::Access access, Activities& activities,
+OpenDocument::OpenDocument(const Input& recording, DocumentStore::Access access, Activities& activities,
                            Messages& messages)
     : messages_(messages),
-      home_(LabelPlaces::of(recording).home),
-      store_(std::make_shared<DocumentStore>(recording, access)),
+      home_(LabelPlaces::of(recording.spec).home),
+      store_(std::make_shared<DocumentStore>(recording.spec, access, recording.info)),
       disk_(activities, {}, Priority::interactive, Task::Order::all_in_turn),
       importing_(activities, tr("Importing"), Priority::interactive, Task::Order::all_in_turn) {
   connect(&news_timer_, &QTimer::timeout, this, &OpenDocument::look_for_news);

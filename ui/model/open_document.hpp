@@ -14,7 +14,7 @@ namespace hopscope {
 class OpenDocument : public QObject {
   Q_OBJECT
  public:
-  OpenDocument(const InputSpec& recording, DocumentStore::Access access, Activities& activities, Messages& messages);
+  OpenDocument(const Input& recording, DocumentStore::Access access, Activities& activities, Messages& messages);
   /// Waits for the saves that are under way.
   ~OpenDocument() override;
 

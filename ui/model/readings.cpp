@@ -6,7 +6,8 @@ namespace hopscope {
 namespace {
 
 bool lies_in(const Spot& spot, const Signal& signal) {
-  return spot.seconds <= signal.duration_s() && spot.hz <= signal.rate_hz() / 2;
+  return spot.seconds <= signal.duration_s() && spot.hz <= signal.rate_hz() / 2 &&
+         !is_in_gap(*signal.recording, spot.seconds);
 }
 
 PointerReading reading_at(const Spot& spot, const std::stop_token& stop) {
@@ -120,6 +121,11 @@ void Readings::measure_selection() {
   measuring_.run(
       work, [this](Measurement result) { publish(std::move(result), {}); },
       [this](const std::exception_ptr& error) { publish(std::nullopt, sentence_for(error)); });
+}
+
+bool is_in_gap(const Recording& recording, double seconds) {
+  const auto sample = static_cast<std::int64_t>(seconds * recording.rate_hz());
+  return recording.gaps()->covers({sample, sample + 1});
 }
 
 QString signed_number(double value, int decimals) {

@@ -27,7 +27,7 @@ struct PointerReading {
   Spot spot;
   std::shared_ptr<const Probe> probe;
   std::optional<Peak> peak;
-  std::optional<double> level_db;  ///< Or the difference. Nothing past the end or the top of the recording.
+  std::optional<double> level_db;  ///< Or the difference. Nothing outside the recording, or in a gap.
 };
 
 /// Numbers taken from the samples, off the GUI thread: at the pointer, and of the selection. They may lag behind a
@@ -75,6 +75,7 @@ class Readings : public QObject {
 QString peak_text(const Peak& peak, Unit unit, const Appearance& appearance);
 /// The frequency and the note alone.
 QString pitch_text(const Peak& peak, const Appearance& appearance);
+bool is_in_gap(const Recording& recording, double seconds);
 /// With a true minus sign.
 QString signed_number(double value, int decimals);
 

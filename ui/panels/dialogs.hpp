@@ -2,6 +2,7 @@
 
 #include <QDialog>
 
+#include "engine/labels/exchange.hpp"
 #include "ui/figure/render_command.hpp"
 #include "ui/model/context.hpp"
 
@@ -14,6 +15,11 @@ QDialog* make_generator_dialog(Context& context, QWidget* parent);
 QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
                            const std::function<void(const std::vector<SweepAxis>&)>& chosen);
 QDialog* make_raw_dialog(QWidget* parent, const std::function<void(const PcmFormat&)>& chosen);
+QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
+                               const std::function<void(const Overrides&)>& chosen);
+/// `chosen` gets LabelReading's column names.
+QDialog* make_columns_dialog(const UnknownColumns& table, QWidget* parent,
+                             const std::function<void(const std::vector<std::string>&)>& chosen);
 
 /// What an export needs.
 struct ExportPlan {
@@ -44,5 +50,7 @@ QDialog* ask_question(QWidget* parent, const QString& question, const QString& d
 
 /// A titled dialog with a form in it.
 QDialog* make_dialog(const QString& title, QWidget* parent);
+/// Ends such a dialog with Cancel and a default button.
+void add_buttons(QDialog* dialog, const QString& text, const QString& tip, const std::function<void()>& on_accept);
 
 }  // namespace hopscope

@@ -7,6 +7,8 @@
 namespace hopscope {
 
 Panel* make_selection_panel(Context& context);
+/// Its button of this object name does nothing until it is connected.
+constexpr const char* overrides_button_name = "overrides";
 Panel* make_properties_panel(Context& context);
 /// Where the last picture's time went, and a race of the CPU against the GPU.
 Panel* make_timing_panel(Context& context);

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <QTextEdit>
 
 #include "engine/dsp/format.hpp"
@@ -17,7 +18,12 @@ class PropertiesPanel final : public Panel {
     text_->setFocusPolicy(Qt::StrongFocus);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
+    layout->setSpacing(0);
     layout->addWidget(text_);
+    QPushButton* change = button(tr("Time and track…"),
+                                 tr("Type in the start time or the time expansion, or choose an audio track"), [] {});
+    change->setObjectName(overrides_button_name);
+    layout->addWidget(change);
     context.workspace.on_change(Aspect::input | Aspect::arrangement, this, [this] { invalidate(); });
   }
 
@@ -36,11 +42,20 @@ class PropertiesPanel final : public Panel {
     const FileInfo& info = input->info;
     add("Name", input->spec.name());
     add("Format", info.format + ", " + info.encoding);
-    add("Sample rate", std::to_string(recording.rate_hz()) + " Hz");
+    add("Sample rate", fmt::format("{} Hz", recording.rate_hz()));
+    if (info.time_base.expansion != 1) add("Time expansion", fmt::format("{} times, undone", info.time_base.expansion));
+    if (info.audio_tracks > 1)
+      add("Audio track", fmt::format("{} of {}", input->spec.overrides.audio_track.value_or(1), info.audio_tracks));
     add("Channels", std::to_string(recording.channels()));
     add("Frames", std::to_string(recording.length()));
     add("Duration", format_minutes(recording.duration_s(), 3));
-    if (info.start) add("Start time", info.start_text());
+    if (const SharedGaps gaps = recording.gaps(); !gaps->empty()) {
+      const double missing_s = static_cast<double>(gaps->samples()) / recording.rate_hz();
+      add("Gaps", fmt::format("{}, {} in all", gaps->all().size(), format_duration(missing_s)));
+    }
+    add("Start time", info.start ? fmt::format("{}{}, from {}", info.start->text(), info.start->offset_text(),
+                                               words_for(info.start->source))
+                                 : "not known");
     for (const auto& tag : info.tags) add(tag.name, tag.value);
     for (const auto& field : info.guano) add("GUANO " + field.name, field.value);
     for (const auto& sentence : info.warnings) add("Warning", sentence);

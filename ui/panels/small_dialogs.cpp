@@ -24,14 +24,14 @@ QString usual_values(const QString& name, int size) {
   return name == "window" ? "rectangular, hann, blackman-harris" : "";
 }
 
+}  // namespace
+
 void add_buttons(QDialog* dialog, const QString& text, const QString& tip, const std::function<void()>& on_accept) {
   QPushButton* accept = button(text, tip, on_accept);
   static_cast<QFormLayout*>(dialog->layout())
       ->addRow(side_by_side({button(tr("Cancel"), tr("Change nothing"), [dialog] { dialog->reject(); }), accept}));
   accept->setDefault(true);
 }
-
-}  // namespace
 
 QDialog* make_dialog(const QString& title, QWidget* parent) {
   auto* dialog = new QDialog(parent);

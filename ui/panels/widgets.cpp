@@ -125,6 +125,8 @@ QString to_text(const std::filesystem::path& path) { return QFile::decodeName(pa
 
 void ask_open_path(QWidget* parent, const QString& title, const QString& filters, const PathHandler& chosen) {
   QFileDialog* dialog = file_dialog(parent, title);
+  constexpr int longest_shown_filters = 100;
+  dialog->setOption(QFileDialog::HideNameFilterDetails, filters.size() > longest_shown_filters);
   dialog->setNameFilter(filters);
   dialog->setFileMode(QFileDialog::ExistingFile);
   QObject::connect(dialog, &QFileDialog::fileSelected, parent,

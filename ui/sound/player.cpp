@@ -55,7 +55,7 @@ class Playback final : public QObject {
 
   void feed() {
     if (stream_ == nullptr || is_broken(sink_.error()) || since_write_.hasExpired(stall_ms) ||
-        !QMediaDevices::audioOutputs().contains(device_)) {
+        !is_among(device_, QMediaDevices::audioOutputs())) {
       return end(unusable(device_));
     }
     if (pending_.isEmpty()) pending_ = next_bytes(format_.framesForBytes(static_cast<qint32>(sink_.bytesFree())));

@@ -1,11 +1,13 @@
 #include "ui/sound/recorder.hpp"
 
 #include <QAudioSource>
+#include <QLibraryInfo>
 #include <QMediaDevices>
 #include <QTimer>
 
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "ui/sound/pulse.hpp"
 
 namespace hopscope {
 namespace {
@@ -22,7 +24,9 @@ class Capture final : public QObject {
   Capture(const QAudioDevice& device, const QAudioFormat& format, std::shared_ptr<LiveHistory> history,
           Recorder& recorder)
       : device_(device), source_(device, format), history_(std::move(history)), recorder_(recorder) {
-    source_.setBufferSize(format.bytesForDuration(40'000));
+    // Up to Qt 6.8 this is the delay. From then on it is all the room there is, and what does not fit is dropped.
+    const bool is_delay = QLibraryInfo::version() < QVersionNumber(6, 9);
+    source_.setBufferSize(format.bytesForDuration(is_delay ? 40'000 : 1'000'000));
     stream_ = source_.start();
     connect(&timer_, &QTimer::timeout, this, [this] { poll(); });
     timer_.start(poll_ms);
@@ -31,7 +35,7 @@ class Capture final : public QObject {
  private:
   void poll() {
     if (stream_ == nullptr || is_broken(source_.error()) || clock_.elapsed_ms() - last_data_ms_ > stall_ms ||
-        !QMediaDevices::audioInputs().contains(device_)) {
+        !is_among(device_, QMediaDevices::audioInputs())) {
       timer_.stop();
       Q_EMIT recorder_.failed(unusable(device_));
       return;
@@ -73,8 +77,14 @@ class Capture final : public QObject {
 QAudioDevice Recorder::find_device(const QString& name) {
   const auto devices = QMediaDevices::audioInputs();
   if (devices.isEmpty()) throw FileError("There is no sound input device.");
-  if (name.isEmpty())
+  if (name.isEmpty()) {
+    const auto source = PulseSource::ask("");
+    const auto usual =
+        std::ranges::find(devices, QByteArray::fromStdString(source ? source->name : ""), &QAudioDevice::id);
+    if (usual != devices.end()) return *usual;
     return QMediaDevices::defaultAudioInput().isNull() ? devices.front() : QMediaDevices::defaultAudioInput();
+  }
+
   QStringList names;
   for (const auto& device : devices) {
     if (device.id() == name.toUtf8() || device.description().contains(name, Qt::CaseInsensitive)) return device;
@@ -83,8 +93,12 @@ QAudioDevice Recorder::find_device(const QString& name) {
   throw FileError(QString("There is no input device '%1'; there are %2.").arg(name, names.join(", ")).toStdString());
 }
 
-std::shared_ptr<const LiveHistory> Recorder::start(const QAudioDevice& device) {
-  const QAudioFormat format = format_for(device, std::clamp(device.preferredFormat().channelCount(), 1, 2));
+std::shared_ptr<const LiveHistory> Recorder::start(const QAudioDevice& device, std::optional<int> rate_hz) {
+  const auto source = PulseSource::ask(device.id().toStdString());
+  QAudioFormat format =
+      format_for(device, std::clamp(source ? source->channels : device.preferredFormat().channelCount(), 1, 2));
+  if (source) format.setSampleFormat(QAudioFormat::Float);  // The server converts, and 16 bits would lose some.
+  format.setSampleRate(rate_hz.value_or(source ? source->rate_hz : format.sampleRate()));
   const auto history = std::make_shared<LiveHistory>(format.sampleRate(), format.channelCount());
   thread_.host([this, device, format, history] { return std::make_unique<Capture>(device, format, history, *this); },
                [this, device] { Q_EMIT failed(unusable(device)); });

@@ -13,7 +13,8 @@ class Recorder : public QObject {
   /// Throws FileError, listing the devices, where there is none.
   static QAudioDevice find_device(const QString& name);
 
-  std::shared_ptr<const LiveHistory> start(const QAudioDevice& device);
+  /// At the device's own rate, unless one is given.
+  std::shared_ptr<const LiveHistory> start(const QAudioDevice& device, std::optional<int> rate_hz = std::nullopt);
   /// Nothing is appended once this returns.
   void stop() { thread_.clear(); }
 

@@ -16,6 +16,7 @@ struct SoundThread::Worker {
   QThread thread;
   QObject context;
   std::unique_ptr<QObject> hosted;
+  std::uint64_t requests = 0;  ///< So far. Only the thread uses it.
   std::atomic<bool> is_opening = false;
   std::atomic<bool> is_abandoned = false;
 };
@@ -45,11 +46,14 @@ void SoundThread::host(std::function<std::unique_ptr<QObject>()> make, std::func
   watchdog_.start(longest_opening_ms);
   const auto replace = [&worker = *worker_, make = std::move(make)] {
     if (worker.is_abandoned) return;
+    // Opening and closing a device may run the event loop, and so a later request, which must then win.
+    const std::uint64_t own = ++worker.requests;
     worker.hosted.reset();
+    if (worker.requests != own) return;
     worker.is_opening = true;
-    worker.hosted = make();
+    auto made = make();
     worker.is_opening = false;
-    if (worker.is_abandoned) worker.hosted.reset();
+    if (!worker.is_abandoned && worker.requests == own) worker.hosted = std::move(made);
   };
   QMetaObject::invokeMethod(&worker_->context, replace, Qt::QueuedConnection);
 }
@@ -59,6 +63,7 @@ void SoundThread::clear() {
   if (!worker_) return;
   const auto done = std::make_shared<QSemaphore>();
   const auto drop = [&worker = *worker_, done] {
+    ++worker.requests;
     worker.hosted.reset();
     done->release();
   };

@@ -38,6 +38,11 @@ inline bool is_broken(QAudio::Error error) {
   return error == QAudio::OpenError || error == QAudio::IOError || error == QAudio::FatalError;
 }
 
+/// By its identifier, since equality also tells whether a device is the default.
+inline bool is_among(const QAudioDevice& device, const QList<QAudioDevice>& devices) {
+  return std::ranges::count(devices, device.id(), &QAudioDevice::id) > 0;
+}
+
 /// The device's own rate, with float samples where it takes them and 16-bit ones otherwise.
 QAudioFormat format_for(const QAudioDevice& device, int channels);
 

@@ -1,5 +1,7 @@
 #include <QMenuBar>
 
+#include "engine/settings/notes.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/features.hpp"
 
@@ -21,6 +23,15 @@ void remember_recent_files(Context& context) {
   });
 }
 
+void ask_overrides(const WindowParts& parts) {
+  const Input& input = *parts.context.state().side().input;
+  if (!input.spec.is_file()) return parts.context.messages.remark(tr("Only a file can be given a time or a track."));
+  make_overrides_dialog(input, &parts.window, [parts, spec = input.spec](const Overrides& overrides) {
+    const InputSpec changed{.path = spec.path, .raw = spec.raw, .overrides = overrides};
+    parts.saver.note(spec.path, to_words(overrides), [parts, changed] { parts.opener.open(changed); });
+  })->open();
+}
+
 void add_opening(QMenu* menu, const WindowParts& parts) {
   Opener& opener = parts.opener;
   QAction* open = Actions::add_anytime(menu, tr("Open…"), QKeySequence::Open, [&opener] { opener.ask_for_file(); });
@@ -38,6 +49,9 @@ void add_opening(QMenu* menu, const WindowParts& parts) {
   Actions::add_anytime(menu, tr("Generate a signal…"), tr("Ctrl+G"), [&opener] { opener.show_generator(); });
   Actions::add_anytime(menu, tr("Show the demo"), tr("Ctrl+D"), [&opener] { opener.open_demo(); });
   parts.actions.add(menu, tr("Open again"), Qt::Key_F5, [&opener] { opener.open_again(); });
+  QAction* overrides = parts.actions.add(menu, tr("Time and track…"), tr("Shift+T"), [parts] { ask_overrides(parts); });
+  QObject::connect(parts.window.findChild<QPushButton*>(overrides_button_name), &QPushButton::clicked, overrides,
+                   &QAction::trigger);
   parts.actions.add(menu, tr("Close"), tr("Ctrl+W"), [parts] {
     if (!parts.guard.holds_up_quitting()) parts.context.messages.clear();
     parts.guard.change(lesson_in(parts.context.state()) != nullptr ? end_lesson : close_inputs);

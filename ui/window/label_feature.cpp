@@ -1,5 +1,6 @@
 #include <QMenuBar>
 
+#include "engine/labels/true_labels.hpp"
 #include "ui/canvas/gestures.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/features.hpp"
@@ -45,10 +46,27 @@ void add_undoing(QMenu* menu, Context& context) {
 
 void add_tables(QMenu* menu, const WindowParts& parts) {
   parts.actions.add(menu, tr("Import labels…"), tr("Ctrl+I"), [parts] {
-    ask_open_path(&parts.window, tr("Import labels"), tr("Labels (*.txt *.csv *.tsv *.json);;All files (*)"),
+    ask_open_path(&parts.window, tr("Import labels"), tr("Labels (*.txt *.csv *.tsv *.lab *.json);;All files (*)"),
                   [parts](const fs::path& path, int) {
                     if (parts.context.state().has_input()) parts.saver.import_labels(path);
                   });
+  });
+  QObject::connect(&parts.saver, &Saver::needs_columns, menu,
+                   [parts](const fs::path& path, const UnknownColumns& table) {
+                     make_columns_dialog(table, &parts.window, [parts, path](const std::vector<std::string>& names) {
+                       if (parts.context.state().has_input()) parts.saver.import_labels(path, {.column_names = names});
+                     })->open();
+                   });
+
+  Context& context = parts.context;
+  QAction* markers = Actions::add_anytime(menu, tr("Import the recording's markers"), {}, [&context] {
+    const FileInfo& info = context.state().side().input->info;
+    context.labelling.import(
+        std::make_shared<const LabelList>(LabelList::of(marker_labels(info.markers, info.time_base))));
+  });
+  markers->setEnabled(false);
+  context.workspace.on_change(Aspect::input | Aspect::arrangement, markers, [&context, markers] {
+    markers->setEnabled(context.state().has_input() && !context.state().side().input->info.markers.empty());
   });
   parts.actions.add(menu, tr("Export labels…"), tr("Ctrl+Shift+I"), [parts] {
     ask_label_table_path(parts.window, parts.saver.suggested_name("-labels"),

@@ -32,7 +32,7 @@ LiveInput::LiveInput(Context& context) : context_(context) {
 
 void LiveInput::start(const QAudioDevice& device, const std::optional<SettingsChoice>& choice) {
   stop();
-  const auto history = recorder_.start(device);
+  const auto history = recorder_.start(device, rate_hz_);
   input_ = {.recording = history, .info = {"live input", device.description().toStdString()}};
   try {
     ViewState next = context_.state();

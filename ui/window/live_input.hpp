@@ -16,6 +16,9 @@ class LiveInput : public QObject {
   /// The history becomes an ordinary recording, sample for sample what saving it writes, and that is returned.
   /// Null where nothing was running.
   std::shared_ptr<const Recording> stop();
+  /// For the captures that follow. Nothing for the device's own.
+  void set_rate(std::optional<int> rate_hz) { rate_hz_ = rate_hz; }
+  std::optional<int> rate_hz() const { return rate_hz_; }
   bool is_running() const { return history_ != nullptr; }
   bool is_capturing_into(const std::shared_ptr<const Recording>& recording) const {
     return is_running() && recording == history_;
@@ -32,6 +35,7 @@ class LiveInput : public QObject {
   Context& context_;
   std::shared_ptr<const LiveHistory> history_;
   Input input_;
+  std::optional<int> rate_hz_;
   bool paused_ = false;
   QTimer timer_;
   Recorder recorder_;

@@ -118,7 +118,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
   const fs::path path = to_path(event->mimeData()->urls().value(0).toLocalFile());
-  const bool is_table = path.extension() == ".txt" || path.extension() == ".csv" || path.extension() == ".tsv";
+  const bool is_table =
+      std::ranges::count(std::array{".txt", ".csv", ".tsv", ".lab"}, to_lower(path.extension().string())) > 0;
   if (is_table && context_.state().has_input()) {
     saver_.import_labels(path);
   } else {

@@ -1,5 +1,6 @@
 #include "ui/window/opener.hpp"
 
+#include "engine/audio/folder.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -21,8 +22,12 @@ void Opener::open_again() {
 }
 
 void Opener::ask_for_file() {
-  const QString filters = QObject::tr(
-      "Recordings (*.wav *.WAV *.flac *.ogg *.opus *.mp3 *.m4a *.aif *.aiff *.caf *.w64 *.webm *.mp4);;All files (*)");
+  QStringList patterns;
+  for (const std::string_view extension : recording_extensions()) {
+    const QString pattern = "*." + QString::fromUtf8(QByteArrayView(extension));
+    patterns << pattern << pattern.toUpper();
+  }
+  const QString filters = QObject::tr("Recordings (%1);;All files (*)").arg(patterns.join(' '));
   ask_open_path(&window_, QObject::tr("Open a recording"), filters,
                 [this](const fs::path& path, int) { open({path}); });
 }

@@ -3,6 +3,8 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
+#include "engine/labels/recording_rows.hpp"
+#include "engine/settings/notes.hpp"
 #include "ui/figure/png_writer.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/transport.hpp"
@@ -80,6 +82,8 @@ ExportPlan Saver::plan() const {
                               .labels = context_.labels.labels(),
                               .labels_path = context_.labels.path()},
                   .scene = context_.pictures.scene_to_export()};
+  const auto& input = state.side().input;
+  if (plan.command.labels_path.empty() && !input->info.markers.empty()) plan.command.labels_path = input->spec.path;
   if (plan.scene.shows_difference()) {
     plan.command.input = state.sides[1].input;
     plan.command.minus = state.sides[0].input;
@@ -148,7 +152,8 @@ void Saver::write_excerpt(Excerpt excerpt, const fs::path& path, const Done& don
   // A full history forgets its start while it is being saved, so that is given a second's lead.
   const Recording& recording = *excerpt.channels.front().recording;
   if (recording.is_growing() && recording.oldest() > 0) {
-    excerpt.samples.begin = std::max(excerpt.samples.begin, recording.oldest() + recording.rate_hz());
+    excerpt.samples.begin =
+        std::max(excerpt.samples.begin, recording.oldest() + static_cast<std::int64_t>(recording.rate_hz()));
   }
   write(
       path, [excerpt, path](const JobControl& job, Warnings&) { save_excerpt(excerpt, path, job.stop, job.progress); },
@@ -185,10 +190,29 @@ bool Saver::has_saved_whole(const std::shared_ptr<const Recording>& recording) c
   return std::ranges::any_of(saved_whole_, [&](const auto& saved) { return saved.lock() == recording; });
 }
 
-void Saver::import_labels(const fs::path& path) {
+void Saver::note(const fs::path& recording, const SettingWords& options, const Done& done) {
+  run(tr("Saving"), [this, recording, options, done](const JobControl& job, Warnings&) -> Done {
+    try {
+      update_notes(recording, options, job.stop);
+      return done;
+    } catch (const FileError& error) {
+      return [this, done, sentence = QString::fromUtf8(error.what())] {
+        done();
+        context_.messages.warn(tr("%1 The change lasts only while the recording is open.").arg(sentence));
+      };
+    }
+  });
+}
+
+void Saver::import_labels(const fs::path& path, const LabelReading& reading) {
   run(tr("Importing"),
-      [this, path, input = context_.state().side().input](const JobControl& job, Warnings& warnings) -> Done {
-        LabelSet set = for_recording(read_labels(path, warnings, {.stop = job.stop}), input->spec.name(), warnings);
+      [this, path, reading, input = context_.state().side().input](const JobControl& job, Warnings& warnings) -> Done {
+        LabelSet set;
+        try {
+          set = read_labels_for(*input, path, reading, warnings, job.stop);
+        } catch (const UnknownColumns& table) {
+          return [this, path, table] { Q_EMIT needs_columns(path, table); };
+        }
         return [this, input, labels = std::make_shared<const LabelList>(LabelList::of(std::move(set)))] {
           if (context_.state().side().recording() != input->recording) {
             return context_.messages.warn(

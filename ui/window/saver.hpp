@@ -33,8 +33,10 @@ class Saver : public QObject {
                   const Done& done);
   bool has_saved_whole(const std::shared_ptr<const Recording>& recording) const;
 
-  /// Into side A's labels.
-  void import_labels(const std::filesystem::path& path);
+  /// Into the active side's labels. The reading need only say how the columns are to be taken.
+  void import_labels(const std::filesystem::path& path, const LabelReading& reading = {});
+  /// Stores these options in a recording's notes. `done` also runs if that fails, since they can be used unsaved.
+  void note(const std::filesystem::path& recording, const SettingWords& options, const Done& done);
   void export_labels(const LabelSnapshot& labels, const std::filesystem::path& path, LabelFormat format,
                      const Done& done = {});
 
@@ -45,6 +47,8 @@ class Saver : public QObject {
  Q_SIGNALS:
   /// One piece of work is over, and the user has been told how it went.
   void ended(bool succeeded);
+  /// An import can go on once the user has named the columns.
+  void needs_columns(const std::filesystem::path& path, const hopscope::UnknownColumns& table);
 
  private:
   /// Returns what to do back on the GUI thread.

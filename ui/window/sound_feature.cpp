@@ -51,6 +51,21 @@ void add_live_input(QMenu* menu, const WindowParts& parts) {
     if (devices->isEmpty()) devices->addAction(tr("No input device"))->setEnabled(false);
   });
 
+  QMenu* rates = menu->addMenu(tr("Live input's rate"));
+  QObject::connect(rates, &QMenu::aboutToShow, rates, [parts, rates] {
+    rates->clear();
+    for (const int hz : {0, 8000, 16000, 44100, 48000, 96000, 192000, 250000, 384000}) {
+      const auto rate_hz = hz > 0 ? std::optional(hz) : std::nullopt;
+      Actions::add_switch(rates, hz > 0 ? tr("%1 kHz").arg(hz / 1000.0) : tr("The device's own"), {},
+                          [parts, rate_hz](bool) {
+                            parts.live.set_rate(rate_hz);
+                            if (parts.live.is_running())
+                              parts.context.messages.remark(tr("The next capture will have this rate."));
+                          })
+          ->setChecked(parts.live.rate_hz() == rate_hz);
+    }
+  });
+
   QAction* paused =
       Actions::add_switch(menu, tr("Pause the scrolling"), Qt::Key_P, [&live](bool on) { live.set_paused(on); });
   paused->setEnabled(false);

@@ -71,6 +71,7 @@ void StatusBar::show_readout() {
           << signed_number(spot.hz, 1) + " Hz";
     const QString unit = spot.minus ? tr("dB, B − A") : unit_label(spot.analysis.unit);
     if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
+    if (is_in_gap(*spot.signal.recording, spot.seconds)) parts << tr("no recording");
   }
   if (const auto& measured = context_.readings.of_selection()) {
     parts << tr("Selection: %1 × %2, peak %3")

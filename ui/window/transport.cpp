@@ -188,9 +188,27 @@ void Transport::show_time() {
   clock_->setText(QString::fromStdString(format_minutes(std::max(0.0, seconds), 2)));
 }
 
-void Transport::play(double from_s) {
+/// Nobody wants to listen to minutes of nothing. A loop keeps its length.
+std::optional<double> Transport::end_of_long_gap(double seconds) const {
+  constexpr double longest_pause_s = 1;
+  const auto recording = playing_.lock();
+  if (!recording || loop_->isChecked()) return std::nullopt;
+  const auto sample = static_cast<std::int64_t>(seconds * recording->rate_hz());
+  const SharedGaps gaps = recording->gaps();
+  for (const Range gap : gaps->within({sample, sample + 1})) {
+    const double end_s = static_cast<double>(gap.end) / recording->rate_hz();
+    if (end_s - seconds > longest_pause_s * speed_) return end_s;
+  }
+  return std::nullopt;
+}
+
+void Transport::play(double from_s, bool goes_on) {
+  const auto first_page = goes_on ? std::exchange(first_page_, std::nullopt) : std::nullopt;
   if (context_.state().has_input()) {
     Excerpt excerpt = excerpt_of(context_.state(), from_s);
+    if (goes_on)
+      excerpt.samples.begin =
+          std::min<std::int64_t>(excerpt.samples.end, std::llround(from_s * context_.state().rate_hz()));
     if (excerpt.channels.size() > 2) {
       excerpt.channels = {context_.state().selection ? context_.state().signal()
                                                      : Signal::of(excerpt.channels[0].recording, Channel::mix())};
@@ -204,15 +222,18 @@ void Transport::play(double from_s) {
                   .loop = loop_->isChecked(),
                   .normalise = normalise_->isChecked()});
   }
+  first_page_ = first_page;
   show_playing();
 }
 
 void Transport::replay() {
-  if (player_.is_playing()) play(loop_->isChecked() ? context_.state().cursor.seconds : position_s_);
+  if (player_.is_playing())
+    play(loop_->isChecked() ? context_.state().cursor.seconds : position_s_, !loop_->isChecked());
 }
 
 /// Turns the page as the playhead leaves it. A user who moves away is left alone until the playhead comes by.
 void Transport::follow(double seconds) {
+  if (const auto end_s = end_of_long_gap(seconds)) return play(*end_s, true);
   position_s_ = seconds;
   context_.marks.set(&Marks::playhead_s, seconds);
   show_time();

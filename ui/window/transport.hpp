@@ -31,7 +31,9 @@ class Transport : public ToolBar {
   void show_playing();
   void show_time();
 
-  void play(double from_s);
+  std::optional<double> end_of_long_gap(double seconds) const;
+  /// A selection plays from its own start, unless playing goes on from somewhere in it.
+  void play(double from_s, bool goes_on = false);
   void replay();
   void follow(double seconds);
   void turn_pages_back();

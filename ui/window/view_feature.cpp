@@ -73,10 +73,17 @@ void add_switches(QMenu* menu, const WindowParts& parts) {
 
   actions.add_appearance_switch(menu, "notes", Qt::Key_K, &Appearance::note_axis);
   actions.add(menu, tr("Pitch of A4…"), tr("Shift+K"), [parts] { ask_a4(parts); });
-  QAction* clock = actions.add_appearance_switch(menu, "clock", Qt::Key_T, &Appearance::clock_axis);
-  context.workspace.on_change(Aspect::input | Aspect::arrangement, clock, [&context, clock] {
-    clock->setEnabled(context.state().has_input() && context.state().side().input->info.start);
-  });
+  actions.add_appearance_switch(menu, "clock", Qt::Key_T, &Appearance::clock_axis);
+  context.workspace.on_change(
+      Aspect::appearance | Aspect::recording, menu, [&context, told = std::make_shared<bool>()] {
+        const ViewState& state = context.state();
+        const QString sentence =
+            tr("This recording has no start time, so the axis shows seconds. File, Time and track takes one.");
+        const bool lacks_time = state.appearance.clock_axis && state.has_input() && !state.side().input->info.start;
+        if (std::exchange(*told, lacks_time) == lacks_time) return;
+        if (lacks_time) return context.messages.warn(sentence);
+        context.messages.retract(sentence);
+      });
   actions.add_appearance_switch(menu, "subtract-background", Qt::Key_B, &Appearance::subtract_background);
 
   QAction* smooth = Actions::add_switch(menu, find_option("interpolate")->title, Qt::Key_I,

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <shared_mutex>
+
+#include "engine/audio/placement.hpp"
+#include "engine/audio/recording.hpp"
+
+namespace hopscope {
+
+/// Another recording's samples, at their true rate and with gaps between them.
+class PlacedRecording final : public Recording {
+ public:
+  PlacedRecording(std::shared_ptr<const Recording> stored, double rate_hz, SamplePlacement placement = {});
+
+  /// For a recording that grows: nothing was recorded for so long after what it now holds.
+  void append_gap(std::int64_t samples);
+
+  std::int64_t length() const override;
+  bool is_growing() const override { return stored_->is_growing(); }
+  void read(Range range, float* out) const override;
+  FaultReport& faults() const override { return stored_->faults(); }
+  bool is_int16() const override { return stored_->is_int16(); }
+  void read_int16(Range range, std::int16_t* out) const override;
+
+ private:
+  template <class Sample, class Read>
+  void read_placed(Range range, Sample* out, Read read_stored) const;
+  void publish_gaps();
+
+  std::shared_ptr<const Recording> stored_;
+  mutable std::shared_mutex mutex_;
+  SamplePlacement placement_;
+};
+
+/// The recorded samples of this part of a signal, end to end.
+Signal without_gaps(const Signal& signal, Range samples);
+
+}  // namespace hopscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/audio/input.hpp"
+#include "engine/settings/settings.hpp"
+
+/// What the user has told us about a recording that its file does not say. docs/formats.md describes where it is kept.
+namespace hopscope {
+
+constexpr int notes_version = 1;
+
+/// Beside a recording, or inside a folder.
+std::filesystem::path notes_path(const std::filesystem::path& subject);
+/// Options by name; none where there is no such file. Throws FileError for one that is damaged or newer.
+SettingWords read_notes(const std::filesystem::path& subject);
+/// Sets these options and keeps the others. An empty value removes its option. Throws FileError or Cancelled.
+void update_notes(const std::filesystem::path& subject, const SettingWords& changes, const std::stop_token& stop = {});
+
+/// From the options start-time, time-expansion and audio-track. Throws UsageError.
+Overrides parse_overrides(const SettingWords& words);
+/// All three, with an empty value for each that is not set.
+SettingWords to_words(const Overrides& overrides);
+
+/// As open_input, with the recording's notes for whatever the spec leaves open. Trouble with them is a warning.
+Input open_with_notes(InputSpec spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});
+
+}  // namespace hopscope
