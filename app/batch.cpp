@@ -31,6 +31,12 @@ std::string fill(std::string_view pattern, const std::map<std::string, std::stri
   return text;
 }
 
+std::string name_for(const InputSpec& input) {
+  if (input.timeline) return input.name();
+  if (input.synth) return "signal";
+  return input.is_file() ? input.path.stem().string() : "stdin";
+}
+
 void refuse_clashes(const std::vector<BatchItem>& items) {
   std::set<fs::path> inputs;
   for (const auto& item : items) inputs.insert(resolved_path(item.input.path));
@@ -61,8 +67,7 @@ Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool
   Batch batch;
   const auto add = [&](const InputSpec& input, const fs::path& below) {
     const auto extension = input.path.extension().string();
-    batch.items.push_back({input, fill(pattern, {{"{name}", input.is_file() ? input.path.stem().string()
-                                                                            : (input.synth ? "signal" : "stdin")},
+    batch.items.push_back({input, fill(pattern, {{"{name}", name_for(input)},
                                                  {"{ext}", extension.substr(extension.empty() ? 0 : 1)},
                                                  {"{dir}", below.empty() ? "." : below.string()},
                                                  {"{page}", page_mark},
@@ -75,7 +80,8 @@ Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool
       continue;
     }
     if (!has_placeholders(pattern))
-      throw FileError("open", input.path.string(), "it is a folder; to render all of it, put {name} in -o");
+      throw FileError("open", input.path.string(),
+                      "it is a folder; to render all of it, put {name} in -o, or give --timeline");
     for (const auto& path : recordings_in(input.path, batch.problems))
       add({path, input.raw, {}, input.overrides}, path.lexically_relative(input.path).parent_path());
   }

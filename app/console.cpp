@@ -8,12 +8,15 @@
 #include <thread>
 
 #include "engine/base/errors.hpp"
-#include "engine/settings/notes.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "engine/dsp/format.hpp"
+#include "engine/timeline/opening.hpp"
 
 namespace hopscope {
 namespace {
 
 constexpr int interrupted_status = 130;
+const Stopwatch since_start;
 
 /// Replaces the progress bar, if one is showing.
 void put(const std::string& text, bool is_bar) {
@@ -40,14 +43,27 @@ void warn(const std::vector<std::string>& sentences) {
   for (const auto& sentence : sentences) warn(sentence);
 }
 
-Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
-  Input input = open_with_notes(spec, stop);
-  const auto warn_of_file = [path = spec.path.string()](const std::string& sentence) {
-    warn(fmt::format("'{}': {}", path, sentence));
-  };
+void warn_of(const Input& input) {
+  const auto warn_of_file = [lead = input.spec.timeline ? "" : fmt::format("'{}': ", input.spec.path.string())](
+                                const std::string& sentence) { warn(lead + sentence); };
   std::ranges::for_each(input.info.warnings, warn_of_file);
   input.recording->faults().listen(warn_of_file);
+}
+
+Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
+  Input input = open_any(spec, stop);
+  const Timeline* timeline = timeline_of(input);
+  if (timeline != nullptr && timeline->others().group_names.size() > 1 && spec.timeline->pick.empty()) {
+    throw UsageError(fmt::format("These files make several timelines; choose one with --pick NUMBER. {}.",
+                                 numbered_list(timeline->others().group_names)));
+  }
+  warn_of(input);
   return input;
+}
+
+std::string time_left_text(double fraction) {
+  const auto seconds = seconds_left(fraction, since_start.elapsed_ms());
+  return seconds ? format_time_left(*seconds) : "";
 }
 
 void print_timing(const std::string& path, const StageTimes& times,

@@ -33,4 +33,9 @@ std::stop_token stop_on_interrupt();
 /// Text from a file, safe to print on a terminal.
 std::string printable(std::string text);
 
+/// Prints an input's warnings, and those that reading it will find.
+void warn_of(const Input& input);
+/// For a progress bar: how long is left, judged from the time since the program started. Empty at first.
+std::string time_left_text(double fraction);
+
 }  // namespace hopscope

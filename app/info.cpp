@@ -2,6 +2,7 @@
 #include "app/console.hpp"
 #include "app/json.hpp"
 #include "app/options.hpp"
+#include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
 namespace {
@@ -21,6 +22,7 @@ Json gaps_of(const Recording& recording) {
   Json list = Json::array();
   const SharedGaps gaps = recording.gaps();
   for (const Range gap : gaps->all()) {
+    if (gap.empty()) continue;
     list.push_back({{"start_s", static_cast<double>(gap.begin) / recording.rate_hz()},
                     {"end_s", static_cast<double>(gap.end) / recording.rate_hz()}});
   }
@@ -40,22 +42,26 @@ int run_info(const Words& words) {
   find_all_gaps(*input.recording, stop);
   input.recording->faults().listen([&](const std::string& sentence) { info.warn(sentence); });
   const auto& start = info.start;
-  const Json fields{{"file", input.spec.synth ? input.spec.name() : input.spec.path.string()},
-                    {"format", info.format},
-                    {"encoding", info.encoding},
-                    {"sample_rate", whole_if_possible(input.recording->rate_hz())},
-                    {"channels", input.recording->channels()},
-                    {"frames", input.recording->length()},
-                    {"duration", input.recording->duration_s()},
-                    {"start_time", info.start ? Json(info.start_text()) : Json()},
-                    {"utc_offset", start && start->utc_offset_min ? Json(start->offset_text()) : Json()},
-                    {"start_time_source", start ? Json(name_of(start->source)) : Json()},
-                    {"time_expansion", whole_if_possible(info.time_base.expansion)},
-                    {"audio_tracks", info.audio_tracks},
-                    {"gaps", gaps_of(*input.recording)},
-                    {"tags", to_object(info.tags)},
-                    {"guano", to_object(info.guano)},
-                    {"warnings", info.warnings}};
+  Json fields{{"file", input.spec.synth ? input.spec.name() : input.spec.path.string()},
+              {"format", info.format},
+              {"encoding", info.encoding},
+              {"sample_rate", whole_if_possible(input.recording->rate_hz())},
+              {"channels", input.recording->channels()},
+              {"frames", input.recording->length()},
+              {"duration", input.recording->duration_s()},
+              {"start_time", info.start ? Json(info.start_text()) : Json()},
+              {"utc_offset", start && start->utc_offset_min ? Json(start->offset_text()) : Json()},
+              {"start_time_source", start ? Json(name_of(start->source)) : Json()},
+              {"time_expansion", whole_if_possible(info.time_base.expansion)},
+              {"audio_tracks", info.audio_tracks},
+              {"gaps", gaps_of(*input.recording)},
+              {"tags", to_object(info.tags)},
+              {"guano", to_object(info.guano)},
+              {"warnings", info.warnings}};
+  if (const Timeline* timeline = timeline_of(input)) {
+    fields["files"] = timeline->segments().size();
+    fields["recorded_s"] = static_cast<double>(timeline->length() - timeline->gaps()->samples()) / timeline->rate_hz();
+  }
   if (line.has("json")) {
     print_json(fields);
     return 0;

@@ -57,7 +57,7 @@ int run_measure(const Words& words) {
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
   const Input input = open_and_warn(read_one_input(line), stop);
-  const Settings settings = settings_for(choice, input.recording, engine, stop);
+  const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
   if (settings.analysis != settings.analysis.plain())
     throw UsageError("'measure' always uses the plain STFT, so it takes no other --method.");
   const auto labels = read_label_option(line, input);

@@ -4,15 +4,18 @@
 #include <fmt/ranges.h>
 
 #include "app/console.hpp"
+#include "app/render_daily.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/base/quantity.hpp"
+#include "engine/document/timeline_store.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/measure/sharpness.hpp"
 #include "engine/settings/notes.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/preferences.hpp"
+#include "engine/timeline/clock_range.hpp"
 
 namespace hopscope {
 namespace {
@@ -90,13 +93,20 @@ void add_input_options(CommandLine& line) {
   line.option("raw-format", "FORMAT",
               fmt::format("Read bare samples, with --rate: {}", fmt::join(raw_format_names(), ", ")));
   line.option("channels", "COUNT", "Interleaved channels in a headerless file (default 1)");
+  line.group("Timelines");
+  line.option("timeline", nullptr, "Take the folders and files as one recording, in clock time");
+  line.option("pick", "NUMBER", "Which timeline, where they make several; or a part of its name");
+  line.option("gaps", "NAME", "Between files: keep (default) or close");
+  line.option("cache", "FOLDER", "For summaries (default $XDG_CACHE_HOME/hopscope)");
   line.group("In place of what the file says");
   line.option("start-time", "TIME", "Of the first sample, such as 2024-06-01T05:00:00, with +01:00 for a zone");
   line.option("time-expansion", "N", "By how much a bat detector slowed the sound down; 1 for not at all");
   line.option("audio-track", "N", "Which of a video's audio tracks, from 1 (default 1)");
 }
 
-std::vector<InputSpec> read_inputs(const CommandLine& line) {
+namespace {
+
+std::vector<InputSpec> read_each_input(const CommandLine& line) {
   const SynthSpec signal = read_signal(line);
   SettingWords override_words;
   for (const char* name : {"start-time", "time-expansion", "audio-track"}) {
@@ -130,6 +140,30 @@ std::vector<InputSpec> read_inputs(const CommandLine& line) {
   return inputs;
 }
 
+constexpr std::array gap_choices{"keep", "close"};
+
+}  // namespace
+
+InputSpec read_timeline(const CommandLine& line) {
+  const auto inputs = read_each_input(line);
+  if (inputs.empty() || !std::ranges::all_of(inputs, &InputSpec::is_file))
+    throw UsageError("A timeline needs folders or files.");
+  InputSpec spec = inputs.front();
+  spec.timeline = {.paths = {line.operands().begin(), line.operands().end()},
+                   .pick = line.get("pick").value_or(""),
+                   .closes_gaps = parse_choice(line.get("gaps").value_or("keep"), "--gaps", gap_choices) == 1,
+                   .cache = line.get("cache").value_or("")};
+  return spec;
+}
+
+std::vector<InputSpec> read_inputs(const CommandLine& line) {
+  if (line.has("timeline")) return {read_timeline(line)};
+  for (const char* name : {"pick", "gaps"}) {
+    if (line.has(name)) throw UsageError(fmt::format("--{} needs --timeline.", name));
+  }
+  return read_each_input(line);
+}
+
 InputSpec read_one_input(const CommandLine& line) {
   const auto inputs = read_inputs(line);
   if (inputs.empty())
@@ -146,12 +180,16 @@ void add_setting_options(CommandLine& line) {
   line.option("preset", "NAME",
               "speech-wideband, speech-narrowband, music, birds, bats, low-frequency, phonetics, or one of your own");
   for (const auto& option : setting_options()) line.option(option.name, option.value_name, option.help);
+  line.option("from", "TIME", "The start of the time range on the recorder's clock, such as 2024-06-01T05:00 or 05:00");
+  line.option("to", "TIME", "Its end");
   line.option("backend", "NAME", "auto (default), cuda or cpu");
   line.option("timing", nullptr, "Print each stage's time and the path taken to standard error");
 }
 
 SettingsChoice read_settings(const CommandLine& line) {
   SettingsChoice choice;
+  if (line.has("time") && (line.has("from") || line.has("to")))
+    throw UsageError("Give --time, or --from and --to, but not both.");
   for (const auto& option : setting_options()) {
     if (const auto value = line.get(option.name)) choice.words[option.name] = *value;
   }
@@ -175,6 +213,16 @@ Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const 
       measure_sharpness(*engine.for_work(0), signal, settings.analysis.window, settings.view, stop).best_size);
 }
 
+SettingsChoice with_clock_range(SettingsChoice choice, const CommandLine& line, const Input& input) {
+  if (line.has("from") || line.has("to")) choice.words["time"] = clock_range(input, line.get("from"), line.get("to"));
+  return choice;
+}
+
+void run_on_chosen(Engine& engine, const std::function<void(const std::shared_ptr<Backend>&)>& work) {
+  if (engine.choice() == BackendChoice::cuda) return work(engine.best());
+  engine.run(work);
+}
+
 void refuse_picture_options(const CommandLine& line, const char* command) {
   for (const char* name : {"subtract-background", "tilt"}) {
     if (line.has(name))
@@ -195,6 +243,8 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "backend") return words(EnumNames<BackendChoice>::names);
   if (option == "theme") return words(EnumNames<Theme>::names);
   if (option == "format") return words(EnumNames<LabelFormat>::names);
+  if (option == "gaps") return words(gap_choices);
+  if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
   if (option == "raw-format") return words(raw_format_names());
   if (option != "preset") return {};
 
@@ -248,6 +298,14 @@ LabelReading read_column_options(const CommandLine& line) {
 LabelSnapshot read_label_option(const CommandLine& line, const Input& input) {
   const auto path = line.get("labels");
   if (!path) return nullptr;
+  if (std::error_code missing; *path == saved_labels_word && !std::filesystem::is_regular_file(*path, missing)) {
+    if (!LabelPlaces::exist_for(input.spec))
+      throw UsageError("--labels saved needs a file that labels can be stored with.");
+    const auto saved = make_label_keeper(input, LabelKeeper::Access::read_only)->sync({}, {});
+    warn(saved.warnings);
+    return saved.labels;
+  }
+
   Warnings warnings;
   LabelSet set = read_labels_for(input, *path, read_column_options(line), warnings);
   warn(warnings);

@@ -16,6 +16,8 @@ void add_signal_options(CommandLine& line);
 void add_input_options(CommandLine& line);
 /// The operands as files, or the generated signal.
 std::vector<InputSpec> read_inputs(const CommandLine& line);
+/// The operands as one timeline, with or without --timeline.
+InputSpec read_timeline(const CommandLine& line);
 /// Throws UsageError unless there is exactly one.
 InputSpec read_one_input(const CommandLine& line);
 
@@ -26,9 +28,13 @@ SettingsChoice read_settings(const CommandLine& line);
 /// The settings for one recording, with `--size auto` worked out. Throws UsageError or Cancelled.
 Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const Recording>& recording, Engine& engine,
                       const std::stop_token& stop);
+/// Puts --from and --to, which only the input can place, into the choice as a time range. Throws UsageError.
+SettingsChoice with_clock_range(SettingsChoice choice, const CommandLine& line, const Input& input);
 /// Throws UsageError for options that would change the levels that this command writes.
 void refuse_picture_options(const CommandLine& line, const char* command);
 BackendChoice read_backend(const CommandLine& line);
+/// As Engine::run, except that whoever asked for CUDA hears of its failure.
+void run_on_chosen(Engine& engine, const std::function<void(const std::shared_ptr<Backend>&)>& work);
 
 /// The words that an option of any command takes, by its name with or without dashes. None where there is no list.
 std::vector<std::string> choices_of(std::string_view option);

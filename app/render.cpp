@@ -6,10 +6,12 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "app/page_options.hpp"
+#include "app/render_daily.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/parallel.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/timeline/timeline.hpp"
 #include "ui/figure/render_command.hpp"
 
 namespace hopscope {
@@ -26,6 +28,7 @@ void declare_options(CommandLine& line) {
   line.option("waveform", nullptr, "Add the waveform above the picture");
   line.option("waveform-height", "PERCENT", "Its share of the figure's height, from 5% to 60%");
   line.option("waveform-band", nullptr, "Show only the frequencies of --freq in it");
+  line.option("layout", "NAME", "For a timeline: line (default), or daily for a row of levels for each day");
   line.option("raw", nullptr, "Leave out axes and margins");
   add_sweep_option(line);
   add_minus_option(line);
@@ -62,6 +65,7 @@ class RenderRun {
         pattern_(*line.get("output")),
         format_(figure_format(pattern_)),
         page_(page_for(line, format_)),
+        is_daily_(wants_daily_layout(line)),
         waveform_(read_waveform(line)),
         settings_(read_settings(line)),
         sweep_(read_sweep(line)),
@@ -122,18 +126,19 @@ class RenderRun {
     const Stopwatch opening;
     const auto input = std::make_shared<Input>(open_and_warn(item.input, stop_));
     count(open_ms_, opening);
-    const RenderCommand command{.input = input,
-                                .settings = settings_for(settings_, input->recording, engine_, stop_),
-                                .sweep = sweep_,
-                                .page = page_,
-                                .waveform = waveform_,
-                                .title = line_.get("title"),
-                                .labels = read_label_option(line_, *input),
-                                .labels_path = line_.get("labels").value_or(""),
-                                .label_options = label_options(),
-                                .minus = minus_,
-                                .caption = line_.get("caption"),
-                                .colour_bar = !line_.has("no-colorbar")};
+    const RenderCommand command{
+        .input = input,
+        .settings = settings_for(with_clock_range(settings_, line_, *input), input->recording, engine_, stop_),
+        .sweep = sweep_,
+        .page = page_,
+        .waveform = waveform_,
+        .title = line_.get("title"),
+        .labels = read_label_option(line_, *input),
+        .labels_path = line_.get("labels").value_or(""),
+        .label_options = label_options(),
+        .minus = minus_,
+        .caption = line_.get("caption"),
+        .colour_bar = !line_.has("no-colorbar")};
     if (command.settings.appearance.clock_axis && !input->info.start)
       warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
                        input->spec.name()));
@@ -158,32 +163,33 @@ class RenderRun {
   }
 
   void render_figure(const RenderCommand& command, const fs::path& path, std::int64_t pages) {
-    Figure figure(command.scene(), page_);
-    refuse_overwriting(command.input->spec.path, path);
+    refuse_overwriting(*command.input, path);
     refuse_overwriting(command.labels_path, path);
     if (minus_) refuse_overwriting(minus_->spec.path, path);
     std::error_code reported_by_writing;
     if (has_placeholders(pattern_)) fs::create_directories(path.parent_path(), reported_by_writing);
     OutputFile output(path);
+    if (is_daily_) {
+      render_daily(command, engine_, format_, output, stop_);
+      return output.commit();
+    }
 
+    Figure figure(command.scene(), page_);
     const Stopwatch starting;
     const auto figures_left = static_cast<double>((std::ssize(items_) - items_done_) * pages);
     engine_.for_work(figure.estimate_ms(engine_.cpu(), stop_) * figures_left * available_threads() / core_count());
     count(start_ms_, starting);
     const Progress progress([&](double fraction) {
       constexpr double quiet_ms = 100;
-      if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > quiet_ms) show_progress(fraction, "");
+      if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > quiet_ms)
+        show_progress(fraction, time_left_text(fraction));
     });
     StageTimes times;
     const auto work = [&](const std::shared_ptr<Backend>& backend) {
       times = figure.render(backend, stop_, progress);
       if (backend->is_gpu()) used_gpu_ = true;
     };
-    if (engine_.choice() == BackendChoice::cuda) {
-      work(engine_.best());  // Whoever asked for CUDA wants to hear of its failure.
-    } else {
-      engine_.run(work);
-    }
+    run_on_chosen(engine_, work);
 
     const Stopwatch writing;
     figure.write(format_, output, command.line(path.filename()), stop_);
@@ -206,6 +212,7 @@ class RenderRun {
   const std::string pattern_;
   const FigureFormat format_;
   const Page page_;
+  const bool is_daily_;
   const std::optional<WaveformLook> waveform_;
   const SettingsChoice settings_;
   const std::vector<SweepAxis> sweep_;

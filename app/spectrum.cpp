@@ -7,6 +7,7 @@
 #include "app/options.hpp"
 #include "app/page_options.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/timeline/timeline.hpp"
 #include "ui/figure/spectrum_plot.hpp"
 
 namespace hopscope {
@@ -33,11 +34,11 @@ int run_spectrum(const Words& words) {
   Engine engine(read_backend(line));
 
   const Input input = open_and_warn(read_one_input(line), stop);
-  const Settings settings = settings_for(choice, input.recording, engine, stop);
+  const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
   const Analysis& analysis = settings.analysis;
   if (analysis != analysis.plain())
     throw UsageError("'spectrum' always uses the plain STFT, so it takes no other --method.");
-  refuse_overwriting(input.spec.path, path);
+  refuse_overwriting(input, path);
   OutputFile output(path);
 
   const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));

@@ -6,6 +6,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/session/frame_export.hpp"
+#include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
 
@@ -29,10 +30,10 @@ int run_stft(const Words& words) {
 
   const Input input = open_and_warn(read_one_input(line), stop);
   const double open_ms = clock.elapsed_ms();
-  const Settings settings = settings_for(choice, input.recording, engine, stop);
+  const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
   const auto table = FrameTable::of(Signal::of(input.recording, settings.channel.one(input.recording->channels())),
                                     settings.analysis, settings.view, stop);
-  refuse_overwriting(input.spec.path, path);
+  refuse_overwriting(input, path);
   OutputFile output(path);
   // Every bin must come back to the host and be written, so a GPU never finishes first and `auto` is the CPU.
   const auto backend = engine.for_work(0);

@@ -4,8 +4,11 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "app/render_daily.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/timeline/clock_range.hpp"
+#include "ui/panels/days_panel.hpp"
 #include "ui/window/application.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/theme.hpp"
@@ -20,6 +23,7 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   info INPUT               format, length, tags and warnings
   measure INPUT            peak, power and centroid of a box, or of each label
   labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven or CSV
+  index INPUT...           summarise folders ahead of time, for timelines
   synth SIGNAL -o OUT      write a generated signal (.wav .flac)
   backends                 what can run here, and why not the rest)";
 
@@ -31,6 +35,7 @@ void declare_options(CommandLine& line) {
   line.option("width", "PIXELS", "Of the window");
   line.option("height", "PIXELS", "Of the window");
   line.option("theme", "NAME", "dark (default) or light");
+  line.option("layout", "NAME", "For a timeline: daily brings up its days");
   line.option("live", nullptr, "Show a sound input device");
   line.option("device", "NAME", "For --live: part of the device's name");
   add_sweep_option(line);
@@ -55,6 +60,9 @@ struct Launch {
   bool timing = false;
   std::optional<InputSpec> minus = std::nullopt;
   LabelReading label_reading = {};
+  std::optional<std::string> from = std::nullopt;
+  std::optional<std::string> to = std::nullopt;
+  bool shows_days = false;
   std::optional<int> live_rate_hz = std::nullopt;
 };
 
@@ -72,7 +80,16 @@ void check_labels(const Launch& launch) {
 
 Launch read_launch(const CommandLine& line) {
   Launch launch{std::nullopt, read_settings(line), read_sweep(line), line.get("labels"), read_backend(line)};
-  if (!read_inputs(line).empty()) launch.input = read_one_input(line);
+  const auto& operands = line.operands();
+  if (!operands.empty() && InputSpec::of({operands.begin(), operands.end()}).timeline) {
+    launch.input = read_timeline(line);
+  } else if (!read_inputs(line).empty()) {
+    launch.input = read_one_input(line);
+  }
+  launch.from = line.get("from");
+  launch.to = line.get("to");
+  launch.shows_days =
+      parse_enum<FigureLayoutChoice>(line.get("layout").value_or("line"), "--layout") == FigureLayoutChoice::daily;
   if (const auto text = line.get("theme")) launch.theme = parse_enum<Theme>(*text, "--theme");
   if (const auto text = line.get("width"))
     launch.size.setWidth(static_cast<int>(parse_integer(*text, "--width", 200, 16384)));
@@ -95,9 +112,11 @@ Launch read_launch(const CommandLine& line) {
   if (launch.screenshot && !to_lower(*launch.screenshot).ends_with(".png"))
     throw UsageError("--screenshot needs a name that ends in .png.");
   for (const auto& spec : {launch.input, launch.minus}) {
-    if (spec && spec->is_file() && access(spec->path.c_str(), R_OK) != 0) throw_errno("open", spec->path.string());
+    if (spec && (spec->is_file() || spec->timeline) && access(spec->path.c_str(), R_OK) != 0)
+      throw_errno("open", spec->path.string());
     if (spec && launch.screenshot) refuse_overwriting(spec->path, *launch.screenshot);
   }
+  if (launch.labels_path == saved_labels_word) launch.labels_path.reset();  // The window always has those.
   launch.label_reading = read_column_options(line);
   if (launch.labels_path) check_labels(launch);
   if (launch.screenshot) OutputFile{*launch.screenshot};
@@ -180,11 +199,20 @@ class Launcher {
     if (opened_ == 2 && launch_.minus) context_.workspace.change(show_difference);
     if (opened_ > 1) return;
 
+    if (launch_.from || launch_.to) context_.workspace.change([this](ViewState& state) { show_clock_range(state); });
+    if (launch_.shows_days) window_.docks().bring_forward(DaysPanel::staticMetaObject);
     if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
     if (!launch_.labels_path) return open_minus();
     QObject::connect(
         &window_.saver(), &Saver::ended, &poll_, [this] { open_minus(); }, Qt::SingleShotConnection);
     window_.saver().import_labels(*launch_.labels_path, launch_.label_reading);
+  }
+
+  void show_clock_range(ViewState& state) const {
+    const SettingsChoice range{.words = {{"time", clock_range(*state.side().input, launch_.from, launch_.to)}}};
+    const Viewport view = range.resolve(*state.side().recording()).view;
+    state.view.start_s = view.start_s;
+    state.view.end_s = view.end_s;
   }
 
   void open_minus() {
@@ -252,8 +280,9 @@ class Launcher {
 }  // namespace
 
 int run_window(const Words& words) {
-  CommandLine line("hopscope [INPUT] [OPTIONS]\n       hopscope COMMAND [INPUT] [OPTIONS]",
-                   "Hopscope, a spectrogram viewer. INPUT is a file, - for standard input, or a generated signal.");
+  CommandLine line("hopscope [INPUT...] [OPTIONS]\n       hopscope COMMAND [INPUT] [OPTIONS]",
+                   "Hopscope, a spectrogram viewer. INPUT is a file, a folder or several files, - for standard input, "
+                   "or a generated signal.");
   declare_options(line);
   if (!line.parse(words)) return 0;
   if (line.has("version")) {

@@ -26,6 +26,12 @@ std::span<const Range> Gaps::within(Range samples) const {
   return {first, std::max(first, std::ranges::lower_bound(ranges_, samples.end, {}, &Range::begin))};
 }
 
+std::int64_t Gaps::recorded_in(Range samples) const {
+  std::int64_t count = samples.size();
+  for (const Range gap : within(samples)) count -= gap.within(samples).size();
+  return count;
+}
+
 bool Gaps::covers(Range samples) const {
   const auto found = within(samples);
   return !found.empty() && found.front().begin <= samples.begin && found.front().end >= samples.end;

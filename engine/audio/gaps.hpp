@@ -22,6 +22,8 @@ class Gaps {
   std::int64_t samples() const;
   /// Those that take a sample from the range, or part it.
   std::span<const Range> within(Range samples) const;
+  /// How many of these samples lie in no gap.
+  std::int64_t recorded_in(Range samples) const;
   /// Whether none of these samples was recorded.
   bool covers(Range samples) const;
   /// The whole unbroken stretches, of a recording this long, that hold any of these samples.

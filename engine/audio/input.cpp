@@ -74,16 +74,33 @@ void check_length(std::int64_t frames, const Source& source) {
   if (frames > limits::max_frames) source.refuse("its gaps make it longer than the limit of 2^42 samples");
 }
 
-/// A float file is checked for NaN only as far as takes no time. Further on, reading reports them.
-void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, const LoadObserver& observer) {
-  constexpr std::int64_t most_checked_samples = 1 << 24;
-  const auto recording = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm);
+/// Only what a header claims.
+class ClaimedRecording final : public Recording {
+ public:
+  ClaimedRecording(double rate_hz, int channels, std::int64_t length) : Recording(rate_hz, channels), length_(length) {}
+  std::int64_t length() const override { return length_; }
+  void read(Range /*range*/, float* /*out*/) const override { throw std::logic_error("A header has no samples."); }
+
+ private:
+  std::int64_t length_;
+};
+
+/// Returns the samples as they are stored.
+std::shared_ptr<PcmRecording> place_pcm(const Layout& layout, Input& input) {
+  auto recording = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm);
   input.info = layout.info;
   settle_time(layout.pcm->rate_hz, layout.exact_rate_hz, input);
   const TimeBase& base = input.info.time_base;
   input.recording = recording;
   if (!base.is_headers()) input.recording = std::make_shared<PlacedRecording>(recording, base.rate_hz, base.placement);
   check_length(input.recording->length(), {layout.streams.front().file});
+  return recording;
+}
+
+/// A float file is checked for NaN only as far as takes no time. Further on, reading reports them.
+void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, const LoadObserver& observer) {
+  constexpr std::int64_t most_checked_samples = 1 << 24;
+  const auto recording = place_pcm(layout, input);
   if (!layout.pcm->is_float()) return;
 
   std::vector<float> block(block_samples);
@@ -140,7 +157,20 @@ bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input&
 
 }  // namespace
 
+InputSpec InputSpec::of(std::vector<std::filesystem::path> paths) {
+  InputSpec spec{paths.at(0)};
+  std::error_code missing;
+  if (paths.size() > 1 || std::filesystem::is_directory(spec.path, missing))
+    spec.timeline = {.paths = std::move(paths)};
+  return spec;
+}
+
 std::string InputSpec::name() const {
+  if (timeline) {
+    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
+    const std::string first = to_utf8((whole.has_filename() ? whole : whole.parent_path()).filename().string());
+    return timeline->paths.size() > 1 ? fmt::format("{} and {} more", first, timeline->paths.size() - 1) : first;
+  }
   if (synth) return fmt::format("Generated: {}", describe(*synth));
   if (is_live()) return "Live input";
   return path == "-" ? "standard input" : to_utf8(path.filename().string());
@@ -149,6 +179,15 @@ std::string InputSpec::name() const {
 std::vector<std::string> InputSpec::arguments() const {
   std::vector<std::string> words{is_file() ? std::filesystem::absolute(path).lexically_normal().string() : "-"};
   if (synth) words = to_arguments(*synth);
+  if (timeline) {
+    words.clear();
+    for (const auto& one : timeline->paths) words.push_back(std::filesystem::absolute(one).lexically_normal().string());
+    words.emplace_back("--timeline");
+    if (!timeline->pick.empty()) words.insert(words.end(), {"--pick", timeline->pick});
+    if (timeline->closes_gaps) words.insert(words.end(), {"--gaps", "close"});
+    if (!timeline->cache.empty())
+      words.insert(words.end(), {"--cache", std::filesystem::absolute(timeline->cache).string()});
+  }
   if (const auto& start = overrides.start)
     words.insert(words.end(), {"--start-time", start->text() + start->offset_text()});
   if (overrides.time_expansion)
@@ -191,6 +230,25 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
   const auto ffmpeg = open_with_ffmpeg(source, spec.overrides.audio_track.value_or(1), input.info);
   if (!decode(*ffmpeg, layout, source, input, observer)) source.refuse("it has no samples");
   warn_of_length(layout.claimed_frames, input.recording->length(), input.info);
+  return input;
+}
+
+std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& stop) {
+  const auto file = open_seekable(spec.path, stop);
+  Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
+  Input input{spec};
+  if (layout.pcm) {
+    place_pcm(layout, input);
+    return input;
+  }
+
+  const auto decoder = layout.is_flac && layout.claimed_frames > 0 ? open_with_sndfile(layout) : nullptr;
+  if (!decoder) return std::nullopt;
+  Source{file, {}}.check_stream(decoder->rate_hz(), decoder->channels());
+  input.info = layout.info;
+  settle_time(decoder->rate_hz(), 0, input);
+  input.recording =
+      std::make_shared<ClaimedRecording>(input.info.time_base.rate_hz, decoder->channels(), layout.claimed_frames);
   return input;
 }
 

@@ -32,6 +32,9 @@ class Recording {
   virtual bool is_growing() const { return false; }
   /// Such samples are costly to read, unless they have just been read.
   virtual bool is_decoded_on_demand() const { return false; }
+  virtual bool has_many_files() const { return false; }
+  /// No copy of its samples is worth keeping.
+  virtual bool is_read_once() const { return false; }
   double duration_s() const { return static_cast<double>(length()) / rate_hz_; }
 
   /// All channels, interleaved and finite, for a range within [0, length()). Throws FileError.

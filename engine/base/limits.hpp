@@ -12,6 +12,7 @@ constexpr std::int64_t max_hop = 1 << 30;
 constexpr int max_channels = 256;
 constexpr int max_rate_hz = 100'000'000;
 constexpr std::int64_t max_frames = std::int64_t{1} << 42;
+constexpr std::int64_t max_timeline_frames = std::int64_t{1} << 48;
 constexpr int max_image_side_px = 32768;
 constexpr std::int64_t max_image_pixels = 1 << 27;
 constexpr int max_sweep_cells = 64;

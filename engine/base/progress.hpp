@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <optional>
 
 namespace hopscope {
 
@@ -29,5 +31,12 @@ class Progress {
  private:
   std::function<void(double)> listener_;
 };
+
+/// In whole seconds, if the pace stays as it has been. Nothing for work that has only begun.
+inline std::optional<int> seconds_left(double fraction, double elapsed_ms) {
+  constexpr double least_ms = 2000;
+  if (fraction <= 1e-6 || elapsed_ms < least_ms) return std::nullopt;
+  return static_cast<int>(std::min(1e8, elapsed_ms / 1000 * (1 - fraction) / fraction + 1));
+}
 
 }  // namespace hopscope

@@ -41,6 +41,7 @@ struct Scheduler::Queue {
   std::stop_source running_stop;
   bool is_active = false;  ///< It is among its pool's ready queues, or has a job running.
   Stopwatch since_owed;
+  Stopwatch since_started;  ///< Of the running job.
   std::atomic<double> fraction = unknown_fraction;
 };
 
@@ -98,6 +99,7 @@ void Scheduler::run_next_job(Queue& queue, std::unique_lock<std::mutex>& lock) {
   Queue::Entry entry = std::move(queue.waiting.front());
   queue.waiting.pop_front();
   queue.running_stop = entry.stop;
+  queue.since_started = {};
   lock.unlock();
 
   bool was_abandoned = false;
@@ -149,7 +151,8 @@ std::optional<JobStatus> JobQueue::status() const {
   if (!queue_->is_active) return std::nullopt;
   const double fraction = queue_->fraction;
   return JobStatus{.age_ms = queue_->since_owed.elapsed_ms(),
-                   .fraction = fraction < 0 ? std::nullopt : std::optional(fraction)};
+                   .fraction = fraction < 0 ? std::nullopt : std::optional(fraction),
+                   .running_ms = queue_->since_started.elapsed_ms()};
 }
 
 }  // namespace hopscope

@@ -28,6 +28,7 @@ struct JobStatus {
   /// Since the oldest job that is still owed a result was submitted. One that was abandoned passes its age on.
   double age_ms = 0;
   std::optional<double> fraction;  ///< Unset until the running job reports one.
+  double running_ms = 0;           ///< Of the job that the fraction is of.
 };
 
 /// Runs all background work. Threads start when they are first needed, and jobs reach them through a JobQueue.

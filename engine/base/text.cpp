@@ -83,6 +83,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::string numbered_list(const std::vector<std::string>& items) {
+  std::string list;
+  for (std::size_t index = 0; index < items.size(); ++index)
+    list += fmt::format("{}{}: {}", index > 0 ? "; " : "", index + 1, items[index]);
+  return list;
+}
+
 std::optional<double> to_number(std::string_view text) {
   text = trim(text);
   if (constexpr std::string_view minus = "−"; text.starts_with(minus)) {

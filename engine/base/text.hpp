@@ -15,6 +15,9 @@ std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// "1: first; 2: second".
+std::string numbered_list(const std::vector<std::string>& items);
+
 /// A finite number with a decimal point, whatever the locale. The whole text must be used.
 std::optional<double> to_number(std::string_view text);
 

@@ -45,7 +45,10 @@ SampleCache::Resident* SampleCache::resident(const Signal& signal) {
     return &residents_.front();
   }
   const auto bytes = static_cast<std::size_t>(signal.length * sample_bytes(signal));
-  if (bytes > budget_bytes_ || signal.recording->is_growing()) return nullptr;
+  // Most of a timeline is never looked at closely.
+  constexpr std::size_t most_bytes_of_many_files = std::size_t{2} << 30;
+  if (signal.recording->has_many_files() && bytes > most_bytes_of_many_files) return nullptr;
+  if (bytes > budget_bytes_ || signal.recording->is_growing() || signal.recording->is_read_once()) return nullptr;
   std::size_t total = bytes;
   residents_.remove_if([&](const Resident& resident) { return (total += resident.memory.bytes()) > budget_bytes_; });
   Resident fresh{

@@ -9,7 +9,7 @@
 namespace hopscope::cuda {
 
 /// Keeps signals on the GPU, uploading each page when it is first needed. A signal that does not fit the budget,
-/// or is still growing, streams through a window instead.
+/// is still growing or is read only once streams through a window instead.
 class SampleCache {
  public:
   SampleCache(std::size_t budget_bytes, int upload_streams) : budget_bytes_(budget_bytes), uploader_(upload_streams) {}

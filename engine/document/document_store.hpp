@@ -3,40 +3,24 @@
 #include <set>
 
 #include "engine/document/edit.hpp"
+#include "engine/document/label_keeper.hpp"
 #include "engine/document/label_places.hpp"
 #include "engine/document/stored_file.hpp"
 
 namespace hopscope {
 
-/// A recording's labels on disk, shared with any other windows and people. One thread at a time may use it.
+/// One recording's labels on disk.
 ///
 /// Every write locks, rereads and merges, and a file that could not be read is never replaced. Edits that cannot go
 /// into the home file wait in the refuge, and merge back as soon as they can.
-class DocumentStore {
+class DocumentStore final : public LabelKeeper {
  public:
-  enum class Access {
-    read_write,
-    read_only,  ///< The files are read once, and edits then go nowhere.
-  };
-
-  struct Synced {
-    LabelSnapshot labels;
-    std::filesystem::path path;  ///< The file that holds them; empty while there is none.
-    std::filesystem::path home;  ///< As in LabelPlaces. It changes if the recording is renamed.
-    std::size_t conflicts = 0;
-    Warnings warnings;  ///< None is given twice.
-  };
-
   /// Touches no file. The info gives the labels' time base, and markers that are the labels until any are stored.
   explicit DocumentStore(InputSpec recording, Access access = Access::read_write, const FileInfo& info = {});
 
-  /// Saves the difference between `saved`, an earlier result, and `edited`; and returns all that is stored, others'
-  /// edits included. Throws Cancelled, or FileError where there are edits and no place for them.
   Synced sync(const LabelList& saved, const LabelList& edited, const std::stop_token& stop = {},
-              const Progress& progress = {});
-
-  /// Whether a sync without edits might bring something new. It costs a stat for each file.
-  bool may_have_news() const;
+              const Progress& progress = {}) override;
+  bool may_have_news() const override;
 
  private:
   /// One call of sync.

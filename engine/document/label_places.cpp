@@ -11,12 +11,15 @@
 namespace hopscope {
 namespace fs = std::filesystem;
 
+std::string LabelPlaces::refuge_name(const std::string& recording) {
+  return fmt::format("{:016x}{}", stable_hash(recording), suffix);
+}
+
 LabelPlaces LabelPlaces::of(const InputSpec& recording) {
-  constexpr const char* suffix = ".hopscope-labels.json";
-  const auto words = InputSpec{recording.path, recording.raw, recording.synth}.arguments();
+  const auto words =
+      (recording.timeline ? recording : InputSpec{recording.path, recording.raw, recording.synth}).arguments();
   const std::string key = recording.is_file() ? words.front() : fmt::format("{}", fmt::join(words, " "));
-  const fs::path in_data_folder =
-      user_folder("XDG_DATA_HOME", ".local/share") / "labels" / fmt::format("{:016x}{}", stable_hash(key), suffix);
+  const fs::path in_data_folder = user_folder("XDG_DATA_HOME", ".local/share") / "labels" / refuge_name(key);
 
   if (!recording.is_file()) return {.home = in_data_folder};
   return {.home = key + suffix, .refuge = in_data_folder};

@@ -32,6 +32,12 @@ std::string format_duration(double seconds) {
   return seconds >= 0.9995e-3 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.3g} µs", seconds * 1e6);
 }
 
+std::string format_time_left(int seconds) {
+  if (seconds < 100) return fmt::format("{} s left", seconds);
+  return seconds < 6000 ? fmt::format("{:.0f} min left", seconds / 60.0)
+                        : fmt::format("{:.1f} h left", seconds / 3600.0);
+}
+
 std::string format_minutes(double seconds, int decimals) {
   const auto time = sexagesimal(seconds, decimals);
   return time.hours > 0 ? fmt::format("{}:{:02}:{}", time.hours, time.minutes, time.seconds)

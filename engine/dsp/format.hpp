@@ -6,6 +6,8 @@ namespace hopscope {
 
 /// Three significant digits and a unit: "42.7 ms", "3.2 s"; "1:02:03" from a minute up.
 std::string format_duration(double seconds);
+/// "40 s left", "12 min left" or "3.5 h left".
+std::string format_time_left(int seconds);
 /// "m:ss" or "h:mm:ss", with this many decimals.
 std::string format_minutes(double seconds, int decimals);
 /// "hh:mm:ss" on a 24-hour clock, from seconds since some midnight.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <functional>
 
 #include "engine/dsp/format.hpp"
@@ -74,7 +75,71 @@ Axis warped_axis(const Viewport& view, double room) {
   return axis;
 }
 
+constexpr double day_s = 86400;
+
+std::chrono::year_month_day date_of(std::int64_t day, double seconds) {
+  return std::chrono::sys_days(std::chrono::days(day + std::llround(std::floor(seconds / day_s + 1e-12))));
+}
+
+std::string month_name(const std::chrono::year_month_day& date) {
+  constexpr std::array names{"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  return names.at(unsigned(date.month()) - 1);
+}
+
+std::string day_name(const std::chrono::year_month_day& date) {
+  return fmt::format("{} {}", unsigned(date.day()), month_name(date));
+}
+
+/// A tick for each day that starts a step: of some days within a month, or of some months.
+std::vector<Tick> date_ticks(std::int64_t day, double from_s, double to_s, double at_least_days) {
+  const auto step_from = [](std::initializer_list<int> steps, double least) {
+    const auto* const found = std::ranges::lower_bound(steps, least, std::less<double>());
+    return found != steps.end() ? *found : 0;
+  };
+  const int days = step_from({1, 2, 5, 10, 15}, at_least_days);
+  const int months =
+      days > 0 ? 1 : step_from({1, 2, 3, 6, 12, 24, 60, 120, 240, 1200}, std::min(1200.0, at_least_days / 30.5));
+
+  std::vector<Tick> ticks;
+  for (auto index = std::llround(std::ceil(from_s / day_s)); static_cast<double>(index) * day_s <= to_s; ++index) {
+    const double seconds = static_cast<double>(index) * day_s;
+    const auto date = date_of(day, seconds);
+    const auto of_month = static_cast<int>(unsigned(date.day()));
+    const int month = 12 * int(date.year()) + static_cast<int>(unsigned(date.month())) - 1;
+    const bool is_step = days > 0 ? (of_month - 1) % days == 0 && (days == 1 || of_month + days <= 31)
+                                  : of_month == 1 && month % months == 0;
+    const bool is_minor = days > 0 ? days <= 5 : of_month == 1 && months <= 12;
+    if (!is_step && !is_minor) continue;
+    const std::string name =
+        days > 0 ? day_name(date) : (month % 12 == 0 ? std::to_string(int(date.year())) : month_name(date));
+    ticks.push_back({seconds, (seconds - from_s) / (to_s - from_s), is_step ? name : ""});
+  }
+  return ticks;
+}
+
 }  // namespace
+
+Axis calendar_axis(std::int64_t day, double from_s, double to_s, double room, double least_step_s) {
+  const auto first = date_of(day, from_s);
+  const auto last = date_of(day, to_s - std::min(1.0, (to_s - from_s) / 100));
+  const auto step_for = [&](double characters) {
+    return std::max(least_step_s, (to_s - from_s) * (characters + 5) / std::max(room, 8.0));
+  };
+  if (step_for(6) > day_s / 2) {
+    const std::string more_years = first.year() == last.year() ? "" : fmt::format(" to {}", int(last.year()));
+    return {fmt::format("Date, {}{}", int(first.year()), more_years),
+            date_ticks(day, from_s, to_s, step_for(6) / day_s)};
+  }
+
+  Step step = clock_step(step_for(5));
+  if (step.size < 60) step = clock_step(step_for(9 + step.decimals()));
+  const auto label = [&](double seconds) {
+    if (std::abs(std::remainder(seconds, day_s)) < step.size / 100) return day_name(date_of(day, seconds + 1));
+    return format_clock(seconds, step.decimals()).substr(0, step.size >= 60 ? 5 : std::string::npos);
+  };
+  const std::string dates = first == last ? day_name(first) : fmt::format("{} to {}", day_name(first), day_name(last));
+  return {fmt::format("Clock time, {} {}", dates, int(last.year())), evenly(from_s, to_s, step, label)};
+}
 
 Axis time_axis(const Viewport& view, double room, std::optional<double> clock_s) {
   const bool minutes = clock_s || view.end_s > 120;

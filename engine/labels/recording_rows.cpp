@@ -38,30 +38,46 @@ std::ptrdiff_t shared_folders(std::string_view a, std::string_view b) {
   return std::mismatch(first.rbegin() + 1, first.rend(), second.rbegin() + 1, second.rend()).first - first.rbegin() - 1;
 }
 
-std::set<std::string> files_in(const LabelSet& set) {
-  std::set<std::string> files;
-  for (const Label& label : set.labels) files.insert(file_of(label));
-  files.erase("");
-  return files;
-}
-
-/// Empty where the recording is none of them. One in another folder is not it, if the table knows the recording's.
-std::string best_match(const std::set<std::string>& files, const std::filesystem::path& recording) {
-  const std::string own = normalised(to_utf8(recording.string()));
-  std::ptrdiff_t most_shared = 0;
-  for (const std::string& file : files) most_shared = std::max(most_shared, shared_folders(file, own));
-
-  std::vector<std::string> matches;
-  std::ranges::copy_if(files, std::back_inserter(matches), [&](const std::string& file) {
-    return name_in(file) == name_in(own) && (shared_folders(file, own) == most_shared || name_in(file) == file);
-  });
-  if (matches.size() > 1) {
-    throw FileError(fmt::format(
-        "The table has several files named like '{}', such as '{}' and '{}', and its folder does not say which it is.",
-        recording.string(), matches[0], matches[1]));
+/// The files that a table names.
+class NamedFiles {
+ public:
+  explicit NamedFiles(const LabelSet& set) {
+    for (const Label& label : set.labels) {
+      const std::string file = file_of(label);
+      if (file.empty() || !by_name_[std::string(name_in(file))].insert(file).second) continue;
+      ++count_;
+      folders_.insert(file.substr(0, file.rfind('/') + 1));
+    }
   }
-  return matches.empty() ? "" : matches.front();
-}
+
+  std::size_t count() const { return count_; }
+
+  /// Empty where the recording is none of them. One in another folder is not it, if the table knows the recording's.
+  std::string match(const std::string& recording) const {
+    const std::string own = normalised(to_utf8(recording));
+    const auto namesakes = by_name_.find(std::string(name_in(own)));
+    if (namesakes == by_name_.end()) return "";
+    std::ptrdiff_t most_shared = 0;
+    for (const std::string& folder : folders_) most_shared = std::max(most_shared, shared_folders(folder, own));
+
+    std::vector<std::string> matches;
+    std::ranges::copy_if(namesakes->second, std::back_inserter(matches), [&](const std::string& file) {
+      return shared_folders(file, own) == most_shared || name_in(file) == file;
+    });
+    if (matches.size() > 1) {
+      throw FileError(
+          fmt::format("The table has several files named like '{}', such as '{}' and '{}', and its folder does not say "
+                      "which it is.",
+                      recording, matches[0], matches[1]));
+    }
+    return matches.empty() ? "" : matches.front();
+  }
+
+ private:
+  std::map<std::string, std::set<std::string>> by_name_;
+  std::set<std::string> folders_;  ///< Each with its last slash.
+  std::size_t count_ = 0;
+};
 
 void time_from_file_start(Label& label, bool spans_files) {
   const auto offset = label.extra.find(file_offset_column);
@@ -100,25 +116,67 @@ std::string file_of(const Label& label) {
   return "";
 }
 
-std::size_t files_spanned(const LabelSet& set) { return files_in(set).size(); }
+std::size_t files_spanned(const LabelSet& set) { return NamedFiles(set).count(); }
 
 LabelSet for_recording(LabelSet set, const std::filesystem::path& recording, Warnings& warnings) {
-  const std::set<std::string> files = files_in(set);
-  const std::string own = best_match(files, recording);
+  const NamedFiles files(set);
+  const std::string own = files.match(recording);
   const std::string name = to_utf8(recording.filename().string());
-  if (files.size() > 1) {
+  if (files.count() > 1) {
     const auto others = std::erase_if(set.labels, [&](const Label& label) {
       const std::string file = file_of(label);
       return !file.empty() && file != own;
     });
     warnings.push_back(own.empty()
-                           ? fmt::format("The table covers {} files, and has no rows for '{}'.", files.size(), name)
+                           ? fmt::format("The table covers {} files, and has no rows for '{}'.", files.count(), name)
                            : fmt::format("{} of the table's labels belong to other files and were left out.", others));
-  } else if (own.empty() && !files.empty()) {
+  } else if (own.empty() && files.count() > 0) {
     warnings.push_back(fmt::format("The table was made for a file with another name than '{}'.", name));
   }
 
-  for (Label& label : set.labels) time_from_file_start(label, files.size() > 1);
+  for (Label& label : set.labels) time_from_file_start(label, files.count() > 1);
+  return set;
+}
+
+std::size_t segment_of(const Label& label, const Timeline& timeline) {
+  const std::size_t next = timeline.segment_near(label.start_s);
+  return next > 0 && label.end_s < timeline.start_s(next) - 0.5 / timeline.rate_hz() ? next - 1 : next;
+}
+
+LabelSet for_timeline(LabelSet set, const Timeline& timeline, Warnings& warnings) {
+  const NamedFiles files(set);
+  std::map<std::string, double> starts_s;
+  for (std::size_t segment = 0; segment < timeline.segments().size() && files.count() > 0; ++segment)
+    starts_s.emplace(files.match(timeline.segments()[segment].file.path), timeline.start_s(segment));
+  starts_s[""] = 0;
+
+  const auto others = std::erase_if(set.labels, [&](const Label& label) { return !starts_s.contains(file_of(label)); });
+  if (others > 0)
+    warnings.push_back(fmt::format("{} of the table's labels belong to other files and were left out.", others));
+  for (Label& label : set.labels) {
+    const std::string file = file_of(label);
+    if (!file.empty()) time_from_file_start(label, files.count() > 1);
+    label.start_s += starts_s.at(file);
+    label.end_s += starts_s.at(file);
+  }
+  return set;
+}
+
+LabelSet by_file(LabelSet set, const Timeline& timeline) {
+  constexpr const char* column = "file";
+  const auto is_outdated = [](const std::string& name) { return names_file(name) || name == file_offset_column; };
+  std::erase_if(set.extra_columns, is_outdated);
+  set.extra_columns.insert(set.extra_columns.begin(), column);
+  for (Label& label : set.labels) {
+    const std::size_t segment = segment_of(label, timeline);
+    std::erase_if(label.extra, [&](const auto& cell) { return is_outdated(cell.first); });
+    label.extra[column] = to_utf8(timeline.segments()[segment].file.path);
+    const auto within_file = [&](double seconds) {
+      return std::round((seconds - timeline.start_s(segment)) * 1e8) / 1e8;
+    };
+    label.start_s = within_file(label.start_s);
+    label.end_s = within_file(label.end_s);
+  }
   return set;
 }
 
@@ -126,6 +184,8 @@ LabelSet read_labels_for(const Input& input, const std::filesystem::path& path, 
                          Warnings& warnings, const std::stop_token& stop) {
   reading.stop = stop;
   reading.rate_hz = input.recording->rate_hz();
+  if (const Timeline* timeline = timeline_of(input))
+    return for_timeline(read_labels(path, warnings, reading), *timeline, warnings);
   reading.time_base = input.info.time_base;
   return for_recording(read_labels(path, warnings, reading),
                        input.spec.is_file() ? input.spec.arguments().front() : input.spec.name(), warnings);

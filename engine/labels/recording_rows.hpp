@@ -4,6 +4,7 @@
 
 #include "engine/audio/input.hpp"
 #include "engine/labels/exchange.hpp"
+#include "engine/timeline/timeline.hpp"
 
 /// Tables that name a file in each row.
 namespace hopscope {
@@ -19,6 +20,14 @@ std::size_t files_spanned(const LabelSet& set);
 /// The rows of one recording, timed from its start. Its folders tell it from others of its name.
 /// Throws FileError where they cannot, or where times that run on across files cannot be placed.
 LabelSet for_recording(LabelSet set, const std::filesystem::path& recording, Warnings& warnings);
+
+/// The file that a timeline's label belongs to: the one that it starts in. From a gap, the one that it reaches into, or
+/// else the one before.
+std::size_t segment_of(const Label& label, const Timeline& timeline);
+/// Each file's rows, on the timeline. Rows that name no file count in the timeline's seconds.
+LabelSet for_timeline(LabelSet set, const Timeline& timeline, Warnings& warnings);
+/// The other way round: each label in its file's seconds, with the file in a column.
+LabelSet by_file(LabelSet set, const Timeline& timeline);
 
 /// Reads a file of labels, and keeps those of this input, on its time base. Throws as read_labels does.
 LabelSet read_labels_for(const Input& input, const std::filesystem::path& path, LabelReading reading,

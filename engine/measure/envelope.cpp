@@ -36,11 +36,14 @@ Extremes extremes_of(std::span<const float> samples) {
 
 Extremes read_extremes(const Signal& signal, Range range, std::vector<float>& buffer) {
   Extremes all = nothing;
-  for (auto at = range.begin; at < range.end; at += read_samples) {
-    const Range part = range.within({at, at + read_samples});
-    buffer.resize(part.size());
-    signal.read(part, buffer.data());
-    all = merged(all, extremes_of(buffer));
+  for (const Range stretch : signal.recording->gaps()->stretches(range, signal.length)) {
+    const Range recorded = stretch.within(range);
+    for (auto at = recorded.begin; at < recorded.end; at += read_samples) {
+      const Range part = recorded.within({at, at + read_samples});
+      buffer.resize(part.size());
+      signal.read(part, buffer.data());
+      all = merged(all, extremes_of(buffer));
+    }
   }
   return all;
 }
@@ -71,6 +74,7 @@ std::vector<Extremes> Envelope::pixels(const Signal& signal, double start_s, dou
   const auto sample_at = [&](int x) { return start_s * signal.rate_hz() + x * step; };
   std::vector<Extremes> pixels(width, nothing);
   std::vector<float> buffer;
+  const SharedGaps gaps = signal.recording->gaps();
   for (int x = 0; x < width; ++x) {
     throw_if_stopped(stop);
     progress.report(static_cast<double>(x) / width);
@@ -78,6 +82,7 @@ std::vector<Extremes> Envelope::pixels(const Signal& signal, double start_s, dou
     const Range range =
         Range{std::llround(std::floor(sample_at(x))), std::llround(std::floor(sample_at(x + 1))) + 1}.within(
             {0, signal.length});
+    if (gaps->covers(range)) continue;
     if (step < static_cast<double>(block_samples) || range.empty()) {
       pixels[x] = read_extremes(signal, range, buffer);
       continue;

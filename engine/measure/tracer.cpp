@@ -45,6 +45,14 @@ Tracer::Summary& Tracer::summary_of(const Signal& signal, Band band) {
 }
 
 Trace Tracer::trace(const TraceRequest& request, const std::stop_token& stop, const Progress& progress) {
+  // Of a timeline that is zoomed out, since that would take as long as summarising it.
+  constexpr std::int64_t most_samples_of_many_files = std::int64_t{1} << 30;
+  const Recording& recording = *request.signal.recording;
+  const Range in_view{std::llround(request.start_s * recording.rate_hz()),
+                      std::llround(request.end_s * recording.rate_hz())};
+  if (recording.has_many_files() && recording.gaps()->recorded_in(in_view) > most_samples_of_many_files)
+    return {.request = request};
+
   const auto pixels_of = [&](Summary& summary, const Progress& step) {
     return summary.envelope.pixels(summary.traced, request.start_s, request.end_s, request.width_px, stop, step);
   };

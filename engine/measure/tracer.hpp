@@ -20,7 +20,7 @@ struct TraceRequest {
 
 struct Trace {
   TraceRequest request;
-  std::vector<Extremes> pixels;  ///< Those outside the signal have low > high.
+  std::vector<Extremes> pixels;  ///< Those outside the signal have low > high. None where too much would be read.
   float largest = 0;             ///< The largest magnitude among them, and among the samples.
   /// The pixels in which the recording itself reaches full scale, whatever the band.
   std::vector<int> clipped_pixels;

@@ -62,10 +62,45 @@ void Drawing::draw(Range pixels, const std::stop_token& stop, const Progress& pr
 
   const Progress of_layers = progress.between(choosing, 1);
   for (std::size_t index = 0; index < layers_.size(); ++index) {
-    if (!shares_ || !shares_->of_layer[index].empty())
+    if (layers_[index].summarised) {
+      draw_summary(layers_[index], pixels, stop, of_layers);
+    } else if (!shares_ || !shares_->of_layer[index].empty()) {
       draw_layer(index, pixels, stop, of_layers.step(index, layers_.size()));
+    }
   }
   total_ms_ += stopwatch.elapsed_ms();
+}
+
+ComposeJob Drawing::compose_job(const Layer& layer, Range pixels, std::span<const std::int32_t> slots) const {
+  return {.values = layer.job.values,
+          .slots = slots,
+          .rows = layer.rows,
+          .first_x = static_cast<int>(pixels.begin),
+          .width = request_.width,
+          .ends = {layer.job.tapers->fft_size, layer.job.tapers->edge_gain},
+          .lift = layer.lift};
+}
+
+void Drawing::draw_summary(const Layer& layer, Range pixels, const std::stop_token& stop, const Progress& progress) {
+  constexpr std::int64_t most_strip_floats = 1 << 23;
+  const std::int64_t strip_px = std::max<std::int64_t>(1, most_strip_floats / layer.job.values);
+  const auto missing = request_.preview ? Summaries::Missing::sample : Summaries::Missing::summarise;
+  std::vector<float>& columns = memory_->summary_columns;
+
+  for (auto first = pixels.begin; first < pixels.end; first += strip_px) {
+    const Range strip = pixels.within({first, first + strip_px});
+    columns.resize(strip.size() * layer.job.values);
+    const Progress step = progress.step((first - pixels.begin) / strip_px, ceil_div(pixels.size(), strip_px));
+    if (!request_.summaries->pool({request_.signal.channel, *layer.summarised}, pixel_grid(request_), strip, missing,
+                                  *backend_, columns, stop, step))
+      is_whole_ = false;
+
+    const auto buffer = backend_->allocate(columns.size(), Backend::Contents::undefined);
+    backend_->store(columns, *buffer, 0);
+    std::vector<std::int32_t> slots(strip.size());
+    std::iota(slots.begin(), slots.end(), 0);
+    backend_->compose(compose_job(layer, strip, slots), *buffer, *levels_);
+  }
 }
 
 void Drawing::draw_layer(std::size_t index, Range pixels, const std::stop_token& stop, const Progress& progress) {
@@ -88,14 +123,8 @@ void Drawing::draw_layer(std::size_t index, Range pixels, const std::stop_token&
       const auto column = layer.pixels.of_pixel[x];
       slots.push_back(column == PixelColumns::none ? -1 : cache.slot(column));
     }
-    const ComposeJob job{.values = layer.job.values,
-                         .slots = slots,
-                         .rows = layer.rows,
-                         .first_x = static_cast<int>(strip.begin),
-                         .width = request_.width,
-                         .ends = {layer.job.tapers->fft_size, layer.job.tapers->edge_gain},
-                         .lift = layer.lift,
-                         .map = shares_ ? shares_->map(index, strip) : ShareMap()};
+    ComposeJob job = compose_job(layer, strip, slots);
+    if (shares_) job.map = shares_->map(index, strip);
     backend_->compose(job, cache.buffer(), *levels_);
   }
 }
@@ -109,7 +138,7 @@ Picture Drawing::finish() {
   const auto contrast =
       auto_contrast(levels.rows, request_.view, dc_reach_bins * request_.signal.rate_hz() / request_.analysis.size);
   times_.compose_ms = total_ms_ + stopwatch.elapsed_ms() - times_.total_ms();
-  return {request_, backend_, levels_, levels.histogram, times_, contrast};
+  return {request_, backend_, levels_, levels.histogram, times_, contrast, is_whole_};
 }
 
 Picture Drawing::finish_less(const Picture& other) {
@@ -123,6 +152,7 @@ Picture Drawing::finish_less(const Picture& other) {
   picture.contrast = difference_contrast(picture.histogram);
   picture.times.compose_ms += stopwatch.elapsed_ms();
   picture.times += other.times;
+  picture.is_whole = picture.is_whole && other.is_whole;
   return picture;
 }
 

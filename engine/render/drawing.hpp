@@ -9,6 +9,7 @@ namespace hopscope {
 struct DrawingMemory {
   std::vector<ColumnCache> caches;  ///< One for each layer.
   SizeChooser chooser;
+  std::vector<float> summary_columns;  ///< Kept only for its memory.
 };
 
 /// A picture in the making. Draw each pixel column once, in any order, and then finish it.
@@ -24,6 +25,8 @@ class Drawing {
   Picture finish_less(const Picture& other);
 
  private:
+  void draw_summary(const Layer& layer, Range pixels, const std::stop_token& stop, const Progress& progress);
+  ComposeJob compose_job(const Layer& layer, Range pixels, std::span<const std::int32_t> slots) const;
   void draw_layer(std::size_t index, Range pixels, const std::stop_token& stop, const Progress& progress);
 
   std::shared_ptr<Backend> backend_;
@@ -35,6 +38,7 @@ class Drawing {
   std::shared_ptr<Buffer> levels_;
   StageTimes times_;
   double total_ms_ = 0;
+  bool is_whole_ = true;
 };
 
 }  // namespace hopscope

@@ -35,8 +35,10 @@ Layer stft_layer(const PictureRequest& request, Analysis analysis, int last_row,
   const auto pixels = pixel_grid(request);
   const auto hop = analysis.hop_for(pixels.samples);
   // Checked before the tapers are made, which takes seconds at the largest sizes.
-  check_work(std::min(pixels.samples * pixels.width, static_cast<double>(request.signal.length)) /
-             static_cast<double>(hop) * analysis.fft_size() * analysis.taper_count());
+  const Range in_view = samples_in_pixels(pixels, {0, pixels.width}).within({0, request.signal.length});
+  const double frames =
+      static_cast<double>(request.signal.recording->gaps()->recorded_in(in_view)) / static_cast<double>(hop);
+  check_work(frames * analysis.fft_size() * analysis.taper_count());
 
   Smoothing smoothing;
   if (request.interpolation == Interpolation::smooth && !method_info(analysis.method).reassigns) {
@@ -61,6 +63,23 @@ Layer stft_layer(const PictureRequest& request, Analysis analysis, int last_row,
     layer.rows = row_table(request.view, request.height, analysis.fft_size(), request.signal.rate_hz());
   }
   return layer;
+}
+
+Smoothing smoothing_of_summary(const PictureRequest& request, const Analysis& analysis) {
+  if (request.interpolation == Interpolation::none) return {.fft_size = analysis.fft_size()};
+  return Smoothing::of(analysis, row_height(request, request.height - 1) * analysis.size);
+}
+
+/// A summary has the bins that it has: where smoothing would pad the frames, it makes do without.
+Layer summary_layer(const PictureRequest& request, const std::stop_token& stop) {
+  const Analysis analysis =
+      method_info(request.analysis.method).has_frame_spectra ? request.analysis : request.analysis.plain();
+  const Smoothing smoothing = smoothing_of_summary(request, analysis);
+  const auto table = smoothing.interpolates ? interpolated_row_table : row_table;
+  return {.job = frame_job(request.signal, analysis, analysis.nominal_hop(), stop),
+          .rows = table(request.view, request.height, analysis.fft_size(), request.signal.rate_hz()),
+          .lift = smoothing.lift,
+          .summarised = analysis};
 }
 
 Layer reassigned_layer(const PictureRequest& request, const std::stop_token& stop) {
@@ -119,6 +138,7 @@ std::vector<Layer> untilted_layers(const PictureRequest& request, const std::sto
   const Analysis& analysis = request.analysis;
   const MethodInfo& method = method_info(analysis.method);
   const int last_row = request.height - 1;
+  if (is_summarised(request)) return {summary_layer(request, stop)};
   if (method.bands != nullptr) return blended_layers(request, method.bands(analysis, request.signal.length), stop);
   if (!method.reassigns && method.sizes == nullptr) return {stft_layer(request, analysis, last_row, stop)};
   // Power cannot be gathered, nor sharpness judged, from frames that a preview skips.
@@ -137,6 +157,24 @@ std::vector<Layer> untilted_layers(const PictureRequest& request, const std::sto
 PixelGrid pixel_grid(const PictureRequest& request) {
   const double rate_hz = request.signal.rate_hz();
   return PixelGrid::of(request.view.start_s * rate_hz, request.view.end_s * rate_hz, request.width);
+}
+
+bool is_summarised(const PictureRequest& request) {
+  if (!request.summaries) return false;
+  const Analysis& analysis = request.analysis;
+  const bool has_spectra = method_info(analysis.method).has_frame_spectra;
+  // A preview may stretch columns over a few pixels, and stand in for any method.
+  constexpr double preview_stretch = 8;
+  const auto column_samples = static_cast<double>(request.summaries->column_samples(analysis));
+  if (request.samples_per_pixel() * (request.preview ? preview_stretch : 1) < column_samples ||
+      !(has_spectra || request.preview))
+    return false;
+  if (!request.summaries->is_optional()) return true;
+
+  const bool is_faithful = analysis.centered && smoothing_of_summary(request, analysis).fft_size == analysis.fft_size();
+  return (request.preview || is_faithful) &&
+         request.summaries->has_all({request.signal.channel, analysis},
+                                    samples_in_pixels(pixel_grid(request), {0, request.width}));
 }
 
 void check_image_size(std::int64_t width, std::int64_t height) {

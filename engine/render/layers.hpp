@@ -12,11 +12,16 @@ struct Layer {
   PixelColumns pixels;
   std::vector<RowBins> rows;
   PeakLift lift = {};
+  std::optional<Analysis> summarised =
+      std::nullopt;  ///< Set where the columns come from summaries, and not from the job.
 
   Range columns() const { return pixels.columns({0, std::ssize(pixels.of_pixel)}); }
 };
 
 PixelGrid pixel_grid(const PictureRequest& request);
+
+/// Whether its columns come from its summaries.
+bool is_summarised(const PictureRequest& request);
 
 /// Throws UsageError for a request that has no meaning or is past a limit, and Cancelled.
 std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_token& stop = {});

@@ -16,7 +16,8 @@ PictureRequest PictureRequest::of_minus() const {
           .background = background,
           .preview = preview,
           .interpolation = interpolation,
-          .tilt_db = tilt_db};
+          .tilt_db = tilt_db,
+          .summaries = minus.value().summaries};
 }
 
 std::vector<Range> PictureRequest::blank_pixels() const {
@@ -31,7 +32,7 @@ Picture Picture::on_host() const {
   const std::size_t count = static_cast<std::size_t>(request.width) * request.height;
   auto copy = std::make_shared<HostBuffer>(count, Backend::Contents::undefined);
   levels->read(0, {copy->data(), count});
-  return {request, backend, std::move(copy), histogram, times, contrast};
+  return {request, backend, std::move(copy), histogram, times, contrast, is_whole};
 }
 
 HostBuffer::HostBuffer(std::size_t floats, Backend::Contents contents)

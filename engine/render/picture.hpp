@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/dsp/viewport.hpp"
-#include "engine/render/backend.hpp"
+#include "engine/render/summaries.hpp"
 
 namespace hopscope {
 
@@ -11,6 +11,7 @@ namespace hopscope {
 struct Subtrahend {
   Signal signal;
   Analysis analysis;
+  std::shared_ptr<Summaries> summaries = nullptr;
   bool operator==(const Subtrahend&) const = default;
 };
 
@@ -27,6 +28,7 @@ struct PictureRequest {
   Interpolation interpolation = Interpolation::none;
   double tilt_db = 0;  ///< Per octave, about 1 kHz.
   std::optional<Subtrahend> minus = std::nullopt;
+  std::shared_ptr<Summaries> summaries = nullptr;  ///< The signal's, for a view that is zoomed out far enough.
 
   double samples_per_pixel() const { return view.duration_s() * signal.rate_hz() / width; }
   std::int64_t hop() const { return analysis.hop_for(samples_per_pixel()); }
@@ -45,6 +47,8 @@ struct Picture {
   LevelHistogram histogram;
   StageTimes times;
   std::optional<DbRange> contrast;  ///< The automatic range. Nothing for silence.
+
+  bool is_whole = true;  ///< False where summaries were still missing.
 
   /// The same picture with its levels in host memory.
   Picture on_host() const;

@@ -4,6 +4,7 @@
 
 #include "engine/audio/channel_splitter.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/render/stretches.hpp"
 
 namespace hopscope {
 namespace {
@@ -15,7 +16,8 @@ std::optional<int> shared_strip_px(const Backend& backend, std::span<const Pictu
   if (backend.is_gpu() || requests.size() < 2 || requests.front().preview) return std::nullopt;
   const PictureRequest& first = requests.front();
   const auto is_alike = [&](const PictureRequest& request) {
-    return request.signal.recording == first.signal.recording && request.width == first.width && !request.minus;
+    return request.signal.recording == first.signal.recording && request.width == first.width && !request.minus &&
+           !is_summarised(request);
   };
   if (!std::ranges::all_of(requests, is_alike)) return std::nullopt;
 
@@ -33,6 +35,13 @@ StageTimes estimate_drawing(const std::shared_ptr<Backend>& backend, const Pictu
                             const DrawingMemory& memory, const std::stop_token& stop) {
   const auto layers = plan_layers(request, stop);
   StageTimes times;
+  if (is_summarised(request)) {
+    const Range samples = samples_in_pixels(pixel_grid(request), {0, request.width});
+    if (!request.preview)
+      times.analyse_ms =
+          request.summaries->estimate_ms({request.signal.channel, request.analysis}, samples, *backend, stop);
+    return times;
+  }
   for (std::size_t index = 0; index < layers.size(); ++index) {
     const Layer& layer = layers[index];
     const Range columns = layer.columns();

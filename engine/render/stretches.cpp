@@ -33,28 +33,36 @@ ColumnJob limited_to(ColumnJob job, Range frames) {
   return job;
 }
 
-Range samples_of(const PixelGrid& pixels, std::int64_t x) {
-  const double left = (static_cast<double>(pixels.first + x) + pixels.phase) * pixels.samples;
-  constexpr double rounding = 1e-3;
-  const std::int64_t first = std::llround(std::floor(left + rounding));
-  return {first, std::max<std::int64_t>(first + 1, std::llround(std::ceil(left + pixels.samples - rounding)))};
+double frame_starting_at(const FrameGrid& frames, std::int64_t sample) {
+  return static_cast<double>(sample - frames.first_sample) / static_cast<double>(frames.hop);
 }
 
 }  // namespace
 
-Range frames_in_stretch(const FrameGrid& frames, Range stretch, std::int64_t signal_length) {
-  const auto frame_starting_at = [&](std::int64_t sample) {
-    return static_cast<double>(sample - frames.first_sample) / static_cast<double>(frames.hop);
+Range samples_in_pixels(const PixelGrid& grid, Range pixels) {
+  const auto left_of = [&](std::int64_t x) {
+    return (static_cast<double>(grid.first + x) + grid.phase) * grid.samples;
   };
-  // At the signal's own ends, frames may overhang as they do where it has no gaps.
-  const Range whole{stretch.begin == 0 ? std::min<std::int64_t>(0, std::llround(frame_starting_at(0)))
-                                       : std::llround(std::ceil(frame_starting_at(stretch.begin))),
-                    stretch.end == signal_length
-                        ? std::max<std::int64_t>(frames.count, std::llround(frame_starting_at(signal_length)))
-                        : std::llround(std::floor(frame_starting_at(stretch.end - frames.size))) + 1};
-  if (!whole.empty()) return whole;
-  const std::int64_t middle = std::llround(frame_starting_at((stretch.begin + stretch.end - frames.size) / 2));
+  constexpr double rounding = 1e-3;
+  const std::int64_t first = std::llround(std::floor(left_of(pixels.begin) + rounding));
+  return {first, std::max<std::int64_t>(first + 1, std::llround(std::ceil(left_of(pixels.end) - rounding)))};
+}
+
+Range whole_frames(const FrameGrid& frames, Range samples) {
+  return {std::llround(std::ceil(frame_starting_at(frames, samples.begin))),
+          std::llround(std::floor(frame_starting_at(frames, samples.end - frames.size))) + 1};
+}
+
+Range frames_in_stretch(const FrameGrid& frames, Range stretch) {
+  if (const Range whole = whole_frames(frames, stretch); !whole.empty()) return whole;
+  const std::int64_t middle = std::llround(frame_starting_at(frames, (stretch.begin + stretch.end - frames.size) / 2));
   return {middle, middle + 1};
+}
+
+Range frames_in_stretch(const FrameGrid& frames, Range stretch, std::int64_t signal_length) {
+  const std::int64_t overhang = frames.size + frames.hop;
+  return frames_in_stretch(frames, {stretch.begin == 0 ? -overhang : stretch.begin,
+                                    stretch.end == signal_length ? signal_length + overhang : stretch.end});
 }
 
 std::vector<Range> counted_frames(const ColumnJob& job, Range frames) {
@@ -127,7 +135,7 @@ void keep_to_stretches(const ColumnJob& job, const PixelGrid& pixels, PixelColum
     if (own == PixelColumns::none) continue;
 
     std::int64_t& nearest = columns.of_pixel[x];
-    for (const Range stretch : job.gaps->stretches(samples_of(pixels, x), job.signal.length)) {
+    for (const Range stretch : job.gaps->stretches(samples_in_pixels(pixels, {x, x + 1}), job.signal.length)) {
       const Range frames = frames_in_stretch(job.frames, stretch, job.signal.length).within({0, job.frames.count});
       const Range filled = columns_of(job.grid, frames).within({lowest, -PixelColumns::none});
       if (filled.empty()) continue;
@@ -142,7 +150,7 @@ void keep_to_stretches(const ColumnJob& job, const PixelGrid& pixels, PixelColum
 std::vector<Range> blank_pixels(const Gaps& gaps, const PixelGrid& pixels) {
   std::vector<Range> runs;
   for (int x = 0; x < pixels.width && !gaps.empty(); ++x) {
-    if (!gaps.covers(samples_of(pixels, x))) continue;
+    if (!gaps.covers(samples_in_pixels(pixels, {x, x + 1}))) continue;
     if (runs.empty() || runs.back().end != x) runs.push_back({x, x});
     runs.back().end = x + 1;
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/base/stopwatch.hpp"
+
 namespace hopscope {
 namespace {
 using Pictures = LiveRenderer::Pictures;
@@ -17,6 +19,12 @@ constexpr int narrowest_preview_px = 8;
 constexpr int preview_narrowing = 8;
 /// A preview is thrown away, so it takes only this fraction of the budget for columns.
 constexpr int preview_budget_sharers = 8;
+
+/// Those estimates leave out opening files, so a timeline gets a third of the time.
+double share_of_time(const std::vector<PictureRequest>& requests) {
+  const auto is_timeline = [](const PictureRequest& request) { return request.signal.recording->has_many_files(); };
+  return std::ranges::any_of(requests, is_timeline) ? 1.0 / 3 : 1;
+}
 
 Pictures delivered(Pictures pictures, LiveRenderer::Delivery delivery) {
   if (delivery == LiveRenderer::Delivery::on_host) {
@@ -48,6 +56,15 @@ Pictures LiveRenderer::render(const Requests& requests, Delivery delivery, const
 
   Pictures pictures;
   engine_.run([&](const BackendPointer& backend) {
+    const auto needs_no_fft = [](const PictureRequest& one) {
+      return is_summarised(one) && (!one.minus || is_summarised(one.of_minus()));
+    };
+    if (!requests.empty() && std::ranges::all_of(requests, needs_no_fft)) {
+      const auto show = [&](Pictures rough) { on_preview(delivered(std::move(rough), delivery)); };
+      pictures = delivered(from_summaries(backend, requests, stop, progress, show), delivery);
+      return;
+    }
+
     auto made = exact_if_quick(backend, requests, stop);
     if (!made) {
       on_preview(delivered(preview(backend, requests, stop), delivery));
@@ -56,6 +73,54 @@ Pictures LiveRenderer::render(const Requests& requests, Delivery delivery, const
     pictures = delivered(std::move(*made), delivery);
   });
   return pictures;
+}
+
+Pictures LiveRenderer::summarised_so_far(const BackendPointer& backend, const Requests& requests,
+                                         const std::stop_token& stop) {
+  Pictures pictures;
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    PictureRequest rough = requests[index];
+    rough.preview = true;
+    const auto earlier = rough.summaries->earlier_analysis({rough.signal.channel, rough.analysis});
+    pictures.push_back(renderers_[index].render(backend, rough, stop));
+    pictures.back().request.preview = !pictures.back().is_whole;
+    if (pictures.back().is_whole || !earlier || rough.minus) continue;
+
+    rough.analysis = *earlier;
+    if (!is_summarised(rough)) continue;
+    if (Picture old = renderers_[index].render(backend, rough, stop); old.is_whole) pictures.back() = std::move(old);
+  }
+  return pictures;
+}
+
+Pictures LiveRenderer::from_summaries(const BackendPointer& backend, const Requests& requests,
+                                      const std::stop_token& stop, const Progress& progress,
+                                      const std::function<void(Pictures)>& on_preview) {
+  Pictures pictures;
+  try {
+    pictures = summarised_so_far(backend, requests, alarm_.after(quick_limit));
+  } catch (const Cancelled&) {
+    pictures = summarised_so_far(backend, requests, stop);
+  }
+  if (std::ranges::none_of(pictures, [](const Picture& picture) { return picture.request.preview; })) return pictures;
+  on_preview(std::move(pictures));
+
+  // Showing takes at most a tenth of the time.
+  constexpr double least_pause_ms = 500;
+  const Stopwatch stopwatch;
+  double next_ms = least_pause_ms;
+  const Progress showing([&](double fraction) {
+    progress.report(fraction);
+    const double before_ms = stopwatch.elapsed_ms();
+    if (before_ms < next_ms) return;
+    on_preview(summarised_so_far(backend, requests, stop));
+    next_ms = stopwatch.elapsed_ms() + std::max(least_pause_ms, 10 * (stopwatch.elapsed_ms() - before_ms));
+  });
+
+  Pictures exact;
+  for (std::size_t index = 0; index < requests.size(); ++index)
+    exact.push_back(Renderer().render(backend, requests[index], stop, showing.step(index, requests.size())));
+  return exact;
 }
 
 Pictures LiveRenderer::exact(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop,
@@ -76,7 +141,7 @@ std::optional<Pictures> LiveRenderer::exact_if_quick(const BackendPointer& backe
   for (std::size_t index = 0; index < requests.size(); ++index) {
     estimate_ms += renderers_[index].estimate(backend, requests[index], stop).total_ms();
   }
-  if (estimate_ms > quick_estimate_ms) return std::nullopt;
+  if (estimate_ms > quick_estimate_ms * share_of_time(requests)) return std::nullopt;
 
   try {
     return exact(backend, requests, alarm_.after(quick_limit), {});
@@ -90,7 +155,8 @@ std::optional<Pictures> LiveRenderer::cached_blocks(const BackendPointer& backen
                                                     const std::stop_token& stop) {
   for (std::size_t index = 0; index < requests.size(); ++index) {
     requests[index].interpolation = Interpolation::none;
-    if (renderers_[index].estimate(backend, requests[index], stop).total_ms() > 0) return std::nullopt;
+    if (is_summarised(requests[index]) || renderers_[index].estimate(backend, requests[index], stop).total_ms() > 0)
+      return std::nullopt;
   }
   Pictures pictures = exact(backend, requests, stop, {});
   for (Picture& picture : pictures) picture.request.preview = true;
@@ -110,7 +176,7 @@ Pictures LiveRenderer::preview(const BackendPointer& backend, const Requests& re
     if (Renderer().estimate(backend, request, stop).upload_ms > 0) maker = engine_.cpu();
   }
 
-  const double budget_ms = preview_estimate_ms / static_cast<double>(rough.size());
+  const double budget_ms = preview_estimate_ms * share_of_time(requests) / static_cast<double>(rough.size());
   for (PictureRequest& request : rough)
     narrow(request, Renderer().estimate(maker, request, stop).total_ms() / budget_ms);
 

@@ -35,6 +35,11 @@ class LiveRenderer {
                                          const std::stop_token& stop);
   /// After a frequency zoom that needs longer FFTs, the columns at hand make the best preview. Nothing without them.
   std::optional<Pictures> cached_blocks(const BackendPointer& backend, Requests requests, const std::stop_token& stop);
+  /// What the summaries hold so far, or those of an earlier analysis if they hold all. It may be the exact pictures.
+  Pictures summarised_so_far(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop);
+  /// For requests that are all summarised. It shows the summaries as they fill.
+  Pictures from_summaries(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop,
+                          const Progress& progress, const std::function<void(Pictures)>& on_preview);
   Pictures preview(const BackendPointer& backend, const Requests& requests, const std::stop_token& stop);
 
   Engine& engine_;

@@ -13,8 +13,7 @@ using nlohmann::json;
 
 fs::path notes_path(const fs::path& subject) {
   std::error_code missing;
-  return fs::is_directory(subject, missing) ? subject / "hopscope-notes.json"
-                                            : fs::path(subject) += ".hopscope-notes.json";
+  return fs::is_directory(subject, missing) ? subject / "hopscope-notes.json" : fs::path(subject) += notes_suffix;
 }
 
 SettingWords read_notes(const fs::path& subject) {
@@ -72,20 +71,24 @@ SettingWords to_words(const Overrides& overrides) {
           {"audio-track", overrides.audio_track ? std::to_string(*overrides.audio_track) : ""}};
 }
 
-Input open_with_notes(InputSpec spec, const std::stop_token& stop, const LoadObserver& observer) {
-  std::string problem;
+std::string add_notes(InputSpec& spec) {
+  if (!spec.has_one_path()) return "";
   try {
-    const Overrides noted = spec.is_file() ? parse_overrides(read_notes(spec.path)) : Overrides();
+    const Overrides noted = parse_overrides(read_notes(spec.path));
     Overrides& own = spec.overrides;
     if (!own.start) own.start = noted.start;
     if (!own.time_expansion) own.time_expansion = noted.time_expansion;
     if (!own.audio_track) own.audio_track = noted.audio_track;
+    return "";
   } catch (const FileError& error) {
-    problem = error.what();
+    return error.what();
   } catch (const UsageError& error) {
-    problem = fmt::format("'{}' was not used: {}", notes_path(spec.path).string(), error.what());
+    return fmt::format("'{}' was not used: {}", notes_path(spec.path).string(), error.what());
   }
+}
 
+Input open_with_notes(InputSpec spec, const std::stop_token& stop, const LoadObserver& observer) {
+  const std::string problem = add_notes(spec);
   Input input = open_input(spec, stop, observer);
   if (!problem.empty()) input.info.warn(problem);
   return input;

@@ -7,6 +7,7 @@
 namespace hopscope {
 
 constexpr int notes_version = 1;
+constexpr const char* notes_suffix = ".hopscope-notes.json";
 
 /// Beside a recording, or inside a folder.
 std::filesystem::path notes_path(const std::filesystem::path& subject);
@@ -20,7 +21,10 @@ Overrides parse_overrides(const SettingWords& words);
 /// All three, with an empty value for each that is not set.
 SettingWords to_words(const Overrides& overrides);
 
-/// As open_input, with the recording's notes for whatever the spec leaves open. Trouble with them is a warning.
+/// Fills in what the spec leaves open from the notes of its file, or its one folder. Returns what was wrong with them,
+/// as a sentence, if anything.
+std::string add_notes(InputSpec& spec);
+/// As open_input, with the notes added. Trouble with them is a warning.
 Input open_with_notes(InputSpec spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});
 
 }  // namespace hopscope

@@ -27,11 +27,12 @@ class CommandTest : public testing::Test {
 
   Outcome shell(const std::string& line) const {
     const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path().string();
-    const int status = std::system(("cd " + scratch.folder().string() +
-                                    " && unset DISPLAY WAYLAND_DISPLAY && export PATH=" + shell_quoted(programs) +
-                                    ":$PATH XDG_CONFIG_HOME=" + streams.folder().string() + " && (" + line + ") >" +
-                                    (streams / "out").string() + " 2>" + (streams / "err").string())
-                                       .c_str());
+    const int status =
+        std::system(("cd " + scratch.folder().string() + " && unset DISPLAY WAYLAND_DISPLAY && export PATH=" +
+                     shell_quoted(programs) + ":$PATH XDG_CONFIG_HOME=" + streams.folder().string() +
+                     " XDG_CACHE_HOME=" + streams.folder().string() + " XDG_DATA_HOME=" + streams.folder().string() +
+                     " && (" + line + ") >" + (streams / "out").string() + " 2>" + (streams / "err").string())
+                        .c_str());
     return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
   }
   std::string succeed(const std::string& line) const {

@@ -4,6 +4,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "tests/support/folder.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/signals.hpp"
 #include "tests/support/wav.hpp"
@@ -29,6 +30,18 @@ const std::filesystem::path& hour_wav() {
     return file;
   }();
   return path;
+}
+
+InputSpec minute_files(int hours) {
+  static std::map<int, test::Scratch> made;
+  if (!made.contains(hours)) {
+    const std::string minute = test::wav16(test::noise(hour_samples / 60));
+    for (int index = 0; index < 60 * hours; ++index)
+      made[hours].write("site/" + test::timed_name("SM4", 60 * index), minute);
+  }
+  InputSpec spec = InputSpec::of({made[hours] / "site"});
+  spec.timeline->cache = made[hours] / "cache";
+  return spec;
 }
 
 PictureRequest request_for(const Signal& signal, const Analysis& analysis) {

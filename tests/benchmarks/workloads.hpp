@@ -16,6 +16,8 @@ constexpr std::int64_t song_samples = std::int64_t{240} * 44100;
 Signal noise_signal(std::int64_t length, bool int16 = false);
 /// An hour of 16-bit mono noise, as a WAV file in the page cache.
 const std::filesystem::path& hour_wav();
+/// So many hours of it as one-minute files without gaps, with a cache of their own.
+InputSpec minute_files(int hours);
 /// The whole signal on 1,920 x 1,025 pixels.
 PictureRequest request_for(const Signal& signal, const Analysis& analysis);
 /// Null, and the benchmark marked as not run, without a GPU.
@@ -31,5 +33,6 @@ void add_engine_benchmarks();
 void add_window_benchmarks();
 void add_label_benchmarks();
 void add_stop_benchmarks();
+void add_timeline_benchmarks();
 
 }  // namespace hopscope::bench

@@ -73,7 +73,7 @@ TEST_P(AroundGaps, AToneKeepsItsLevelUpToEachGapAndGetsNoClick) {
       request.signal = signal;
       const Gaps blank(request.blank_pixels());
       for (int x = 0; x < 300; ++x) {
-        ASSERT_LT(levels.at(x, 0), -65) << name_of(method) << ' ' << x;
+        ASSERT_LT(levels.at(x, 0), std::max(-100.0F, max_of(unbroken.row(0)) + 1)) << name_of(method) << ' ' << x;
         if (blank.covers({x, x + 1})) {
           ASSERT_EQ(levels.at(x, 5), floor_db) << x;
         } else if (method != Method::reassigned) {

@@ -42,7 +42,7 @@ TEST(SlowWork, WalksOfAWholeFileStop) {
   const std::string ogg_page = "OggS" + std::string(22, '\0') + "\1\xF0" + std::string(240, 'x');
   const std::string id3_tag = std::string("ID3\3\0\0\0\0\0\4", 10) + "xxxx";
   for (const auto& [name, bytes] : {std::pair{"a.mp3", repeated(mp3_frame, 30'000)},
-                                    {"a.ogg", repeated(ogg_page, 1000)},
+                                    {"a.ogg", repeated(ogg_page, 10'000)},
                                     {"zeros.wav", std::string(20 << 20, '\0')},
                                     {"tags.mp3", repeated(id3_tag, 1000)},
                                     {"joined.wav", repeated(wav16(noise(100)), 1000)}}) {

@@ -21,6 +21,8 @@ class WindowTest : public testing::Test {
  protected:
   void SetUp() override {
     qputenv("XDG_DATA_HOME", (scratch / "data").c_str());
+    qputenv("MESA_SHADER_CACHE_DISABLE", "true");  // It would outlive the folder.
+    qputenv("XDG_CACHE_HOME", (scratch / "cache").c_str());
     QObject::connect(qobject_cast<Application*>(qApp), &Application::exception_caught, &listener,
                      [](const std::exception_ptr& error) {
                        ADD_FAILURE() << "A handler threw: " << sentence_for(error).toStdString();

@@ -2,6 +2,7 @@
 
 #include <QMouseEvent>
 
+#include "engine/render/stretches.hpp"
 #include "ui/figure/ink.hpp"
 
 namespace hopscope {
@@ -50,7 +51,26 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
     ink.trace(*trace, trace_rect().adjusted(0, 1, 0, -1), map().x_of(trace->request.start_s),
               map().x_of(trace->request.end_s), trace->largest > 0 ? trace->largest : 1, style.faint_ink);
   }
+  if (const auto recording = context_.state().side().recording(); recording && recording->has_many_files())
+    paint_coverage(ink, *recording);
   paint_view_box(painter);
+}
+
+void OverviewStrip::paint_coverage(Ink& ink, const Recording& recording) const {
+  const QRect rect = trace_rect().adjusted(0, trace_rect().height() / 4, 0, -trace_rect().height() / 4);
+  const Box limits = context_.state().limits();
+  const auto grid =
+      PixelGrid::of(limits.start_s * recording.rate_hz(), limits.end_s * recording.rate_hz(), rect.width());
+  const Gaps blank(blank_pixels(*recording.gaps(), grid));
+  const auto end_px = static_cast<std::int64_t>(std::ceil(static_cast<double>(recording.length()) / grid.samples));
+
+  std::vector<QRect> bars;
+  for (const Range run : blank.stretches({0, rect.width()}, std::min<std::int64_t>(end_px, rect.width())))
+    bars.emplace_back(rect.left() + static_cast<int>(run.begin), rect.top(), static_cast<int>(run.size()),
+                      rect.height());
+  QColor colour = ink.style().faint_ink;
+  colour.setAlpha(150);
+  ink.fill(std::move(bars), colour);
 }
 
 void OverviewStrip::paint_view_box(QPainter& painter) const {

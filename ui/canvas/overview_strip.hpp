@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "ui/figure/ink.hpp"
 #include "ui/model/context.hpp"
 
 namespace hopscope {
@@ -22,6 +23,7 @@ class OverviewStrip : public QWidget {
 
  private:
   RowMap map() const { return {trace_rect(), {context_.state().limits()}}; }
+  void paint_coverage(Ink& ink, const Recording& recording) const;
   void paint_view_box(QPainter& painter) const;
 
   Context& context_;

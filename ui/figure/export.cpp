@@ -138,9 +138,7 @@ QImage Figure::strip(int top, int height) const {
   return image;
 }
 
-void Figure::paint_vectors(QPaintDevice& device) const {
-  QPainter painter(&device);
-  painter.setRenderHint(QPainter::LosslessImageRendering);
+void Figure::paint_vectors(QPainter& painter) const {
   paint(painter, [&] {
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
       painter.drawImage(picture_rows_[index].rect,
@@ -180,12 +178,23 @@ void Figure::write(FigureFormat format, OutputFile& output, const std::string& c
     }
     return;
   }
-  write_vectors(
-      page_, format, "Spectrogram", scene_.title, [this](QPaintDevice& device) { paint_vectors(device); }, output);
+  write_page(page_, format, "Spectrogram", scene_.title, output, [this](QPainter& painter) { paint_vectors(painter); });
 }
 
-void write_vectors(const Page& page, FigureFormat format, const char* kind, const std::string& title,
-                   const std::function<void(QPaintDevice&)>& paint, OutputFile& output) {
+void write_page(const Page& page, FigureFormat format, const char* kind, const std::string& title, OutputFile& output,
+                const std::function<void(QPainter&)>& paint) {
+  const auto paint_on = [&](QPaintDevice& device) {
+    QPainter painter(&device);
+    painter.setRenderHint(QPainter::LosslessImageRendering);
+    paint(painter);
+  };
+  if (format == FigureFormat::png) {
+    QImage image(page.pixels, QImage::Format_RGB32);
+    if (image.isNull()) throw std::bad_alloc();
+    paint_on(image);
+    return PngWriter(output, page.pixels, page.dpi, "").append(image);
+  }
+
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
   if (format == FigureFormat::svg) {
@@ -196,7 +205,7 @@ void write_vectors(const Page& page, FigureFormat format, const char* kind, cons
     svg.setResolution(qRound(page.dpi));
     svg.setTitle(kind);
     svg.setDescription("Made with Hopscope");
-    paint(svg);
+    paint_on(svg);
   } else {
     QPdfWriter pdf(&buffer);
     pdf.setResolution(qRound(page.dpi));
@@ -204,7 +213,7 @@ void write_vectors(const Page& page, FigureFormat format, const char* kind, cons
     pdf.setPageMargins({});
     pdf.setTitle(display_text(title));
     pdf.setCreator("Hopscope");
-    paint(pdf);
+    paint_on(pdf);
   }
   output.append(buffer.data().constData(), buffer.data().size());
 }

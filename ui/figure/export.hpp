@@ -35,10 +35,10 @@ struct Page {
   static int parse_length(std::string_view text, const char* what, double dpi);
 };
 
-/// An SVG or a PDF of what `paint` puts on a device of the page's size. A PDF is named by the title, and an SVG by
-/// the `kind` of figure, since some Qt versions do not escape users' text there.
-void write_vectors(const Page& page, FigureFormat format, const char* kind, const std::string& title,
-                   const std::function<void(QPaintDevice&)>& paint, OutputFile& output);
+/// A PNG, SVG or PDF of what `paint` puts on the page. A PDF is named by the title, and an SVG by the `kind` of figure,
+/// since some Qt versions do not escape users' text there.
+void write_page(const Page& page, FigureFormat format, const char* kind, const std::string& title, OutputFile& output,
+                const std::function<void(QPainter&)>& paint);
 
 /// A scene at a page's size, rendered apart from any window. One thread at a time may use one.
 class Figure {
@@ -58,7 +58,7 @@ class Figure {
  private:
   void paint(QPainter& painter, const std::function<void()>& draw_pictures) const;
   QImage strip(int top, int height) const;
-  void paint_vectors(QPaintDevice& device) const;
+  void paint_vectors(QPainter& painter) const;
   void write_npy(OutputFile& output) const;
 
   Scene scene_;

@@ -4,22 +4,15 @@
 #include <QRegularExpression>
 
 #include "engine/dsp/ticks.hpp"
+#include "ui/figure/axis_painter.hpp"
 #include "ui/figure/gap_overlay.hpp"
+#include "ui/figure/time_axis.hpp"
 #include "ui/figure/waveform_painter.hpp"
 
 namespace hopscope {
 namespace {
 
-// In pixels at 96 dpi.
-constexpr double major_tick = 5;
-constexpr double minor_tick = 2.5;
-constexpr double label_pitch = 44;  ///< Between labels on a vertical axis.
-constexpr double text_line = 14;
-
-/// The pixel that holds this fraction of a length; the far edge counts as the last pixel.
-int pixel_at(double fraction, int length) {
-  return std::clamp(static_cast<int>(fraction * length + 1e-6), 0, length - 1);
-}
+constexpr double text_line = AxisPainter::text_line;
 
 /// Settings that are too long lose what is in brackets, and then whole items from the end, but never part of a number.
 QString shortened(QString text, const QFontMetricsF& metrics, double width) {
@@ -30,16 +23,6 @@ QString shortened(QString text, const QFontMetricsF& metrics, double width) {
   while (metrics.horizontalAdvance(text) > width && text.contains(last_item)) text.remove(last_item);
   if (metrics.horizontalAdvance(text) > width) text.remove(QRegularExpression(R"(^(size|hop) )"));
   return text;
-}
-
-/// Asks for more labels until an axis has three, where it is long enough for them.
-template <class Make>
-Axis with_three_labels(Make make, double room, bool is_long_enough) {
-  const auto is_labelled = [](const Tick& tick) { return !tick.label.empty(); };
-  Axis axis = make(room);
-  for (int tries = 0; is_long_enough && tries < 6 && std::ranges::count_if(axis.ticks, is_labelled) < 3; ++tries)
-    axis = make(room *= 1.2);
-  return axis;
 }
 
 /// The header, axes, waveforms and colour bar.
@@ -62,7 +45,7 @@ class FramePainter {
       ink_.border(row.rect);
       const bool is_stacked = scene_.panes[row.pane].rows.size() > 1;
       const bool is_labelled = row.pane % scene_.columns == 0 || scene_.needs_own_axes();
-      value_ticks(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
+      axes_.beside(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
     const std::vector<PlacedRow> pictures = layout_.rows_of(Row::Kind::picture);
     for (int index = 0; index < std::ssize(layout_.colour_bars); ++index) {
@@ -70,7 +53,9 @@ class FramePainter {
       const Axis axis = frequency_axis_of(*std::ranges::find(pictures, index, &PlacedRow::pane));
       ink_.upright_text(QString::fromStdString(axis.title), left + style_.px(layout_.is_compact ? 8 : 12),
                         layout_.colour_bar);
-      if (scene_.has_colour_bar) colour_bar(index);
+      if (scene_.has_colour_bar)
+        axes_.colour_bar(layout_.colour_bars[index], scene_.palette(), painting_.ranges[index],
+                         scene_.level_label(scene_.panes[index]));
     }
   }
 
@@ -133,74 +118,22 @@ class FramePainter {
                         rect);
   }
 
-  int tick_length(const Tick& tick, bool labelled) const {
-    return style_.px(labelled && !tick.label.empty() ? major_tick : minor_tick);
-  }
-
   void time_ticks(const QRect& rect, const Pane& pane, bool labelled) {
-    const QFontMetricsF metrics(style_.font());
-    const auto& start = pane.input->info.start;
-    const auto clock_s = scene_.appearance.clock_axis && start ? std::optional(start->seconds_of_day) : std::nullopt;
-    const Axis axis =
-        with_three_labels([&](double room) { return time_axis(scene_.view_of(pane), room, clock_s); },
-                          rect.width() / metrics.horizontalAdvance('0') / 1.25, rect.width() > style_.px(240));
-
-    const int line = style_.hairline();
-    const int below = rect.bottom() + 1 + line;
+    using Labels = AxisPainter::Labels;
+    const auto make = [&](double room) {
+      return time_axis_for(*pane.input, scene_.view_of(pane), scene_.appearance.clock_axis, room);
+    };
     const bool has_right_neighbour = !pane.own && rect.right() < layout_.panes[scene_.columns - 1].left();
-    for (const Tick& tick : axis.ticks) {
-      const int x = rect.left() + pixel_at(tick.fraction, rect.width());
-      ink_.painter().fillRect(x - line / 2, below, line, tick_length(tick, labelled), style_.faint_ink);
-
-      const QString label = QString::fromStdString(tick.label);
-      const double half = metrics.horizontalAdvance(label) / 2 + 1;
-      const bool meets_neighbour = has_right_neighbour && x + half > rect.right() - style_.px(4);
-      if (!labelled || label.isEmpty() || meets_neighbour) continue;
-      ink_.text(label, QRectF(x + 0.5 - half, below + style_.px(6), 2 * half, style_.px(text_line)), Qt::AlignHCenter,
-                style_.ink);
-    }
-    if (!labelled) return;
-    ink_.text(QString::fromStdString(axis.title),
-              QRectF(rect.left(), below + style_.px(layout_.is_compact ? 21 : 23), rect.width(), style_.px(text_line)),
-              Qt::AlignHCenter, style_.ink);
+    axes_.below(axes_.across(make, rect), rect,
+                labelled ? (has_right_neighbour ? Labels::not_at_right_end : Labels::all) : Labels::none);
   }
-
-  /// Labels stay within `overhang` of the axis's ends, which keeps those of stacked rows apart.
-  void value_ticks(const std::vector<Tick>& ticks, const QRect& beside, Qt::Edge edge, bool labelled, int overhang) {
-    const int line = style_.hairline();
-    const bool on_left = edge == Qt::LeftEdge;
-    const int half_text = style_.px(6);
-    const int text_width = style_.px(64);
-    const int text_left = on_left ? beside.left() - style_.px(9) - text_width : beside.right() + style_.px(9);
-    labelled = labelled && beside.height() + 2 * overhang >= 4 * half_text;
-
-    for (const Tick& tick : ticks) {
-      const int y = beside.bottom() - pixel_at(tick.fraction, beside.height());
-      const int length = tick_length(tick, labelled);
-      const int left = on_left ? beside.left() - line - length : beside.right() + 1 + line;
-      ink_.painter().fillRect(left, y - line / 2, length, line, style_.faint_ink);
-
-      if (!labelled || tick.label.empty()) continue;
-      const int middle = std::clamp(y, beside.top() + half_text - overhang, beside.bottom() - half_text + overhang);
-      ink_.text(QString::fromStdString(tick.label).replace('-', "−"),
-                QRectF(text_left, middle - half_text + 0.5, text_width, 2 * half_text),
-                on_left ? Qt::AlignRight : Qt::AlignLeft, style_.ink);
-    }
-  }
-
-  double labels_that_fit(const QRect& beside) const { return beside.height() / (label_pitch * style_.scale); }
 
   Axis frequency_axis_of(const PlacedRow& row) const {
     const Viewport& view = scene_.view_of(scene_.panes[row.pane]);
     const auto make = [&](double room) {
       return scene_.appearance.note_axis ? note_axis(view, room, scene_.appearance.a4_hz) : frequency_axis(view, room);
     };
-    return vertical_axis(make, row.rect);
-  }
-
-  template <class Make>
-  Axis vertical_axis(Make make, const QRect& beside) const {
-    return with_three_labels(make, std::max(2.0, labels_that_fit(beside)), beside.height() > style_.px(90));
+    return axes_.upward(make, row.rect);
   }
 
   const Trace* trace_for(const PlacedRow& row) const {
@@ -218,6 +151,10 @@ class FramePainter {
     ink_.trace_plate(row.rect);
     const Trace* trace = trace_for(row);
     if (trace == nullptr) return {};
+    if (trace->pixels.empty()) {
+      ink_.text(QObject::tr("Zoom in to see the waveform"), row.rect, Qt::AlignHCenter, style_.faint_ink);
+      return {};
+    }
     paint_waveform(ink_, RowView::of(scene_, row, style_), *trace);
 
     const double full_scale = full_scale_of(*trace);
@@ -228,34 +165,12 @@ class FramePainter {
             {.value = full_scale, .fraction = 1, .label = end}};
   }
 
-  void colour_bar(int pane) {
-    const QRect& bar = layout_.colour_bars[pane];
-    const Palette& palette = scene_.palette();
-    const int colours = static_cast<int>(palette.size());
-    QImage strip(bar.size(), QImage::Format_RGB32);
-    for (int y = 0; y < bar.height(); ++y) {
-      const QRgb colour = palette.at(colours - 1 - (colours * y + colours / 2) / bar.height());
-      std::fill_n(reinterpret_cast<QRgb*>(strip.scanLine(y)), bar.width(), colour);
-    }
-    ink_.painter().drawImage(bar, strip);
-    ink_.border(bar);
-
-    const DbRange& range = painting_.ranges[pane];
-    const Axis axis = vertical_axis(
-        [&](double room) {
-          return Axis{"", linear_ticks(range.low, range.high, room)};
-        },
-        bar);
-    value_ticks(axis.ticks, bar, Qt::RightEdge, true, style_.px(6));
-    ink_.upright_text(QString::fromStdString(scene_.level_label(scene_.panes[pane])),
-                      bar.right() + style_.px(layout_.is_compact ? 48 : 51), bar);
-  }
-
   Ink& ink_;
   const Painting& painting_;
   const Scene& scene_;
   const FigureLayout& layout_;
   const Style& style_;
+  AxisPainter axes_{ink_, layout_.is_compact};
 };
 
 }  // namespace

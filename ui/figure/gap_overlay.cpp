@@ -17,9 +17,6 @@ std::vector<QRect> blank_rects(const RowView& view) {
   return rects;
 }
 
-/// A slate that is in no palette, the grey ones included.
-QColor ground_of(const Style& style) { return style.paper.lightness() < 128 ? QColor(0x2A303C) : QColor(0xD5DBE6); }
-
 /// Wide gaps only: between narrow ones, stripes would be taken for sound.
 void hatch(Ink& ink, const QRect& rect) {
   const int pitch = ink.style().px(14);
@@ -38,7 +35,7 @@ class GapOverlay final : public Overlay {
  public:
   void paint(Ink& ink, const RowView& view) const override {
     const std::vector<QRect> rects = blank_rects(view);
-    ink.fill(rects, ground_of(view.style));
+    ink.fill(rects, view.style.gap);
 
     const QString words = QObject::tr("no recording");
     const QSizeF needed = Ink::chip_size(words, view.style);
@@ -74,7 +71,7 @@ class GapOverlay final : public Overlay {
 std::unique_ptr<Overlay> make_gap_overlay() { return std::make_unique<GapOverlay>(); }
 
 void cover_gaps(QPainter& painter, const RowView& view) {
-  Ink(painter, view.style).fill(blank_rects(view), ground_of(view.style));
+  Ink(painter, view.style).fill(blank_rects(view), view.style.gap);
 }
 
 }  // namespace hopscope

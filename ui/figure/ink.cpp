@@ -91,6 +91,15 @@ void Ink::text(const QString& text, const QRectF& box, Qt::Alignment alignment, 
   painter_.drawText(QPoint(qRound(x), qRound(box.center().y() + metrics.capHeight() / 2)), shown);
 }
 
+void Ink::header(const std::string& title, const std::string& caption, const QRectF& box) {
+  const QString name = display_text(title);
+  const double wanted = QFontMetricsF(style_.font(12, true)).horizontalAdvance(name) + 1;
+  const double width = std::min(wanted, caption.empty() ? box.width() : box.width() / 2);
+  text(name, {box.topLeft(), QSizeF(width, box.height())}, Qt::AlignLeft, style_.ink, true);
+  text(display_text(caption), box.adjusted(width + (title.empty() ? 0 : style_.px(18)), 0, 0, 0), Qt::AlignLeft,
+       style_.faint_ink);
+}
+
 void Ink::upright_text(const QString& words, int centre_x, const QRect& along) {
   painter_.save();
   painter_.translate(centre_x, along.center().y());

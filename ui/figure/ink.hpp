@@ -24,6 +24,8 @@ class Ink {
 
   /// On one line, centred in the box's height. Text that is too wide gets smaller, and at last loses its middle.
   void text(const QString& text, const QRectF& box, Qt::Alignment alignment, const QColor& colour, bool bold = false);
+  /// A bold title, and a faint caption after it.
+  void header(const std::string& title, const std::string& caption, const QRectF& box);
   /// Reading upwards, centred beside a rectangle.
   void upright_text(const QString& words, int centre_x, const QRect& along);
   /// Many at once, much faster than one by one.

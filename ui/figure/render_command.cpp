@@ -58,7 +58,7 @@ std::string RenderCommand::line(const std::filesystem::path& output) const {
   if (!colour_bar) add({"--no-colorbar"});
   if (page.font_pt) add({"--font-size", fmt::format("{}", *page.font_pt)});
   if (labels && !labels->entries.empty() && !labels_path.empty()) {
-    add({"--labels", std::filesystem::absolute(labels_path).string()});
+    add({"--labels", labels_path == saved_labels_word ? labels_path : std::filesystem::absolute(labels_path)});
     add(label_options);
   }
   add({"-o", output.string()});

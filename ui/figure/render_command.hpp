@@ -4,6 +4,9 @@
 
 namespace hopscope {
 
+/// For --labels, in place of a file: those that are stored with the input.
+constexpr const char* saved_labels_word = "saved";
+
 /// One figure of one input, in the terms of `hopscope render`.
 struct RenderCommand {
   std::shared_ptr<const Input> input;

@@ -50,7 +50,8 @@ Subtrahend PaneMinus::for_channel(Channel own) const {
   const std::vector<Channel> chosen = channel.stacked(count);
   const bool is_open = channel == ChannelChoice() || chosen.size() > 1;
   const bool exists = own.is_single() ? own.index() < count : count > 1;
-  return {Signal::of(input->recording, is_open && exists ? own : chosen.front()), analysis};
+  return {Signal::of(input->recording, is_open && exists ? own : chosen.front()), analysis,
+          input->spec.timeline ? input->summaries : nullptr};
 }
 
 int Pane::picture_count() const { return static_cast<int>(std::ranges::count_if(rows, &Row::is_picture)); }

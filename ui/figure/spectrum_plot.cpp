@@ -5,7 +5,6 @@
 #include "engine/dsp/format.hpp"
 #include "engine/dsp/ticks.hpp"
 #include "engine/render/layers.hpp"
-#include "ui/figure/png_writer.hpp"
 
 namespace hopscope {
 namespace {
@@ -241,16 +240,7 @@ void SpectrumPlot::write(const Page& page, FigureFormat format, OutputFile& outp
   if (area(page.pixels, style).isEmpty())
     throw UsageError({Setting{"width"}, " and ", Setting{"height"}, " leave no room for the plot; make them larger."});
 
-  const auto paint_on = [&](QPaintDevice& device) {
-    QPainter painter(&device);
-    paint(painter, page.pixels, style);
-  };
-  if (format != FigureFormat::png) return write_vectors(page, format, "Spectrum", title, paint_on, output);
-
-  QImage image(page.pixels, QImage::Format_RGB32);
-  if (image.isNull()) throw std::bad_alloc();
-  paint_on(image);
-  PngWriter(output, page.pixels, page.dpi, "").append(image);
+  write_page(page, format, "Spectrum", title, output, [&](QPainter& painter) { paint(painter, page.pixels, style); });
 }
 
 QString levels_text(const SpectrumPlot& plot, double hz) {

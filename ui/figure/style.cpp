@@ -10,6 +10,7 @@ Style Style::of(Theme theme, double scale) {
             .faint_ink = QColor(0x8B919E),
             .accent = QColor(0x5EC8F2),
             .second_accent = QColor(0xF0A45D),
+            .gap = QColor(0x2A303C),
             .alarm = QColor(0xFF7B72)};
   }
   return {.scale = scale,
@@ -18,6 +19,7 @@ Style Style::of(Theme theme, double scale) {
           .faint_ink = QColor(0x636A76),
           .accent = QColor(0x0A78B8),
           .second_accent = QColor(0xB4560B),
+          .gap = QColor(0xD5DBE6),
           .alarm = QColor(0xC2261D)};
 }
 

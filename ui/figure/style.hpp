@@ -15,6 +15,7 @@ struct Style {
   QColor faint_ink;
   QColor accent;
   QColor second_accent;
+  QColor gap;    ///< Where nothing was recorded: a slate that is in no palette, the grey ones included.
   QColor alarm;  ///< For clipping and errors.
 
   static Style of(Theme theme, double scale);

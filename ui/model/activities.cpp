@@ -28,7 +28,10 @@ void Activities::look() {
     const auto status = task->is_busy() && !task->title().isEmpty() ? task->status() : std::nullopt;
     if (!status || status->age_ms < shown_by_ms - look_every_ms) continue;
     const auto percent = status->fraction ? std::optional(static_cast<int>(100 * *status->fraction)) : std::nullopt;
-    by_age.emplace(status->age_ms, Activity{.title = task->title(), .percent = percent});
+    by_age.emplace(status->age_ms,
+                   Activity{.title = task->title(),
+                            .percent = percent,
+                            .seconds_left = seconds_left(status->fraction.value_or(0), status->running_ms)});
   }
 
   std::vector<Activity> slow;

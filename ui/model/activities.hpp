@@ -12,7 +12,8 @@ class Activities : public QObject {
  public:
   struct Activity {
     QString title;
-    std::optional<int> percent;  ///< Unset where it is not known.
+    std::optional<int> percent;                      ///< Unset where it is not known.
+    std::optional<int> seconds_left = std::nullopt;  ///< For long work, once that can be told.
     bool operator==(const Activity&) const = default;
   };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/file_list.hpp"
 #include "ui/model/file_watcher.hpp"
 #include "ui/model/gpu_status.hpp"
 #include "ui/model/labelling.hpp"
@@ -7,6 +8,7 @@
 #include "ui/model/preference_store.hpp"
 #include "ui/model/readings.hpp"
 #include "ui/model/sharpness_model.hpp"
+#include "ui/model/summariser.hpp"
 #include "ui/model/trace_model.hpp"
 
 namespace hopscope {
@@ -42,6 +44,8 @@ struct Context {
   PictureModel pictures{workspace, labels, activities, messages, engine};
   GpuStatus gpu{engine, pictures, messages};
   SharpnessModel sharpness{workspace, pictures, activities, messages, engine};
+  Summariser summariser{workspace, pictures, activities, messages, engine};
+  FileList files{workspace, activities};
   TraceModel traces{workspace, pictures, activities};
   Navigator navigator{workspace, pictures};
   Labelling labelling{workspace, labels, navigator, messages};

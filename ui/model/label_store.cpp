@@ -24,7 +24,8 @@ std::vector<OpenDocument*> LabelStore::all_documents() const {
 LabelStore::Entry& LabelStore::entry_for(const Input& input) {
   const std::filesystem::path home = LabelPlaces::of(input.spec).home;
   const auto known = std::ranges::find_if(entries_, [&](const Entry& entry) {
-    return entry.document->home() == home && entry.time_base == input.info.time_base;
+    // A timeline's document holds on to it, and so serves no other.
+    return !input.spec.timeline && entry.document->home() == home && entry.time_base == input.info.time_base;
   });
   if (known != entries_.end()) return *known;
 
@@ -59,9 +60,12 @@ void LabelStore::follow_sides() {
 }
 
 void LabelStore::close_unneeded() {
-  std::erase_if(entries_, [](const Entry& entry) {
-    return std::ranges::all_of(entry.recordings, &std::weak_ptr<const Recording>::expired) &&
-           !entry.document->has_unsaved_edits();
+  const auto is_gone = [this](const std::weak_ptr<const Recording>& held) {
+    const auto recording = held.lock();
+    return !recording || (recording->has_many_files() && !workspace_.state().shows(recording));
+  };
+  std::erase_if(entries_, [&](const Entry& entry) {
+    return std::ranges::all_of(entry.recordings, is_gone) && !entry.document->has_unsaved_edits();
   });
 }
 

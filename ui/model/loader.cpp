@@ -1,7 +1,7 @@
 #include "ui/model/loader.hpp"
 
 #include "engine/base/stopwatch.hpp"
-#include "engine/settings/notes.hpp"
+#include "engine/timeline/opening.hpp"
 
 namespace hopscope {
 namespace {
@@ -19,6 +19,25 @@ double expected_duration_s(double so_far_s, std::optional<double> fraction) {
   constexpr double guessed_fraction = 0.3;
   constexpr double margin = 1.03;  // Slightly too long is better than a second change of zoom.
   return so_far_s / std::clamp(fraction.value_or(guessed_fraction) / margin, 1e-4, 1.0);
+}
+
+/// A timeline's files may have thousands of warnings, which its file list shows.
+void tell_of(const Input& input, Messages& messages) {
+  const Timeline* timeline = timeline_of(input);
+  const Warnings& warnings = input.info.warnings;
+  constexpr std::size_t most_told = 2;
+  if (timeline == nullptr || warnings.size() <= most_told) {
+    messages.warn(warnings);
+  } else {
+    messages.warn(Loader::tr("%1 There are %2 more problems; the Files panel lists them.")
+                      .arg(QString::fromStdString(warnings.front()))
+                      .arg(warnings.size() - 1));
+  }
+  if (const std::size_t count = timeline != nullptr ? timeline->others().group_names.size() : 0;
+      count > 1 && timeline->others().own_group == 0)
+    messages.warn(
+        Loader::tr("These files make %1 timelines, of different recorders or kinds. The Files panel has the others.")
+            .arg(count));
 }
 
 /// A fault turns up on whichever thread reads, and the recording may outlive its window.
@@ -53,22 +72,30 @@ void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& ch
     const Stopwatch stopwatch;
     const FileStamp stamp = spec.is_file() ? FileStamp::of(spec.path) : FileStamp();
     double next_showing_ms = show_every_ms;
-    const Input input = open_with_notes(spec, job.stop, [&](const Input& so_far, std::optional<double> fraction) {
+    const LoadObserver observer = [&](const Input& so_far, std::optional<double> fraction) {
       if (fraction) job.progress.report(*fraction);
       if (stopwatch.elapsed_ms() < next_showing_ms) return;
       next_showing_ms = stopwatch.elapsed_ms() + show_every_ms;
       job.post([this, opening, so_far, fraction] { show_part(*opening, so_far, fraction); });
-    });
+    };
+    Input input = open_any(spec, job.stop, observer, job.progress);
+    offer_summaries(input);
     return Opened{.input = input, .stamp = stamp, .open_ms = stopwatch.elapsed_ms()};
   };
   const auto done = [this, opening](const Opened& result) {
     if (!deliver(*opening, result.input, 0)) return;
     opening->shown.reset();
-    messages_.warn(result.input.info.warnings);
+    tell_of(result.input, messages_);
     pass_on_faults(*result.input.recording, messages_);
     Q_EMIT opened(result.input, result.stamp, result.open_ms);
   };
   opening->task.run(work, done, [this, opening](const std::exception_ptr& error) { fail(*opening, error); });
+}
+
+void Loader::open_alike(const InputSpec& spec) {
+  open(spec);
+  openings_.back().recalled.reset();
+  openings_.back().keeps_view = true;
 }
 
 void Loader::show_part(Opening& opening, const Input& input, std::optional<double> fraction) {
@@ -90,6 +117,7 @@ bool Loader::deliver(Opening& opening, const Input& input, double expected_s) {
     if (is_first) {
       show_input(next, next.index_of(opening.side).value(), input, opening.choice, expected_s);
       if (opening.recalled) restore_view(next, *opening.recalled);
+      if (opening.keeps_view) keep_view(next, workspace_.state());
     } else {
       update_input(next, input.recording, input, expected_s);
     }

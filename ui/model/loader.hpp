@@ -18,6 +18,8 @@ class Loader : public QObject {
   /// the settings that it last had, or else the current ones stay. It clears the warnings, and asks nothing: see
   /// LeaveGuard.
   void open(const InputSpec& spec, const std::optional<SettingsChoice>& choice = std::nullopt);
+  /// Likewise, with the size, the channel and the zoom that are there now.
+  void open_alike(const InputSpec& spec);
   /// Stops what is on its way to the active side. What has been shown of it stays.
   void cancel();
   bool is_busy() const;
@@ -35,6 +37,7 @@ class Loader : public QObject {
     SideId side;
     std::optional<SettingsChoice> choice;
     std::optional<SettingWords> recalled;
+    bool keeps_view = false;
     std::optional<Input> shown;  ///< From the first delivery on, the recording says where the rest goes.
     double expected_s = 0;
     bool is_decoded = false;  ///< Otherwise all its samples are there from the start, and are only being checked.

@@ -15,6 +15,7 @@ std::string window_name_of(const std::string& setting) {
                                                                   {"start-time", "the start time"},
                                                                   {"time-expansion", "the time expansion"},
                                                                   {"audio-track", "audio track"},
+                                                                  {"pick", "the timeline"},
                                                                   {"sine", "a sine"},
                                                                   {"chirp", "each end of the chirp"},
                                                                   {"clicks", "clicks per second"}};

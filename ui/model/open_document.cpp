@@ -1,5 +1,7 @@
 #include "ui/model/open_document.hpp"
 
+#include "engine/document/timeline_store.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -11,7 +13,7 @@ OpenDocument::OpenDocument(const Input& recording, DocumentStore::Access access,
                            Messages& messages)
     : messages_(messages),
       home_(LabelPlaces::of(recording.spec).home),
-      store_(std::make_shared<DocumentStore>(recording.spec, access, recording.info)),
+      store_(make_label_keeper(recording, access)),
       disk_(activities, {}, Priority::interactive, Task::Order::all_in_turn),
       importing_(activities, tr("Importing"), Priority::interactive, Task::Order::all_in_turn) {
   connect(&news_timer_, &QTimer::timeout, this, &OpenDocument::look_for_news);

@@ -66,7 +66,7 @@ class OpenDocument : public QObject {
   QString problem_;
   QString warning_;  ///< How the user was told of it.
   std::vector<LabelSnapshot> early_imports_;
-  std::shared_ptr<DocumentStore> store_;  ///< Only the work of disk_ uses it.
+  std::shared_ptr<LabelKeeper> store_;  ///< Only the work of disk_ uses it.
   Task disk_;
   Task importing_;
   QTimer news_timer_;

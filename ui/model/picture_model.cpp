@@ -114,7 +114,14 @@ void PictureModel::require_host_memory(const QString& reason) {
   if (is_new) redo();
 }
 
+bool PictureModel::uses_summaries(const Input& input) const {
+  return input.summaries && (input.spec.timeline || !engine_.best()->is_gpu());
+}
+
 void PictureModel::redo() {
+  const std::uint64_t before = serial_;
+  refresh();
+  if (serial_ != before) return;
   request_pictures();
   Q_EMIT laid_out();
 }
@@ -123,6 +130,12 @@ void PictureModel::refresh() {
   scene_ = scene_of(workspace_.state(), {labels_.labels_of(0), labels_.labels_of(1)});
   layout_ = FigureLayout::of(scene_, canvas_size_, style_, Framing::screen);
   auto requests = layout_.picture_requests(scene_);
+  for (PictureRequest& request : requests) {
+    for (const Side& side : workspace_.state().sides) {
+      if (side.recording() == request.signal.recording && uses_summaries(*side.input))
+        request.summaries = side.input->summaries;
+    }
+  }
   first_shown_ = 0;
   if (workspace_.state().comparison == Comparison::flipped && !requests.empty()) {
     // The hidden side is drawn too, so that both share one range and a flip takes no time. A's come first.

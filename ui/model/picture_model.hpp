@@ -32,6 +32,9 @@ class PictureModel : public QObject {
   /// Asks for the pictures again even if nothing changed, as when the back end has.
   void redo();
 
+  /// A GPU needs none for a single file.
+  bool uses_summaries(const Input& input) const;
+
   const Scene& scene() const { return scene_; }
   /// The scene, with the range fixed where that also depends on a hidden side.
   Scene scene_to_export() const;

@@ -17,7 +17,8 @@ void TraceModel::refresh() {
   const FigureLayout& layout = pictures_.layout();
   const auto row_requests = layout.trace_requests(pictures_.scene());
   std::optional<TraceRequest> overview_request;
-  if (shows_overview_ && !layout.empty()) {
+  // A timeline's overview shows where there are recordings, and needs no samples.
+  if (shows_overview_ && !layout.empty() && !workspace_.state().side().recording()->has_many_files()) {
     const Box limits = workspace_.state().limits();
     overview_request = {.signal = workspace_.state().signal(),
                         .start_s = limits.start_s,

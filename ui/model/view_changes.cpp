@@ -34,9 +34,10 @@ void resize(Side& side, int size) {
   if (!side.keeps_overlap) side.analysis.hop = hop;
 }
 
-/// A file, as opposed to a generated signal, a capture, or the same sound once more.
+/// A file, as opposed to a generated signal, a capture, or the same sound once more. A timeline keeps the size that its
+/// summaries are likeliest to have.
 bool is_new_recording(const Side& side, const Input& input) {
-  if (input.spec.path.empty()) return false;
+  if (input.spec.path.empty() || input.spec.timeline) return false;
   return !side.input || (side.input->spec.path != input.spec.path && !side.input->spec.is_live());
 }
 
@@ -56,9 +57,11 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
                 double expected_s) {
   Side& side = state.sides.at(side_index);
   const bool is_new = is_new_recording(side, input);
+  const bool had_timeline = side.input && side.input->spec.timeline;
   replace_input(state, side_index, input, expected_s);
   side.channel = {};
   if (state.comparison == Comparison::off) {
+    if (input.spec.timeline && side.size_origin != SizeOrigin::chosen && !had_timeline) resize(side, Analysis().size);
     if (side.size_origin != SizeOrigin::chosen) side.size_origin = is_new ? SizeOrigin::awaited : SizeOrigin::automatic;
     state.view = {state.limits(), state.view.scale};
     state.cursor = {};
@@ -90,6 +93,15 @@ void restore_view(ViewState& state, const SettingWords& words) {
   } catch (const UsageError&) {
     return;  // The file has changed, and opens as a new one would.
   }
+}
+
+void keep_view(ViewState& state, const ViewState& before) {
+  if (!before.has_input()) return;
+  Side& side = state.side();
+  side.size_origin = before.side().size_origin;
+  if (side.recording()->channels() == before.side().recording()->channels()) side.channel = before.side().channel;
+  state.view = before.view;
+  follow_limits(state, before.limits());
 }
 
 void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,

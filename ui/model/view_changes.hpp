@@ -20,6 +20,9 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
 /// Gives a recording that is shown alone the settings that it once had. If they no longer suit it, nothing changes.
 void restore_view(ViewState& state, const SettingWords& words);
 
+/// After show_input: brings back the size, the channel and the zoom of before, as far as they suit the new input.
+void keep_view(ViewState& state, const ViewState& before);
+
 /// On every side that shows `recording`, puts in `input`: the same sound, grown or finished.
 void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,
                   double expected_s);

@@ -5,7 +5,13 @@ namespace {
 
 constexpr std::size_t most_views = 200;
 
-std::string path_of(const InputSpec& spec) { return spec.is_file() ? spec.arguments().front() : ""; }
+/// Empty for what is not remembered: all but a file, and a folder's first timeline with its gaps.
+std::string path_of(const InputSpec& spec) {
+  const auto& timeline = spec.timeline;
+  const bool is_folder = timeline && timeline->paths.size() == 1 && !timeline->closes_gaps &&
+                         (timeline->pick.empty() || timeline->pick == "1");
+  return spec.is_file() || is_folder ? spec.arguments().front() : "";
+}
 
 }  // namespace
 

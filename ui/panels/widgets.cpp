@@ -124,13 +124,22 @@ std::filesystem::path to_path(const QString& name) { return QFile::encodeName(na
 QString to_text(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
 
 void ask_open_path(QWidget* parent, const QString& title, const QString& filters, const PathHandler& chosen) {
+  ask_open_paths(parent, title, filters, QFileDialog::ExistingFile,
+                 [chosen](const auto& paths) { chosen(paths.front(), 0); });
+}
+
+void ask_open_paths(QWidget* parent, const QString& title, const QString& filters, QFileDialog::FileMode mode,
+                    const std::function<void(const std::vector<std::filesystem::path>&)>& chosen) {
   QFileDialog* dialog = file_dialog(parent, title);
   constexpr int longest_shown_filters = 100;
   dialog->setOption(QFileDialog::HideNameFilterDetails, filters.size() > longest_shown_filters);
   dialog->setNameFilter(filters);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  QObject::connect(dialog, &QFileDialog::fileSelected, parent,
-                   [chosen](const QString& name) { chosen(to_path(name), 0); });
+  dialog->setFileMode(mode);
+  QObject::connect(dialog, &QFileDialog::filesSelected, parent, [chosen](const QStringList& names) {
+    std::vector<std::filesystem::path> paths;
+    std::ranges::transform(names, std::back_inserter(paths), to_path);
+    if (!paths.empty()) chosen(paths);
+  });
   dialog->open();
 }
 

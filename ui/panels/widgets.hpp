@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QFileDialog>
 #include <QFormLayout>
 #include <QInputDialog>
 #include <QLabel>
@@ -52,6 +53,8 @@ QInputDialog* input_dialog(QWidget* parent, const QString& title, const QString&
 
 using PathHandler = std::function<void(const std::filesystem::path& path, int filter)>;
 void ask_open_path(QWidget* parent, const QString& title, const QString& filters, const PathHandler& chosen);
+void ask_open_paths(QWidget* parent, const QString& title, const QString& filters, QFileDialog::FileMode mode,
+                    const std::function<void(const std::vector<std::filesystem::path>& paths)>& chosen);
 /// Each filter is a name and an extension. A name typed with any of the extensions keeps it and chooses that
 /// filter; any other gets the chosen filter's.
 using SaveFilters = std::vector<std::pair<QString, QString>>;

@@ -1,5 +1,6 @@
 #include "ui/window/activity_bar.hpp"
 
+#include "engine/dsp/format.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
@@ -7,7 +8,7 @@ namespace hopscope {
 ActivityBar::ActivityBar(Activities& activities)
     : progress_(described(new QProgressBar, tr("Progress"), tr("Work in the background"))),
       cancel_(button(tr("Cancel"), tr("Stop this work"), [this, &activities] { activities.cancel(QString(title_)); })) {
-  keep_wide_enough(progress_, tr("Saving settings 100 %"), 16);
+  keep_wide_enough(progress_, tr("Summarising, 99 min left"), 16);
   cancel_->setFocusPolicy(Qt::TabFocus);  // A click should not take the keys from the picture.
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(0, 0, 6, 0);
@@ -21,6 +22,8 @@ void ActivityBar::show_activity(const Activities::Activity& activity) {
   // Qt's own bar for unknown progress has no text, and the title matters more than the motion.
   progress_->setValue(activity.percent.value_or(0));
   progress_->setFormat(activity.percent ? title_ + " %p %" : title_ + "…");
+  if (activity.seconds_left)
+    progress_->setFormat(title_ + ", " + QString::fromStdString(format_time_left(*activity.seconds_left)));
   cancel_->setAccessibleName(tr("Cancel %1").arg(title_.toLower()));
   show();
 }

@@ -1,10 +1,13 @@
 #include "ui/window/docks.hpp"
 
+#include <QDataStream>
 #include <QEvent>
 #include <QScrollArea>
 #include <QToolBar>
 
 #include "ui/panels/controls_panel.hpp"
+#include "ui/panels/days_panel.hpp"
+#include "ui/panels/files_panel.hpp"
 #include "ui/panels/inspector_panel.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/spectrum_panel.hpp"
@@ -53,9 +56,11 @@ Docks::Docks(QMainWindow& window, Context& context) : window_(window), labels_(n
   auto* inspector_panel = new InspectorPanel(context);
   QDockWidget* inspector = add("inspector", QObject::tr("Window inspector"), inspector_panel, bottom);
   add("selection", QObject::tr("Selection"), new Scrolling(make_selection_panel(context)), right);
-  labels_dock_ = add("labels", QObject::tr("Labels"), labels_, bottom);
+  add("labels", QObject::tr("Labels"), labels_, bottom);
   add("properties", QObject::tr("Properties"), make_properties_panel(context), right);
   add("timing", QObject::tr("Timing"), make_timing_panel(context), bottom);
+  add("files", QObject::tr("Files"), new FilesPanel(context), bottom);
+  add("days", QObject::tr("Days"), new DaysPanel(context), bottom);
 
   offer_side_by_side(inspector_panel->beside_spectrum(), *spectrum, *inspector);
   for (QDockWidget* dock : docks_) dock->setVisible(dock == controls || dock == spectrum);
@@ -103,7 +108,21 @@ void Docks::offer_side_by_side(QCheckBox& wish, QDockWidget& left, QDockWidget& 
 
 QByteArray Docks::layout() const { return put_away_ ? *put_away_ : window_.saveState(layout_version); }
 
-void Docks::restore(const QByteArray& layout) { window_.restoreState(layout, layout_version); }
+void Docks::restore(const QByteArray& layout) {
+  window_.restoreState(layout, layout_version);
+  // Panels that are newer than the layout would squeeze in beside the tabs.
+  const auto is_in_layout = [&](const QDockWidget* dock) {
+    QByteArray name;
+    QDataStream stream(&name, QIODevice::WriteOnly);
+    stream << dock->objectName();
+    return layout.isEmpty() || layout.contains(name);
+  };
+  QDockWidget& tab = panel_of(LabelsPanel::staticMetaObject);
+  for (QDockWidget* dock : docks_) {
+    if (!is_in_layout(dock) && window_.dockWidgetArea(dock) == Qt::BottomDockWidgetArea)
+      window_.tabifyDockWidget(&tab, dock);
+  }
+}
 
 void Docks::put_away(bool away) {
   if (away == put_away_.has_value()) return;
@@ -117,9 +136,17 @@ void Docks::put_away(bool away) {
   for (QToolBar* bar : window_.findChildren<QToolBar*>(Qt::FindDirectChildrenOnly)) bar->hide();
 }
 
+QDockWidget& Docks::panel_of(const QMetaObject& kind) const {
+  return **std::ranges::find(docks_, &kind, [](const QDockWidget* dock) { return dock->widget()->metaObject(); });
+}
+
+void Docks::bring_forward(const QMetaObject& kind) const {
+  panel_of(kind).show();
+  panel_of(kind).raise();
+}
+
 LabelsPanel& Docks::show_labels() {
-  labels_dock_->show();
-  labels_dock_->raise();
+  bring_forward(LabelsPanel::staticMetaObject);
   return *labels_;
 }
 

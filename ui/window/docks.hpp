@@ -18,6 +18,9 @@ class Docks {
   LabelsPanel& labels() { return *labels_; }
   /// Brings that panel to the front.
   LabelsPanel& show_labels();
+  /// The dock that holds the panel of this class.
+  QDockWidget& panel_of(const QMetaObject& kind) const;
+  void bring_forward(const QMetaObject& kind) const;
   /// Hides the panels and toolbars, which an empty window has no use for, or brings back those that were showing.
   void put_away(bool away);
   /// Qt's own record of their places. While they are put away, it is that of before.
@@ -34,7 +37,6 @@ class Docks {
   QMainWindow& window_;
   std::vector<QDockWidget*> docks_;
   LabelsPanel* labels_;
-  QDockWidget* labels_dock_;
   std::optional<QByteArray> put_away_;
 };
 

@@ -27,6 +27,8 @@ struct WindowParts {
 };
 
 void add_file_feature(const WindowParts& parts);
+/// Part of the file's, with all that concerns the panels of files and days.
+void add_file_steps(QMenu* menu, const WindowParts& parts);
 void add_view_feature(const WindowParts& parts);
 /// Part of the view's.
 void add_waveform_menu(QMenu* menu, const WindowParts& parts);

@@ -13,7 +13,7 @@ constexpr std::size_t most_recent_files = 10;
 
 void remember_recent_files(Context& context) {
   QObject::connect(&context.loader, &Loader::opened, &context.loader, [&context](const Input& input) {
-    if (!input.spec.is_file() || input.spec.raw) return;
+    if (!input.spec.has_one_path() || input.spec.raw) return;
     context.preferences.update([path = input.spec.arguments().front()](Preferences& preferences) {
       auto& recent = preferences.recent_files;
       std::erase(recent, path);
@@ -25,9 +25,11 @@ void remember_recent_files(Context& context) {
 
 void ask_overrides(const WindowParts& parts) {
   const Input& input = *parts.context.state().side().input;
-  if (!input.spec.is_file()) return parts.context.messages.remark(tr("Only a file can be given a time or a track."));
+  if (!input.spec.has_one_path())
+    return parts.context.messages.remark(tr("Only a file or a folder can be given a time or a track."));
   make_overrides_dialog(input, &parts.window, [parts, spec = input.spec](const Overrides& overrides) {
-    const InputSpec changed{.path = spec.path, .raw = spec.raw, .overrides = overrides};
+    InputSpec changed = spec;
+    changed.overrides = overrides;
     parts.saver.note(spec.path, to_words(overrides), [parts, changed] { parts.opener.open(changed); });
   })->open();
 }
@@ -36,11 +38,12 @@ void add_opening(QMenu* menu, const WindowParts& parts) {
   Opener& opener = parts.opener;
   QAction* open = Actions::add_anytime(menu, tr("Open…"), QKeySequence::Open, [&opener] { opener.ask_for_file(); });
   parts.tools.add_button(open, "open", tr("Open"), tr("Open a recording"));
+  Actions::add_anytime(menu, tr("Open a folder…"), tr("Ctrl+K"), [&opener] { opener.ask_for_folder(); });
   QMenu* recent = menu->addMenu(tr("Open recent"));
   QObject::connect(menu, &QMenu::aboutToShow, recent, [parts, recent] {
     recent->clear();
     for (const std::string& path : parts.context.preferences.get().recent_files) {
-      Actions::add_anytime(recent, menu_text(path), {}, [parts, path] { parts.opener.open({path}); });
+      Actions::add_anytime(recent, menu_text(path), {}, [parts, path] { parts.opener.open(InputSpec::of({path})); });
     }
     recent->setEnabled(!recent->isEmpty());
   });
@@ -78,6 +81,8 @@ void add_file_feature(const WindowParts& parts) {
   QMenu* menu = parts.window.menuBar()->addMenu(tr("&File"));
   add_opening(menu, parts);
   remember_recent_files(parts.context);
+  menu->addSeparator();
+  add_file_steps(menu, parts);
 
   menu->addSeparator();
   QAction* figure =

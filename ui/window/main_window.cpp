@@ -117,13 +117,16 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
   event->acceptProposedAction();
-  const fs::path path = to_path(event->mimeData()->urls().value(0).toLocalFile());
+  std::vector<fs::path> paths;
+  for (const QUrl& url : event->mimeData()->urls()) paths.push_back(to_path(url.toLocalFile()));
+  if (paths.empty()) return;
+  const fs::path path = paths.front();
   const bool is_table =
       std::ranges::count(std::array{".txt", ".csv", ".tsv", ".lab"}, to_lower(path.extension().string())) > 0;
   if (is_table && context_.state().has_input()) {
     saver_.import_labels(path);
   } else {
-    opener_.open({path});
+    opener_.open(InputSpec::of(paths));
   }
 }
 

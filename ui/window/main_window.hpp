@@ -17,6 +17,7 @@ class MainWindow : public QMainWindow {
   Banner& banner() { return *banner_; }
   Saver& saver() { return saver_; }
   LiveInput& live() { return live_; }
+  Docks& docks() { return docks_; }
   Opener& opener() { return opener_; }
 
   /// Whether all that is on screen is final: nothing loading or saving, no preview, no panel out of date.

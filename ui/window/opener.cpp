@@ -1,5 +1,7 @@
 #include "ui/window/opener.hpp"
 
+#include <QFileDialog>
+
 #include "engine/audio/folder.hpp"
 #include "ui/panels/widgets.hpp"
 
@@ -11,6 +13,10 @@ void Opener::open(const InputSpec& spec) {
   guard_.before_replacing([this, spec] { context_.loader.open(spec, std::exchange(next_choice_, std::nullopt)); });
 }
 
+void Opener::open_alike(const InputSpec& spec) {
+  guard_.before_replacing([this, spec] { context_.loader.open_alike(spec); });
+}
+
 void Opener::open_lesson(const Lesson& lesson) {
   guard_.change([&lesson](ViewState& state) { show_lesson(state, lesson); });
 }
@@ -19,6 +25,7 @@ void Opener::open_again() {
   // The labels' document stays open, so nothing can be lost.
   const InputSpec spec = context_.state().side().input->spec;
   if (spec.is_file()) context_.loader.open(spec);
+  if (spec.timeline) open_alike(spec);
 }
 
 void Opener::ask_for_file() {
@@ -28,8 +35,14 @@ void Opener::ask_for_file() {
     patterns << pattern << pattern.toUpper();
   }
   const QString filters = QObject::tr("Recordings (%1);;All files (*)").arg(patterns.join(' '));
-  ask_open_path(&window_, QObject::tr("Open a recording"), filters,
-                [this](const fs::path& path, int) { open({path}); });
+  ask_open_paths(&window_, QObject::tr("Open a recording, or several as a timeline"), filters,
+                 QFileDialog::ExistingFiles,
+                 [this](const std::vector<fs::path>& paths) { open(InputSpec::of(paths)); });
+}
+
+void Opener::ask_for_folder() {
+  ask_open_paths(&window_, QObject::tr("Open a folder as a timeline"), {}, QFileDialog::Directory,
+                 [this](const std::vector<fs::path>& paths) { open(InputSpec::of(paths)); });
 }
 
 void Opener::ask_for_headerless_file() {

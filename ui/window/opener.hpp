@@ -15,11 +15,15 @@ class Opener {
   void use_for_next_input(const SettingsChoice& choice) { next_choice_ = choice; }
 
   void open(const InputSpec& spec);
+  /// With the view that is there now.
+  void open_alike(const InputSpec& spec);
   void open_lesson(const Lesson& lesson);
   void open_demo() { open_lesson(lessons().front()); }
   /// The active side's file, as it now is on disk.
   void open_again();
+  /// Several make a timeline.
   void ask_for_file();
+  void ask_for_folder();
   void ask_for_headerless_file();
   void show_generator();
   /// From the device that Recorder::find_device gives for this name.

@@ -56,7 +56,7 @@ void Saver::write(const fs::path& path, const Writing& writing, const Done& done
   run(tr("Saving"),
       [this, path, writing, done, sides = context_.state().sides](const JobControl& job, Warnings& warnings) -> Done {
         for (const Side& side : sides) {
-          if (side.input) refuse_overwriting(side.input->spec.path, path);
+          if (side.input) refuse_overwriting(*side.input, path);
         }
         writing(job, warnings);
         return [this, path, done] {
@@ -68,6 +68,7 @@ void Saver::write(const fs::path& path, const Writing& writing, const Done& done
 
 QString Saver::suggested_name(const QString& suffix) const {
   const auto& input = context_.state().side().input;
+  if (input && input->spec.timeline) return display_text(input->spec.name()) + suffix;
   if (!input || !input->spec.is_file()) return "hopscope" + suffix;
   return to_text(fs::path(input->spec.path).replace_extension()) + suffix;
 }
@@ -84,6 +85,7 @@ ExportPlan Saver::plan() const {
                   .scene = context_.pictures.scene_to_export()};
   const auto& input = state.side().input;
   if (plan.command.labels_path.empty() && !input->info.markers.empty()) plan.command.labels_path = input->spec.path;
+  if (input->spec.timeline) plan.command.labels_path = saved_labels_word;
   if (plan.scene.shows_difference()) {
     plan.command.input = state.sides[1].input;
     plan.command.minus = state.sides[0].input;
@@ -116,6 +118,20 @@ void Saver::export_spectrum(const SpectrumPlot& plot, const Spectra& spectra, co
     if (to_lower(path.extension().string()) == ".csv") return save_text(path, spectra.table(plot.view));
     OutputFile output(path);
     plot.write(page, figure_format(path), output);
+    output.commit();
+  });
+}
+
+void Saver::export_days(const DailyRequest& request, const DailyPlot& plot, const fs::path& path) {
+  write(path, [&engine = context_.engine, request, plot, path, page = page_](const JobControl& job, Warnings&) {
+    DailyPlot whole = plot;
+    DailyRequest wide = request;
+    wide.width = std::max(1, page.bare ? page.pixels.width() : plot.area(page.pixels, page.style()).width());
+    OutputFile output(path);
+    engine.run([&](const std::shared_ptr<Backend>& backend) {
+      whole.levels = DailyLevels::of(wide, backend.get(), job.stop, job.progress);
+    });
+    whole.write(page, figure_format(path), output);
     output.commit();
   });
 }
@@ -228,10 +244,14 @@ void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, Lab
   // Labels that were left behind unsaved belong to a recording whose rate is no longer known.
   const auto recording = labels == context_.labels.labels() ? context_.state().side().recording() : nullptr;
   const auto nyquist_hz = recording ? std::optional(recording->rate_hz() / 2.0) : std::nullopt;
-  const auto writing = [labels, path, format, nyquist_hz, own_file = context_.labels.path()](const JobControl& job,
-                                                                                             Warnings& warnings) {
+  const auto writing = [labels, path, format, nyquist_hz, recording, own_file = context_.labels.path()](
+                           const JobControl& job, Warnings& warnings) {
     refuse_overwriting(own_file, path);
-    const std::string text = format_labels(labels->to_set(), format, nyquist_hz, warnings);
+    // Audacity's format has no place for a file.
+    const auto* const timeline =
+        format != LabelFormat::audacity ? dynamic_cast<const Timeline*>(recording.get()) : nullptr;
+    const std::string text = format_labels(
+        timeline != nullptr ? by_file(labels->to_set(), *timeline) : labels->to_set(), format, nyquist_hz, warnings);
     throw_if_stopped(job.stop);
     save_text(path, text);
   };

@@ -2,6 +2,7 @@
 
 #include "engine/labels/exchange.hpp"
 #include "engine/listen/audition.hpp"
+#include "ui/figure/daily_plot.hpp"
 #include "ui/model/spectra.hpp"
 #include "ui/panels/dialogs.hpp"
 
@@ -23,6 +24,8 @@ class Saver : public QObject {
   void export_figure(const ExportPlan& plan, const std::filesystem::path& path);
   /// A table if the name ends in .csv, and otherwise a figure on the page last used.
   void export_spectrum(const SpectrumPlot& plot, const Spectra& spectra, const std::filesystem::path& path);
+  /// On the page last used, with all that is not summarised yet.
+  void export_days(const DailyRequest& request, const DailyPlot& plot, const std::filesystem::path& path);
   void copy_picture();
   void copy_command();
   void save_screenshot(const QImage& image, const std::filesystem::path& path);

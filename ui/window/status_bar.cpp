@@ -1,6 +1,8 @@
 #include "ui/window/status_bar.hpp"
 
 #include "engine/dsp/format.hpp"
+#include "engine/render/layers.hpp"
+#include "ui/figure/time_axis.hpp"
 #include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/activity_bar.hpp"
@@ -69,6 +71,12 @@ void StatusBar::show_readout() {
     parts << (spot.seconds < 120 ? signed_number(spot.seconds, decimals) + " s"
                                  : QString::fromStdString(format_minutes(spot.seconds, decimals)))
           << signed_number(spot.hz, 1) + " Hz";
+    const auto* const side = std::ranges::find(context_.state().sides, spot.signal.recording, &Side::recording);
+    if (side != context_.state().sides.end() && side->input->spec.timeline && side->input->info.start) {
+      const StartTime moment = moment_of(*side->input, spot.seconds).value();
+      parts.front() =
+          QString::fromStdString(moment.text().substr(0, 10) + ' ' + format_clock(moment.seconds_of_day, decimals));
+    }
     const QString unit = spot.minus ? tr("dB, B − A") : unit_label(spot.analysis.unit);
     if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
     if (is_in_gap(*spot.signal.recording, spot.seconds)) parts << tr("no recording");
@@ -88,7 +96,9 @@ void StatusBar::show_path() {
   if (pictures.pictures().front().request.preview) return;
 
   const StageTimes times = pictures.times();
-  const QString work = times.frames > 0 ? tr("%L1 frames").arg(times.frames) : tr("redrawn");
+  const QString work =
+      times.frames > 0 ? tr("%L1 frames").arg(times.frames)
+                       : (is_summarised(pictures.pictures().front().request) ? tr("from summaries") : tr("redrawn"));
   path_->setText(tr("%1 (%2)  ·  %3 in %4 ms")
                      .arg(pictures.path(), QString::fromStdString(pictures.pictures().front().backend->description()),
                           work, signed_number(times.total_ms(), 1)));

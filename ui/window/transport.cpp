@@ -5,6 +5,7 @@
 #include <QSlider>
 
 #include "engine/dsp/format.hpp"
+#include "ui/figure/time_axis.hpp"
 #include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/icons.hpp"
@@ -94,7 +95,7 @@ void Transport::add_clock() {
     clock_->setFixedSize(text.horizontalAdvance(" 00:00:00.00 "), text.height());
   });
   addWidget(clock_);
-  context_.workspace.on_change(Aspect::cursor, this, [this] { show_time(); });
+  context_.workspace.on_change(Aspect::cursor | Aspect::recording, this, [this] { show_time(); });
   show_time();
 }
 
@@ -185,7 +186,10 @@ void Transport::show_playing() {
 
 void Transport::show_time() {
   const double seconds = player_.is_playing() ? position_s_ : context_.state().cursor.seconds;
-  clock_->setText(QString::fromStdString(format_minutes(std::max(0.0, seconds), 2)));
+  const auto& input = context_.state().side().input;
+  const auto moment = input && input->spec.timeline ? moment_of(*input, seconds) : std::nullopt;
+  clock_->setText(QString::fromStdString(moment ? format_clock(moment->seconds_of_day, 2)
+                                                : format_minutes(std::max(0.0, seconds), 2)));
 }
 
 /// Nobody wants to listen to minutes of nothing. A loop keeps its length.

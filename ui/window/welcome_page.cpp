@@ -20,9 +20,9 @@ class RecentFiles final : public QListWidget {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setTextElideMode(Qt::ElideMiddle);
     setCursor(Qt::PointingHandCursor);
-    setFixedWidth(490);
+    setFixedWidth(655);
     const auto open = [&opener](const QListWidgetItem* item) {
-      opener.open({item->data(Qt::UserRole).toByteArray().toStdString()});
+      opener.open(InputSpec::of({item->data(Qt::UserRole).toByteArray().toStdString()}));
     };
     connect(this, &QListWidget::itemClicked, this, open);
     connect(new QShortcut(Qt::Key_Return, this, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated, this,
@@ -54,11 +54,13 @@ QWidget* make_welcome_page(Opener& opener, const PreferenceStore& preferences) {
   const auto tr = [](const char* text) { return QObject::tr(text); };
   QLabel* name = plain_label("Hopscope");
   TextSize::follow(name, [name](const QFontMetrics&) { name->setFont(scaled_font(2.6)); });
-  QLabel* hint = note_label(tr("Drop a recording here, or"));
+  QLabel* hint = note_label(tr("Drop a recording or a folder here, or"));
   hint->setWordWrap(false);
 
   QWidget* choices = side_by_side(
       {button(tr("Open a recording…"), tr("Choose a sound file (Ctrl+O)"), [&opener] { opener.ask_for_file(); }),
+       button(tr("Open a folder…"), tr("Show all its recordings on one timeline (Ctrl+K)"),
+              [&opener] { opener.ask_for_folder(); }),
        button(tr("Generate a signal…"), tr("Sines, a chirp, noise or clicks (Ctrl+G)"),
               [&opener] { opener.show_generator(); }),
        button(tr("Show the demo"), tr("Short lessons on window and hop (Ctrl+D)"), [&opener] { opener.open_demo(); })});

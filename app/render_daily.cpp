@@ -1,0 +1,51 @@
+#include "app/render_daily.hpp"
+
+#include <fmt/core.h>
+
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "ui/figure/daily_plot.hpp"
+
+namespace hopscope {
+
+bool wants_daily_layout(const CommandLine& line) {
+  if (parse_enum<FigureLayoutChoice>(line.get("layout").value_or("line"), "--layout") == FigureLayoutChoice::line)
+    return false;
+  if (!line.has("timeline")) throw UsageError("--layout daily needs --timeline.");
+  for (const char* name : {"sweep", "minus", "waveform", "labels", "subtract-background", "tilt"}) {
+    if (line.has(name)) throw UsageError(fmt::format("--layout daily has no place for --{}.", name));
+  }
+  return true;
+}
+
+void render_daily(const RenderCommand& command, Engine& engine, FigureFormat format, OutputFile& output,
+                  const std::stop_token& stop) {
+  const Input& input = *command.input;
+  const Settings& settings = command.settings;
+  const Page& page = command.page;
+  DailyPlot plot{.colormap = settings.appearance.colormap,
+                 .db = settings.appearance.db,
+                 .unit = unit_label(settings.analysis.unit),
+                 .title = command.title.value_or(input.spec.name()),
+                 .has_colour_bar = command.colour_bar};
+  DailyRequest request{.summaries = summaries_of(input),
+                       .channel = settings.channel.one(input.recording->channels()),
+                       .analysis = settings.analysis,
+                       .box = settings.view,
+                       .closes_gaps = input.spec.timeline.value().closes_gaps};
+  plot.caption = command.caption.value_or(DailyPlot::caption_for(request));
+  const QRect area = page.bare ? QRect({}, page.pixels) : plot.area(page.pixels, page.style());
+  if (area.isEmpty()) throw UsageError("--width and --height leave no room for the days; make them larger.");
+  request.width = area.width();
+
+  const auto summary = request.summaries->of({request.channel, request.analysis});
+  const auto all_tiles = summary->unconfirmed({0, std::ssize(summary->plan().tiles())});
+  engine.for_work(summary->estimate_ms(summary->not_stored(all_tiles, stop), *engine.cpu()));
+  const Progress progress([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
+  run_on_chosen(engine, [&](const std::shared_ptr<Backend>& backend) {
+    plot.levels = DailyLevels::of(request, backend.get(), stop, progress);
+  });
+  plot.write(page, format, output);
+}
+
+}  // namespace hopscope

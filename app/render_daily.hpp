@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/command_line.hpp"
+#include "engine/session/engine.hpp"
+#include "ui/figure/render_command.hpp"
+
+namespace hopscope {
+
+enum class FigureLayoutChoice { line, daily };
+template <>
+struct EnumNames<FigureLayoutChoice> {
+  static constexpr std::array names{"line", "daily"};
+};
+
+/// Whether --layout asks for days. Throws UsageError for options that this layout has no place for.
+bool wants_daily_layout(const CommandLine& line);
+void render_daily(const RenderCommand& command, Engine& engine, FigureFormat format, OutputFile& output,
+                  const std::stop_token& stop);
+
+}  // namespace hopscope

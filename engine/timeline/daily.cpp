@@ -1,0 +1,139 @@
+#include "engine/timeline/daily.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/dsp/levels.hpp"
+#include "engine/dsp/methods.hpp"
+#include "engine/dsp/rows.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr double day_s = StartTime::seconds_per_day;
+
+struct Cell {
+  double power = 0;
+  double frames = 0;
+  bool has_own = false;  ///< Otherwise it shows the columns that only reach into it.
+};
+
+/// One number from a column's bins.
+class BandPower {
+ public:
+  BandPower(const Analysis& analysis, const Box& box, double rate_hz)
+      : bins_(bins_between(box.low_hz, box.high_hz, analysis.fft_size(), rate_hz)), pool_(analysis.pool) {
+    if (bins_.empty()) {
+      bins_.begin =
+          std::min<std::int64_t>(std::llround(box.low_hz * analysis.fft_size() / rate_hz), analysis.bins() - 1);
+      bins_.end = bins_.begin + 1;
+    }
+    // A density is averaged over the band. Other bins overlap by the window's noise bandwidth.
+    const double overlap = method_info(analysis.method).line_width_bins(analysis) * analysis.fft_size() / analysis.size;
+    gain_ = 1 / (analysis.unit == Unit::psd ? static_cast<double>(bins_.size()) : overlap);
+  }
+
+  double of(const PackedColumn& column) const {
+    const auto powers = column.powers.subspan(bins_.begin, bins_.size());
+    if (pool_ == Pool::max) {
+      std::uint16_t most = 0;  // They are in the order of their powers.
+      for (const std::uint16_t power : powers) most = std::max(most, power);
+      return PackedColumn::unpacked(most);
+    }
+    return gain_ * std::transform_reduce(powers.begin(), powers.end(), 0.0F, std::plus(), PackedColumn::unpacked);
+  }
+
+ private:
+  Range bins_;
+  Pool pool_;
+  double gain_ = 1;
+};
+
+void carry_over_gaps(DailyLevels& levels) {
+  const int most_pixels = std::max(1, levels.width / 24);
+  for (std::size_t first = 1, end = 1; first < levels.db.size(); first = end + 1) {
+    for (end = first; end < levels.db.size() && std::isnan(levels.db[end]);) ++end;
+    if (std::cmp_less_equal(end - first, most_pixels))
+      std::fill(&levels.db[first], levels.db.data() + end, levels.db[first - 1]);
+  }
+}
+
+}  // namespace
+
+DailyLevels DailyLevels::of(const DailyRequest& request, Backend* backend, const std::stop_token& stop,
+                            const Progress& progress) {
+  const Timeline& timeline = request.summaries->timeline();
+  if (!timeline.start() || !timeline.start()->day)
+    throw UsageError(
+        {"The daily layout needs the files' times, and these have none; give ", Setting{"start-time"}, "."});
+  const auto summary = request.summaries->of({request.channel, request.analysis});
+  const double rate_hz = timeline.rate_hz();
+  const Pool pool = request.analysis.pool;
+
+  const StartTime first = timeline.start()->later_by(timeline.clock_s(request.box.start_s));
+  const double midnight_s = timeline.clock_s(request.box.start_s) - first.seconds_of_day;
+  const double days = std::ceil(
+      (timeline.clock_s(std::min(request.box.end_s, timeline.duration_s()) - 0.5 / rate_hz) - midnight_s) / day_s);
+  if (days > most_days)
+    throw UsageError(fmt::format("The daily layout takes at most {} days, not {}.", most_days, days));
+  DailyLevels levels{.first_midnight = first.later_by(-first.seconds_of_day),
+                     .days = std::max(1, static_cast<int>(days)),
+                     .width = request.width};
+
+  const BandPower band(summary->analysis(), request.box, rate_hz);
+  std::vector<Cell> cells;
+  const auto visit = [&](std::size_t part, Range samples, const PackedColumn& column) {
+    const auto day = static_cast<std::int64_t>(part);
+    const auto pixel_at = [&](double sample) {
+      return std::llround(std::floor((timeline.clock_s(sample / rate_hz) - midnight_s) / day_s * request.width));
+    };
+    const auto begin = static_cast<double>(samples.begin);
+    const auto end = static_cast<double>(samples.end);
+    const std::int64_t home = pixel_at((begin + end) / 2);
+    const Range touched =
+        Range{pixel_at(begin + 0.5), pixel_at(end - 0.5) + 1}.within({day * request.width, (day + 1) * request.width});
+    const double power = band.of(column);
+    for (auto pixel = touched.begin; pixel < touched.end; ++pixel) {
+      Cell& cell = cells[pixel];
+      if (pixel == home && !cell.has_own) cell = {.has_own = true};
+      if (pixel != home && cell.has_own) continue;
+      cell.frames += column.frames;
+      cell.power =
+          pool == Pool::max ? std::max(cell.power, power) : std::lerp(cell.power, power, column.frames / cell.frames);
+    }
+  };
+  Summary::Walk walk{.longest_samples = day_s * rate_hz / request.width, .keeps_files_apart = true, .visit = visit};
+  const auto sample_at = [&](int day) { return std::llround(timeline.seconds_at(midnight_s + day * day_s) * rate_hz); };
+  for (int day = 0; day < levels.days; ++day) walk.parts.push_back({sample_at(day), sample_at(day + 1)});
+
+  const auto walk_afresh = [&] {
+    cells.assign(static_cast<std::size_t>(levels.days) * request.width, {});
+    return summary->walk(walk, stop);
+  };
+  const auto missing = walk_afresh();
+  levels.is_whole = missing.empty() || backend != nullptr;
+  if (!missing.empty() && backend != nullptr) {
+    summary->fill(missing, *backend, nullptr, stop, progress);
+    summary->fill(walk_afresh(), *backend, &walk, stop, {});
+  }
+
+  for (const Cell& cell : cells)
+    levels.db.push_back(cell.frames > 0 ? power_to_db(static_cast<float>(cell.power)) : NAN);
+  if (request.closes_gaps && levels.is_whole) carry_over_gaps(levels);
+  return levels;
+}
+
+std::vector<float> DailyLevels::rows(int height) const {
+  std::vector<float> picture(static_cast<std::size_t>(height) * width, NAN);
+  for (std::int64_t y = 0; y < height; ++y) {
+    const std::int64_t first_day = height >= days ? (2 * y + 1) * days / (std::int64_t{2} * height) : y * days / height;
+    for (auto day = first_day; day < (height >= days ? first_day + 1 : (y + 1) * days / height); ++day) {
+      for (std::int64_t x = 0; x < width; ++x)
+        picture[y * width + x] = std::fmax(picture[y * width + x], db[day * width + x]);
+    }
+  }
+  return picture;
+}
+
+}  // namespace hopscope

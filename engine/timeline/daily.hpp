@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/dsp/viewport.hpp"
+#include "engine/timeline/timeline_summaries.hpp"
+
+namespace hopscope {
+
+struct DailyRequest {
+  std::shared_ptr<TimelineSummaries> summaries;
+  Channel channel;
+  Analysis analysis;
+  Box box;  ///< The days that it touches, and the band.
+  int width = 0;
+  bool closes_gaps = false;  ///< A level then lasts until the next one, for up to an hour.
+
+  bool operator==(const DailyRequest&) const = default;
+};
+
+/// The level in a band, for each day and time of day. Under `max` it is that of the strongest bin, and under `mean` the
+/// band's power.
+struct DailyLevels {
+  static constexpr int most_days = 20'000;
+
+  StartTime first_midnight;
+  int days = 0;
+  int width = 0;
+  std::vector<float> db;  ///< [day][pixel]; NaN where nothing was recorded, or nothing is known yet.
+  bool is_whole = true;
+
+  /// Without a back end it uses only what has been summarised. Throws UsageError for a timeline without times, and
+  /// Cancelled.
+  static DailyLevels of(const DailyRequest& request, Backend* backend, const std::stop_token& stop,
+                        const Progress& progress = {});
+
+  /// Stretched to this many rows. Where days must share one, it has their highest.
+  std::vector<float> rows(int height) const;
+};
+
+}  // namespace hopscope

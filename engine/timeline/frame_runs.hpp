@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/render/backend.hpp"
+
+namespace hopscope {
+
+/// Frames one hop apart.
+struct FrameRun {
+  std::int64_t first_sample = 0;
+  std::int64_t frames = 0;
+};
+
+/// Pools each run into a column, [run][bin]. Runs of one length are laid end to end for the back end, so that
+/// thousands of short files cost no more calls than one long one. Throws Cancelled.
+std::vector<float> pool_runs(Backend& backend, const Signal& signal, const Analysis& analysis,
+                             const std::vector<FrameRun>& runs, const std::stop_token& stop);
+
+}  // namespace hopscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/timeline/survey.hpp"
+
+namespace hopscope {
+
+/// Files that can lie on one timeline: of one recorder, rate and channel count, and all with or all without a time.
+struct FileGroup {
+  std::string name;              ///< "S4A03895, 44.1 kHz, 1 channel, 96 files"
+  std::vector<FileFacts> files;  ///< By their start, or else in natural order.
+};
+
+/// The largest first. Files with a problem are in none, and go to `unusable`.
+std::vector<FileGroup> group_files(std::vector<FileFacts> files, std::vector<FileFacts>& unusable);
+
+/// Neighbours that overlap by up to this are taken to follow one another. Names give times only to the second.
+constexpr double joined_overlap_s = 1.5;
+
+}  // namespace hopscope

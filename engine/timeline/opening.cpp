@@ -1,0 +1,112 @@
+#include "engine/timeline/opening.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/audio/folder.hpp"
+#include "engine/base/file_stamp.hpp"
+#include "engine/settings/notes.hpp"
+
+namespace hopscope {
+namespace fs = std::filesystem;
+namespace {
+
+/// Absolute, and each once.
+std::vector<fs::path> files_of(const TimelineSpec& spec, Warnings& problems, const std::stop_token& stop) {
+  std::vector<fs::path> files;
+  for (const fs::path& given : spec.paths) {
+    const fs::path path = fs::absolute(given).lexically_normal();
+    std::error_code missing;
+    if (!fs::is_directory(path, missing)) {
+      files.push_back(path);
+      continue;
+    }
+    std::ranges::move(recordings_in(path, problems, stop), std::back_inserter(files));
+  }
+  if (spec.paths.size() > 1) std::ranges::sort(files, {}, &fs::path::native);
+  files.erase(std::ranges::unique(files, {}, &fs::path::native).begin(), files.end());
+  return files;
+}
+
+/// By its number, or by a part of its name.
+std::size_t picked(const std::string& pick, const std::vector<std::string>& names) {
+  std::vector<std::size_t> found;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (pick == std::to_string(index + 1)) return index;
+    if (to_lower(names[index]).find(to_lower(pick)) != std::string::npos) found.push_back(index);
+  }
+  const bool is_small_number = pick.size() < 3 && to_number(pick);
+  if (found.size() == 1 && !is_small_number) return found.front();
+  throw UsageError(
+      {Setting{"pick"}, fmt::format(" '{}' does not name one of these timelines: {}.", pick, numbered_list(names))});
+}
+
+FileInfo info_of(const Timeline& timeline, Warnings warnings) {
+  for (const FileFacts& file : timeline.others().left_out) warnings.push_back(file.problem);
+  for (const auto& segment : timeline.segments()) {
+    for (const std::string& sentence : segment.file.warnings)
+      warnings.push_back(fmt::format("'{}': {}", segment.file.path, sentence));
+  }
+  FileInfo info{.format = "timeline",
+                .encoding = timeline.others().group_names.at(timeline.others().own_group),
+                .start = timeline.start(),
+                .warnings = std::move(warnings)};
+  info.time_base.expansion = timeline.segments().front().file.expansion;
+  return info;
+}
+
+enum class Which { one, all };
+
+std::vector<Input> open_groups(const InputSpec& spec, Which which, const std::stop_token& stop,
+                               const Progress& progress) {
+  const TimelineSpec& wanted = spec.timeline.value();
+  const auto cache = std::make_shared<CacheFolder>(wanted.cache);
+  Warnings problems;
+  InputSpec noted = spec;
+  if (const std::string problem = add_notes(noted); !problem.empty()) problems.push_back(problem);
+  InputSpec each = noted;
+  each.overrides.start.reset();
+
+  Timeline::Others others;
+  auto groups = group_files(survey(files_of(wanted, problems, stop), each, *cache, Compressed::decode, stop, progress),
+                            others.left_out);
+  if (groups.empty()) {
+    if (others.left_out.empty()) throw FileError(problems.at(0));
+    throw FileError(
+        fmt::format("None of the {} files can be opened. {}", others.left_out.size(), others.left_out.front().problem));
+  }
+  for (const FileGroup& group : groups) others.group_names.push_back(group.name);
+
+  std::vector<Input> inputs;
+  const std::size_t first = wanted.pick.empty() ? 0 : picked(wanted.pick, others.group_names);
+  const std::size_t end = which == Which::all && wanted.pick.empty() ? groups.size() : first + 1;
+  for (others.own_group = first; others.own_group < end; ++others.own_group) {
+    const auto timeline = std::make_shared<const Timeline>(std::move(groups[others.own_group].files), noted, others);
+    others.left_out.clear();
+    inputs.push_back({noted, timeline, info_of(*timeline, std::exchange(problems, {})),
+                      std::make_shared<TimelineSummaries>(timeline, cache, false)});
+    if (groups.size() > 1) inputs.back().spec.timeline->pick = std::to_string(others.own_group + 1);
+  }
+  return inputs;
+}
+
+}  // namespace
+
+Input open_any(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer,
+               const Progress& progress) {
+  return spec.timeline ? open_groups(spec, Which::one, stop, progress).front() : open_with_notes(spec, stop, observer);
+}
+
+std::vector<Input> open_timelines(const InputSpec& spec, const std::stop_token& stop, const Progress& progress) {
+  return open_groups(spec, Which::all, stop, progress);
+}
+
+void offer_summaries(Input& input) {
+  constexpr std::int64_t least_samples = 1 << 25;
+  if (!input.spec.is_file() || input.recording->length() < least_samples || !FileStamp::of(input.spec.path).exists)
+    return;
+  input.summaries = std::make_shared<TimelineSummaries>(std::make_shared<const Timeline>(input),
+                                                        std::make_shared<CacheFolder>(""), true);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,236 @@
+#include "engine/timeline/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/base/file_stamp.hpp"
+#include "engine/base/limits.hpp"
+#include "engine/base/output_file.hpp"
+#include "engine/settings/notes.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr std::size_t most_open_files = 48;
+constexpr std::int64_t most_decoded_bytes = std::int64_t{384} << 20;
+
+}  // namespace
+
+struct Timeline::OpenFile {
+  std::size_t segment = 0;
+  std::int64_t decoded_bytes = 0;  ///< At most.
+  std::once_flag opening;
+  std::shared_ptr<const Input> input;
+  std::mutex mutex;
+  SharedGaps adopted_gaps;
+};
+
+Timeline::Timeline(std::vector<FileFacts> files, InputSpec like, Others others)
+    : Recording(files.front().rate_hz, files.front().channels),
+      like_(std::move(like)),
+      others_(std::move(others)),
+      closes_gaps_(like_.timeline && like_.timeline->closes_gaps),
+      start_(like_.overrides.start ? like_.overrides.start : files.front().start) {
+  like_.overrides.start.reset();
+  like_.timeline.reset();
+  place(std::move(files));
+}
+
+Timeline::Timeline(const Input& input) : Timeline({FileFacts::of(input)}, input.spec, {}) {
+  const auto file = open_.emplace_back(std::make_shared<OpenFile>());
+  std::call_once(file->opening, [&] { file->input = std::make_shared<const Input>(input); });
+}
+
+void Timeline::place(std::vector<FileFacts> files) {
+  const auto first_start = files.front().start;
+  std::int64_t closed_samples = 0;
+  std::vector<Range> gaps;
+  segments_.reserve(files.size());
+
+  for (FileFacts& file : files) {
+    const std::int64_t free_from = segments_.empty() ? 0 : segments_.back().samples.end;
+    const double clock_s =
+        first_start ? file.start->seconds_since(*first_start) : static_cast<double>(free_from) / rate_hz();
+    if (clock_s * rate_hz() > static_cast<double>(limits::max_timeline_frames)) {
+      throw FileError("open", file.path,
+                      "it lies too long after the first file to share its timeline; check the recorder's clock");
+    }
+    std::int64_t begin = std::llround(clock_s * rate_hz()) - closed_samples;
+    if (std::abs(begin - free_from) <= 1) begin = free_from;  // Only rounding.
+
+    if (begin < free_from) {
+      Segment& last = segments_.back();
+      if (begin <= last.samples.begin || begin + file.length < free_from) {
+        file.problem = fmt::format("'{}' was left out, since '{}' covers its time.", file.path, last.file.name());
+        others_.left_out.push_back(std::move(file));
+        continue;
+      }
+      const double overlap_s = static_cast<double>(free_from - begin) / rate_hz();
+      if (overlap_s > joined_overlap_s)
+        last.file.warnings.push_back(
+            fmt::format("The next file overlaps its last {:.3g} s, which are not shown.", overlap_s));
+      last.samples.end = begin;
+    } else if (begin > free_from) {
+      if (closes_gaps_) closed_samples += std::exchange(begin, free_from) - free_from;
+      gaps.push_back({free_from, begin});
+    }
+    is_int16_ = is_int16_ && file.is_int16;
+    const Range samples{begin, begin + file.length};
+    segments_.push_back({.file = std::move(file), .samples = samples, .clock_s = clock_s});
+  }
+
+  for (const auto& [file, samples, clock_s] : segments_) {
+    for (const Range gap : file.gaps) {
+      const Range placed = samples.within({samples.begin + gap.begin, samples.begin + gap.end});
+      if (!placed.empty()) gaps.push_back(placed);
+    }
+  }
+  add_gaps(std::move(gaps));
+}
+
+Range Timeline::segments_in(Range samples) const {
+  const auto index_after = [&](auto is_before) {
+    return std::ranges::partition_point(segments_, is_before) - segments_.begin();
+  };
+  return {index_after([&](const Segment& one) { return one.samples.end <= samples.begin; }),
+          index_after([&](const Segment& one) { return one.samples.begin < samples.end; })};
+}
+
+std::size_t Timeline::segment_near(double seconds) const {
+  const auto sample = static_cast<std::int64_t>(std::floor(seconds * rate_hz() + 0.01));
+  return std::min<std::size_t>(segments_in({sample, sample + 1}).begin, segments_.size() - 1);
+}
+
+double Timeline::clock_s(double seconds) const {
+  if (!closes_gaps_) return seconds;
+  const std::size_t index = segment_near(seconds);
+  return segments_[index].clock_s + seconds - start_s(index);
+}
+
+double Timeline::seconds_at(double clock_s) const {
+  const auto after = std::ranges::upper_bound(segments_, clock_s, {}, &Segment::clock_s);
+  if (!closes_gaps_ || after == segments_.begin()) return clock_s;
+  const std::size_t index = after - segments_.begin() - 1;
+  const double seconds = start_s(index) + clock_s - segments_[index].clock_s;
+  return after == segments_.end() ? seconds : std::min(seconds, end_s(index));
+}
+
+InputSpec Timeline::spec_of(std::size_t segment) const {
+  InputSpec spec = like_;
+  spec.path = segments_.at(segment).file.path;
+  return spec;
+}
+
+std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment) const {
+  const FileFacts& facts = segments_[segment].file;
+  std::list<std::shared_ptr<OpenFile>> closing;  // After the lock.
+  std::unique_lock lock(mutex_);
+  if (lost_.contains(segment)) return nullptr;
+  auto found = std::ranges::find(open_, segment, &OpenFile::segment);
+  if (found == open_.end()) {
+    found = open_.insert(open_.begin(), std::make_shared<OpenFile>());
+    (*found)->segment = segment;
+    (*found)->decoded_bytes = facts.is_int16 ? 0 : std::min(most_decoded_bytes / 3, facts.length * facts.channels * 4);
+    std::int64_t bytes = 0;
+    std::size_t count = 0;
+    const auto is_too_much = [&](const auto& file) {
+      return ++count > most_open_files || (bytes += file->decoded_bytes) > most_decoded_bytes;
+    };
+    closing.splice(closing.end(), open_, std::ranges::find_if(open_, is_too_much), open_.end());
+  }
+  open_.splice(open_.begin(), open_, found);
+  auto file = open_.front();
+  lock.unlock();
+
+  std::call_once(file->opening, [&] {
+    try {
+      Input input = open_with_notes(spec_of(segment));
+      const Recording& now = *input.recording;
+      if (now.rate_hz() != rate_hz() || now.channels() != channels() || (is_int16_ && !now.is_int16()))
+        throw FileError("read", facts.path, "it has changed since the timeline was opened");
+      file->input = std::make_shared<const Input>(std::move(input));
+      const Range samples = segments_[segment].samples;
+      if (now.length() < samples.size()) add_gaps({{samples.begin + now.length(), samples.end}});
+    } catch (const std::runtime_error& error) {
+      lose(segment, error.what());
+    }
+  });
+  return file->input ? file : nullptr;
+}
+
+std::shared_ptr<const Input> Timeline::open(std::size_t segment) const {
+  const auto file = open_file(segment);
+  return file ? file->input : nullptr;
+}
+
+void Timeline::lose(std::size_t segment, const std::string& sentence) const {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (!lost_.emplace(segment, sentence).second) return;
+  }
+  add_gaps({segments_[segment].samples});
+  faults().report(sentence + " It shows as a gap.");
+}
+
+std::string Timeline::later_problem(std::size_t segment) const {
+  const std::scoped_lock lock(mutex_);
+  return lost_.contains(segment) ? lost_.at(segment) : "";
+}
+
+/// Those that reading has found in the file.
+void Timeline::adopt_gaps(std::size_t segment, OpenFile& file) const {
+  const auto& [facts, samples, clock_s] = segments_[segment];
+  const SharedGaps gaps = file.input->recording->gaps();
+  if (gaps->all() == facts.gaps) return;
+  const std::scoped_lock lock(file.mutex);
+  if (std::exchange(file.adopted_gaps, gaps) == gaps) return;
+
+  std::vector<Range> placed;
+  for (const Range gap : gaps->within({0, samples.size()}))
+    placed.push_back(samples.within({samples.begin + gap.begin, samples.begin + gap.end}));
+  add_gaps(std::move(placed));
+  faults().report(fmt::format("'{}' is damaged; what cannot be decoded shows as a gap.", facts.path));
+}
+
+template <class Sample, class Read>
+void Timeline::read_segments(Range range, Sample* out, Read read_file) const {
+  const auto place_of = [&](std::int64_t sample) { return out + (sample - range.begin) * channels(); };
+  std::int64_t done = range.begin;
+  const Range segments = segments_in(range);
+  for (auto segment = segments.begin; segment < segments.end; ++segment) {
+    const auto file = open_file(segment);
+    if (!file) continue;
+    const Recording& recording = *file->input->recording;
+    const Range own = segments_[segment].samples;
+    const Range part = range.within(own).within({own.begin, own.begin + recording.length()});
+    if (part.empty()) continue;
+    try {
+      read_file(recording, {part.begin - own.begin, part.end - own.begin}, place_of(part.begin));
+    } catch (const FileError& error) {
+      lose(segment, error.what());
+      continue;
+    }
+    if (recording.is_decoded_on_demand()) adopt_gaps(segment, *file);
+    std::fill(place_of(done), place_of(part.begin), Sample{0});
+    done = part.end;
+  }
+  std::fill(place_of(done), place_of(range.end), Sample{0});
+}
+
+void Timeline::read(Range range, float* out) const {
+  read_segments(range, out, [](const Recording& file, Range part, float* to) { file.read(part, to); });
+}
+
+void Timeline::read_int16(Range range, std::int16_t* out) const {
+  read_segments(range, out, [](const Recording& file, Range part, std::int16_t* to) { file.read_int16(part, to); });
+}
+
+void refuse_overwriting(const Input& input, const std::filesystem::path& output) {
+  const Timeline* timeline = timeline_of(input);
+  if (timeline == nullptr) return refuse_overwriting(input.spec.path, output);
+  if (!FileStamp::of(output).exists) return;
+  for (const auto& segment : timeline->segments()) refuse_overwriting(std::filesystem::path(segment.file.path), output);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <list>
+
+#include "engine/timeline/grouping.hpp"
+
+namespace hopscope {
+
+/// Many files as one recording. It opens them as they are read, and keeps a few dozen open. A file that then turns out
+/// to be missing or damaged becomes a gap, and a fault.
+class Timeline final : public Recording {
+ public:
+  struct Segment {
+    FileFacts file;
+    Range samples;       ///< Where it lies. A neighbour that starts early takes its end.
+    double clock_s = 0;  ///< From the first file's start, with gaps counted.
+  };
+  /// What the folder held besides.
+  struct Others {
+    std::vector<std::string> group_names;  ///< Of all its timelines, this one included.
+    std::size_t own_group = 0;
+    std::vector<FileFacts> left_out;  ///< Each with its problem.
+  };
+
+  /// `like` says how to open the files, but for its path. Throws FileError where they span too long a time.
+  Timeline(std::vector<FileFacts> files, InputSpec like, Others others);
+  /// Of one file that is open already.
+  explicit Timeline(const Input& input);
+
+  const std::vector<Segment>& segments() const { return segments_; }
+  const Others& others() const { return others_; }
+  const std::optional<StartTime>& start() const { return start_; }
+  /// The segments that hold any of these samples.
+  Range segments_in(Range samples) const;
+  /// The one that holds this time, or else the one that comes next, or else the last.
+  std::size_t segment_near(double seconds) const;
+  double start_s(std::size_t segment) const {
+    return static_cast<double>(segments_[segment].samples.begin) / rate_hz();
+  }
+  double end_s(std::size_t segment) const { return static_cast<double>(segments_[segment].samples.end) / rate_hz(); }
+
+  /// Between the timeline's seconds and those that really passed since its start. They differ where gaps are closed.
+  double clock_s(double seconds) const;
+  double seconds_at(double clock_s) const;
+  bool has_closed_gaps() const { return closes_gaps_ && !gaps()->empty(); }
+
+  /// Null where the file cannot be opened any more.
+  std::shared_ptr<const Input> open(std::size_t segment) const;
+  InputSpec spec_of(std::size_t segment) const;
+  /// What went wrong with it after the timeline was made, as a sentence; or nothing.
+  std::string later_problem(std::size_t segment) const;
+
+  std::int64_t length() const override { return segments_.back().samples.end; }
+  bool has_many_files() const override { return true; }
+  void read(Range range, float* out) const override;
+  bool is_int16() const override { return is_int16_; }
+  void read_int16(Range range, std::int16_t* out) const override;
+
+ private:
+  struct OpenFile;
+
+  void place(std::vector<FileFacts> files);
+  std::shared_ptr<OpenFile> open_file(std::size_t segment) const;
+  void lose(std::size_t segment, const std::string& sentence) const;
+  void adopt_gaps(std::size_t segment, OpenFile& file) const;
+  template <class Sample, class Read>
+  void read_segments(Range range, Sample* out, Read read_file) const;
+
+  InputSpec like_;
+  Others others_;
+  bool closes_gaps_ = false;
+  bool is_int16_ = true;
+  std::optional<StartTime> start_;
+  std::vector<Segment> segments_;
+  mutable std::mutex mutex_;                           ///< Guards the two below.
+  mutable std::list<std::shared_ptr<OpenFile>> open_;  ///< The latest used first.
+  mutable std::map<std::size_t, std::string> lost_;
+};
+
+/// Null for any other input.
+inline const Timeline* timeline_of(const Input& input) { return dynamic_cast<const Timeline*>(input.recording.get()); }
+
+/// Throws FileError where writing `output` would replace the input's file, or one of them.
+void refuse_overwriting(const Input& input, const std::filesystem::path& output);
+
+}  // namespace hopscope

@@ -1,0 +1,70 @@
+#include "tests/app/command_test.hpp"
+#include "tests/support/folder.hpp"
+
+namespace hopscope::test {
+namespace {
+using testing::HasSubstr;
+
+class TimelineCommands : public CommandTest {
+ protected:
+  TimelineCommands() {
+    for (int index = 0; index < 4; ++index) {
+      scratch.write("site/" + timed_name("SM4", 60 * index),
+                    wav16(samples_of(signal_of(sine(1000, -10.0 * (index + 1), 30, 8000))), 8000));
+    }
+  }
+};
+
+TEST_F(TimelineCommands, InfoCountsFilesAndGaps) {
+  const auto info = json("hopscope info site --timeline --json");
+  EXPECT_EQ(info["files"], 4);
+  EXPECT_EQ(info["start_time"], "2024-06-01T05:00:00");
+  EXPECT_EQ(info["duration"], 210);
+  EXPECT_EQ(info["recorded_s"], 120);
+  EXPECT_EQ(info["gaps"][2], nlohmann::json({{"start_s", 150}, {"end_s", 180}}));
+}
+
+TEST_F(TimelineCommands, GapsAreNanOrClosed) {
+  succeed("hopscope render site --timeline --size 64 --width 7 --height 33 -o kept.npy");
+  succeed("hopscope render site --timeline --size 64 --gaps close --width 4 --height 33 -o closed.npy");
+  const auto kept = array("kept.npy").values;
+  const auto closed = array("closed.npy").values;
+  constexpr int tone_row = 32 - 8;
+  for (int file = 0; file < 4; ++file) {
+    EXPECT_NEAR(kept[tone_row * 7 + 2 * file], -10 * (file + 1), 0.1);
+    EXPECT_NEAR(closed[tone_row * 4 + file], -10 * (file + 1), 0.1);
+  }
+  EXPECT_TRUE(std::isnan(kept[tone_row * 7 + 3]));
+}
+
+TEST_F(TimelineCommands, ClockTimesChooseTheRange) {
+  const auto rows = json("hopscope measure site --timeline --from 2024-06-01T05:02:05 --to 05:02:10 --json");
+  EXPECT_NEAR(rows[0]["peak_dbfs"].get<double>(), -30, 0.02);
+  expect_error("hopscope measure site --timeline --from soon", 2, "--from");
+}
+
+TEST_F(TimelineCommands, SeveralTimelinesAreNamed) {
+  scratch.write("site/" + timed_name("OTHER", 0), wav16(noise(100), 16000));
+  EXPECT_THAT(shell("hopscope info site --timeline").err, HasSubstr("OTHER, 16 kHz"));
+  EXPECT_EQ(json("hopscope info site --timeline --pick other --json")["sample_rate"], 16000);
+}
+
+TEST_F(TimelineCommands, ShardsShareOneCache) {
+  succeed("hopscope index site --cache c --shard 1/2 & hopscope index site --cache c --shard 2/2; wait");
+  EXPECT_THAT(succeed("hopscope index site --cache c"), HasSubstr("0 of 4 tiles made"));
+  expect_error("hopscope index site --shard 3/2", 2, "--shard");
+  expect_error("touch file && hopscope index site --cache file", 1, "cache");
+}
+
+TEST_F(TimelineCommands, TheDailyLayoutHasARowADay) {
+  scratch.write("site/" + timed_name("SM4", 86400 + 3600), wav16(samples_of(signal_of(sine(1000, -6, 2, 8000))), 8000));
+  succeed("hopscope render site --timeline --layout daily --size 64 --freq 900:1100 --width 24 --height 2 -o d.npy");
+  const auto levels = array("d.npy").values;
+  EXPECT_NEAR(levels[5], -10, 0.1);
+  EXPECT_NEAR(levels[24 + 6], -6, 0.1);
+  succeed("hopscope render site --timeline --layout daily -o d.svg");
+  EXPECT_THAT(scratch.read("d.svg"), HasSubstr("06:00"));
+}
+
+}  // namespace
+}  // namespace hopscope::test
