@@ -82,8 +82,11 @@ Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool
     if (!has_placeholders(pattern))
       throw FileError("open", input.path.string(),
                       "it is a folder; to render all of it, put {name} in -o, or give --timeline");
-    for (const auto& path : recordings_in(input.path, batch.problems))
-      add({path, input.raw, {}, input.overrides}, path.lexically_relative(input.path).parent_path());
+    InputSpec found = input;
+    for (const auto& path : recordings_in(input.path, batch.problems)) {
+      found.path = path;
+      add(found, path.lexically_relative(input.path).parent_path());
+    }
   }
   refuse_clashes(batch.items);
   return batch;

@@ -59,7 +59,10 @@ void CommandLine::option(const std::string& name, const char* value_name, const 
   option->description(help)->group(group_)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void CommandLine::output(const std::string& help) { option("output", "OUT", help); }
+void CommandLine::output(const std::string& help, bool is_required) {
+  option("output", "OUT", help);
+  needs_output_ = is_required;
+}
 
 void CommandLine::footer(const std::string& text) { footer_ = '\n' + text + '\n'; }
 
@@ -82,7 +85,7 @@ bool CommandLine::parse(const std::vector<std::string>& words) {
       throw UsageError(fmt::format("There is no option {} here; see --help.", word));
   }
   if (options_end != words.end()) operands_.insert(operands_.end(), options_end + 1, words.end());
-  if (takes_value_.contains("output") && get("output").value_or("").empty()) {
+  if ((needs_output_ || has("output")) && get("output").value_or("").empty()) {
     throw UsageError(fmt::format("The output is missing; the usage is '{}'.", usage_));
   }
   return true;

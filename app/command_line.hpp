@@ -25,8 +25,8 @@ class CommandLine {
   void group(const std::string& heading) { group_ = heading; }
   /// Names have no dashes. A null `value_name` makes a flag. Of a repeated option, all() has every value.
   void option(const std::string& name, const char* value_name, const std::string& help);
-  /// -o, which is required.
-  void output(const std::string& help);
+  /// -o.
+  void output(const std::string& help, bool is_required = true);
   void footer(const std::string& text);
 
   /// False after printing the help. Throws UsageError.
@@ -44,6 +44,7 @@ class CommandLine {
   std::string footer_;
   std::string group_ = "Options";
   std::map<std::string, bool> takes_value_;
+  bool needs_output_ = false;
   std::vector<std::string> operands_;
 };
 

@@ -14,6 +14,7 @@ int run_stft(const Words& words);
 int run_spectrum(const Words& words);
 int run_info(const Words& words);
 int run_measure(const Words& words);
+int run_levels(const Words& words);
 int run_labels(const Words& words);
 int run_index(const Words& words);
 int run_synth(const Words& words);

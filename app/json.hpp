@@ -9,8 +9,9 @@ namespace hopscope {
 using Json = nlohmann::ordered_json;
 
 /// File names need not be UTF-8; their other bytes become U+FFFD.
-inline void print_json(const Json& value) {
-  fmt::print("{}\n", value.dump(2, ' ', false, Json::error_handler_t::replace));
+inline std::string json_text(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
+inline void print_json(const Json& value) { fmt::print("{}", json_text(value)); }
 
 }  // namespace hopscope

@@ -11,9 +11,9 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an ordinary failed write.
   return guarded([&] {
     const std::map<std::string, int (*)(const Words&)> commands{
-        {"render", run_render}, {"stft", run_stft},         {"spectrum", run_spectrum},
-        {"info", run_info},     {"measure", run_measure},   {"labels", run_labels},
-        {"synth", run_synth},   {"backends", run_backends}, {"index", run_index}};
+        {"render", run_render},   {"stft", run_stft},     {"spectrum", run_spectrum}, {"info", run_info},
+        {"measure", run_measure}, {"labels", run_labels}, {"synth", run_synth},       {"backends", run_backends},
+        {"index", run_index},     {"levels", run_levels}};
     const Words words(argv + 1, argv + argc);
     const bool is_command = !words.empty() && commands.contains(words.front());
     const int status = is_command ? commands.at(words.front())({words.begin() + 1, words.end()}) : run_window(words);

@@ -9,9 +9,12 @@
 #include "engine/base/limits.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/document/timeline_store.hpp"
+#include "engine/dsp/bands.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/measure/sharpness.hpp"
+#include "engine/reports/response_table.hpp"
+#include "engine/settings/calibration_words.hpp"
 #include "engine/settings/notes.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/preferences.hpp"
@@ -102,9 +105,38 @@ void add_input_options(CommandLine& line) {
   line.option("start-time", "TIME", "Of the first sample, such as 2024-06-01T05:00:00, with +01:00 for a zone");
   line.option("time-expansion", "N", "By how much a bat detector slowed the sound down; 1 for not at all");
   line.option("audio-track", "N", "Which of a video's audio tracks, from 1 (default 1)");
+  line.group("Calibration");
+  line.option("calibration", "DB",
+              "End to end: what is added to 10 log10(mean square). Or a saved one's name, or none");
+  line.option("reference", "NAME", "20uPa (default) or 1uPa");
+  line.option("sensitivity", "DB", "In place of --calibration: re 1 V/Pa in air, and re 1 V/uPa in water");
+  line.option("gain", "DB", "With --sensitivity (default 0)");
+  line.option("full-scale-volts", "V", "With --sensitivity: the converter's peak (default 1)");
+  line.option("response", "FILE", "A CSV of Hz, and the dB by which the recorder is more sensitive there");
 }
 
 namespace {
+
+SharedCalibration read_calibration(const CommandLine& line) {
+  SettingWords words;
+  for (const char* name : calibration_options) {
+    if (const auto text = line.get(name)) words[name] = *text;
+  }
+  const auto response = line.get("response");
+  if (std::error_code missing;
+      response && (std::filesystem::exists(*response, missing) || response->find(':') == std::string::npos))
+    words["response"] = response_text(read_response(*response));
+
+  const auto name = line.get("calibration");
+  if (name && *name != "none" && !to_quantity(*name, Quantity::level)) {
+    const auto saved = Preferences::load(Preferences::default_path()).calibrations;
+    if (!saved.contains(*name))
+      throw UsageError(fmt::format("--calibration needs dB, or the name of a saved calibration, not '{}'.", *name));
+    words.erase("calibration");
+    words.insert(saved.at(*name).begin(), saved.at(*name).end());
+  }
+  return parse_calibration(words);
+}
 
 std::vector<InputSpec> read_each_input(const CommandLine& line) {
   const SynthSpec signal = read_signal(line);
@@ -113,7 +145,10 @@ std::vector<InputSpec> read_each_input(const CommandLine& line) {
     if (const auto text = line.get(name)) override_words[name] = *text;
   }
   const Overrides overrides = parse_overrides(override_words);
-  std::optional<PcmFormat> raw;
+  InputSpec like{.overrides = overrides,
+                 .calibration = read_calibration(line),
+                 .takes_noted_calibration = !line.has("calibration")};
+  std::optional<PcmFormat>& raw = like.raw;
   if (const auto format = line.get("raw-format")) {
     if (!line.has("rate")) throw UsageError("--raw-format needs --rate too.");
     raw = parse_raw_format(
@@ -129,14 +164,15 @@ std::vector<InputSpec> read_each_input(const CommandLine& line) {
     synthesise(signal);  // Checks its values.
     if (overrides.time_expansion || overrides.audio_track)
       throw UsageError("--time-expansion and --audio-track are for files, not for a generated signal.");
-    return {{{}, {}, signal, overrides}};
+    like.synth = signal;
+    return {like};
   }
   if (line.has("duration"))
     throw UsageError("--duration is for a generated signal such as --sine; for part of a file, use --time.");
   if (line.has("rate") && !raw && !line.operands().empty())
     throw UsageError("--rate is for a generated signal or --raw-format; files are never resampled.");
   std::vector<InputSpec> inputs;
-  for (const auto& path : line.operands()) inputs.push_back({path, raw, {}, overrides});
+  for (const auto& path : line.operands()) inputs.emplace_back(like).path = path;
   return inputs;
 }
 
@@ -243,6 +279,9 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "backend") return words(EnumNames<BackendChoice>::names);
   if (option == "theme") return words(EnumNames<Theme>::names);
   if (option == "format") return words(EnumNames<LabelFormat>::names);
+  if (option == "bands") return words(EnumNames<BandSet>::names);
+  if (option == "weighting") return words(EnumNames<Weighting>::names);
+  if (option == "reference") return words(EnumNames<Reference>::names);
   if (option == "gaps") return words(gap_choices);
   if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
   if (option == "raw-format") return words(raw_format_names());
@@ -274,7 +313,7 @@ std::optional<InputSpec> read_minus(const CommandLine& line) {
   if (path->empty() || *path == "-") throw UsageError("--minus needs the name of a file.");
   const auto inputs = read_inputs(line);
   if (inputs.empty()) throw UsageError("--minus needs an input to subtract from.");
-  return InputSpec{.path = *path, .raw = inputs.front().raw};
+  return InputSpec{.path = *path, .raw = inputs.front().raw, .calibration = inputs.front().calibration};
 }
 
 void add_label_options(CommandLine& line, const std::string& help) {

@@ -25,14 +25,15 @@ void render_daily(const RenderCommand& command, Engine& engine, FigureFormat for
   const Page& page = command.page;
   DailyPlot plot{.colormap = settings.appearance.colormap,
                  .db = settings.appearance.db,
-                 .unit = unit_label(settings.analysis.unit),
                  .title = command.title.value_or(input.spec.name()),
                  .has_colour_bar = command.colour_bar};
   DailyRequest request{.summaries = summaries_of(input),
                        .channel = settings.channel.one(input.recording->channels()),
                        .analysis = settings.analysis,
                        .box = settings.view,
-                       .closes_gaps = input.spec.timeline.value().closes_gaps};
+                       .closes_gaps = input.spec.timeline.value().closes_gaps,
+                       .calibration = input.spec.calibration};
+  plot.unit = request.scale().label();
   plot.caption = command.caption.value_or(DailyPlot::caption_for(request));
   const QRect area = page.bare ? QRect({}, page.pixels) : plot.area(page.pixels, page.style());
   if (area.isEmpty()) throw UsageError("--width and --height leave no room for the days; make them larger.");

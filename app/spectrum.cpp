@@ -46,7 +46,9 @@ int run_spectrum(const Words& words) {
                              : steps_per_bin(analysis, signal.rate_hz(), settings.view,
                                              qRound(page.pixels.width() / page.style().scale));
   const auto backend = engine.for_work(0);
-  const Measurement measured = measure(*backend, signal, with_steps(analysis, steps), settings.view, stop);
+  Measurement measured = measure(*backend, signal, with_steps(analysis, steps), settings.view, stop);
+  const LevelScale scale{analysis.unit, input.spec.calibration};
+  measured.rescale_spectra(scale);
   if (is_table) {
     output.append(spectrum_table(measured, settings.view.low_hz, settings.view.high_hz));
   } else {
@@ -55,7 +57,7 @@ int run_spectrum(const Words& words) {
                                             to_string(analysis.window), analysis.size);
     SpectrumPlot plot{.view = settings.view,
                       .db = line.has("db") ? settings.appearance.db : std::nullopt,
-                      .unit = unit_label(analysis.unit),
+                      .unit = scale.label(),
                       .title = line.get("title").value_or(input.spec.name()),
                       .caption = line.get("caption").value_or(caption)};
     plot.add(measured, steps, "", SpectrumPlot::Role::first);

@@ -31,8 +31,9 @@ int run_stft(const Words& words) {
   const Input input = open_and_warn(read_one_input(line), stop);
   const double open_ms = clock.elapsed_ms();
   const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
-  const auto table = FrameTable::of(Signal::of(input.recording, settings.channel.one(input.recording->channels())),
-                                    settings.analysis, settings.view, stop);
+  auto table = FrameTable::of(Signal::of(input.recording, settings.channel.one(input.recording->channels())),
+                              settings.analysis, settings.view, stop);
+  table.scale.calibration = input.spec.calibration;
   refuse_overwriting(input, path);
   OutputFile output(path);
   // Every bin must come back to the host and be written, so a GPU never finishes first and `auto` is the CPU.

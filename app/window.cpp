@@ -21,7 +21,8 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   stft INPUT -o OUT        every frame and bin (.npy .csv)
   spectrum INPUT -o OUT    the mean and maximum spectrum, as a figure or a table (.csv)
   info INPUT               format, length, tags and warnings
-  measure INPUT            peak, power and centroid of a box, or of each label
+  measure INPUT...         the numbers of a box, or of each label
+  levels INPUT... -o OUT   sound levels in bands over time (.csv)
   labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven or CSV
   index INPUT...           summarise folders ahead of time, for timelines
   synth SIGNAL -o OUT      write a generated signal (.wav .flac)
@@ -200,7 +201,7 @@ class Launcher {
     if (opened_ > 1) return;
 
     if (launch_.from || launch_.to) context_.workspace.change([this](ViewState& state) { show_clock_range(state); });
-    if (launch_.shows_days) window_.docks().bring_forward(DaysPanel::staticMetaObject);
+    if (launch_.shows_days) window_.docks().bring_forward("days");
     if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
     if (!launch_.labels_path) return open_minus();
     QObject::connect(

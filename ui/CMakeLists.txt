@@ -8,7 +8,7 @@ target_compile_definitions(hopscope_figure PUBLIC HOPSCOPE_VERSION="${PROJECT_VE
 
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Otherwise each library waits for those below it to be linked.
-hopscope_library(model model hopscope_figure hopscope_document)
+hopscope_library(model model hopscope_figure hopscope_reports)
 hopscope_library(sound sound hopscope_listen Qt6::Multimedia)
 # Without its compiler flags, which would not match the precompiled headers.
 target_link_libraries(hopscope_sound PRIVATE ${PULSE_LINK_LIBRARIES})

@@ -193,6 +193,9 @@ std::vector<std::string> InputSpec::arguments() const {
   if (overrides.time_expansion)
     words.insert(words.end(), {"--time-expansion", fmt::format("{}", *overrides.time_expansion)});
   if (overrides.audio_track) words.insert(words.end(), {"--audio-track", std::to_string(*overrides.audio_track)});
+  if (calibration) {
+    for (const auto& [name, value] : calibration->words) words.insert(words.end(), {"--" + name, value});
+  }
   if (raw) {
     words.insert(words.end(), {"--raw-format", raw_format_name(*raw), "--rate", std::to_string(raw->rate_hz),
                                "--channels", std::to_string(raw->channels)});

@@ -4,6 +4,7 @@
 #include <functional>
 #include <stop_token>
 
+#include "engine/audio/calibration.hpp"
 #include "engine/audio/file_info.hpp"
 #include "engine/audio/pcm_recording.hpp"
 #include "engine/audio/synth.hpp"
@@ -36,6 +37,8 @@ struct InputSpec {
   std::optional<SynthSpec> synth;
   Overrides overrides = {};
   std::optional<TimelineSpec> timeline = std::nullopt;
+  SharedCalibration calibration = nullptr;
+  bool takes_noted_calibration = true;  ///< Where it has none of its own.
 
   /// One file as itself; several, or a folder, as a timeline.
   static InputSpec of(std::vector<std::filesystem::path> paths);

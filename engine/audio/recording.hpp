@@ -15,6 +15,9 @@ namespace hopscope {
 
 class ChannelSplitter;
 
+/// A sample this large counts as clipped. It is the largest with 16 bits; finer formats come nearer to 1.
+constexpr float clipping_level = 32767.0F / 32768;
+
 /// Samples that any thread can read at any position. A recording may grow, but a sample never changes.
 class Recording {
  public:

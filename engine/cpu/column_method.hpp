@@ -20,6 +20,8 @@ struct MethodPlan {
 
 /// The STFT and the multitaper method: power summed over the tapers, then pooled.
 MethodPlan plan_power_method(const ColumnJob& job, const FrameFft& fft);
+/// A quicker way to the same numbers, where each frame is a column. Nothing for other jobs.
+std::optional<MethodPlan> plan_frame_method(const ColumnJob& job, const FrameFft& fft);
 MethodPlan plan_reassigned_method(const ColumnJob& job, const FrameFft& fft);
 
 }  // namespace hopscope::cpu

@@ -53,7 +53,8 @@ class CpuBackend final : public Backend {
                      const std::stop_token& stop, const Progress& progress) override {
     const Stopwatch stopwatch;
     const auto fft = fft_of_size(job.tapers->fft_size);
-    const auto plan = job.reassignment ? cpu::plan_reassigned_method(job, *fft) : cpu::plan_power_method(job, *fft);
+    const auto plan = job.reassignment ? cpu::plan_reassigned_method(job, *fft)
+                                       : cpu::plan_frame_method(job, *fft).value_or(cpu::plan_power_method(job, *fft));
     // Each thread holds about ten floats per sample of the FFT; this keeps the largest sizes within 512 MB.
     const int most_threads = std::max(1, (1 << 27) / 10 / job.tapers->fft_size / fft->lanes());
     std::vector<std::unique_ptr<cpu::ColumnMethod>> methods(available_threads());

@@ -20,13 +20,12 @@ std::int64_t steps_per_fill(const FrameGrid& frames, int lanes) {
 
 }  // namespace
 
-FrameWalker::FrameWalker(const ColumnJob& job, const FrameFft& fft)
+FrameWalker::FrameWalker(const ColumnJob& job, const FrameFft& fft, std::int64_t usual_run)
     : job_(job),
       fft_(fft),
-      steps_per_fill_(std::min(steps_per_fill(job.frames, fft.lanes()),
-                               job.reassignment ? job.frames.count + 1 : job.grid.most_frames())),
+      steps_per_fill_(std::min(steps_per_fill(job.frames, fft.lanes()), std::max<std::int64_t>(1, usual_run))),
       rows_(fft.lanes() > 1 ? row_pitch * fft.lanes() : 0),
-      stretch_(rows_.size()),
+      stretch_(std::make_unique_for_overwrite<float[]>(rows_.size())),
       interleaved_(((steps_per_fill_ - 1) * job.frames.hop + job.tapers->fft_size) * fft.lanes()),
       scratch_(fft.scratch_floats()) {}
 
@@ -71,13 +70,13 @@ void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows, co
   // Where the lanes' samples overlap, as they do in a short recording, one read serves all.
   const Range stretch{start_of(runs_.front()), start_of(runs_.back()) + count};
   const bool shared = !stretch.empty() && stretch.size() < std::ssize(runs_) * count;
-  if (shared) job_.signal.read(stretch, stretch_.data());
+  if (shared) job_.signal.read(stretch, stretch_.get());
   for (int lane = 0; lane < std::ssize(runs_); ++lane) {
     if (runs_[lane].size() <= step_) continue;
     throw_if_stopped(stop);  // On a slow disk each read is a wait.
     const Range samples{start_of(runs_[lane]), start_of(runs_[lane]) + count};
     if (shared && samples.within(stretch) == samples) {
-      std::copy_n(stretch_.data() + (samples.begin - stretch.begin), count, rows + lane * row_pitch);
+      std::copy_n(stretch_.get() + (samples.begin - stretch.begin), count, rows + lane * row_pitch);
     } else {
       job_.signal.read(samples, rows + lane * row_pitch);
     }

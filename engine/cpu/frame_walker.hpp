@@ -9,7 +9,8 @@ namespace hopscope::cpu {
 /// sample is read and interleaved once. One thread owns a walker.
 class FrameWalker {
  public:
-  FrameWalker(const ColumnJob& job, const FrameFft& fft);
+  /// Runs may be longer than `usual_run`, which only sizes its buffers.
+  FrameWalker(const ColumnJob& job, const FrameFft& fft, std::int64_t usual_run);
 
   /// Lanes without a run, or past the end of theirs, give finite values that mean nothing.
   void start(std::span<const Range> runs);
@@ -30,7 +31,7 @@ class FrameWalker {
   const FrameFft& fft_;
   std::int64_t steps_per_fill_;
   Floats rows_;
-  Floats stretch_;  ///< Samples that several lanes share.
+  std::unique_ptr<float[]> stretch_;  ///< Samples that several lanes share.
   Floats interleaved_;
   Floats scratch_;
   std::vector<Range> runs_;

@@ -22,7 +22,7 @@ class PowerMethod final : public ColumnMethod {
       : job_(job),
         fft_(fft),
         wanted_(wanted_values(job, fft)),
-        walker_(job, fft),
+        walker_(job, fft, job.grid.most_frames()),
         spectra_(fft.values()),
         pooled_(fft.values()),
         earlier_tapers_(job.tapers->count > 1 ? fft.values() : 0) {}

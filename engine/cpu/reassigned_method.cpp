@@ -17,7 +17,7 @@ class ReassignedMethod final : public ColumnMethod {
       : job_(job),
         plan_(*job.reassignment),
         fft_(fft),
-        walker_(job, fft),
+        walker_(job, fft, job.frames.count),
         plain_(fft.values()),
         slope_(fft.values()),
         timed_(fft.values()),

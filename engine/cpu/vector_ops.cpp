@@ -24,6 +24,30 @@ void multiply(const float* a, const float* b, std::size_t count, float* out) {
   for (; i < count; ++i) out[i] = a[i] * b[i];
 }
 
+/// Of term(tag, index) for whole vectors, and then for single values.
+template <class Term>
+HWY_INLINE float sum_terms(std::size_t count, Term term) {
+  auto even = hn::Zero(tag);
+  auto odd = even;
+  std::size_t i = 0;
+  for (; i + 2 * width <= count; i += 2 * width) {
+    even = even + term(tag, i);
+    odd = odd + term(tag, i + width);
+  }
+  float sum = hn::GetLane(hn::SumOfLanes(tag, even + odd));
+  for (; i < count; ++i) sum += hn::GetLane(term(hn::CappedTag<float, 1>(), i));
+  return sum;
+}
+
+float sum_of(std::span<const float> values) {
+  return sum_terms(values.size(), [&](auto lanes, std::size_t i) HWY_ATTR { return hn::LoadU(lanes, &values[i]); });
+}
+
+float dot(const float* a, const float* b, std::size_t count) {
+  return sum_terms(
+      count, [&](auto lanes, std::size_t i) HWY_ATTR { return hn::LoadU(lanes, a + i) * hn::LoadU(lanes, b + i); });
+}
+
 void split_complex(const float* pairs, std::size_t count, Spectra& out) {
   for (std::size_t i = 0; i < count; i += width) {
     Vector re;
@@ -34,27 +58,55 @@ void split_complex(const float* pairs, std::size_t count, Spectra& out) {
   }
 }
 
+#if HWY_TARGET != HWY_SCALAR
+constexpr hn::Full128<float> quad;
+
+/// Stores the transpose of the four vectors that load(0) to load(3) give, at place(0) to place(3).
+template <class Load, class Place>
+HWY_INLINE void transpose_quads(Load load, Place place) {
+  const auto a = load(0);
+  const auto b = load(1);
+  const auto c = load(2);
+  const auto d = load(3);
+  const auto ac_low = hn::InterleaveLower(quad, a, c);
+  const auto bd_low = hn::InterleaveLower(quad, b, d);
+  const auto ac_high = hn::InterleaveUpper(quad, a, c);
+  const auto bd_high = hn::InterleaveUpper(quad, b, d);
+  hn::StoreU(hn::InterleaveLower(quad, ac_low, bd_low), quad, place(0));
+  hn::StoreU(hn::InterleaveUpper(quad, ac_low, bd_low), quad, place(1));
+  hn::StoreU(hn::InterleaveLower(quad, ac_high, bd_high), quad, place(2));
+  hn::StoreU(hn::InterleaveUpper(quad, ac_high, bd_high), quad, place(3));
+}
+#endif
+
+void write_powers([[maybe_unused]] const Spectra& spectra, [[maybe_unused]] std::span<const int> slots,
+                  [[maybe_unused]] std::span<float* const> rows) {
+#if HWY_TARGET != HWY_SCALAR  // Which has one lane, and so never comes here.
+  const float* const re = spectra.re();
+  const float* const im = spectra.im();
+  for (std::size_t next = 0; next < slots.size(); next += 4) {
+    const std::size_t bin = std::min(next, slots.size() - 4);
+    for (std::size_t lane = 0; lane < rows.size(); lane += 4) {
+      const auto power = [&](std::size_t k) HWY_ATTR {
+        const auto x = hn::Load(quad, re + slots[bin + k] * rows.size() + lane);
+        const auto y = hn::Load(quad, im + slots[bin + k] * rows.size() + lane);
+        return hn::MulAdd(x, x, y * y);
+      };
+      const std::array to{rows[lane] + bin, rows[lane + 1] + bin, rows[lane + 2] + bin, rows[lane + 3] + bin};
+      transpose_quads(power, [&](std::size_t k) { return to[k]; });
+    }
+  }
+#endif
+}
+
 void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t count, float* out) {
   std::size_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
-  const hn::Full128<float> quad;
   const std::size_t step = lanes;
   for (; i + 4 <= count; i += 4) {
     for (std::size_t lane = 0; lane < step; lane += 4) {
-      const float* from = rows + lane * pitch + i;
-      const auto a = hn::LoadU(quad, from);
-      const auto b = hn::LoadU(quad, from + pitch);
-      const auto c = hn::LoadU(quad, from + 2 * pitch);
-      const auto d = hn::LoadU(quad, from + 3 * pitch);
-      const auto ac_low = hn::InterleaveLower(quad, a, c);
-      const auto bd_low = hn::InterleaveLower(quad, b, d);
-      const auto ac_high = hn::InterleaveUpper(quad, a, c);
-      const auto bd_high = hn::InterleaveUpper(quad, b, d);
-      float* to = out + i * step + lane;
-      hn::Store(hn::InterleaveLower(quad, ac_low, bd_low), quad, to);
-      hn::Store(hn::InterleaveUpper(quad, ac_low, bd_low), quad, to + step);
-      hn::Store(hn::InterleaveLower(quad, ac_high, bd_high), quad, to + 2 * step);
-      hn::Store(hn::InterleaveUpper(quad, ac_high, bd_high), quad, to + 3 * step);
+      transpose_quads([&](std::size_t k) HWY_ATTR { return hn::LoadU(quad, rows + (lane + k) * pitch + i); },
+                      [&](std::size_t k) { return out + (i + k) * step + lane; });
     }
   }
 #endif
@@ -147,9 +199,20 @@ HWY_EXPORT(target_name);
 HWY_EXPORT(multiply);
 HWY_EXPORT(split_complex);
 HWY_EXPORT(interleave);
+HWY_EXPORT(sum_of);
+HWY_EXPORT(dot);
 HWY_EXPORT(pool_power);
+HWY_EXPORT(write_powers);
 HWY_EXPORT(find_landings);
 HWY_EXPORT(to_db);
+
+void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows) {
+  HWY_DYNAMIC_DISPATCH(write_powers)(spectra, slots, rows);
+}
+
+float sum_of(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(sum_of)(values); }
+
+float dot(const float* a, const float* b, std::size_t count) { return HWY_DYNAMIC_DISPATCH(dot)(a, b, count); }
 
 const char* simd_name() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 

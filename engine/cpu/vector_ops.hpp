@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "engine/cpu/frame_fft.hpp"
 #include "engine/dsp/analysis.hpp"
 #include "engine/dsp/reassignment.hpp"
@@ -20,6 +22,9 @@ void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t cou
 /// `values` starts at a whole vector.
 void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool pool, float* pooled);
 
+/// Writes |spectra|² of these slots, at least four, into a row for each lane. It stays within the rows.
+void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows);
+
 /// Each value's power and where it lands. Power that lands nowhere is zero, at the place 0.
 struct Landings {
   Floats power;
@@ -29,6 +34,10 @@ struct Landings {
 /// both repeated to fill 16 floats.
 void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra& slope, const Spectra& timed,
                    const Floats& bins, const Floats& cells, int cell_count, Landings& out);
+
+/// These two take any arrays.
+float sum_of(std::span<const float> values);
+float dot(const float* a, const float* b, std::size_t count);
 
 /// power_to_db in place, for any array.
 void to_db(float* values, std::size_t count);

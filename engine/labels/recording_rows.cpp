@@ -138,6 +138,28 @@ LabelSet for_recording(LabelSet set, const std::filesystem::path& recording, War
   return set;
 }
 
+struct RowsByFile::Index {
+  NamedFiles files;
+  LabelSet set;
+  std::multimap<std::string, std::size_t> rows;  ///< By file_of.
+};
+
+RowsByFile::RowsByFile(LabelSet set) {
+  Index index{.files = NamedFiles(set), .set = std::move(set)};
+  for (std::size_t row = 0; row < index.set.labels.size(); ++row)
+    index.rows.emplace(file_of(index.set.labels[row]), row);
+  index_ = std::make_shared<const Index>(std::move(index));
+}
+
+LabelSet RowsByFile::of(const std::filesystem::path& recording) const {
+  LabelSet own{.text_column = index_->set.text_column, .extra_columns = index_->set.extra_columns};
+  for (const std::string& file : std::set<std::string>{index_->files.match(recording), ""}) {
+    for (auto [row, end] = index_->rows.equal_range(file); row != end; ++row)
+      time_from_file_start(own.labels.emplace_back(index_->set.labels[row->second]), index_->files.count() > 1);
+  }
+  return own;
+}
+
 std::size_t segment_of(const Label& label, const Timeline& timeline) {
   const std::size_t next = timeline.segment_near(label.start_s);
   return next > 0 && label.end_s < timeline.start_s(next) - 0.5 / timeline.rate_hz() ? next - 1 : next;

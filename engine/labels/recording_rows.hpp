@@ -21,6 +21,18 @@ std::size_t files_spanned(const LabelSet& set);
 /// Throws FileError where they cannot, or where times that run on across files cannot be placed.
 LabelSet for_recording(LabelSet set, const std::filesystem::path& recording, Warnings& warnings);
 
+/// One table for many recordings. Any thread may call.
+class RowsByFile {
+ public:
+  explicit RowsByFile(LabelSet set);
+  /// As for_recording, in time that does not grow with the other recordings' rows, and without warnings.
+  LabelSet of(const std::filesystem::path& recording) const;
+
+ private:
+  struct Index;
+  std::shared_ptr<const Index> index_;
+};
+
 /// The file that a timeline's label belongs to: the one that it starts in. From a gap, the one that it reaches into, or
 /// else the one before.
 std::size_t segment_of(const Label& label, const Timeline& timeline);

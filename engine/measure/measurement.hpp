@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/dsp/viewport.hpp"
+#include "engine/measure/box_frames.hpp"
 #include "engine/measure/probe.hpp"
-#include "engine/render/backend.hpp"
+#include "engine/render/level_scale.hpp"
 
 namespace hopscope {
 
@@ -16,13 +16,16 @@ struct Measurement {
   double hz_per_bin = 0;
   std::vector<float> mean_levels;  ///< Of every bin, in the analysis's unit.
   std::vector<float> max_levels;
-};
 
-/// The part of a box inside a signal. Throws UsageError, starting with `what`, where there is none.
-Box cut_to_signal(const Box& box, const Signal& signal, std::string_view what);
+  /// Puts those two spectra on this scale.
+  void rescale_spectra(const LevelScale& scale);
+};
 
 /// Throws UsageError for a box outside the signal.
 Measurement measure(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
                     const std::stop_token& stop = {}, const Progress& progress = {});
+/// The rest of that, for frames at hand. `mean_power` gets each bin's.
+Measurement measure(Backend& backend, const BoxFrames& frames, std::vector<float>& mean_power,
+                    const std::stop_token& stop, const Progress& progress);
 
 }  // namespace hopscope

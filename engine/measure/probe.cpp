@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
+#include <utility>
 
+#include "engine/cpu/vector_ops.hpp"
 #include "engine/dsp/dft.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/levels.hpp"
@@ -11,6 +14,53 @@
 #include "engine/render/stretches.hpp"
 
 namespace hopscope {
+namespace {
+
+/// Sums are taken over blocks of this many samples, so that they fit the processor's vectors.
+constexpr std::size_t block = 32;
+constexpr std::size_t blocks_at_once = 4;
+/// Each thread keeps its last plan and window up to this size, since making them takes longer than using them.
+constexpr int largest_kept_size = 1 << 16;
+
+std::shared_ptr<RealDft> dft_of_size(int size) {
+  thread_local std::pair<int, std::shared_ptr<RealDft>> kept;
+  if (size > largest_kept_size) return std::make_shared<RealDft>(size);
+  if (kept.first != size) kept = {size, std::make_shared<RealDft>(size)};
+  return kept.second;
+}
+
+std::vector<double> weights_of(const Window& window, int size) {
+  thread_local std::pair<Window, std::vector<double>> kept;
+  if (size > largest_kept_size) return make_window(window, size);
+  if (kept.first != window || std::ssize(kept.second) != size) kept = {window, make_window(window, size)};
+  return kept.second;
+}
+
+/// The sum of values[n] e^(i angle n), for a multiple of blocks_at_once blocks.
+std::complex<double> turned_sum(const std::vector<double>& values, double angle) {
+  // Each place in a block is summed over the blocks first, turned by the phase at their starts.
+  std::array<double, block> re{};
+  std::array<double, block> im{};
+  std::complex<double> phase = 1;
+  const std::complex<double> block_turn = std::polar(1.0, angle * block);
+  for (std::size_t first = 0; first < values.size(); first += blocks_at_once * block) {
+    std::array<std::complex<double>, blocks_at_once> phases;
+    for (auto& own : phases) own = std::exchange(phase, phase * block_turn);
+    for (std::size_t place = 0; place < block; ++place) {
+      for (std::size_t index = 0; index < blocks_at_once; ++index) {
+        re[place] += values[first + index * block + place] * phases[index].real();
+        im[place] += values[first + index * block + place] * phases[index].imag();
+      }
+    }
+  }
+
+  std::complex<double> sum = 0;
+  const std::complex<double> turn = std::polar(1.0, angle);
+  for (std::size_t place = block; place-- > 0;) sum = sum * turn + std::complex(re[place], im[place]);
+  return sum;
+}
+
+}  // namespace
 
 Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start, const std::stop_token& stop)
     : rate_hz_(signal.rate_hz()),
@@ -22,25 +72,29 @@ Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start,
   signal.read({start, start + analysis.size}, samples_.data());
   const bool has_spectra = method_info(analysis.method).has_frame_spectra;
   const auto tapers = tapers_for(has_spectra ? analysis : analysis.plain(), rate_hz_, stop);
-  RealDft dft(tapers->fft_size);
+  const auto dft = dft_of_size(tapers->fft_size);
   std::vector<double> frame(analysis.size);
   for (int taper = 0; taper < tapers->count; ++taper) {
     throw_if_stopped(stop);
     std::transform(samples_.begin(), samples_.end(), tapers->taper(taper), frame.begin(), std::multiplies<double>());
-    const auto spectrum = dft.forward(frame);
+    const auto spectrum = dft->forward(frame);
     for (std::size_t bin = 0; bin < levels_.size(); ++bin) levels_[bin] += static_cast<float>(std::norm(spectrum[bin]));
   }
   levels_.front() *= tapers->edge_gain;
   if (tapers->fft_size % 2 == 0) levels_.back() *= tapers->edge_gain;
-  std::transform(levels_.begin(), levels_.end(), levels_.begin(), power_to_db);
+  cpu::to_db(levels_.data(), levels_.size());
 
   // A flat-top window has no one best frequency, and its negative weights have no meaning in a fit.
   fit_weights_ =
-      make_window(analysis.window.type == WindowType::flattop ? Window{WindowType::blackman_harris} : analysis.window,
-                  analysis.size);
+      weights_of(analysis.window.type == WindowType::flattop ? Window{WindowType::blackman_harris} : analysis.window,
+                 analysis.size);
   for (int n = 0; n < analysis.size; ++n) {
     if (start + n < 0 || start + n >= signal.length) fit_weights_[n] = 0;
   }
+  fit_weights_.resize(ceil_div(analysis.size, blocks_at_once * block) * blocks_at_once * block);
+  weighted_.resize(fit_weights_.size());
+  std::transform(samples_.begin(), samples_.end(), fit_weights_.begin(), weighted_.begin(), std::multiplies<double>());
+  weight_sum_ = std::reduce(fit_weights_.begin(), fit_weights_.end());
 }
 
 Probe Probe::at_time(const Signal& signal, const Analysis& analysis, double seconds, const std::stop_token& stop) {
@@ -85,26 +139,15 @@ std::optional<Peak> Probe::peak_near(double low_hz, double high_hz) const {
 /// Weighted least squares for a cos + b sin. Fitting both at once accounts for the tone's mirror image.
 Probe::Fit Probe::fit_at(double hz) const {
   const double angle = 2 * std::numbers::pi * hz / rate_hz_;
-  const double turn_cos = std::cos(angle);
-  const double turn_sin = std::sin(angle);
-  double c = 1;
-  double s = 0;
-  double cc = 0;
-  double ss = 0;
-  double cs = 0;
-  double xc = 0;
-  double xs = 0;
-  for (std::size_t n = 0; n < samples_.size(); ++n) {
-    const double weight = fit_weights_[n];
-    cc += weight * c * c;
-    ss += weight * s * s;
-    cs += weight * c * s;
-    xc += weight * samples_[n] * c;
-    xs += weight * samples_[n] * s;
-    const double next_c = c * turn_cos - s * turn_sin;
-    s = s * turn_cos + c * turn_sin;
-    c = next_c;
-  }
+  // The weighted sums of cos², sin² and cos sin follow from that at twice the angle.
+  const std::complex<double> doubled = turned_sum(fit_weights_, 2 * angle);
+  const double cc = (weight_sum_ + doubled.real()) / 2;
+  const double ss = (weight_sum_ - doubled.real()) / 2;
+  const double cs = doubled.imag() / 2;
+  const std::complex<double> product = turned_sum(weighted_, angle);
+  const double xc = product.real();
+  const double xs = product.imag();
+
   const double determinant = cc * ss - cs * cs;
   if (determinant < 1e-6 * (cc + ss) * (cc + ss) || cc <= 0)
     return cc > 0 ? Fit{xc * xc / cc, std::abs(xc / cc)} : Fit{};
@@ -115,8 +158,7 @@ Probe::Fit Probe::fit_at(double hz) const {
 
 Peak Probe::peak_at(double hz) const {
   const Fit sine = fit_at(hz);
-  double energy = 0;
-  for (std::size_t n = 0; n < samples_.size(); ++n) energy += fit_weights_[n] * samples_[n] * samples_[n];
+  const double energy = std::transform_reduce(samples_.begin(), samples_.end(), weighted_.begin(), 0.0);
   const double unexplained = energy > 0 ? std::max(0.0, 1 - sine.explained / energy) : 1;
 
   const double dbfs = std::max<double>(floor_db, 20 * std::log10(sine.amplitude));
@@ -136,18 +178,25 @@ Peak Probe::fit(double hz, double low_hz, double high_hz) const {
   double centre = std::clamp(hz, lowest, highest);
   double best = fit_at(centre).explained;
   const auto consider = [&](double candidate) {
-    if (const double explained = fit_at(candidate).explained; explained > best) {
+    const double explained = fit_at(candidate).explained;
+    if (explained > best) {
       best = explained;
       centre = candidate;
     }
+    return explained;
   };
-  for (int step = -search_half_bins_; step <= search_half_bins_; ++step)
-    consider(std::clamp(hz + step * bin_hz / 2, lowest, highest));
-  for (int halvings = 2; halvings < 22 && std::ldexp(bin_hz, -halvings) > 2e-4; ++halvings) {
-    const double around = centre;
-    const double step = std::ldexp(bin_hz, -halvings);
-    consider(std::max(around - step, lowest));
-    if (centre == around) consider(std::min(around + step, highest));
+  for (int step = -search_half_bins_; step <= search_half_bins_; ++step) {
+    if (step != 0) consider(std::clamp(hz + step * bin_hz / 2, lowest, highest));
+  }
+  // Ever closer parabolas. Near a limit, their three points all lie on one side of it.
+  for (const double step_bins : {1.0 / 4, 1.0 / 32, 1.0 / 1024}) {
+    const double step = std::min(step_bins * bin_hz, (highest - lowest) / 2);
+    const double middle = std::min(std::max(centre, lowest + step), highest - step);
+    const double own = middle == centre ? best : consider(middle);
+    const double below = consider(std::max(middle - step, lowest));
+    const double above = consider(std::min(middle + step, highest));
+    if (const double curvature = below - 2 * own + above; curvature < 0)
+      consider(std::clamp(middle + step * std::clamp((below - above) / (2 * curvature), -2.0, 2.0), lowest, highest));
   }
   const bool at_edge = hz < bin_hz / 2 || hz > (rate_hz_ - bin_hz) / 2;
   const double edge_hz = hz < rate_hz_ / 4 ? 0 : rate_hz_ / 2;

@@ -51,6 +51,8 @@ class Probe {
   int search_half_bins_;  ///< How far from the strongest bin a tone can be.
   std::vector<float> samples_;
   std::vector<double> fit_weights_;
+  std::vector<double> weighted_;  ///< The samples times those.
+  double weight_sum_ = 0;
   std::vector<float> levels_;
 };
 

@@ -7,13 +7,10 @@
 namespace hopscope {
 namespace {
 
-/// The largest 16-bit sample. Finer formats come nearer to 1, and floats can pass it.
-constexpr float full_scale = 32767.0F / 32768;
-
 std::vector<int> clipped_among(const std::vector<Extremes>& pixels) {
   std::vector<int> clipped;
   for (int x = 0; x < std::ssize(pixels); ++x) {
-    if (pixels[x].high >= full_scale || pixels[x].low <= -full_scale) clipped.push_back(x);
+    if (pixels[x].high >= clipping_level || pixels[x].low <= -clipping_level) clipped.push_back(x);
   }
   return clipped;
 }

@@ -203,9 +203,12 @@ std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_to
 
   std::vector<Layer> layers = untilted_layers(request, stop);
   constexpr double pivot_hz = 1000;
-  for (int y = 0; y < request.height && request.tilt_db != 0; ++y) {
-    const double tilt_db = request.tilt_db * std::log2(row_edge_hz(request, y + 0.5) / pivot_hz);
-    const auto gain = static_cast<float>(std::pow(10, std::clamp<double>(tilt_db, floor_db, -floor_db) / 10));
+  constexpr double most_gain_db = 300;
+  const LevelScale scale{request.analysis.unit, request.calibration};
+  for (int y = 0; y < request.height && (request.tilt_db != 0 || request.calibration); ++y) {
+    const double hz = row_edge_hz(request, y + 0.5);
+    const double gain_db = request.tilt_db * std::log2(hz / pivot_hz) + scale.offset_db(hz);
+    const auto gain = static_cast<float>(std::pow(10, std::clamp(gain_db, -most_gain_db, most_gain_db) / 10));
     for (Layer& layer : layers) layer.rows[y].weight *= gain;
   }
   return layers;

@@ -17,7 +17,8 @@ PictureRequest PictureRequest::of_minus() const {
           .preview = preview,
           .interpolation = interpolation,
           .tilt_db = tilt_db,
-          .summaries = minus.value().summaries};
+          .summaries = minus.value().summaries,
+          .calibration = minus.value().calibration};
 }
 
 std::vector<Range> PictureRequest::blank_pixels() const {

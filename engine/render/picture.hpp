@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/dsp/viewport.hpp"
+#include "engine/render/level_scale.hpp"
 #include "engine/render/summaries.hpp"
 
 namespace hopscope {
@@ -12,6 +13,7 @@ struct Subtrahend {
   Signal signal;
   Analysis analysis;
   std::shared_ptr<Summaries> summaries = nullptr;
+  SharedCalibration calibration = nullptr;
   bool operator==(const Subtrahend&) const = default;
 };
 
@@ -29,6 +31,7 @@ struct PictureRequest {
   double tilt_db = 0;  ///< Per octave, about 1 kHz.
   std::optional<Subtrahend> minus = std::nullopt;
   std::shared_ptr<Summaries> summaries = nullptr;  ///< The signal's, for a view that is zoomed out far enough.
+  SharedCalibration calibration = nullptr;
 
   double samples_per_pixel() const { return view.duration_s() * signal.rate_hz() / width; }
   std::int64_t hop() const { return analysis.hop_for(samples_per_pixel()); }

@@ -15,11 +15,12 @@ namespace hopscope {
 namespace {
 
 std::string csv_header(const FrameTable& table) {
+  const bool is_plain_density = table.scale == LevelScale{Unit::psd};
   std::string header = "time (s)";
   for (auto bin = table.bins.begin; bin < table.bins.end; ++bin) {
     header +=
         fmt::format(",{} Hz ({})", static_cast<double>(bin) * table.job.signal.rate_hz() / table.job.tapers->fft_size,
-                    table.unit == Unit::dbfs ? "dBFS" : "dB FS^2/Hz");
+                    is_plain_density ? "dB FS^2/Hz" : table.scale.label());
   }
   return header + '\n';
 }
@@ -67,7 +68,7 @@ FrameTable FrameTable::of(const Signal& signal, const Analysis& analysis, const 
     throw UsageError({Setting{"freq"}, " holds no bin; widen it or use a larger ", Setting{"fft-size"}, "."});
   }
   check_work(static_cast<double>(frames.size()) * analysis.fft_size() * analysis.taper_count());
-  return {frame_job(signal, analysis, analysis.nominal_hop(), stop), frames, bins, analysis.unit};
+  return {frame_job(signal, analysis, analysis.nominal_hop(), stop), frames, bins, {analysis.unit}};
 }
 
 StageTimes FrameTable::write(Backend& backend, TableFormat format, OutputFile& output,
@@ -78,6 +79,7 @@ StageTimes FrameTable::write(Backend& backend, TableFormat format, OutputFile& o
   const auto columns = backend.allocate(block_frames * job.values, Backend::Contents::undefined);
   std::vector<float> levels(block_frames * job.values);
   std::vector<std::string> pieces(available_threads());
+  const double hz_per_bin = job.signal.rate_hz() / job.tapers->fft_size;
   StageTimes times;
   for (auto first = frames.begin; first < frames.end; first += block_frames) {
     const Range block = frames.within({first, first + block_frames});
@@ -91,6 +93,7 @@ StageTimes FrameTable::write(Backend& backend, TableFormat format, OutputFile& o
       for (auto i = piece * piece_frames; i < std::min(block.size(), (piece + 1) * piece_frames); ++i) {
         const auto row = std::span(levels).subspan(i * job.values + bins.begin, bins.size());
         cpu::to_db(row.data(), row.size());
+        scale.apply(row, hz_per_bin, static_cast<double>(bins.begin) * hz_per_bin);
         if (!now.gaps->empty() && count_frames(now, {first + i, first + i + 1}) == 0) std::ranges::fill(row, NAN);
         if (format == TableFormat::npy) {
           pieces[piece].append(reinterpret_cast<const char*>(row.data()), row.size_bytes());

@@ -5,6 +5,7 @@
 #include "engine/base/output_file.hpp"
 #include "engine/dsp/viewport.hpp"
 #include "engine/render/backend.hpp"
+#include "engine/render/level_scale.hpp"
 
 namespace hopscope {
 
@@ -18,7 +19,7 @@ struct FrameTable {
   ColumnJob job;
   Range frames;
   Range bins;
-  Unit unit;
+  LevelScale scale;
 
   /// Throws UsageError where the method has no such table, or the box holds no frame or bin.
   static FrameTable of(const Signal& signal, const Analysis& analysis, const Box& box,

@@ -6,6 +6,7 @@
 
 #include "engine/base/file_lock.hpp"
 #include "engine/base/output_file.hpp"
+#include "engine/settings/calibration_words.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -71,19 +72,31 @@ SettingWords to_words(const Overrides& overrides) {
           {"audio-track", overrides.audio_track ? std::to_string(*overrides.audio_track) : ""}};
 }
 
+fs::path folder_of(const InputSpec& spec) {
+  std::error_code missing;
+  return fs::is_directory(spec.path, missing) ? spec.path : fs::absolute(spec.path, missing).parent_path();
+}
+
 std::string add_notes(InputSpec& spec) {
-  if (!spec.has_one_path()) return "";
+  if (!spec.is_file() && !spec.timeline) return "";
+  fs::path subject = spec.path;
   try {
-    const Overrides noted = parse_overrides(read_notes(spec.path));
+    const SettingWords words = spec.has_one_path() ? read_notes(subject) : SettingWords();
+    const Overrides noted = parse_overrides(words);
     Overrides& own = spec.overrides;
     if (!own.start) own.start = noted.start;
     if (!own.time_expansion) own.time_expansion = noted.time_expansion;
     if (!own.audio_track) own.audio_track = noted.audio_track;
+    if (spec.calibration || !spec.takes_noted_calibration) return "";
+
+    const bool has_own = words.contains("calibration") || words.contains("sensitivity");
+    if (!has_own) subject = folder_of(spec);
+    spec.calibration = parse_calibration(has_own ? words : read_notes(subject));
     return "";
   } catch (const FileError& error) {
     return error.what();
   } catch (const UsageError& error) {
-    return fmt::format("'{}' was not used: {}", notes_path(spec.path).string(), error.what());
+    return fmt::format("'{}' was not used: {}", notes_path(subject).string(), error.what());
   }
 }
 

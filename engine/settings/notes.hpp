@@ -21,8 +21,10 @@ Overrides parse_overrides(const SettingWords& words);
 /// All three, with an empty value for each that is not set.
 SettingWords to_words(const Overrides& overrides);
 
-/// Fills in what the spec leaves open from the notes of its file, or its one folder. Returns what was wrong with them,
-/// as a sentence, if anything.
+/// The one that it is, or that its first file lies in.
+std::filesystem::path folder_of(const InputSpec& spec);
+/// Fills in what the spec leaves open from the notes of its file, or its one folder. A calibration may also come from
+/// the folder that it lies in. Returns what was wrong with them, as a sentence, if anything.
 std::string add_notes(InputSpec& spec);
 /// As open_input, with the notes added. Trouble with them is a warning.
 Input open_with_notes(InputSpec spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});

@@ -48,6 +48,8 @@ Preferences Preferences::load(const fs::path& path) {
     for (const auto& view : root.value("views", json::array()))
       preferences.views.push_back({view.at("path").get<std::string>(), view.at("options").get<SettingWords>()});
     preferences.recent_files = root.value("recent_files", preferences.recent_files);
+    preferences.calibrations = root.value("calibrations", preferences.calibrations);
+    preferences.name_keys = root.value("name_keys", preferences.name_keys);
     preferences.window = root.value("window", preferences.window);
     return preferences;
   } catch (const FileError& error) {
@@ -75,6 +77,8 @@ void Preferences::update(const fs::path& path, const std::function<void(Preferen
             {"window", stored.window}};
   for (const auto& preset : stored.presets)
     root["presets"].push_back({{"name", preset.name}, {"options", preset.words}});
+  if (!stored.calibrations.empty()) root["calibrations"] = stored.calibrations;
+  if (!stored.name_keys.empty()) root["name_keys"] = stored.name_keys;
   for (const auto& view : stored.views) root["views"].push_back({{"path", view.path}, {"options", view.words}});
   save_text(path, root.dump(2, ' ', false, json::error_handler_t::replace) + '\n');
 }

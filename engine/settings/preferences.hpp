@@ -17,6 +17,8 @@ struct Preferences {
   };
 
   std::vector<Preset> presets;
+  std::map<std::string, SettingWords> calibrations;  ///< By name.
+  std::map<std::string, std::string> name_keys;      ///< The label's name that a key gives.
   std::vector<std::string> recent_files;
   std::vector<View> views;                    ///< The latest first.
   std::map<std::string, std::string> window;  ///< Layout, theme and the like; the window gives these their meaning.

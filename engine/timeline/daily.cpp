@@ -22,7 +22,7 @@ struct Cell {
 /// One number from a column's bins.
 class BandPower {
  public:
-  BandPower(const Analysis& analysis, const Box& box, double rate_hz)
+  BandPower(const Analysis& analysis, const Box& box, double rate_hz, const LevelScale& scale)
       : bins_(bins_between(box.low_hz, box.high_hz, analysis.fft_size(), rate_hz)), pool_(analysis.pool) {
     if (bins_.empty()) {
       bins_.begin =
@@ -32,10 +32,20 @@ class BandPower {
     // A density is averaged over the band. Other bins overlap by the window's noise bandwidth.
     const double overlap = method_info(analysis.method).line_width_bins(analysis) * analysis.fft_size() / analysis.size;
     gain_ = 1 / (analysis.unit == Unit::psd ? static_cast<double>(bins_.size()) : overlap);
+    for (auto bin = bins_.begin; bin < bins_.end && scale.calibration; ++bin) {
+      const double hz = static_cast<double>(bin) * rate_hz / analysis.fft_size();
+      weights_.push_back(static_cast<float>(std::pow(10, scale.offset_db(hz) / 10)));
+    }
   }
 
   double of(const PackedColumn& column) const {
     const auto powers = column.powers.subspan(bins_.begin, bins_.size());
+    if (!weights_.empty()) {
+      const auto pooled = [this](float a, float b) { return pool_ == Pool::max ? std::max(a, b) : a + b; };
+      const auto weighted = [](std::uint16_t power, float weight) { return PackedColumn::unpacked(power) * weight; };
+      return (pool_ == Pool::max ? 1 : gain_) *
+             std::transform_reduce(powers.begin(), powers.end(), weights_.begin(), 0.0F, pooled, weighted);
+    }
     if (pool_ == Pool::max) {
       std::uint16_t most = 0;  // They are in the order of their powers.
       for (const std::uint16_t power : powers) most = std::max(most, power);
@@ -48,6 +58,7 @@ class BandPower {
   Range bins_;
   Pool pool_;
   double gain_ = 1;
+  std::vector<float> weights_;  ///< For each bin, where there is a calibration.
 };
 
 void carry_over_gaps(DailyLevels& levels) {
@@ -81,7 +92,7 @@ DailyLevels DailyLevels::of(const DailyRequest& request, Backend* backend, const
                      .days = std::max(1, static_cast<int>(days)),
                      .width = request.width};
 
-  const BandPower band(summary->analysis(), request.box, rate_hz);
+  const BandPower band(summary->analysis(), request.box, rate_hz, request.scale());
   std::vector<Cell> cells;
   const auto visit = [&](std::size_t part, Range samples, const PackedColumn& column) {
     const auto day = static_cast<std::int64_t>(part);

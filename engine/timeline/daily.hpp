@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/dsp/viewport.hpp"
+#include "engine/render/level_scale.hpp"
 #include "engine/timeline/timeline_summaries.hpp"
 
 namespace hopscope {
@@ -12,7 +13,9 @@ struct DailyRequest {
   Box box;  ///< The days that it touches, and the band.
   int width = 0;
   bool closes_gaps = false;  ///< A level then lasts until the next one, for up to an hour.
+  SharedCalibration calibration = nullptr;
 
+  LevelScale scale() const { return {analysis.unit, calibration}; }
   bool operator==(const DailyRequest&) const = default;
 };
 

@@ -30,7 +30,8 @@ std::string recorder_of(const FileInfo& info) {
   return model;
 }
 
-std::uint64_t key_of(const InputSpec& spec) {
+std::uint64_t key_of(InputSpec spec) {
+  spec.calibration = nullptr;  // It changes no summary.
   const FileStamp stamp = FileStamp::of(spec.path);
   std::uint64_t key = stable_hash(fmt::format("{} {} {}", spec.path.native(), stamp.size_bytes, stamp.modified_ns));
   if (!spec.raw && spec.overrides == Overrides()) return key;
@@ -193,8 +194,9 @@ std::vector<FileFacts> survey(const std::vector<fs::path>& paths, const InputSpe
   try {
     parallel_for(std::ssize(paths), [&](std::int64_t index, int worker) {
       throw_if_stopped(stop);
-      files[index] = look_at({.path = paths[index], .raw = like.raw, .overrides = like.overrides},
-                             folder_of[index]->catalogue, compressed, stop);
+      files[index] = look_at(
+          {.path = paths[index], .raw = like.raw, .overrides = like.overrides, .takes_noted_calibration = false},
+          folder_of[index]->catalogue, compressed, stop);
       if (worker == 0) progress.report(static_cast<double>(index) / static_cast<double>(paths.size()));
     });
   } catch (const Cancelled&) {

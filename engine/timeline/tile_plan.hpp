@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/timeline/frame_runs.hpp"
+#include "engine/render/frame_runs.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {

@@ -34,6 +34,7 @@ Timeline::Timeline(std::vector<FileFacts> files, InputSpec like, Others others)
       start_(like_.overrides.start ? like_.overrides.start : files.front().start) {
   like_.overrides.start.reset();
   like_.timeline.reset();
+  like_.takes_noted_calibration = false;
   place(std::move(files));
 }
 

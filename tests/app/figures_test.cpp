@@ -107,7 +107,7 @@ TEST_F(Figures, AScreenshotShowsLabelsAndLeavesNoTrace) {
   tone_file("a.wav");
   const std::string stored = R"({"version": 1, "labels": [{"start_s": 0.1, "end_s": 0.2, "text": "mine"}]})";
   scratch.write("a.wav.hopscope-labels.json", stored);
-  scratch.write("l.txt", "0.5\t0.7\tguest\n");
+  scratch.write("l.txt", "0.5\t0.7\tmine\n");
   const std::string shoot = "XDG_DATA_HOME=$PWD/data hopscope a.wav --screenshot ";
   succeed(shoot + "with.png --labels l.txt && " + shoot + "without.png");
   EXPECT_EQ(scratch.read("a.wav.hopscope-labels.json"), stored);

@@ -51,7 +51,7 @@ TEST_F(Numbers, MeasureGivesEachLabelItsRow) {
   scratch.write("l.txt", "1\t2\tlow\n3\t4\thigh\n\\\t4000\t-1\n11\t12\tlate\n");
   const Outcome outcome = shell(input + "--labels l.txt --json");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("Label 3 ('late') starts at 11 s, outside the signal"));
+  EXPECT_THAT(outcome.err, HasSubstr("Label 3 ('late') of 'l.txt' starts at 11 s, outside the signal"));
   const auto rows = nlohmann::json::parse(outcome.out);
   EXPECT_EQ(rows[1]["label"], "high");
   EXPECT_EQ(rows[1]["high_hz"], 24000);

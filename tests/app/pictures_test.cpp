@@ -79,7 +79,7 @@ TEST_F(PictureOptions, MinusGivesTheDifferenceOnAPaletteCentredOnZero) {
 }
 
 TEST_F(PictureOptions, LabelsThatLeaveTheViewAreCutInAnSvgsGeometry) {
-  scratch.write("labels.txt", "0.1\t9\tlong\n\\\t100\t2500\n1.5\t1.8\ttall\n\\\t100\t20000\n");
+  scratch.write("labels.txt", "0.1\t9\tlong\n\\\t100\t2500\n1.5\t1.8\tlong\n\\\t100\t20000\n");
   succeed(
       "hopscope render --sine 100 --time 1:2 --freq 2000:3000 --labels labels.txt --width 800 --height 400 -o a.svg");
   QXmlStreamReader xml(QByteArray::fromStdString(scratch.read("a.svg")));

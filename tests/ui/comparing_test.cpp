@@ -113,7 +113,7 @@ TEST_F(Comparing, TheUnitShownIsTheUnitUsed) {
   EXPECT_THAT(readout_at(1, 3000, 1), HasSubstr("dB FS²/Hz"));
   // A mean square of -9.01 dB, over Hann's 1.5 bins of 23.4 Hz.
   const PointerReading& reading = context().readings.at_pointer().value();
-  EXPECT_EQ(peak_text(reading.peak.value(), reading.spot.analysis.unit, {}), "3000.00 Hz   −24.5 dB FS²/Hz");
+  EXPECT_EQ(peak_text(reading.peak.value(), reading.spot.scale(), {}), "3000.00 Hz   −24.5 dB FS²/Hz");
 }
 
 TEST_F(Comparing, ASideHasNoReadingWhereItHasNoSound) {

@@ -129,15 +129,15 @@ TEST_P(Finish, NoControlIsClippedAndNoTextIsFaint) {
   open({scratch.write("bats.wav", wav16(noise(800'000), 384000, 2))});
   workspace().change(set_analysis, Analysis{Window::of(WindowType::chebyshev), 65536});
   context().messages.warn(QString("A warning."));
-  for (int panel = 3; panel <= 9; ++panel) {
-    key(QKeySequence(QString("Ctrl+%1").arg(panel)));
+  for (int panel = 3; panel <= 10; ++panel) {
+    key(QKeySequence(QString("Ctrl+%1").arg(panel % 10)));
     EXPECT_GT(check(window()), 20) << panel;
     workspace().change(select_box,
                        panel % 2 == 0 ? std::optional(Selection{{0.1, 0.9, 20000, 120000}, {}}) : std::nullopt);
     check(window());
   }
 
-  for (const char* keys : {"Ctrl+E", "S", "Ctrl+P", "Shift+K", "F1", "Shift+T", "Ctrl+G"}) {
+  for (const char* keys : {"Ctrl+E", "S", "Ctrl+P", "Shift+K", "F1", "Shift+T", "Shift+C", "Ctrl+Shift+B", "Ctrl+G"}) {
     canvas().setFocus();
     press(QKeySequence(keys));
     ASSERT_TRUE(wait_until([&] { return dialog() != nullptr; })) << keys;
@@ -168,7 +168,7 @@ TEST_P(Finish, LargeTextFitsAndEveryControlIsReachedByTab) {
   EXPECT_GT(pictures().style().scale, 1.25 * canvas().devicePixelRatioF());
 
   workspace().change(set_analysis, Analysis{Window::of(WindowType::kaiser)});
-  for (const int panel : {3, 5, 6, 7, 8, 9, 2}) {
+  for (const int panel : {3, 5, 6, 7, 8, 9, 0, 2}) {
     key(QKeySequence(QString("Ctrl+%1").arg(panel)));
     check(window());
     expect_named_and_reachable(window());

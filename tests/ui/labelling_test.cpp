@@ -210,8 +210,8 @@ TEST_F(Labels, DenseOnesThinOutAndALoneOneStays) {
   EXPECT_EQ(context().labels.labels()->find(state().chosen_label().value())->text, "lone");
 
   context().navigator.set_view({{1, 1.01, 0, 24000}});
-  const LabelPlacement close =
-      LabelPlacement::of(RowView::of(pictures().scene(), pictures().layout().rows.at(0), pictures().style()));
+  const LabelPlacement close = LabelPlacement::of(
+      RowView::of(pictures().scene(), pictures().layout().rows.at(0), pictures().style()), NameColours({}, Qt::white));
   EXPECT_NEAR(close.boxes.size(), (0.01 + 1e-3) / 1.5e-4, 1.5);
   EXPECT_TRUE(close.density.empty());
 }

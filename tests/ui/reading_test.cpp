@@ -30,8 +30,8 @@ TEST_F(Reading, ThePointerSnapsToTheTruePeakAtAnyZoomButOnlyNearby) {
   for (const Viewport& zoom : {view(), Viewport{{2.4, 2.6, 900, 1100}}}) {
     context().navigator.set_view(zoom);
     const Peak peak = peak_at(at(2.5, 1000) + QPoint(0, 4)).value();
-    EXPECT_EQ(peak_text(peak, Unit::dbfs, {}), "1000.37 Hz   −6.02 dBFS");
-    EXPECT_EQ(peak_text(peak, Unit::dbfs, {.note_axis = true}), "1000.37 Hz   −6.02 dBFS   B5 +22¢");
+    EXPECT_EQ(peak_text(peak, {}, {}), "1000.37 Hz   −6.02 dBFS");
+    EXPECT_EQ(peak_text(peak, {}, {.note_axis = true}), "1000.37 Hz   −6.02 dBFS   B5 +22¢");
     EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), testing::ContainsRegex("2\\.[45].* s .* Hz .* dBFS"));
   }
   EXPECT_FALSE(peak_at(at(2.5, 1000) + QPoint(0, 30)));
@@ -41,7 +41,7 @@ TEST_F(Reading, ThePointerSnapsToTheTruePeakAtAnyZoomButOnlyNearby) {
 TEST_F(Reading, ABatsSweepGetsOnlyTheDigitsThatMeanSomething) {
   window().opener().use_for_next_input({.words = {{"size", "256"}}});
   open(SynthSpec{{}, SynthSpec::Chirp{90000, 40000, -12}, -50, {}, 250000, 0.02});
-  EXPECT_THAT(peak_text(peak_at(at(0.01, 65000)).value(), Unit::dbfs, {}).toStdString(),
+  EXPECT_THAT(peak_text(peak_at(at(0.01, 65000)).value(), {}, {}).toStdString(),
               testing::MatchesRegex("6[45]\\.[0-9]{2} kHz   −1[0-9]\\.[0-9] dBFS"));
 }
 

@@ -242,15 +242,15 @@ void Gestures::read_at_pointer() {
   const RowMap map = view.map();
   const QPointF middle = *pointer_ + QPointF(0.5, 0.5);
   const double reach = snap_reach * view.style.scale;
-  context_.readings.point_at(
-      Spot{.signal = Signal::of(view.pane.input->recording, view.row.channel),
-           .analysis = view.pane.analysis,
-           .seconds = map.time_at(middle.x()),
-           .hz = std::max(0.0, map.frequency_at(middle.y())),
-           .reach_low_hz = map.frequency_at(middle.y() + reach),
-           .reach_high_hz = map.frequency_at(middle.y() - reach),
-           .pane = view.row.pane,
-           .minus = view.pane.minus ? std::optional(view.pane.minus->for_channel(view.row.channel)) : std::nullopt});
+  context_.readings.point_at(Spot{.signal = Signal::of(view.pane.input->recording, view.row.channel),
+                                  .analysis = view.pane.analysis,
+                                  .seconds = map.time_at(middle.x()),
+                                  .hz = std::max(0.0, map.frequency_at(middle.y())),
+                                  .reach_low_hz = map.frequency_at(middle.y() + reach),
+                                  .reach_high_hz = map.frequency_at(middle.y() - reach),
+                                  .pane = view.row.pane,
+                                  .minus = view.pane.subtrahend(view.row.channel),
+                                  .calibration = view.pane.level_scale().calibration});
 }
 
 }  // namespace hopscope

@@ -72,7 +72,7 @@ class PointerOverlay final : public Overlay {
     painter.setPen(QPen(mark_colour, 1.6 * style.scale));
     painter.drawEllipse(at, 4.5 * style.scale, 4.5 * style.scale);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    ink.chip(peak_text(peak, spot.analysis.unit, view.scene.appearance),
+    ink.chip(peak_text(peak, spot.scale(), view.scene.appearance),
              at + QPointF(style.px(has_harmonics ? 30 : 10), -style.px(28)), map.rect);
   }
 

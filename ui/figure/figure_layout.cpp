@@ -178,8 +178,9 @@ std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) c
          .background = look.subtract_background ? Background::subtract : Background::keep,
          .interpolation = look.interpolation.value_or(is_bare() ? Interpolation::none : Interpolation::smooth),
          .tilt_db = look.tilt_db,
-         .summaries = pane.input->spec.timeline ? pane.input->summaries : nullptr});
-    if (pane.minus) requests.back().minus = pane.minus->for_channel(row.channel);
+         .minus = pane.subtrahend(row.channel),
+         .summaries = pane.input->spec.timeline ? pane.input->summaries : nullptr,
+         .calibration = pane.level_scale().calibration});
   }
   return requests;
 }

@@ -41,6 +41,11 @@ const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
       return pane.labels && known.labels.lock() == pane.labels && known.key.view == view.scene.view_of(pane);
     });
   };
+  std::shared_ptr<const NameColours> colours;  // They outlast a move of the view.
+  for (const Known& known : known_) {
+    if (known.labels.lock() == view.pane.labels && known.key.first_colour == view.scene.label_colour())
+      colours = known.colours;
+  }
   if (known_.size() > most_placements) known_.clear();
   known_.remove_if(is_outdated);
 
@@ -50,10 +55,12 @@ const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
                    .channel = view.row.channel,
                    .picture_count = view.pane.picture_count(),
                    .nyquist_hz = view.pane.nyquist_hz(),
-                   .scale = view.style.scale};
+                   .scale = view.style.scale,
+                   .first_colour = view.scene.label_colour()};
   const auto found = std::ranges::find(known_, key, &Known::key);
   if (found != known_.end()) return found->placement;
-  return known_.emplace_front(Known{key, view.pane.labels, LabelPlacement::of(view)}).placement;
+  if (!colours) colours = std::make_shared<const NameColours>(*view.pane.labels, key.first_colour);
+  return known_.emplace_front(Known{key, view.pane.labels, LabelPlacement::of(view, *colours), colours}).placement;
 }
 
 void LabelOverlay::paint(Ink& ink, const RowView& view) const {
@@ -61,13 +68,14 @@ void LabelOverlay::paint(Ink& ink, const RowView& view) const {
   const LabelPlacement& placement = placement_for(view);
   const QRect& row = view.row.rect;
   const QColor label_colour = view.scene.label_colour();
-  std::vector<QRectF> rects;
-  rects.reserve(placement.boxes.size());
-  for (const auto& box : placement.boxes) rects.push_back(box.rect.translated(row.topLeft()));
-  ink.outlines(rects, row, label_colour);
-  std::vector<Chip> names = placement.names;
-  for (Chip& name : names) name.corner += row.topLeft();
-  ink.chips(names, row, label_colour);
+  std::map<QRgb, std::vector<QRectF>> rects;
+  for (const auto& box : placement.boxes) rects[box.colour.rgb()].push_back(box.rect.translated(row.topLeft()));
+  for (const auto& [colour, own] : rects) ink.outlines(own, row, QColor(colour));
+  for (const auto& [colour, own] : placement.names) {
+    std::vector<Chip> names = own;
+    for (Chip& name : names) name.corner += row.topLeft();
+    ink.chips(names, row, QColor(colour));
+  }
   if (!placement.density.empty()) paint_summary(ink, placement, row, label_colour);
 }
 
@@ -76,7 +84,7 @@ std::optional<Hit> LabelOverlay::hit_test(const RowView& view, QPointF position)
   const QMarginsF reach = QMarginsF(1, 1, 1, 1) * view.grip_px();
   std::optional<Hit> hit;
   double least_area = std::numeric_limits<double>::infinity();
-  for (const auto& [rect, entry] : placement_for(view).boxes) {
+  for (const auto& [rect, entry, colour] : placement_for(view).boxes) {
     const Box box = entry.label->box(view.pane.nyquist_hz());
     const double area = box.duration_s() * (box.high_hz - box.low_hz);
     if (area >= least_area || !(rect + reach).contains(position - view.row.rect.topLeft())) continue;

@@ -24,6 +24,7 @@ class LabelOverlay final : public Overlay {
     int picture_count;
     double nyquist_hz;
     double scale;
+    QColor first_colour;
     bool operator==(const RowKey&) const = default;
   };
 
@@ -33,6 +34,7 @@ class LabelOverlay final : public Overlay {
     RowKey key;
     std::weak_ptr<const LabelList> labels;  ///< Once they are gone, others may get their address.
     LabelPlacement placement;
+    std::shared_ptr<const NameColours> colours;
   };
   mutable std::list<Known> known_;
 };

@@ -123,14 +123,14 @@ std::vector<int> density_of(const std::vector<Candidate>& labels, int width) {
 }
 
 /// Each name stands on its box's top left corner.
-std::vector<Chip> names_of(const Boxes& boxes, const RowView& view) {
+std::map<QRgb, std::vector<Chip>> names_of(const Boxes& boxes, const RowView& view) {
   const QSizeF size = view.row.rect.size();
   const bool are_few = boxes.size() <= most_always_drawn;
   double area_left = (are_few ? 1 : most_share_under_names) * size.width() * size.height();
 
-  std::vector<Chip> names;
+  std::map<QRgb, std::vector<Chip>> names;
   std::vector<QRectF> taken;
-  for (const auto& [rect, entry] : boxes) {
+  for (const auto& [rect, entry, colour] : boxes) {
     if (area_left <= 0) break;
     const QPointF corner(std::max(rect.left(), 0.0), std::max(rect.top() - view.style.px(19), 0.0));
     const auto is_free = [&](const QRectF& plate) {
@@ -142,7 +142,7 @@ std::vector<Chip> names_of(const Boxes& boxes, const RowView& view) {
     const QRectF plate(corner, Ink::chip_size(text, view.style));
     if (!is_free(plate)) continue;
 
-    names.push_back({text, corner, plate.size()});
+    names[colour.rgb()].push_back({text, corner, plate.size()});
     taken.push_back(plate);
     area_left -= plate.width() * plate.height();
   }
@@ -155,12 +155,13 @@ Channel channel_of(const Label& label, const std::vector<Channel>& stacked) {
   return stacked.at(std::clamp(label.channel, 1, static_cast<int>(stacked.size())) - 1);
 }
 
-LabelPlacement LabelPlacement::of(const RowView& view) {
+LabelPlacement LabelPlacement::of(const RowView& view, const NameColours& colours) {
   const std::vector<Candidate> all = find_in_view(view);
   const std::vector<Candidate> drawn = is_crowded(all, view) ? thinned(all, view) : all;
 
   LabelPlacement placement{.labels_in_view = all.size()};
-  for (const Candidate& label : drawn) placement.boxes.push_back({label.rect, *label.entry});
+  for (const Candidate& label : drawn)
+    placement.boxes.push_back({label.rect, *label.entry, colours.of(label.entry->label->text)});
   if (drawn.size() < all.size()) {
     placement.density = density_of(all, view.row.rect.width());
   } else {

@@ -3,6 +3,7 @@
 #include <QString>
 
 #include "ui/figure/ink.hpp"
+#include "ui/figure/name_colours.hpp"
 #include "ui/figure/overlay.hpp"
 
 namespace hopscope {
@@ -15,15 +16,16 @@ struct LabelPlacement {
   struct Box {
     QRectF rect;
     LabelEntry entry;
+    QColor colour = {};  ///< Its name's.
   };
 
   std::vector<Box> boxes;
-  std::vector<Chip> names;  ///< Those that would overlap wait for a closer zoom.
+  std::map<QRgb, std::vector<Chip>> names;  ///< By colour. Those that would overlap wait for a closer zoom.
   std::size_t labels_in_view = 0;
   std::vector<int> density;  ///< Labels at each pixel across. Empty unless some were left out.
 
   /// The pane must have labels. It takes time in proportion to their number.
-  static LabelPlacement of(const RowView& view);
+  static LabelPlacement of(const RowView& view, const NameColours& colours);
 };
 
 /// The picture that a label belongs on: its own channel's, or the only one where channels are not stacked.

@@ -56,6 +56,17 @@ Subtrahend PaneMinus::for_channel(Channel own) const {
 
 int Pane::picture_count() const { return static_cast<int>(std::ranges::count_if(rows, &Row::is_picture)); }
 
+LevelScale Pane::level_scale() const {
+  return {analysis.unit, !minus || minus->input->spec.calibration ? input->spec.calibration : nullptr};
+}
+
+std::optional<Subtrahend> Pane::subtrahend(Channel channel) const {
+  if (!minus) return std::nullopt;
+  Subtrahend other = minus->for_channel(channel);
+  if (input->spec.calibration) other.calibration = minus->input->spec.calibration;
+  return other;
+}
+
 Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& settings,
                 const std::vector<SweepAxis>& sweep, const LabelSnapshot& labels) {
   std::vector<Row> rows;
@@ -109,10 +120,9 @@ std::string Scene::level_label(const Pane& pane) const {
   if (shows_difference()) return "Difference, dB";
   if (appearance.subtract_background) return "dB above background";
 
-  const Unit first = (pane.own ? pane : panes.front()).analysis.unit;
-  const Unit last = (pane.own ? pane : panes.back()).analysis.unit;
-  std::string label =
-      first == last ? unit_label(first) : fmt::format("A: {}, B: {}", unit_label(first), unit_label(last));
+  const std::string first = (pane.own ? pane : panes.front()).level_scale().label();
+  const std::string last = (pane.own ? pane : panes.back()).level_scale().label();
+  std::string label = first == last ? first : fmt::format("A: {}, B: {}", first, last);
   if (appearance.tilt_db != 0) label += fmt::format(", tilted {:g} dB/octave", appearance.tilt_db);
   return label;
 }

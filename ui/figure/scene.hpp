@@ -2,6 +2,7 @@
 
 #include "engine/audio/input.hpp"
 #include "engine/labels/label_list.hpp"
+#include "engine/render/picture.hpp"
 #include "engine/settings/sweep.hpp"
 #include "ui/figure/palette.hpp"
 
@@ -63,6 +64,10 @@ struct Pane {
   std::optional<OwnRanges> own = std::nullopt;    ///< Likewise. Such panes stand in one line, each with a colour bar.
 
   int picture_count() const;
+  /// A difference is calibrated only where both its inputs are.
+  LevelScale level_scale() const;
+  /// For the picture of this channel.
+  std::optional<Subtrahend> subtrahend(Channel channel) const;
   double nyquist_hz() const { return input->recording->rate_hz() / 2.0; }
 };
 

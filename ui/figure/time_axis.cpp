@@ -58,10 +58,4 @@ Axis time_axis_for(const Input& input, const Viewport& view, bool wants_clock, d
   return axis;
 }
 
-std::optional<StartTime> moment_of(const Input& input, double seconds) {
-  const Timeline* timeline = timeline_of(input);
-  if (!input.info.start) return std::nullopt;
-  return input.info.start->later_by(timeline != nullptr ? timeline->clock_s(seconds) : seconds);
-}
-
 }  // namespace hopscope

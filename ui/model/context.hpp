@@ -3,6 +3,7 @@
 #include "ui/model/file_list.hpp"
 #include "ui/model/file_watcher.hpp"
 #include "ui/model/gpu_status.hpp"
+#include "ui/model/label_figures.hpp"
 #include "ui/model/labelling.hpp"
 #include "ui/model/marks.hpp"
 #include "ui/model/preference_store.hpp"
@@ -40,6 +41,7 @@ struct Context {
   Loader loader{workspace, views, activities, messages};
   FileWatcher file_watcher{workspace, loader, activities, messages};
   LabelStore labels;
+  LabelFigures label_figures{workspace, labels, activities, engine};
   Readings readings{workspace, activities, engine};
   PictureModel pictures{workspace, labels, activities, messages, engine};
   GpuStatus gpu{engine, pictures, messages};

@@ -91,6 +91,19 @@ bool Labelling::label_selection() {
   return true;
 }
 
+void Labelling::name_selection(const std::string& name) {
+  if (!label_selection()) return;
+  const LabelId id = workspace_.state().chosen_label().value();
+  Label label = *store_.labels()->find(id);
+  label.text = name;
+  replace(id, label);
+}
+
+void Labelling::apply(const Edit& edit) {
+  just_added_.reset();
+  if (OpenDocument* document = document_or_warn()) document->apply(edit);
+}
+
 void Labelling::replace(LabelId id, const Label& label) {
   const SharedLabel before = store_.labels()->find(id);
   if (!before || *before == label) return;

@@ -18,6 +18,10 @@ class Labelling : public QObject {
   /// Labels the selection or, without one, the cursor, and chooses that label. A selection that is a label already
   /// stays as it is. Returns false, with a warning, where labelling is not possible.
   bool label_selection();
+  /// Likewise, with this name, in one step of undo. A label that is chosen gets the name.
+  void name_selection(const std::string& name);
+  /// As one step of undo.
+  void apply(const Edit& edit);
   void replace(LabelId id, const Label& label);
   /// Gives the chosen label the selection's box.
   void move_chosen_to_selection();

@@ -16,6 +16,10 @@ std::string window_name_of(const std::string& setting) {
                                                                   {"time-expansion", "the time expansion"},
                                                                   {"audio-track", "audio track"},
                                                                   {"pick", "the timeline"},
+                                                                  {"calibration", "the end-to-end figure"},
+                                                                  {"full-scale-volts", "full scale"},
+                                                                  {"reference", "medium"},
+                                                                  {"every", "the interval"},
                                                                   {"sine", "a sine"},
                                                                   {"chirp", "each end of the chirp"},
                                                                   {"clicks", "clicks per second"}};

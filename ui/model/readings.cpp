@@ -17,13 +17,13 @@ PointerReading reading_at(const Spot& spot, const std::stop_token& stop) {
   throw_if_stopped(stop);
   if (!lies_in(spot, spot.signal)) return reading;
 
-  const double level_db = reading.probe->level_at(spot.hz);
+  const double level_db = reading.probe->level_at(spot.hz) + spot.scale().offset_db(spot.hz);
   if (!spot.minus) {
     reading.level_db = level_db;
     reading.peak = reading.probe->peak_near(spot.reach_low_hz, spot.reach_high_hz);
   } else if (lies_in(spot, spot.minus->signal)) {
-    reading.level_db =
-        level_db - Probe::at_time(spot.minus->signal, spot.minus->analysis, spot.seconds, stop).level_at(spot.hz);
+    reading.level_db = level_db - LevelScale{spot.minus->analysis.unit, spot.minus->calibration}.offset_db(spot.hz) -
+                       Probe::at_time(spot.minus->signal, spot.minus->analysis, spot.seconds, stop).level_at(spot.hz);
   }
   return reading;
 }
@@ -40,7 +40,7 @@ Readings::Readings(Workspace& workspace, Activities& activities, Engine& engine)
       engine_(engine),
       probing_(activities, tr("Spectrum"), Priority::interactive),
       measuring_(activities, tr("Measuring"), Priority::ordinary) {
-  workspace.on_change(Aspect::recording | Aspect::analysis | Aspect::arrangement, this, [this] { follow_settings(); });
+  workspace.on_change(Aspect::input | Aspect::analysis | Aspect::arrangement, this, [this] { follow_settings(); });
   workspace.on_change(Aspect::selection, this, [this] { measure_selection(); });
 }
 
@@ -76,7 +76,8 @@ void Readings::follow_settings() {
 
   const auto recording = state.side().recording();
   const bool is_same_recording = recording == recording_.lock();
-  if (is_same_recording && state.side().analysis == analysis_) return;
+  const Response response = response_of(state.calibration());
+  if (std::exchange(response_, response) == response && is_same_recording && state.side().analysis == analysis_) return;
   recording_ = recording;
   analysis_ = state.side().analysis;
 
@@ -97,7 +98,7 @@ void Readings::follow_settings() {
   read(spot);
 }
 
-void Readings::publish(std::optional<Measurement> measurement, const QString& problem) {
+void Readings::publish(std::optional<SoundFigures> measurement, const QString& problem) {
   of_selection_ = std::move(measurement);
   problem_ = problem;
   Q_EMIT selection_measured();
@@ -111,15 +112,15 @@ void Readings::measure_selection() {
   }
 
   const auto work = [&engine = engine_, signal = state.signal(), analysis = state.side().analysis,
-                     box = state.selection->box](const JobControl& job) {
-    Measurement result;
+                     box = state.selection->box, response = response_](const JobControl& job) {
+    SoundFigures result;
     engine.run([&](const std::shared_ptr<Backend>& backend) {
-      result = measure(*backend, signal, analysis, box, job.stop, job.progress);
+      result = measure_sound(*backend, signal, analysis, box, response, job.stop, job.progress);
     });
     return result;
   };
   measuring_.run(
-      work, [this](Measurement result) { publish(std::move(result), {}); },
+      work, [this](SoundFigures result) { publish(std::move(result), {}); },
       [this](const std::exception_ptr& error) { publish(std::nullopt, sentence_for(error)); });
 }
 
@@ -138,13 +139,14 @@ QString pitch_text(const Peak& peak, const Appearance& appearance) {
   return QString::fromStdString(format_frequency(peak.hz, peak.step_hz)) + note_text(peak, appearance);
 }
 
-QString peak_text(const Peak& peak, Unit unit, const Appearance& appearance) {
+QString peak_text(const Peak& peak, const LevelScale& scale, const Appearance& appearance) {
+  const Unit unit = scale.unit;
   constexpr double steady_step_hz = 0.03;
   const int decimals = unit == Unit::dbfs && peak.step_hz < steady_step_hz ? 2 : 1;
   return QString("%1   %2 %3%4")
       .arg(QString::fromStdString(format_frequency(peak.hz, peak.step_hz)),
-           signed_number(unit == Unit::dbfs ? peak.dbfs : peak.level_db, decimals), unit_label(unit),
-           note_text(peak, appearance));
+           signed_number((unit == Unit::dbfs ? peak.dbfs : peak.level_db) + scale.offset_db(peak.hz), decimals),
+           scale.label(), note_text(peak, appearance));
 }
 
 }  // namespace hopscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/measure/measurement.hpp"
+#include "engine/measure/sound_figures.hpp"
 #include "engine/render/picture.hpp"
 #include "engine/session/engine.hpp"
 #include "ui/model/activities.hpp"
@@ -18,7 +18,9 @@ struct Spot {
   double reach_high_hz = 0;
   int pane = 0;  ///< In Scene::panes.
   std::optional<Subtrahend> minus = std::nullopt;
+  SharedCalibration calibration = nullptr;
 
+  LevelScale scale() const { return {analysis.unit, calibration}; }
   bool operator==(const Spot&) const = default;
 };
 
@@ -42,7 +44,7 @@ class Readings : public QObject {
   const std::optional<Spot>& pointer() const { return pointer_; }
   /// Before any pointing, that of the middle of the view.
   const std::optional<PointerReading>& at_pointer() const { return at_pointer_; }
-  const std::optional<Measurement>& of_selection() const { return of_selection_; }
+  const std::optional<SoundFigures>& of_selection() const { return of_selection_; }
   /// Why the selection has no measurement, if that is so.
   const QString& selection_problem() const { return problem_; }
 
@@ -55,24 +57,25 @@ class Readings : public QObject {
   void read(const Spot& spot);
   void follow_settings();
   void measure_selection();
-  void publish(std::optional<Measurement> measurement, const QString& problem);
+  void publish(std::optional<SoundFigures> measurement, const QString& problem);
 
   Workspace& workspace_;
   Engine& engine_;
   std::optional<Spot> pointer_;
   std::optional<Spot> last_read_;
   std::optional<PointerReading> at_pointer_;
-  std::optional<Measurement> of_selection_;
+  std::optional<SoundFigures> of_selection_;
   QString problem_;
   // What the readings are of: the active side, as it last was.
   std::weak_ptr<const Recording> recording_;
   Analysis analysis_;
+  Response response_;
   Task probing_;
   Task measuring_;
 };
 
 /// "1000.37 Hz   −6.02 dBFS", in the digits that mean something. "B5 +22¢" follows where the axis names notes.
-QString peak_text(const Peak& peak, Unit unit, const Appearance& appearance);
+QString peak_text(const Peak& peak, const LevelScale& scale, const Appearance& appearance);
 /// The frequency and the note alone.
 QString pitch_text(const Peak& peak, const Appearance& appearance);
 bool is_in_gap(const Recording& recording, double seconds);

@@ -28,14 +28,17 @@ SpectraRequest SpectraRequest::of(const ViewState& state, const Readings& readin
     if (state.comparison == Comparison::off)
       first = {.signal = reading->spot.signal, .analysis = reading->spot.analysis};
   }
+  first.calibration = state.calibration();
   request.sources = {first};
 
   if (state.comparison != Comparison::off) {
     ViewState other = state;
     other.active = 1 - state.active;
     request.sources.front().name = state.active == 0 ? "A" : "B";
-    request.sources.push_back(
-        {.signal = other.signal(), .analysis = other.side().analysis, .name = other.active == 0 ? "A" : "B"});
+    request.sources.push_back({.signal = other.signal(),
+                               .analysis = other.side().analysis,
+                               .name = other.active == 0 ? "A" : "B",
+                               .calibration = other.calibration()});
   }
   for (Source& source : request.sources)
     source.steps_per_bin = steps_per_bin(source.analysis, source.signal.rate_hz(), band, width_px);
@@ -52,7 +55,7 @@ std::string SpectraRequest::subject() const {
 
 std::optional<Spectra> Spectra::from(const SpectraRequest& request, const Readings& readings) {
   if (request.sources.size() > 1 || request.sources.front().steps_per_bin > 1) return std::nullopt;
-  if (request.selection) return Spectra{request, {readings.of_selection().value_or(Measurement())}};
+  if (request.selection) return Spectra{request, {readings.of_selection().value_or(SoundFigures())}};
   return Spectra{request, {readings.at_pointer() ? of_frame(*readings.at_pointer()->probe) : Measurement()}};
 }
 
@@ -78,16 +81,17 @@ Spectra Spectra::compute(const SpectraRequest& request, Engine& engine, const st
 }
 
 SpectrumPlot Spectra::plot() const {
-  const Unit unit = request.sources.front().analysis.unit;
-  const bool has_one_unit = unit == request.sources.back().analysis.unit;
-  SpectrumPlot plot{.unit = has_one_unit ? unit_label(unit) : "dB"};
+  const std::string unit = request.sources.front().scale().label();
+  const bool has_one_unit = unit == request.sources.back().scale().label();
+  SpectrumPlot plot{.unit = has_one_unit ? unit : "dB"};
   for (std::size_t index = 0; index < of_source.size(); ++index) {
     const auto& source = request.sources[index];
     if (of_source[index].mean_levels.empty()) continue;
-    const std::string name =
-        has_one_unit ? source.name : fmt::format("{} ({})", source.name, unit_label(source.analysis.unit));
+    const std::string name = has_one_unit ? source.name : fmt::format("{} ({})", source.name, source.scale().label());
+    Measurement shown = of_source[index];
+    shown.rescale_spectra(source.scale());
     // B has the accent, as its caption first does.
-    plot.add(of_source[index], source.steps_per_bin, name,
+    plot.add(shown, source.steps_per_bin, name,
              source.name == "A" ? SpectrumPlot::Role::second : SpectrumPlot::Role::first);
   }
   return plot;
@@ -95,7 +99,8 @@ SpectrumPlot Spectra::plot() const {
 
 std::string Spectra::table(const Viewport& band) const {
   const int steps = request.sources.front().steps_per_bin;
-  const Measurement& fine = of_source.front();
+  Measurement fine = of_source.front();
+  fine.rescale_spectra(request.sources.front().scale());
   if (fine.mean_levels.empty()) throw UsageError("There is no spectrum here to export.");
   return spectrum_table({.hz_per_bin = fine.hz_per_bin * steps,
                          .mean_levels = every(steps, fine.mean_levels),

@@ -12,6 +12,9 @@ struct SpectraRequest {
     Analysis analysis;
     int steps_per_bin = 1;
     std::string name;  ///< "A" or "B" in a comparison.
+    SharedCalibration calibration = nullptr;
+
+    LevelScale scale() const { return {analysis.unit, calibration}; }
     bool operator==(const Source&) const = default;
   };
 

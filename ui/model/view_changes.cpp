@@ -107,10 +107,12 @@ void keep_view(ViewState& state, const ViewState& before) {
 void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,
                   double expected_s) {
   const Box before = state.limits();
-  const auto shared = std::make_shared<const Input>(input);
   for (Side& side : state.sides) {
     if (side.recording() != recording) continue;
-    side.input = shared;
+    Input grown = input;
+    if (!side.input->spec.takes_noted_calibration) grown.spec.calibration = side.input->spec.calibration;
+    grown.spec.takes_noted_calibration = side.input->spec.takes_noted_calibration;
+    side.input = std::make_shared<const Input>(std::move(grown));
     side.expected_s = expected_s;
   }
 
@@ -118,6 +120,18 @@ void update_input(ViewState& state, const std::shared_ptr<const Recording>& reco
   const bool is_capturing = input.spec.is_live() && input.recording->is_growing();
   if (!is_capturing) follow_limits(state, before);
   if (input.recording != recording) state.selection.reset();
+}
+
+void set_calibration(ViewState& state, const std::shared_ptr<const Recording>& recording,
+                     const SharedCalibration& calibration) {
+  for (Side& side : state.sides) {
+    if (side.recording() != recording) continue;
+    Input input = *side.input;
+    input.spec.calibration = calibration;
+    input.spec.takes_noted_calibration = false;
+    side.input = std::make_shared<const Input>(std::move(input));
+    state.appearance.db.reset();
+  }
 }
 
 void close_inputs(ViewState& state) {

@@ -27,6 +27,10 @@ void keep_view(ViewState& state, const ViewState& before);
 void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,
                   double expected_s);
 
+/// On every side that shows `recording`. The dB range goes back to automatic.
+void set_calibration(ViewState& state, const std::shared_ptr<const Recording>& recording,
+                     const SharedCalibration& calibration);
+
 /// Leaves nothing open, and ends any comparison or sweep. The analysis and appearance stay.
 void close_inputs(ViewState& state);
 

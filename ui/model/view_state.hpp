@@ -85,6 +85,7 @@ struct ViewState {
   Settings settings() const { return settings(active); }
   /// Of the active side.
   double rate_hz() const { return has_input() ? side().recording()->rate_hz() : rate_without_input_hz; }
+  SharedCalibration calibration() const { return has_input() ? side().input->spec.calibration : nullptr; }
   /// All that can be viewed: on either side, or on the active one if it has its own ranges.
   Box limits() const;
   /// The active side in the selection's channel, or else in its first. It needs an input.

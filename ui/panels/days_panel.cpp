@@ -20,14 +20,10 @@ DaysPanel::DaysPanel(Context& context) : Panel(120), context_(context) {
     Q_EMIT export_requested(*requested_, plot);
   });
 
-  auto* heading = new QHBoxLayout;
-  heading->setContentsMargins(12, 2, 8, 3);
-  heading->addWidget(subject_, 1);
-  heading->addWidget(export_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addLayout(heading);
+  layout->addWidget(control_row({subject_, export_}));
   layout->addWidget(view_, 1);
 
   connect(&context.pictures, &PictureModel::pictures_changed, this, &Panel::invalidate);
@@ -52,7 +48,8 @@ std::optional<DailyRequest> DaysPanel::wanted() const {
                       .analysis = state.side().analysis,
                       .box = {0, input->recording->duration_s(), state.view.bottom_hz(), state.view.high_hz},
                       .width = area().width(),
-                      .closes_gaps = input->spec.timeline->closes_gaps};
+                      .closes_gaps = input->spec.timeline->closes_gaps,
+                      .calibration = input->spec.calibration};
 }
 
 void DaysPanel::refresh() {
@@ -72,7 +69,7 @@ void DaysPanel::refresh() {
   task_.run([request](const JobControl& job) { return DailyLevels::of(*request, nullptr, job.stop); },
             [this, request](DailyLevels levels) {
               plot_.levels = std::move(levels);
-              plot_.unit = unit_label(request->analysis.unit);
+              plot_.unit = request->scale().label();
               painted_ = {};
               read_out({});
               view_->update();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QDialog>
+#include <QLineEdit>
 
 #include "engine/labels/exchange.hpp"
 #include "ui/figure/render_command.hpp"
@@ -20,6 +21,22 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
 /// `chosen` gets LabelReading's column names.
 QDialog* make_columns_dialog(const UnknownColumns& table, QWidget* parent,
                              const std::function<void(const std::vector<std::string>&)>& chosen);
+
+struct CalibrationChoice {
+  SharedCalibration calibration;
+  bool is_for_folder = false;
+  std::string name;  ///< To save it under, if any.
+};
+/// For the active side, which needs an input.
+QDialog* make_calibration_dialog(Context& context, QWidget* parent,
+                                 const std::function<void(const CalibrationChoice&)>& chosen);
+
+/// Offers the names of the active side's labels, and those that have keys.
+void complete_names(QLineEdit* field, const Context& context);
+QDialog* make_name_keys_dialog(Context& context, QWidget* parent);
+/// Asks for one value, for a column of so many rows.
+QDialog* make_rows_dialog(const QStringList& columns, int rows, QWidget* parent,
+                          const std::function<void(int column, const QString& value)>& chosen);
 
 /// What an export needs.
 struct ExportPlan {

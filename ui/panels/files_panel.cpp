@@ -121,14 +121,7 @@ QWidget* FilesPanel::make_choices() {
   connect(timelines_, &QComboBox::activated, this, &FilesPanel::request_timeline);
   connect(close_gaps_, &QCheckBox::clicked, this, &FilesPanel::request_timeline);
 
-  auto* row = new QWidget;
-  auto* layout = new QHBoxLayout(row);
-  layout->setContentsMargins(12, 2, 8, 3);
-  layout->addWidget(timelines_);
-  layout->addWidget(summary_, 1);
-  layout->addWidget(close_gaps_);
-  layout->addWidget(open_folder_);
-  return row;
+  return control_row({timelines_, summary_, close_gaps_, open_folder_});
 }
 
 void FilesPanel::request_timeline() {

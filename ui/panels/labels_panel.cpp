@@ -1,100 +1,90 @@
 #include "ui/panels/labels_panel.hpp"
 
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QHeaderView>
-#include <QKeyEvent>
+#include <QLineEdit>
 
-#include "engine/labels/table.hpp"
-#include "ui/panels/text_size.hpp"
+#include "ui/panels/dialogs.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
 
-LabelsPanel::LabelsPanel(Context& context) : context_(context), labels_(new LabelTableModel(context, this)) {
-  described(this, tr("Labels"), tr("Double-click a cell to edit it. Ctrl+B labels the selection"));
-  setModel(labels_);
-  setFrameShape(QFrame::NoFrame);
-  setSelectionBehavior(SelectRows);
-  setSelectionMode(SingleSelection);
-  setEditTriggers(DoubleClicked | EditKeyPressed);
-  horizontalHeader()->setHighlightSections(false);
-  setTabKeyNavigation(false);  // Or Tab would never leave the table.
-  TextSize::follow(this, [this](const QFontMetrics& text) {
-    verticalHeader()->setDefaultSectionSize(text.height() + 8);
-    horizontalHeader()->setDefaultSectionSize(TextSize::px(100));
-    setColumnWidth(LabelTableModel::text_column, TextSize::px(220));
-  });
-  verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+LabelsPanel::LabelsPanel(Context& context) : context_(context), table_(new LabelTable(context)), count_(note_label()) {
+  auto* filter = described(new QLineEdit, tr("Filter"), tr("Show only the rows with all these words"));
+  filter->setPlaceholderText(tr("Filter"));
+  keep_wide_enough(filter, "Troglodytes troglodytes", 12);
+  connect(filter, &QLineEdit::textChanged, &table_->rows(), &LabelTableModel::set_filter);
+  count_->setWordWrap(false);
+  count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
-  context.workspace.on_change(Aspect::selection, this, [this] { show_chosen(); });
-  connect(labels_, &LabelTableModel::about_to_follow, this, &LabelsPanel::close_editor_of_removed_label);
-  connect(labels_, &LabelTableModel::followed, this, &LabelsPanel::show_chosen);
-  connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &LabelsPanel::choose_row);
-  connect(itemDelegate(), &QAbstractItemDelegate::closeEditor, this,
-          [this](QWidget*, QAbstractItemDelegate::EndEditHint hint) {
-            const bool goes_to_next_cell =
-                hint == QAbstractItemDelegate::EditNextItem || hint == QAbstractItemDelegate::EditPreviousItem;
-            if (!goes_to_next_cell) Q_EMIT editing_finished();
-          });
+  QPushButton* columns = button(tr("Columns"), tr("Show measurements, or add a column of your own"), [] {});
+  columns->setMenu(make_column_menu());
+  QWidget* controls =
+      control_row({filter, count_, columns,
+                   button(tr("Edit rows…"), tr("Give all the selected rows one value"), [this] { ask_edit_rows(); }),
+                   button(tr("Copy"), tr("Copy the selected rows, or all, for a spreadsheet (Ctrl+C)"),
+                          [this] { table_->copy_rows(); }),
+                   button(tr("Export…"), tr("Save all measurements of all labels as a CSV table"),
+                          [this] { Q_EMIT export_requested(); })});
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(controls);
+  layout->addWidget(table_, 1);
+  connect(&table_->rows(), &LabelTableModel::followed, this, &LabelsPanel::follow);
 }
 
-bool LabelsPanel::event(QEvent* event) {
-  const bool is_key = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
-  if (!is_key || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy)) return QTableView::event(event);
-  if (event->type() == QEvent::KeyPress) copy_chosen();
-  event->accept();
-  return true;
+void LabelsPanel::follow() {
+  const LabelTableModel& rows = table_->rows();
+  const auto all = static_cast<int>(context_.labels.labels()->entries.size());
+  count_->setText(rows.rowCount() == all ? tr("Labels: %L1").arg(all)
+                                         : tr("Labels: %L1 of %L2").arg(rows.rowCount()).arg(all));
+  const bool has_measured = std::ranges::count(rows.columns(), LabelColumn::Kind::measured, &LabelColumn::kind) > 0;
+  context_.label_figures.set_wanted(has_measured && isVisible());
 }
 
-void LabelsPanel::copy_chosen() const {
-  const auto row = chosen_row();
-  if (!row) return context_.messages.remark(tr("Choose a row to copy."));
-  QStringList headings;
-  QStringList cells;
-  for (int column = 0; column < labels_->columnCount({}); ++column) {
-    const auto cell_of = [](const QVariant& value) {
-      return QString::fromStdString(
-          table::quote(table::guard_formula(value.toString().simplified().toStdString()), '\t'));
-    };
-    headings << cell_of(labels_->headerData(column, Qt::Horizontal, Qt::DisplayRole));
-    cells << cell_of(labels_->index(*row, column).data());
+QMenu* LabelsPanel::make_column_menu() {
+  auto* menu = new QMenu(this);
+  menu->setAccessibleName(tr("Column menu"));
+  connect(menu->addAction(tr("Add a column of your own…")), &QAction::triggered, this, &LabelsPanel::ask_new_column);
+  menu->addSeparator();
+  QMenu* times = menu->addMenu(tr("Time"));
+  QMenu* frequencies = menu->addMenu(tr("Frequency"));
+  QMenu* levels = menu->addMenu(tr("Level and quality"));
+
+  for (const LabelColumn& column : LabelColumn::derivable()) {
+    const bool is_time = column.kind != LabelColumn::Kind::measured || column.name.ends_with("_s");
+    QAction* action =
+        (is_time ? times : (column.name.ends_with("_hz") ? frequencies : levels))->addAction(column.title(nullptr));
+    action->setObjectName(QString::fromStdString(column.name));
+    action->setCheckable(true);
+    action->setChecked(std::ranges::count(table_->rows().derived_columns(), column.name) > 0);
+    connect(action, &QAction::triggered, this,
+            [this, column](bool is_shown) { table_->show_derived(column, is_shown); });
+    connect(menu, &QMenu::aboutToShow, action,
+            [this, action, column] { action->setText(column.title(context_.state().calibration())); });
   }
-  QGuiApplication::clipboard()->setText(headings.join('\t') + '\n' + cells.join('\t') + '\n');
-  context_.messages.remark(tr("The row is on the clipboard."));
+  return menu;
 }
 
-std::optional<int> LabelsPanel::chosen_row() const {
-  const auto id = context_.state().chosen_label();
-  return id ? labels_->row_of(*id) : std::nullopt;
+void LabelsPanel::ask_new_column() {
+  QInputDialog* dialog = input_dialog(window(), tr("Add a column"), tr("Its name:"));
+  connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& name) {
+    if (!name.trimmed().isEmpty())
+      context_.labelling.apply({.columns_after = {.extra = {name.trimmed().toStdString()}}});
+  });
+  dialog->open();
 }
 
-void LabelsPanel::show_chosen() {
-  const auto row = chosen_row();
-  if (!row) return clearSelection();
-  if (!selectionModel()->isRowSelected(*row)) setCurrentIndex(labels_->index(*row, LabelTableModel::text_column));
-}
-
-void LabelsPanel::choose_row(const QItemSelection& selected) {
-  if (selected.isEmpty() || labels_->is_following()) return;
-  const LabelId id = labels_->id_at(selected.front().top());
-  if (id == context_.state().chosen_label()) return;
-  context_.labelling.choose(id);
-  if (context_.state().chosen_label() == id) context_.navigator.reveal(context_.state().selection->box);
-}
-
-void LabelsPanel::close_editor_of_removed_label() {
-  QWidget* editor = state() == EditingState ? indexWidget(currentIndex()) : nullptr;
-  if (editor == nullptr || context_.labels.labels()->find(labels_->id_at(currentIndex().row()))) return;
-  closeEditor(editor, QAbstractItemDelegate::NoHint);
-  Q_EMIT editing_finished();
-}
-
-void LabelsPanel::rename_chosen() {
-  const auto row = chosen_row();
-  if (!row || state() == EditingState) return;
-  setCurrentIndex(labels_->index(*row, LabelTableModel::text_column));
-  edit(currentIndex());
+void LabelsPanel::ask_edit_rows() {
+  const auto count = static_cast<int>(table_->selected_rows().size());
+  if (count == 0) return context_.messages.remark(tr("Select some rows first, with Shift or Ctrl."));
+  QStringList titles;
+  for (const LabelColumn& column : table_->rows().columns()) {
+    if (column.is_editable()) titles << column.title(nullptr);
+  }
+  make_rows_dialog(titles, count, window(), [this](int column, const QString& value) {
+    if (column < table_->rows().columnCount()) table_->rows().set_cells(table_->selected_rows(), column, value);
+  })->open();
 }
 
 }  // namespace hopscope

@@ -1,35 +1,35 @@
 #pragma once
 
-#include <QTableView>
+#include <QMenu>
 
-#include "ui/panels/label_table_model.hpp"
+#include "ui/panels/label_table.hpp"
 
 namespace hopscope {
 
-/// The labels as an editable table, whose selected row is the chosen label on the picture.
-class LabelsPanel : public QTableView {
+/// The label table, under the controls that filter it, choose its columns and work on its selected rows.
+class LabelsPanel : public QWidget {
   Q_OBJECT
  public:
   explicit LabelsPanel(Context& context);
-  /// Starts editing the chosen label's text.
-  void rename_chosen();
+
+  LabelTable& table() { return *table_; }
 
  Q_SIGNALS:
-  void editing_finished();
+  void export_requested();
 
  protected:
-  bool event(QEvent* event) override;
+  void showEvent(QShowEvent* /*event*/) override { follow(); }
+  void hideEvent(QHideEvent* /*event*/) override { follow(); }
 
  private:
-  /// With the headings, as a spreadsheet takes it.
-  void copy_chosen() const;
-  std::optional<int> chosen_row() const;
-  void show_chosen();
-  void choose_row(const QItemSelection& selected);
-  void close_editor_of_removed_label();
+  QMenu* make_column_menu();
+  void ask_new_column();
+  void ask_edit_rows();
+  void follow();
 
   Context& context_;
-  LabelTableModel* labels_;
+  LabelTable* table_;
+  QLabel* count_;
 };
 
 }  // namespace hopscope

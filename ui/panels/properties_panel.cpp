@@ -56,6 +56,10 @@ class PropertiesPanel final : public Panel {
     add("Start time", info.start ? fmt::format("{}{}, from {}", info.start->text(), info.start->offset_text(),
                                                words_for(info.start->source))
                                  : "not known");
+    if (const SharedCalibration& calibration = input->spec.calibration) {
+      add("Calibration", fmt::format("full scale is {:.2f} {}{}", calibration->offset_db, calibration->unit(),
+                                     calibration->response.points.empty() ? "" : ", with a frequency response"));
+    }
     for (const auto& tag : info.tags) add(tag.name, tag.value);
     for (const auto& field : info.guano) add("GUANO " + field.name, field.value);
     for (const auto& sentence : info.warnings) add("Warning", sentence);

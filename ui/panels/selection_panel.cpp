@@ -1,25 +1,40 @@
+#include "engine/reports/figure_fields.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
 namespace {
 
+constexpr std::array shown_fields{
+    "duration_s", "bandwidth_hz",  "peak_hz",         "peak_dbfs",       "band_dbfs",   "rms_db",
+    "snr_db",     "duration_90_s", "bandwidth_90_hz", "freq_50_hz",      "centroid_hz", "start_hz",
+    "end_hz",     "entropy_bits",  "sample_peak_db",  "clipped_samples", "thd_percent"};
+
 class SelectionPanel final : public Panel {
  public:
   explicit SelectionPanel(Context& context) : context_(context) {
     QFormLayout* form = form_on(this);
-    for (const QString& name : {tr("Time"), tr("Duration"), tr("Frequency"), tr("Bandwidth"), tr("Peak"),
-                                tr("Peak level"), tr("In-band power"), tr("Centroid")}) {
+    form->addRow(hint_);
+    QStringList names{tr("Time"), tr("Frequency")};
+    for (const char* field : shown_fields) names << find_figure_field(field)->title;
+    for (const QString& name : names) {
       values_.push_back(described(plain_label(), name, name));
       values_.back()->setTextInteractionFlags(Qt::TextSelectableByMouse);
       form->addRow(name, values_.back());
     }
-    form->addRow(hint_);
     connect(&context.readings, &Readings::selection_measured, this, &Panel::invalidate);
-    context.workspace.on_change(Aspect::appearance, this, [this] { invalidate(); });
+    context.workspace.on_change(Aspect::appearance | Aspect::input, this, [this] { invalidate(); });
   }
 
  private:
+  QString text_of(const FigureField& field, const SoundFigures& figures) const {
+    if (field.name == std::string_view("peak_hz")) return pitch_text(figures.peak, context_.state().appearance);
+    const SharedCalibration calibration = context_.state().calibration();
+    const double value = field.of(figures, calibration);
+    if (std::isnan(value)) return "–";
+    return signed_number(value, field.decimals() == 3 ? 2 : field.decimals()) + ' ' + field.unit_under(calibration);
+  }
+
   void refresh() override {
     const auto& result = context_.readings.of_selection();
     hint_->setVisible(!result);
@@ -28,15 +43,9 @@ class SelectionPanel final : public Panel {
     QStringList texts(std::ssize(values_), "–");
     if (result) {
       const Box& box = result->box;
-      const auto hz = [](double value) { return signed_number(value, 2) + " Hz"; };
       texts = {tr("%1 to %2 s").arg(signed_number(box.start_s, 4), signed_number(box.end_s, 4)),
-               signed_number(box.duration_s(), 6) + " s",
-               tr("%1 to %2 Hz").arg(signed_number(box.low_hz, 1), signed_number(box.high_hz, 1)),
-               hz(box.high_hz - box.low_hz),
-               pitch_text(result->peak, context_.state().appearance),
-               signed_number(result->peak.dbfs, 2) + " dBFS",
-               signed_number(result->band_dbfs, 2) + " dBFS",
-               hz(result->centroid_hz)};
+               tr("%1 to %2 Hz").arg(signed_number(box.low_hz, 1), signed_number(box.high_hz, 1))};
+      for (const char* field : shown_fields) texts << text_of(*find_figure_field(field), *result);
     }
     for (int index = 0; index < texts.size(); ++index) values_[index]->setText(texts[index]);
   }

@@ -92,6 +92,20 @@ QWidget* side_by_side(std::initializer_list<QWidget*> widgets) {
   return row;
 }
 
+QWidget* control_row(std::initializer_list<QWidget*> widgets) {
+  auto* row = new QWidget;
+  auto* layout = new QHBoxLayout(row);
+  layout->setContentsMargins(12, 2, 8, 3);
+  for (QWidget* widget : widgets) {
+    if (widget == nullptr) {
+      layout->addStretch(1);
+    } else {
+      layout->addWidget(widget, widget->sizePolicy().horizontalPolicy() == QSizePolicy::Ignored ? 1 : 0);
+    }
+  }
+  return row;
+}
+
 QFormLayout* form_on(QWidget* widget) {
   auto* form = new QFormLayout(widget);
   form->setContentsMargins(12, 6, 12, 10);

@@ -40,6 +40,9 @@ void show_error(QLabel* label, const QString& text);
 QLabel* heading(const QString& text);
 /// Widgets side by side, sharing the width.
 QWidget* side_by_side(std::initializer_list<QWidget*> widgets);
+/// A line of controls above a panel's plot or table. What is left of the width goes to a null, or to a label that
+/// ignores its own.
+QWidget* control_row(std::initializer_list<QWidget*> widgets);
 QFormLayout* form_on(QWidget* widget);
 
 /// Fixes the width to that of this text and some pixels more, at any size of text.

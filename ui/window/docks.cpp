@@ -9,6 +9,7 @@
 #include "ui/panels/days_panel.hpp"
 #include "ui/panels/files_panel.hpp"
 #include "ui/panels/inspector_panel.hpp"
+#include "ui/panels/levels_panel.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/spectrum_panel.hpp"
 
@@ -61,6 +62,7 @@ Docks::Docks(QMainWindow& window, Context& context) : window_(window), labels_(n
   add("timing", QObject::tr("Timing"), make_timing_panel(context), bottom);
   add("files", QObject::tr("Files"), new FilesPanel(context), bottom);
   add("days", QObject::tr("Days"), new DaysPanel(context), bottom);
+  add("levels", QObject::tr("Levels"), new LevelsPanel(context), bottom);
 
   offer_side_by_side(inspector_panel->beside_spectrum(), *spectrum, *inspector);
   for (QDockWidget* dock : docks_) dock->setVisible(dock == controls || dock == spectrum);
@@ -117,7 +119,7 @@ void Docks::restore(const QByteArray& layout) {
     stream << dock->objectName();
     return layout.isEmpty() || layout.contains(name);
   };
-  QDockWidget& tab = panel_of(LabelsPanel::staticMetaObject);
+  QDockWidget& tab = named("labels");
   for (QDockWidget* dock : docks_) {
     if (!is_in_layout(dock) && window_.dockWidgetArea(dock) == Qt::BottomDockWidgetArea)
       window_.tabifyDockWidget(&tab, dock);
@@ -136,18 +138,18 @@ void Docks::put_away(bool away) {
   for (QToolBar* bar : window_.findChildren<QToolBar*>(Qt::FindDirectChildrenOnly)) bar->hide();
 }
 
-QDockWidget& Docks::panel_of(const QMetaObject& kind) const {
-  return **std::ranges::find(docks_, &kind, [](const QDockWidget* dock) { return dock->widget()->metaObject(); });
+QDockWidget& Docks::named(const char* name) const {
+  return **std::ranges::find_if(docks_, [&](const QDockWidget* dock) { return dock->objectName() == name; });
 }
 
-void Docks::bring_forward(const QMetaObject& kind) const {
-  panel_of(kind).show();
-  panel_of(kind).raise();
+void Docks::bring_forward(const char* name) const {
+  named(name).show();
+  named(name).raise();
 }
 
-LabelsPanel& Docks::show_labels() {
-  bring_forward(LabelsPanel::staticMetaObject);
-  return *labels_;
+LabelTable& Docks::show_labels() {
+  bring_forward("labels");
+  return labels();
 }
 
 bool Docks::is_stale() const {

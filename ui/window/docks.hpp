@@ -15,12 +15,12 @@ class Docks {
 
   /// In the order of their keys, from Ctrl+1.
   const std::vector<QDockWidget*>& all() const { return docks_; }
-  LabelsPanel& labels() { return *labels_; }
+  LabelTable& labels() { return labels_->table(); }
   /// Brings that panel to the front.
-  LabelsPanel& show_labels();
-  /// The dock that holds the panel of this class.
-  QDockWidget& panel_of(const QMetaObject& kind) const;
-  void bring_forward(const QMetaObject& kind) const;
+  LabelTable& show_labels();
+  /// By the name that it is stored under.
+  QDockWidget& named(const char* name) const;
+  void bring_forward(const char* name) const;
   /// Hides the panels and toolbars, which an empty window has no use for, or brings back those that were showing.
   void put_away(bool away);
   /// Qt's own record of their places. While they are put away, it is that of before.

@@ -35,9 +35,14 @@ void add_waveform_menu(QMenu* menu, const WindowParts& parts);
 void add_analysis_feature(const WindowParts& parts);
 void add_sound_feature(const WindowParts& parts);
 void add_label_feature(const WindowParts& parts);
+void add_measure_feature(const WindowParts& parts);
 void add_panel_feature(const WindowParts& parts);
 /// Last, since it lists the others' keys.
 void add_help_feature(const WindowParts& parts);
+
+/// For a CSV file, beside the recording unless the user chooses otherwise.
+void ask_table_path(const WindowParts& parts, const QString& title, const QString& suffix,
+                    const std::function<void(const std::filesystem::path&)>& chosen);
 
 /// Features are not classes, so they share this one translation context.
 inline QString tr(const char* text) { return QObject::tr(text); }

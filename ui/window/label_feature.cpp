@@ -15,19 +15,59 @@ void add_editing(QMenu* menu, const WindowParts& parts) {
   Actions& actions = parts.actions;
   const auto rename = [&docks = parts.docks] { docks.show_labels().rename_chosen(); };
   QObject::connect(parts.canvas.findChild<Gestures*>(), &Gestures::rename_requested, menu, rename);
-  QObject::connect(&parts.docks.labels(), &LabelsPanel::editing_finished, &parts.canvas,
+  QObject::connect(&parts.docks.labels(), &LabelTable::editing_finished, &parts.canvas,
                    qOverload<>(&QWidget::setFocus));
 
   QAction* label = actions.add(menu, tr("Label the selection or cursor"), tr("Ctrl+B"), [&labelling, rename] {
     if (labelling.label_selection()) rename();
   });
   actions.add(menu, tr("Rename the label"), Qt::Key_F2, rename);
-  actions.add(menu, tr("Delete the label"), Qt::Key_Delete, [&labelling] { labelling.remove_chosen(); });
+  actions.add(menu, tr("Delete the label"), Qt::Key_Delete,
+              [&docks = parts.docks] { docks.labels().remove_selected(); });
   parts.tools.add_button(label, "label", tr("Label"), tr("Label the selection or the cursor"));
   parts.picture_menu.addSeparator();
   parts.picture_menu.addActions(menu->actions());
   actions.add(menu, tr("Next label"), Qt::Key_N, [&labelling] { labelling.step(1); });
   actions.add(menu, tr("Previous label"), tr("Shift+N"), [&labelling] { labelling.step(-1); });
+}
+
+/// While something is selected, the keys that the user has bound to names come before all others on the picture.
+class NameKeys final : public QObject {
+ public:
+  NameKeys(Context& context, QWidget& canvas) : QObject(&canvas), context_(context) { canvas.installEventFilter(this); }
+
+ private:
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) return false;
+    const auto* const key = static_cast<QKeyEvent*>(event);
+    const auto& names = context_.preferences.get().name_keys;
+    const auto found = names.find(key->text().toStdString());
+    if (found == names.end() || !context_.state().selection ||
+        key->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier))
+      return false;
+    if (event->type() == QEvent::KeyPress) context_.labelling.name_selection(found->second);
+    event->accept();
+    return true;
+  }
+
+  Context& context_;
+};
+
+void add_name_keys(QMenu* menu, const WindowParts& parts) {
+  new NameKeys(parts.context, parts.canvas);
+  QMenu* names = menu->addMenu(tr("Label as"));
+  parts.picture_menu.addMenu(names);
+  QAction* edit = parts.actions.add(menu, tr("Keys for names…"), tr("Ctrl+Shift+B"),
+                                    [parts] { make_name_keys_dialog(parts.context, &parts.window)->open(); });
+  QObject::connect(names, &QMenu::aboutToShow, names, [&context = parts.context, names, edit] {
+    names->clear();
+    for (const auto& [key, name] : context.preferences.get().name_keys) {
+      Actions::add_anytime(names, menu_text(name) + '\t' + menu_text(key), {},
+                           [&context, name = name] { context.labelling.name_selection(name); });
+    }
+    names->addSeparator();
+    names->addAction(edit);
+  });
 }
 
 void add_undoing(QMenu* menu, Context& context) {
@@ -81,6 +121,8 @@ void add_tables(QMenu* menu, const WindowParts& parts) {
 void add_label_feature(const WindowParts& parts) {
   QMenu* menu = parts.window.menuBar()->addMenu(tr("&Labels"));
   add_editing(menu, parts);
+  add_name_keys(menu, parts);
+  menu->addSeparator();
   add_undoing(menu, parts.context);
   menu->addSeparator();
   add_tables(menu, parts);

@@ -82,7 +82,7 @@ void MainWindow::add_features() {
                           .guard = guard_,
                           .opener = opener_};
   for (const auto add_feature : {add_file_feature, add_view_feature, add_analysis_feature, add_sound_feature,
-                                 add_label_feature, add_panel_feature, add_help_feature}) {
+                                 add_label_feature, add_measure_feature, add_panel_feature, add_help_feature}) {
     add_feature(parts);
   }
   tools->addSeparator();
@@ -162,7 +162,9 @@ void MainWindow::store_layout() {
   if (const auto& share = context_.state().waveform.share) stored["waveform_share"] = fmt::format("{}", *share);
   stored["geometry"] = saveGeometry().toBase64().toStdString();
   stored["docks"] = docks_.layout().toBase64().toStdString();
-  context_.preferences.update([stored](Preferences& preferences) { preferences.window = stored; });
+  context_.preferences.update([stored](Preferences& preferences) {
+    for (const auto& [name, value] : stored) preferences.window[name] = value;
+  });
 }
 
 }  // namespace hopscope

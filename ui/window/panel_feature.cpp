@@ -19,7 +19,8 @@ void add_panel_feature(const WindowParts& parts) {
   int number = 0;
   for (QDockWidget* dock : parts.docks.all()) {
     // One that is open behind another comes forward before it closes.
-    QAction* action = parts.actions.add(menu, dock->windowTitle(), QString("Ctrl+%1").arg(++number), [dock] {
+    const QString key = ++number <= 10 ? QString("Ctrl+%1").arg(number % 10) : QString();
+    QAction* action = parts.actions.add(menu, dock->windowTitle(), key, [dock] {
       dock->setVisible(dock->visibleRegion().isEmpty());
       dock->raise();
     });

@@ -15,9 +15,13 @@ class Saver : public QObject {
  public:
   /// Runs on the GUI thread, once the file has been written.
   using Done = std::function<void()>;
+  using Writing = std::function<void(const JobControl& job, Warnings& warnings)>;
   enum class Frequencies { all, selected };
 
   explicit Saver(Context& context);
+
+  /// Any file. `writing` runs in the background, so it must own what it uses.
+  void write(const std::filesystem::path& path, const Writing& writing, const Done& done = {});
 
   /// The current view on the page last used. It needs an input, as do the two that copy.
   ExportPlan plan() const;
@@ -56,10 +60,8 @@ class Saver : public QObject {
  private:
   /// Returns what to do back on the GUI thread.
   using Work = std::function<Done(const JobControl& job, Warnings& warnings)>;
-  using Writing = std::function<void(const JobControl& job, Warnings& warnings)>;
 
   void run(const QString& title, const Work& work);
-  void write(const std::filesystem::path& path, const Writing& writing, const Done& done = {});
   void write_excerpt(Excerpt excerpt, const std::filesystem::path& path, const Done& done);
 
   Context& context_;

@@ -41,6 +41,7 @@ StatusBar::StatusBar(Context& context)
 
   connect(&context.readings, &Readings::pointer_read, this, &StatusBar::show_readout);
   connect(&context.readings, &Readings::selection_measured, this, &StatusBar::show_readout);
+  context.workspace.on_change(Aspect::input, this, [this] { show_readout(); });
   connect(&context.messages, &Messages::remarked, this,
           [this](const QString& sentence) { showMessage(sentence, remark_ms); });
   connect(&context.pictures, &PictureModel::pictures_changed, this, &StatusBar::show_path);
@@ -77,7 +78,7 @@ void StatusBar::show_readout() {
       parts.front() =
           QString::fromStdString(moment.text().substr(0, 10) + ' ' + format_clock(moment.seconds_of_day, decimals));
     }
-    const QString unit = spot.minus ? tr("dB, B − A") : unit_label(spot.analysis.unit);
+    const QString unit = spot.minus ? tr("dB, B − A") : spot.scale().label();
     if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
     if (is_in_gap(*spot.signal.recording, spot.seconds)) parts << tr("no recording");
   }
@@ -85,7 +86,8 @@ void StatusBar::show_readout() {
     parts << tr("Selection: %1 × %2, peak %3")
                  .arg(QString::fromStdString(format_duration(measured->box.duration_s())),
                       QString::fromStdString(format_bandwidth(measured->box.high_hz - measured->box.low_hz)),
-                      peak_text(measured->peak, context_.state().side().analysis.unit, context_.state().appearance));
+                      peak_text(measured->peak, {context_.state().side().analysis.unit, context_.state().calibration()},
+                                context_.state().appearance));
   }
   readout_->setText(parts.join("      "));
 }

@@ -70,9 +70,9 @@ void add_file_steps(QMenu* menu, const WindowParts& parts) {
 
   QObject::connect(&parts.context.loader, &Loader::opened, files, [parts](const Input& input) {
     const Timeline* timeline = timeline_of(input);
-    if (timeline == nullptr || !parts.docks.panel_of(FilesPanel::staticMetaObject).isHidden()) return;
-    if (timeline->start()) parts.docks.panel_of(DaysPanel::staticMetaObject).show();
-    parts.docks.bring_forward(FilesPanel::staticMetaObject);
+    if (timeline == nullptr || !parts.docks.named("files").isHidden()) return;
+    if (timeline->start()) parts.docks.named("days").show();
+    parts.docks.bring_forward("files");
   });
 }
 

@@ -1,4 +1,4 @@
-#include "engine/timeline/frame_runs.hpp"
+#include "engine/render/frame_runs.hpp"
 
 #include <algorithm>
 #include <map>
@@ -11,14 +11,14 @@ namespace {
 /// Equally long pieces of a signal, one after another.
 class Pieces final : public Recording {
  public:
-  Pieces(Signal signal, std::vector<std::int64_t> starts, std::int64_t piece_samples, std::int64_t pitch_samples)
+  Pieces(Signal signal, std::vector<FrameRun> runs, std::int64_t piece_samples, std::int64_t pitch_samples)
       : Recording(signal.rate_hz(), 1),
         signal_(std::move(signal)),
-        starts_(std::move(starts)),
+        runs_(std::move(runs)),
         piece_(piece_samples),
         pitch_(pitch_samples) {}
 
-  std::int64_t length() const override { return std::ssize(starts_) * pitch_; }
+  std::int64_t length() const override { return std::ssize(runs_) * pitch_; }
   bool is_read_once() const override { return true; }
   bool is_int16() const override { return signal_.is_int16(); }
 
@@ -34,16 +34,18 @@ class Pieces final : public Recording {
   void read_pieces(Range range, Sample* out, Read read_signal) const {
     for (auto index = range.begin / pitch_; index * pitch_ < range.end; ++index) {
       const Range own = range.within({index * pitch_, (index + 1) * pitch_});
-      const std::int64_t shift = starts_[index] - index * pitch_;
-      const Range source =
-          Range{own.begin + shift, own.end + shift}.within({0, std::min(signal_.length, starts_[index] + piece_)});
+      const FrameRun& run = runs_[index];
+      const std::int64_t shift = run.first_sample - index * pitch_;
+      const Range source = Range{own.begin + shift, own.end + shift}
+                               .within({0, std::min(signal_.length, run.first_sample + piece_)})
+                               .within(run.heard);
       if (source.size() != own.size()) std::fill_n(out + (own.begin - range.begin), own.size(), Sample{0});
       if (!source.empty()) read_signal(source, out + (source.begin - shift - range.begin));
     }
   }
 
   Signal signal_;
-  std::vector<std::int64_t> starts_;
+  std::vector<FrameRun> runs_;
   std::int64_t piece_;
   std::int64_t pitch_;
 };
@@ -57,28 +59,29 @@ std::vector<float> pool_runs(Backend& backend, const Signal& signal, const Analy
 
   const std::size_t bins = analysis.bins();
   std::vector<float> columns(runs.size() * bins);
-  std::vector<float> pooled;
   for (const auto& [frames, members] : by_length) {
     const std::int64_t hop = frames == 1 ? analysis.size : analysis.nominal_hop();
     const std::int64_t piece_samples = (frames - 1) * hop + analysis.size;
     const std::int64_t pitch_frames = ceil_div(piece_samples, hop);
-    std::vector<std::int64_t> starts;
-    for (const std::size_t index : members) starts.push_back(runs[index].first_sample);
+    std::vector<FrameRun> alike;
+    alike.reserve(members.size());
+    for (const std::size_t index : members) alike.push_back(runs[index]);
 
     Analysis uncentred = analysis;
     uncentred.centered = false;
     ColumnJob job =
-        frame_job(Signal::of(std::make_shared<Pieces>(signal, std::move(starts), piece_samples, pitch_frames * hop)),
+        frame_job(Signal::of(std::make_shared<Pieces>(signal, std::move(alike), piece_samples, pitch_frames * hop)),
                   uncentred, hop, stop);
     job.grid = {
         .step = static_cast<double>(pitch_frames), .frames_per_column = frames, .frame_count = job.frames.count};
 
-    pooled.resize(members.size() * bins);
-    const auto buffer = backend.allocate(pooled.size(), Backend::Contents::undefined);
+    const auto buffer = backend.allocate(members.size() * bins, Backend::Contents::undefined);
     backend.analyse(job, {0, std::ssize(members)}, *buffer, 0, stop);
-    buffer->read(0, pooled);
-    for (std::size_t member = 0; member < members.size(); ++member)
-      std::copy_n(&pooled[member * bins], bins, &columns[members[member] * bins]);
+    // Neighbours are fetched together, since each fetch from a GPU is a wait.
+    for (std::size_t first = 0, end = 0; first < members.size(); first = end) {
+      while (end < members.size() && members[end] - members[first] == end - first) ++end;
+      buffer->read(first * bins, std::span(columns).subspan(members[first] * bins, (end - first) * bins));
+    }
   }
   return columns;
 }

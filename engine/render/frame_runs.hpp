@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "engine/render/backend.hpp"
 
 namespace hopscope {
@@ -8,6 +10,7 @@ namespace hopscope {
 struct FrameRun {
   std::int64_t first_sample = 0;
   std::int64_t frames = 0;
+  Range heard = {0, std::numeric_limits<std::int64_t>::max()};  ///< Samples outside these count as zero.
 };
 
 /// Pools each run into a column, [run][bin]. Runs of one length are laid end to end for the back end, so that

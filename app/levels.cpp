@@ -1,0 +1,84 @@
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/many_inputs.hpp"
+#include "app/options.hpp"
+#include "engine/base/output_file.hpp"
+#include "engine/base/parallel.hpp"
+#include "engine/base/quantity.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "engine/reports/levels_table.hpp"
+
+namespace hopscope {
+namespace {
+
+/// All but what depends on the input.
+LevelsRequest read_request(const CommandLine& line) {
+  LevelsRequest request{.band_set = parse_enum<BandSet>(line.get("bands").value_or("broadband"), "--bands"),
+                        .weighting = parse_enum<Weighting>(line.get("weighting").value_or("Z"), "--weighting"),
+                        .percents = parse_percents(line.get("percentiles").value_or(""))};
+  if (const auto every = line.get("every"))
+    request.every_s = parse_quantity(*every, Quantity::time, "--every", 1e-6, 1e9);
+  return request;
+}
+
+/// With the usual frames as words, so that --overlap and --fft-size count from them.
+SettingsChoice with_usual_frames(SettingsChoice choice, LevelsRequest request, const Input& input) {
+  request.signal = Signal::of(input.recording);
+  request.use_usual_frames();
+  if (!choice.gives_size()) choice.words["size"] = std::to_string(request.analysis.size);
+  if (!choice.words.contains("hop")) choice.words.try_emplace("overlap", "50%");
+  return choice;
+}
+
+}  // namespace
+
+int run_levels(const Words& words) {
+  CommandLine line(
+      "hopscope levels INPUT... -o OUT.csv [--bands NAME] [--every SECONDS] [OPTIONS]",
+      "Write sound levels, a row for each interval and band. The window is a second unless --size is given.");
+  line.output("A CSV table");
+  line.option("bands", "NAME", "broadband (default), octave, third-octave or millidecade");
+  line.option("every", "SECONDS", "The length of an interval (default: all of the input)");
+  line.option("weighting", "NAME", "A, C, or Z for none (default)");
+  line.option("percentiles", "A,B,...", "Also the levels that so many per cent of the frames stay under");
+  add_setting_options(line);
+  add_input_options(line);
+  if (!line.parse(words)) return 0;
+  const Stopwatch clock;
+  const auto stop = stop_on_interrupt();
+  refuse_picture_options(line, "levels");
+  const LevelsRequest like = read_request(line);
+  const auto choice = read_settings(line);
+  Engine engine(read_backend(line));
+  engine.for_work(0);
+  const ManyInputs inputs(line, stop);
+  inputs.refuse_overwriting(*line.get("output"));
+  OutputFile output(*line.get("output"));
+  output.append(levels_header(like.percents));
+
+  const int status = inputs.run([&](const Input& input, const Progress& progress) -> ManyInputs::Finish {
+    const Settings settings = settings_for(with_usual_frames(with_clock_range(choice, line, input), like, input),
+                                           input.recording, engine, stop);
+    if (settings.analysis != settings.analysis.plain())
+      throw UsageError("'levels' always uses the plain STFT, so it takes no other --method.");
+    LevelsRequest request = like;
+    request.signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
+    request.analysis = settings.analysis;
+    request.box = settings.view;
+    request.response = response_of(input.spec.calibration);
+
+    const bool is_alone = available_threads() == core_count();
+    const auto held = std::make_shared<std::string>();
+    const auto write = [&](std::string_view rows) {
+      if (is_alone) return output.append(rows);
+      held->append(rows);
+    };
+    write_levels(*engine.for_work(request.estimate_ms(*engine.cpu())), input, request, write, stop, progress);
+    return [&output, held] { output.append(*held); };
+  });
+  output.commit();
+  if (line.has("timing")) print_timing(engine.best()->name(), {}, {{"total", clock.elapsed_ms()}});
+  return status;
+}
+
+}  // namespace hopscope

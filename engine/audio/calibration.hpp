@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "engine/base/text.hpp"
+
+namespace hopscope {
+
+/// By how much a recorder is more sensitive than its calibration says, against frequency. Without points it is flat.
+struct Response {
+  struct Point {
+    double hz = 0;
+    double db = 0;
+    bool operator==(const Point&) const = default;
+  };
+  std::vector<Point> points;  ///< By rising frequency.
+
+  /// Straight between the points, and level beyond them.
+  double db_at(double hz) const;
+  /// The factor on power that undoes it.
+  double correction_at(double hz) const;
+
+  bool operator==(const Response&) const = default;
+};
+
+enum class Reference { air, water };
+template <>
+struct EnumNames<Reference> {
+  static constexpr std::array names{"20uPa", "1uPa"};
+};
+
+/// What turns sample values into sound pressure.
+struct Calibration {
+  static constexpr double max_offset_db = 250;
+
+  double offset_db = 0;  ///< Added to 10 log10 of a mean square.
+  Reference reference = Reference::air;
+  Response response;
+  std::map<std::string, std::string> words;  ///< The options that it was made from.
+
+  /// "dB re 20 µPa".
+  const char* unit() const { return reference == Reference::air ? "dB re 20 µPa" : "dB re 1 µPa"; }
+};
+
+/// Null where levels are relative to full scale.
+using SharedCalibration = std::shared_ptr<const Calibration>;
+
+inline Response response_of(const SharedCalibration& calibration) {
+  return calibration ? calibration->response : Response();
+}
+inline double offset_db_of(const SharedCalibration& calibration) { return calibration ? calibration->offset_db : 0; }
+/// The unit of mean squares.
+inline const char* level_unit_of(const SharedCalibration& calibration) {
+  return calibration ? calibration->unit() : "dB re FS";
+}
+
+}  // namespace hopscope

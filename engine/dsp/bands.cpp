@@ -1,0 +1,61 @@
+#include "engine/dsp/bands.hpp"
+
+#include <cmath>
+
+namespace hopscope {
+namespace {
+
+/// Bands that are so many tenths of a decade wide, with one centred on 1 kHz.
+std::vector<LevelBand> decade_bands(int tenths, double nyquist_hz, double hz_per_bin) {
+  constexpr int lowest_tenth = -60;  // 1 mHz.
+  std::vector<LevelBand> bands;
+  for (int tenth = lowest_tenth;; tenth += tenths) {
+    const auto hz_at = [&](double offset) { return std::pow(10, 3 + (tenth + offset * tenths) / 10); };
+    const LevelBand band{hz_at(0), hz_at(-0.5), hz_at(0.5)};
+    if (band.high_hz > nyquist_hz) return bands;
+    if (band.high_hz - band.low_hz >= 2 * hz_per_bin) bands.push_back(band);
+  }
+}
+
+/// Bands of 1 Hz for as long as millidecades would be narrower.
+std::vector<LevelBand> hybrid_millidecades(double nyquist_hz) {
+  constexpr int last_whole_hz = 434;
+  constexpr int first_millidecade = 2638;
+  const auto edge_hz = [](double number) { return std::pow(10, number / 1000); };
+  std::vector<LevelBand> bands;
+  for (int hz = 0; hz <= last_whole_hz && hz - 0.5 < nyquist_hz; ++hz)
+    bands.push_back({1.0 * hz, std::max(0.0, hz - 0.5), hz == last_whole_hz ? edge_hz(first_millidecade) : hz + 0.5});
+  for (int number = first_millidecade; edge_hz(number) < nyquist_hz; ++number)
+    bands.push_back({edge_hz(number + 0.5), edge_hz(number), edge_hz(number + 1)});
+  bands.back().high_hz = nyquist_hz;
+  return bands;
+}
+
+double unscaled_gain(Weighting weighting, double hz) {
+  const auto high_pass = [&](double pole_hz) { return hz * hz / (hz * hz + pole_hz * pole_hz); };
+  const double c_gain = std::pow(high_pass(20.598997) * (1 - high_pass(12194.217)), 2);
+  return weighting == Weighting::c ? c_gain : c_gain * high_pass(107.65265) * high_pass(737.86223);
+}
+
+}  // namespace
+
+std::vector<LevelBand> level_bands(BandSet set, double low_hz, double high_hz, double nyquist_hz, double hz_per_bin) {
+  std::vector<LevelBand> bands;
+  if (set == BandSet::broadband) {
+    if (low_hz < std::min(high_hz, nyquist_hz)) bands.push_back({NAN, low_hz, std::min(high_hz, nyquist_hz)});
+    return bands;
+  }
+  bands = set == BandSet::millidecade ? hybrid_millidecades(nyquist_hz)
+                                      : decade_bands(set == BandSet::octave ? 3 : 1, nyquist_hz, hz_per_bin);
+  std::erase_if(bands, [&](const LevelBand& band) {
+    constexpr double rounding = 1e-9;
+    return band.center_hz < low_hz * (1 - rounding) || std::min(band.center_hz, nyquist_hz) > high_hz * (1 + rounding);
+  });
+  return bands;
+}
+
+double weighting_gain(Weighting weighting, double hz) {
+  return weighting == Weighting::z ? 1 : unscaled_gain(weighting, hz) / unscaled_gain(weighting, 1000);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,66 @@
+#include "engine/measure/sample_figures.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "engine/base/parallel.hpp"
+
+namespace hopscope {
+namespace {
+
+constexpr std::int64_t most_blocks = 1 << 18;
+constexpr std::int64_t read_samples = 1 << 16;
+
+/// The bits of positive floats are in their order, and integers are quicker to compare.
+float largest_of(std::span<const float> samples) {
+  std::int32_t most = 0;
+  for (const float sample : samples) most = std::max(most, std::bit_cast<std::int32_t>(std::abs(sample)));
+  return std::bit_cast<float>(most);
+}
+
+}  // namespace
+
+SampleFigures SampleFigures::of(const Signal& signal, Range samples, std::int64_t block_samples,
+                                const std::stop_token& stop) {
+  const std::int64_t block = std::max(block_samples, ceil_div(samples.size(), most_blocks));
+  SampleFigures figures{.block_samples = block, .block_energy = std::vector<float>(ceil_div(samples.size(), block))};
+  const SharedGaps gaps = signal.recording->gaps();
+  std::mutex mutex;
+
+  const auto add = [&](Range part, std::vector<float>& values) {
+    throw_if_stopped(stop);
+    values.resize(part.size());
+    signal.read(part, values.data());
+    auto index = (part.begin - samples.begin) / block;
+    for (auto at = part.begin; at < part.end; ++index) {
+      const std::int64_t end = std::min(part.end, samples.begin + (index + 1) * block);
+      const float* const first = &values[at - part.begin];
+      figures.block_energy[index] += std::transform_reduce(first, first + (end - at), first, 0.0F);
+      at = end;
+    }
+
+    const float largest = largest_of(values);
+    const auto is_clipped = [](float sample) { return std::abs(sample) >= clipping_level; };
+    const auto clipped = is_clipped(largest) ? std::ranges::count_if(values, is_clipped) : 0;
+    const std::scoped_lock lock(mutex);
+    figures.largest = std::max(figures.largest, largest);
+    figures.clipped += clipped;
+  };
+
+  // No two tasks share a block.
+  const std::int64_t task_samples = ceil_div(4 * read_samples, block) * block;
+  parallel_for(ceil_div(samples.size(), task_samples), [&](std::int64_t task, int /*worker*/) {
+    const Range own = samples.within({samples.begin + task * task_samples, samples.begin + (task + 1) * task_samples});
+    std::vector<float> values;
+    for (const Range stretch : gaps->stretches(own, signal.length)) {
+      const Range recorded = stretch.within(own);
+      for (auto at = recorded.begin; at < recorded.end; at += read_samples)
+        add(recorded.within({at, at + read_samples}), values);
+    }
+  });
+  return figures;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/measure/measurement.hpp"
+
+namespace hopscope {
+
+/// What a box says about the sound in it, as opposed to the box. docs/numbers.md defines each. NaN is "no value".
+struct SoundFigures : Measurement {
+  static constexpr std::array percents{5, 25, 50, 75, 95};
+  using Percentiles = std::array<double, percents.size()>;
+
+  Percentiles energy_hz{NAN, NAN, NAN, NAN, NAN};  ///< Below which those shares of the energy lie.
+  Percentiles energy_s{NAN, NAN, NAN, NAN, NAN};
+  double start_hz = NAN;
+  double end_hz = NAN;
+  double snr_db = NAN;
+  double entropy_bits = NAN;
+  double thd_percent = NAN;
+  std::int64_t clipped_samples = 0;
+  // These two lack only a calibration's offset.
+  double rms_db = NAN;
+  double sample_peak_db = NAN;
+};
+
+/// The response corrects rms_db alone. Throws as measure does.
+SoundFigures measure_sound(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
+                           const Response& response = {}, const std::stop_token& stop = {},
+                           const Progress& progress = {});
+
+/// Between the bins, by a parabola through the levels of the strongest among `bins` and its neighbours.
+double strongest_bin(std::span<const float> power, Range bins);
+
+}  // namespace hopscope

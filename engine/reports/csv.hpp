@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+namespace hopscope {
+
+/// A CSV table in the making, for R, pandas and spreadsheets alike.
+class CsvText {
+ public:
+  /// Quoted where need be, and never a formula.
+  CsvText& text(std::string_view cell);
+  /// Empty for NaN.
+  CsvText& number(double value, int decimals);
+  void end_row();
+
+  /// What has been written since the last call.
+  std::string take();
+
+ private:
+  std::string text_;
+};
+
+}  // namespace hopscope

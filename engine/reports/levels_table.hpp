@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/audio/input.hpp"
+#include "engine/measure/band_levels.hpp"
+
+namespace hopscope {
+
+/// From "10,50,90"; none from an empty text. Throws UsageError.
+std::vector<double> parse_percents(std::string_view text);
+
+std::string levels_header(const std::vector<double>& percents);
+/// Passes on a row for each interval and band, in pieces. Throws as scan_levels does.
+void write_levels(Backend& backend, const Input& input, const LevelsRequest& request,
+                  const std::function<void(std::string_view rows)>& write, const std::stop_token& stop,
+                  const Progress& progress = {});
+
+}  // namespace hopscope

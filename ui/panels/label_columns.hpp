@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QVariant>
+
+#include "engine/reports/figure_fields.hpp"
+#include "ui/model/context.hpp"
+
+namespace hopscope {
+
+/// One column of the label table: what it is called, and how its cells are read and changed.
+struct LabelColumn {
+  enum class Kind { text, start, end, low, high, channel, own, file, clock, interval, measured };
+
+  Kind kind = Kind::text;
+  std::string name = {};  ///< The user's own, or that in a CSV.
+
+  /// The label's six, the user's own, and then those of these names that are worked out.
+  static std::vector<LabelColumn> all(const LabelColumns& own, const std::vector<std::string>& derived);
+  /// All that can be worked out.
+  static std::vector<LabelColumn> derivable();
+
+  bool is_editable() const { return kind <= Kind::own; }
+  bool is_number() const {
+    return kind != Kind::text && kind != Kind::own && kind != Kind::file && kind != Kind::clock;
+  }
+  QString title(const SharedCalibration& calibration) const;
+  /// A number or a text; nothing where there is none yet. It knows nothing of intervals.
+  QVariant value(const LabelEntry& entry, const Context& context) const;
+  QString text_of(const QVariant& value) const;
+  /// False, with the label spoilt, where the value does not fit there.
+  bool set(Label& label, const QString& value) const;
+
+  bool operator==(const LabelColumn&) const = default;
+};
+
+}  // namespace hopscope
