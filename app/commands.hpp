@@ -15,6 +15,8 @@ int run_spectrum(const Words& words);
 int run_info(const Words& words);
 int run_measure(const Words& words);
 int run_levels(const Words& words);
+int run_find(const Words& words);
+int run_detect(const Words& words);
 int run_labels(const Words& words);
 int run_index(const Words& words);
 int run_synth(const Words& words);

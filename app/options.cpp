@@ -14,6 +14,7 @@
 #include "engine/labels/recording_rows.hpp"
 #include "engine/measure/sharpness.hpp"
 #include "engine/reports/response_table.hpp"
+#include "engine/search/matcher.hpp"
 #include "engine/settings/calibration_words.hpp"
 #include "engine/settings/notes.hpp"
 #include "engine/settings/option_table.hpp"
@@ -224,7 +225,8 @@ void add_setting_options(CommandLine& line) {
 
 SettingsChoice read_settings(const CommandLine& line) {
   SettingsChoice choice;
-  if (line.has("time") && (line.has("from") || line.has("to")))
+  // With --like, --time is the example's.
+  if (line.has("time") && !line.has("like") && (line.has("from") || line.has("to")))
     throw UsageError("Give --time, or --from and --to, but not both.");
   for (const auto& option : setting_options()) {
     if (const auto value = line.get(option.name)) choice.words[option.name] = *value;
@@ -282,6 +284,7 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "bands") return words(EnumNames<BandSet>::names);
   if (option == "weighting") return words(EnumNames<Weighting>::names);
   if (option == "reference") return words(EnumNames<Reference>::names);
+  if (option == "match") return words(EnumNames<Matching>::names);
   if (option == "gaps") return words(gap_choices);
   if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
   if (option == "raw-format") return words(raw_format_names());

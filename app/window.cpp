@@ -23,6 +23,8 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   info INPUT               format, length, tags and warnings
   measure INPUT...         the numbers of a box, or of each label
   levels INPUT... -o OUT   sound levels in bands over time (.csv)
+  find INPUT... -o HITS    sounds like an example
+  detect INPUT... -o HITS  events in a band
   labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven or CSV
   index INPUT...           summarise folders ahead of time, for timelines
   synth SIGNAL -o OUT      write a generated signal (.wav .flac)

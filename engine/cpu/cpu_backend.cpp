@@ -9,6 +9,7 @@
 #include "engine/base/parallel.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/column_method.hpp"
+#include "engine/cpu/match_ops.hpp"
 #include "engine/cpu/picture_ops.hpp"
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/render/picture.hpp"
@@ -86,6 +87,13 @@ class CpuBackend final : public Backend {
   }
   std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) override {
     return cpu::sum_cells(job, columns.host_data());
+  }
+
+  void describe(const FeatureJob& job, const Buffer& columns, Buffer& features) override {
+    cpu::describe(job, columns.host_data(), floats_of(features));
+  }
+  std::vector<ScorePeak> correlate(const CorrelationJob& job, const Buffer& features) override {
+    return cpu::correlate(job, features.host_data());
   }
 
   std::unique_ptr<TextureLink> link_texture(unsigned /*texture*/) override {

@@ -1,8 +1,11 @@
+#include <algorithm>
+#include <bit>
 #include <mutex>
 
 #include "cuda_interface.hpp"
 #include "engine/cuda/analyser.hpp"
 #include "engine/cuda/device_buffer.hpp"
+#include "engine/cuda/match_kernels.hpp"
 
 namespace hopscope::cuda {
 namespace {
@@ -124,6 +127,36 @@ class CudaBackend final : public Backend {
                     on_device, *stream_);
     fetch(on_device, std::span(sums));
     return sums;
+  }
+
+  void describe(const FeatureJob& job, const Buffer& columns, Buffer& features) override {
+    const std::scoped_lock lock(composing_);
+    FeatureJob on_device = job;
+    on_device.rows = sent(job.rows, rows_);
+    on_device.weights = sent(job.weights, shares_);
+    if (!job.blocks.empty()) on_device.blocks = sent(job.blocks, across_);
+    const DeviceBuffer scratch(job.blocks.empty() ? 1 : job.rows.size() * job.pitch(), stream_);
+    cuda::describe(on_device, DeviceBuffer::floats_of(columns), DeviceBuffer::floats_of(scratch),
+                   DeviceBuffer::floats_of(features), *stream_);
+  }
+
+  std::vector<ScorePeak> correlate(const CorrelationJob& job, const Buffer& features) override {
+    if (job.positions.empty()) return {};
+    const std::scoped_lock lock(composing_);
+    CorrelationJob on_device = job;
+    on_device.patterns = sent(job.patterns, shares_);
+    on_device.positions = sent(job.positions, across_);
+    const DeviceBuffer scratch(3 * job.pitch, stream_);
+    const PeakList found{.count = reinterpret_cast<int*>(cleared_counts()),
+                         .peaks = results_.reserve<ScorePeak>(std::bit_ceil(job.columns / 2 + job.positions.size()))};
+    cuda::correlate(on_device, DeviceBuffer::floats_of(features), DeviceBuffer::floats_of(scratch), found, *stream_);
+
+    int count = 0;
+    fetch<int>(found.count, {&count, 1});
+    std::vector<ScorePeak> peaks(count);
+    if (count > 0) fetch<ScorePeak>(found.peaks, peaks);
+    std::ranges::sort(peaks, {}, &ScorePeak::position);
+    return peaks;
   }
 
   void prepare(const std::stop_token& stop) override {

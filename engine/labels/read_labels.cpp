@@ -48,7 +48,7 @@ std::optional<Place> find_row(RowReader rows, bool (*fits)(const Row&), int befo
     throw_if_stopped(stop);
     if (row->line >= before_line) break;
     if (fits(*row)) return Place{rows, ahead, *row, above};
-    above = std::move(row);
+    above.swap(row);
   }
   return std::nullopt;
 }

@@ -145,7 +145,8 @@ struct RowsByFile::Index {
 };
 
 RowsByFile::RowsByFile(LabelSet set) {
-  Index index{.files = NamedFiles(set), .set = std::move(set)};
+  Index index{.files = NamedFiles(set)};
+  index.set = std::move(set);
   for (std::size_t row = 0; row < index.set.labels.size(); ++row)
     index.rows.emplace(file_of(index.set.labels[row]), row);
   index_ = std::make_shared<const Index>(std::move(index));

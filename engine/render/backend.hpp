@@ -11,6 +11,7 @@
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/reassignment.hpp"
 #include "engine/dsp/tapers.hpp"
+#include "engine/render/match_jobs.hpp"
 #include "engine/render/picture_jobs.hpp"
 
 namespace hopscope {
@@ -72,9 +73,9 @@ class TextureLink {
   virtual void write(const Buffer& picture, int width, int height) = 0;
 };
 
-/// The CPU or a GPU. Any thread may call. Each call sees the results of those before it, and all but `compose` have
-/// finished their work when they return.
-/// Failures of the device throw BackendError, a lack of its memory OutOfMemory, and stop requests Cancelled.
+/// The CPU or a GPU. Any thread may call. Each call sees the results of those before it, and all but `compose` and
+/// `describe` have finished their work when they return. Failures of the device throw BackendError, a lack of its
+/// memory OutOfMemory, and stop requests Cancelled.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -105,6 +106,11 @@ class Backend {
   virtual LevelHistogram subtract(Buffer& picture, const Buffer& other, std::size_t pixels, float counted_from_db) = 0;
   /// Laid out [span of columns][span of bins]. The spans of bins must rise.
   virtual std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) = 0;
+
+  /// `features` has room for the job's rows, each a pitch long.
+  virtual void describe(const FeatureJob& job, const Buffer& columns, Buffer& features) = 0;
+  /// By rising position.
+  virtual std::vector<ScorePeak> correlate(const CorrelationJob& job, const Buffer& features) = 0;
 
   /// Makes in advance what the size slider's stops need. It may run while other threads analyse.
   virtual void prepare(const std::stop_token& /*stop*/) {}

@@ -1,6 +1,7 @@
 #include "engine/render/drawing.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/dsp/contrast.hpp"

@@ -3,54 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/audio/splice.hpp"
 #include "engine/render/layers.hpp"
 
 namespace hopscope {
-namespace {
-
-/// Equally long pieces of a signal, one after another.
-class Pieces final : public Recording {
- public:
-  Pieces(Signal signal, std::vector<FrameRun> runs, std::int64_t piece_samples, std::int64_t pitch_samples)
-      : Recording(signal.rate_hz(), 1),
-        signal_(std::move(signal)),
-        runs_(std::move(runs)),
-        piece_(piece_samples),
-        pitch_(pitch_samples) {}
-
-  std::int64_t length() const override { return std::ssize(runs_) * pitch_; }
-  bool is_read_once() const override { return true; }
-  bool is_int16() const override { return signal_.is_int16(); }
-
-  void read(Range range, float* out) const override {
-    read_pieces(range, out, [this](Range part, float* to) { signal_.read(part, to); });
-  }
-  void read_int16(Range range, std::int16_t* out) const override {
-    read_pieces(range, out, [this](Range part, std::int16_t* to) { signal_.read_int16(part, to); });
-  }
-
- private:
-  template <class Sample, class Read>
-  void read_pieces(Range range, Sample* out, Read read_signal) const {
-    for (auto index = range.begin / pitch_; index * pitch_ < range.end; ++index) {
-      const Range own = range.within({index * pitch_, (index + 1) * pitch_});
-      const FrameRun& run = runs_[index];
-      const std::int64_t shift = run.first_sample - index * pitch_;
-      const Range source = Range{own.begin + shift, own.end + shift}
-                               .within({0, std::min(signal_.length, run.first_sample + piece_)})
-                               .within(run.heard);
-      if (source.size() != own.size()) std::fill_n(out + (own.begin - range.begin), own.size(), Sample{0});
-      if (!source.empty()) read_signal(source, out + (source.begin - shift - range.begin));
-    }
-  }
-
-  Signal signal_;
-  std::vector<FrameRun> runs_;
-  std::int64_t piece_;
-  std::int64_t pitch_;
-};
-
-}  // namespace
 
 std::vector<float> pool_runs(Backend& backend, const Signal& signal, const Analysis& analysis,
                              const std::vector<FrameRun>& runs, const std::stop_token& stop) {
@@ -63,15 +19,18 @@ std::vector<float> pool_runs(Backend& backend, const Signal& signal, const Analy
     const std::int64_t hop = frames == 1 ? analysis.size : analysis.nominal_hop();
     const std::int64_t piece_samples = (frames - 1) * hop + analysis.size;
     const std::int64_t pitch_frames = ceil_div(piece_samples, hop);
-    std::vector<FrameRun> alike;
-    alike.reserve(members.size());
-    for (const std::size_t index : members) alike.push_back(runs[index]);
+    std::vector<SplicePiece> pieces;
+    for (const std::size_t index : members) {
+      const FrameRun& run = runs[index];
+      const Range source = run.heard.within({run.first_sample, run.first_sample + piece_samples});
+      const std::int64_t place = std::ssize(pieces) * pitch_frames * hop;
+      pieces.push_back({source, place + std::min(piece_samples, source.begin - run.first_sample)});
+    }
 
     Analysis uncentred = analysis;
     uncentred.centered = false;
     ColumnJob job =
-        frame_job(Signal::of(std::make_shared<Pieces>(signal, std::move(alike), piece_samples, pitch_frames * hop)),
-                  uncentred, hop, stop);
+        frame_job(splice(signal, std::move(pieces), std::ssize(members) * pitch_frames * hop), uncentred, hop, stop);
     job.grid = {
         .step = static_cast<double>(pitch_frames), .frames_per_column = frames, .frame_count = job.frames.count};
 

@@ -1,6 +1,7 @@
 #include "engine/timeline/clock_range.hpp"
 
 #include <fmt/core.h>
+#include <cmath>
 
 #include "engine/timeline/timeline.hpp"
 

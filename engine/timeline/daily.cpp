@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/dsp/levels.hpp"
 #include "engine/dsp/methods.hpp"

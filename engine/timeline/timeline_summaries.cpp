@@ -1,6 +1,7 @@
 #include "engine/timeline/timeline_summaries.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/dsp/methods.hpp"

@@ -33,6 +33,12 @@ class ForwardingBackend : public Backend {
   std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) override {
     return inner_->sum_cells(job, columns);
   }
+  void describe(const FeatureJob& job, const Buffer& columns, Buffer& features) override {
+    inner_->describe(job, columns, features);
+  }
+  std::vector<ScorePeak> correlate(const CorrelationJob& job, const Buffer& features) override {
+    return inner_->correlate(job, features);
+  }
   std::unique_ptr<TextureLink> link_texture(unsigned texture) override { return inner_->link_texture(texture); }
 
  private:

@@ -137,7 +137,12 @@ TEST_P(Finish, NoControlIsClippedAndNoTextIsFaint) {
     check(window());
   }
 
-  for (const char* keys : {"Ctrl+E", "S", "Ctrl+P", "Shift+K", "F1", "Shift+T", "Shift+C", "Ctrl+Shift+B", "Ctrl+G"}) {
+  workspace().change(select_box, Selection{{0.1, 0.2, 20000, 120000}, {}});
+  key(QKeySequence("Ctrl+F"));
+  EXPECT_GT(check(window()), 20);
+
+  for (const char* keys :
+       {"Ctrl+E", "S", "Ctrl+P", "Shift+K", "F1", "Shift+T", "Shift+C", "Ctrl+Shift+F", "Ctrl+Shift+B", "Ctrl+G"}) {
     canvas().setFocus();
     press(QKeySequence(keys));
     ASSERT_TRUE(wait_until([&] { return dialog() != nullptr; })) << keys;

@@ -50,6 +50,7 @@ Canvas::Canvas(Context& context, QWidget* parent)
     late_paint_.stop();
     surface_->repaint();
   });
+  connect(&context.search, &SearchModel::changed, this, &Canvas::repaint_unless_picture_is_due);
   connect(&context.traces, &TraceModel::rows_changed, this, &Canvas::repaint_unless_picture_is_due);
   connect(&context.readings, &Readings::pointer_moved, this, &Canvas::repaint_unless_picture_is_due);
   connect(&context.readings, &Readings::pointer_read, this, [this] {

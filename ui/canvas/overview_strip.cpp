@@ -3,6 +3,7 @@
 #include <QMouseEvent>
 
 #include "engine/render/stretches.hpp"
+#include "ui/figure/hit_marks.hpp"
 #include "ui/figure/ink.hpp"
 
 namespace hopscope {
@@ -26,6 +27,7 @@ OverviewStrip::OverviewStrip(Context& context, QWidget* parent) : QWidget(parent
 
   context.workspace.on_change(Aspect::view | Aspect::input, this, [this] { update(); });
   connect(&context.pictures, &PictureModel::restyled, this, qOverload<>(&QWidget::update));
+  connect(&context.search, &SearchModel::changed, this, qOverload<>(&QWidget::update));
   connect(&context.traces, &TraceModel::overview_changed, this, [this] {
     setVisible(context_.traces.shows_overview());
     update();
@@ -53,6 +55,14 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
   }
   if (const auto recording = context_.state().side().recording(); recording && recording->has_many_files())
     paint_coverage(ink, *recording);
+  const RowMap whole = map();
+  std::vector<QRect> hits;
+  for_marks(context_.search.marks(), whole.view.start_s, whole.view.end_s, whole.view.duration_s() / whole.rect.width(),
+            [&](const Box& box) {
+              hits.emplace_back(static_cast<int>(whole.x_of(box.start_s)), trace_rect().top() - style.px(6),
+                                style.px(2), style.px(6));
+            });
+  ink.fill(std::move(hits), style.accent);
   paint_view_box(painter);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/canvas/screen_overlays.hpp"
 
+#include "ui/figure/hit_marks.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -18,6 +20,30 @@ class MarkOverlay final : public Overlay {
     if (marks.zoom_box) ink.outline(view.rect_of(*marks.zoom_box), view.row.rect, mark_colour);
     if (marks.playhead_s)
       paint_time_line(ink, view, *marks.playhead_s, view.row.is_picture() ? mark_colour : view.style.ink);
+  }
+
+ private:
+  const Context& context_;
+};
+
+/// A search's hits, as bars under them that leave the labels' boxes to the labels.
+class HitOverlay final : public Overlay {
+ public:
+  explicit HitOverlay(const Context& context) : context_(context) {}
+
+  void paint(Ink& ink, const RowView& view) const override {
+    if (!view.row.is_picture() || view.pane.input->recording != context_.state().side().recording()) return;
+    const Viewport& shown = view.viewport();
+    const QRect& row = view.row.rect;
+    const int thickness = view.style.px(3);
+    std::vector<QRect> bars;
+    for_marks(context_.search.marks(), shown.start_s, shown.end_s, 2 * shown.duration_s() / row.width(),
+              [&](const Box& box) {
+                const QRect rect = view.rect_of(box).toRect();
+                const int top = std::clamp(rect.bottom() + thickness, row.top(), row.bottom() + 1 - thickness);
+                bars.emplace_back(rect.left(), top, std::max(rect.width(), view.style.px(2)), thickness);
+              });
+    ink.fill(std::move(bars), hit_colour);
   }
 
  private:
@@ -52,6 +78,7 @@ class BadgeOverlay final : public Overlay {
 
 Overlays screen_overlays(const Context& context) {
   Overlays overlays = figure_overlays();
+  overlays.push_back(std::make_unique<HitOverlay>(context));
   overlays.push_back(make_selection_overlay(context.workspace));
   overlays.push_back(std::make_unique<MarkOverlay>(context));
   overlays.push_back(make_pointer_overlay(context.readings, context.marks));

@@ -8,6 +8,7 @@
 #include "ui/model/marks.hpp"
 #include "ui/model/preference_store.hpp"
 #include "ui/model/readings.hpp"
+#include "ui/model/search_model.hpp"
 #include "ui/model/sharpness_model.hpp"
 #include "ui/model/summariser.hpp"
 #include "ui/model/trace_model.hpp"
@@ -28,7 +29,9 @@ struct Context {
   Context(Engine& engine, const Storage& storage)
       : engine(engine),
         preferences(storage.preferences_path, activities, messages),
-        labels(workspace, activities, messages, storage.labels) {}
+        labels(workspace, activities, messages, storage.labels),
+        search(workspace, labels, labelling, activities, messages, engine,
+               storage.labels == DocumentStore::Access::read_write) {}
 
   const ViewState& state() const { return workspace.state(); }
 
@@ -51,6 +54,7 @@ struct Context {
   TraceModel traces{workspace, pictures, activities};
   Navigator navigator{workspace, pictures};
   Labelling labelling{workspace, labels, navigator, messages};
+  SearchModel search;
   MarkModel marks;
 };
 

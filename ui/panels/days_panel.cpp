@@ -1,6 +1,7 @@
 #include "ui/panels/days_panel.hpp"
 
 #include "engine/dsp/format.hpp"
+#include "ui/figure/hit_marks.hpp"
 #include "ui/figure/time_axis.hpp"
 
 namespace hopscope {
@@ -28,6 +29,7 @@ DaysPanel::DaysPanel(Context& context) : Panel(120), context_(context) {
 
   connect(&context.pictures, &PictureModel::pictures_changed, this, &Panel::invalidate);
   connect(&context.summariser, &Summariser::advanced, this, &Panel::invalidate);
+  connect(&context.search, &SearchModel::changed, view_, qOverload<>(&QWidget::update));
   const auto repaint_all = [this] {
     painted_ = {};
     invalidate();
@@ -95,6 +97,16 @@ void DaysPanel::paint_view() {
   painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
   painter.drawImage(0, 0, painted_);
   if (!requested_ || plot_.levels.days == 0) return;
+
+  const QRect days = area();
+  std::vector<QRect> hits;
+  const double step_s = requested_->closes_gaps ? 0 : 3 * StartTime::seconds_per_day / days.width();
+  for_marks(context_.search.marks(), 0, requested_->box.end_s, step_s, [&](const Box& box) {
+    const double seconds = since_midnight_s(box.start_s);
+    for (const QRectF& rect : plot_.rects_of(seconds, seconds + 1e-3, days))
+      hits.emplace_back(rect.center().toPoint() - QPoint(1, 1) * style.px(2), QSize(1, 1) * style.px(4));
+  });
+  Ink(painter, style).fill(std::move(hits), hit_colour);
 
   const Viewport& view = context_.state().view;
   if (view.duration_s() >= requested_->box.duration_s()) return;

@@ -31,6 +31,9 @@ struct CalibrationChoice {
 QDialog* make_calibration_dialog(Context& context, QWidget* parent,
                                  const std::function<void(const CalibrationChoice&)>& chosen);
 
+/// It previews on the picture, and so should not be modal. The active side needs an input.
+QDialog* make_detect_dialog(Context& context, QWidget* parent, const std::function<void(const Detector&)>& chosen);
+
 /// Offers the names of the active side's labels, and those that have keys.
 void complete_names(QLineEdit* field, const Context& context);
 QDialog* make_name_keys_dialog(Context& context, QWidget* parent);

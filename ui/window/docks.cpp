@@ -8,6 +8,7 @@
 #include "ui/panels/controls_panel.hpp"
 #include "ui/panels/days_panel.hpp"
 #include "ui/panels/files_panel.hpp"
+#include "ui/panels/hits_panel.hpp"
 #include "ui/panels/inspector_panel.hpp"
 #include "ui/panels/levels_panel.hpp"
 #include "ui/panels/panels.hpp"
@@ -63,6 +64,7 @@ Docks::Docks(QMainWindow& window, Context& context) : window_(window), labels_(n
   add("files", QObject::tr("Files"), new FilesPanel(context), bottom);
   add("days", QObject::tr("Days"), new DaysPanel(context), bottom);
   add("levels", QObject::tr("Levels"), new LevelsPanel(context), bottom);
+  add("hits", QObject::tr("Hits"), new HitsPanel(context), bottom);
 
   offer_side_by_side(inspector_panel->beside_spectrum(), *spectrum, *inspector);
   for (QDockWidget* dock : docks_) dock->setVisible(dock == controls || dock == spectrum);

@@ -81,8 +81,9 @@ void MainWindow::add_features() {
                           .live = live_,
                           .guard = guard_,
                           .opener = opener_};
-  for (const auto add_feature : {add_file_feature, add_view_feature, add_analysis_feature, add_sound_feature,
-                                 add_label_feature, add_measure_feature, add_panel_feature, add_help_feature}) {
+  for (const auto add_feature :
+       {add_file_feature, add_view_feature, add_analysis_feature, add_sound_feature, add_label_feature,
+        add_measure_feature, add_search_feature, add_panel_feature, add_help_feature}) {
     add_feature(parts);
   }
   tools->addSeparator();

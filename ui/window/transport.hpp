@@ -18,6 +18,8 @@ class Transport : public ToolBar {
 
   /// For a menu. The first plays.
   QList<QAction*> switches() const { return {play_, loop_, mute_, normalise_, heterodyne_}; }
+  /// Plays the selection, or from the cursor, whether something is playing or not.
+  void play_afresh() { play(context_.state().cursor.seconds); }
   /// To the next slower speed on the list for -1, or the next faster for 1.
   void change_speed(int direction);
 

@@ -1,0 +1,368 @@
+#include "engine/search/matcher.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/base/limits.hpp"
+#include "engine/dsp/rows.hpp"
+#include "engine/measure/box_frames.hpp"
+
+namespace hopscope {
+namespace {
+
+// The tolerant matcher's pattern has at most about this many cells, each at least two bins by two frames if it can.
+constexpr int usual_rows = 32;
+constexpr int most_usual_columns = 48;
+constexpr int least_cells_to_pair = 16;
+/// How much faster or slower a sound may be.
+constexpr double speed_tolerance = 0.045;
+constexpr std::int64_t most_pattern_cells = 1 << 20;
+constexpr int most_pattern_columns = 8192;
+/// Matches that are nearer than this share of their length are one event.
+constexpr double same_event_share = 0.8;
+
+template <class Value>
+double median_of(std::span<const Example> examples, Value value_of) {
+  std::vector<double> values;
+  for (const Example& example : examples)
+    values.push_back(value_of(cut_to_signal(example.box, example.signal, "The example")));
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+/// The nearest size whose FFT is quick.
+int quick_size_near(double wanted) {
+  const auto is_quick = [](std::int64_t size) {
+    for (const int prime : {2, 3, 5, 7}) {
+      while (size % prime == 0) size /= prime;
+    }
+    return size == 1;
+  };
+  const std::int64_t size = std::clamp<std::int64_t>(std::llround(wanted), limits::min_size, limits::max_size);
+  for (std::int64_t distance = 0;; ++distance) {
+    if (is_quick(size + distance)) return static_cast<int>(size + distance);
+    if (is_quick(size - distance)) return static_cast<int>(size - distance);
+  }
+}
+
+double middle_s(const Match& match) { return (match.box.start_s + match.box.end_s) / 2; }
+
+/// The best first: each takes the place of those that it overlaps. Returns them in order of time.
+std::vector<Match> one_for_each_event(std::vector<Match> matches) {
+  if (matches.empty()) return matches;
+  const auto length_s = [](const Match& match) { return match.box.duration_s(); };
+  const double longest_s = length_s(std::ranges::max(matches, {}, length_s));
+  std::ranges::stable_sort(matches, std::greater(), &Match::score);
+  std::multimap<double, Match> kept;
+  for (const Match& match : matches) {
+    const auto is_same_event = [&](const auto& other) {
+      const Box& box = other.second.box;
+      return std::abs(other.first - middle_s(match)) < same_event_share * std::min(length_s(match), box.duration_s()) &&
+             box.low_hz <= match.box.high_hz && match.box.low_hz <= box.high_hz;
+    };
+    if (std::none_of(kept.lower_bound(middle_s(match) - longest_s), kept.upper_bound(middle_s(match) + longest_s),
+                     is_same_event))
+      kept.emplace(middle_s(match), match);
+  }
+  matches.clear();
+  for (const auto& [middle, match] : kept) matches.push_back(match);
+  return matches;
+}
+
+}  // namespace
+
+/// A model at one signal's rate.
+struct Matcher::Fitted {
+  const Model* model = nullptr;
+  std::vector<FeatureRow> rows = {};
+  std::vector<float> weights = {};
+  int length = 0;
+  std::vector<float> patterns = {};
+
+  /// The features of a batch.
+  std::shared_ptr<Buffer> describe(Backend& backend, const ScanPlan& plan, const ScanBatch& batch,
+                                   const Buffer& power) const {
+    const FeatureJob job{
+        plan.values, batch.columns, rows, weights, plan.uses_own_frames ? std::span<const Range>() : batch.blocks,
+        length};
+    auto plane = backend.allocate(rows.size() * job.pitch(), Backend::Contents::undefined);
+    backend.describe(job, power, *plane);
+    return plane;
+  }
+};
+
+int Matcher::size_for(std::span<const Example> examples) {
+  // As many bins as half-overlapping frames would be a factor of 1. Calls have more detail in frequency than that.
+  constexpr double lean_to_frequency = 3;
+  constexpr double smallest_size = 32;
+  const double window_s = median_of(examples, [](const Box& box) {
+    const double balanced_s = std::sqrt(2 * box.duration_s() / std::max(1e-3, box.high_hz - box.low_hz));
+    return std::min(lean_to_frequency * balanced_s, box.duration_s() / 3);
+  });
+  const double size = std::clamp<double>(window_s * examples.front().signal.rate_hz(), smallest_size, 1 << 16);
+  return 1 << std::lround(std::log2(size));
+}
+
+Matcher::Matcher(Backend& backend, std::span<const Example> examples, const Analysis& analysis, Matching matching,
+                 const std::stop_token& stop)
+    : matching_(matching), analysis_(analysis.plain()), rate_hz_(examples.front().signal.rate_hz()) {
+  if (examples.size() > most_examples) throw UsageError("A search takes at most 200 examples.");
+  validate(analysis_);
+  analysis_.unit = Unit::dbfs;
+  const std::int64_t hop = analysis_.hop = analysis_.nominal_hop();
+  const double frames =
+      median_of(examples, [](const Box& box) { return box.duration_s(); }) * rate_hz_ / static_cast<double>(hop);
+  if (matching == Matching::tolerant) {
+    const double least_pool =
+        frames >= least_cells_to_pair ? std::round(analysis_.size / 2.0 / static_cast<double>(hop)) : 1;
+    pool_ = static_cast<int>(std::clamp(std::max(least_pool, std::ceil(frames / most_usual_columns)), 1.0, 1e6));
+  }
+  for (const Example& example : examples)
+    models_.push_back(shape_of(cut_to_signal(example.box, example.signal, "The example")));
+
+  const auto step = static_cast<double>(pool_ * hop);
+  for (std::size_t index = 0; index < models_.size(); ++index) {
+    Model& model = models_[index];
+    const Signal& signal = examples[index].signal;
+    const double span = model.pattern.length * step - static_cast<double>(hop) + analysis_.size;
+    double first_sample = (model.box.start_s + model.box.duration_s() / 2) * rate_hz_ - span / 2;
+    if (matching == Matching::pearson) {
+      const FrameGrid grid = FrameGrid::of(signal.length, analysis_.size, hop, analysis_.centered);
+      first_sample =
+          static_cast<double>(grid.start(grid.between(model.box.start_s * rate_hz_, model.box.end_s * rate_hz_).begin));
+    }
+    model.pattern = cut_out(backend, signal, model, first_sample, stop).normalised();
+    model.lead_s = model.box.start_s - first_sample / rate_hz_;
+    if (model.pattern.dot(model.pattern) == 0) throw UsageError("The example holds no sound; draw the box around one.");
+  }
+}
+
+Matcher::Model Matcher::shape_of(const Box& box) const {
+  if (box.duration_s() <= 0) throw UsageError("The example needs a length; draw a box around the sound.");
+  const double bin_hz = rate_hz_ / analysis_.fft_size();
+  Model model{.box = box, .row_hz = bin_hz, .speeds = {1}};
+  double length = box.duration_s() * rate_hz_ / static_cast<double>(pool_ * analysis_.hop);
+  if (matching_ == Matching::pearson) {
+    const Range bins = bins_between(box.low_hz, box.high_hz, analysis_.fft_size(), rate_hz_);
+    const FrameGrid grid =
+        FrameGrid::of(limits::max_timeline_frames, analysis_.size, analysis_.hop, analysis_.centered);
+    length = static_cast<double>(grid.between(box.start_s * rate_hz_, box.end_s * rate_hz_).size());
+    model.lowest_hz = static_cast<double>(bins.begin) * bin_hz;
+    model.pattern.rows = static_cast<int>(bins.size());
+    if (bins.empty() || length == 0)
+      throw UsageError({"The example holds no frame or no bin; enlarge it, or change the ", Setting{"size"}, "."});
+  } else {
+    // Rows are so tall that a few speeds cover the tolerance, and reach as far as those move the band.
+    constexpr double margin = 0.03;
+    constexpr double least_row_share = 0.0125;
+    const double low_hz = box.low_hz * (1 - margin);
+    const double band_hz = std::min(box.high_hz * (1 + margin), rate_hz_ / 2) - low_hz;
+    const double line_hz = rate_hz_ / analysis_.size;
+    model.row_hz = std::max({(band_hz >= least_cells_to_pair * line_hz ? 2 : 1) * line_hz, band_hz / usual_rows,
+                             least_row_share * box.high_hz});
+    model.pattern.rows = std::max(3, static_cast<int>(std::lround(band_hz / model.row_hz)));
+    model.lowest_hz = std::max(0.0, low_hz + (band_hz - (model.pattern.rows - 1) * model.row_hz) / 2);
+    const auto steps = std::clamp(std::lround(0.035 * box.high_hz / model.row_hz), 1L, 3L);
+    for (int step = 1; step <= steps; ++step) {
+      const double change = speed_tolerance * step / (static_cast<double>(steps) + 0.5);
+      model.speeds.insert(model.speeds.end(), {1 - change, 1 + change});
+    }
+    length = std::max(3.0, std::ceil(length));
+  }
+
+  if (length > most_pattern_columns || length * model.pattern.rows > most_pattern_cells)
+    throw UsageError({"The example has too many frames and bins; shorten it, or use a longer ", Setting{"hop"}, "."});
+  model.pattern.length = static_cast<int>(length);
+  return model;
+}
+
+ScanPlan Matcher::plan_for(const Signal& signal) const {
+  ScanPlan plan{
+      .signal = signal, .analysis = analysis_, .pool = pool_, .uses_own_frames = matching_ == Matching::pearson};
+  const double ratio = signal.rate_hz() / rate_hz_;
+  if (ratio != 1) {
+    plan.analysis = analysis_.resized(quick_size_near(analysis_.size * ratio));
+    plan.analysis.hop = std::max(1LL, std::llround(static_cast<double>(analysis_.hop) * ratio));
+  }
+
+  constexpr std::int64_t least_block_columns = 512;
+  constexpr std::int64_t events_per_block = 8;
+  for (const Model& model : models_) {
+    const Fitted fitted = fitted_to(plan, model);
+    plan.values = std::max(plan.values, fitted.rows.back().first_bin + fitted.rows.back().bins);
+    plan.block_columns = std::max({plan.block_columns, least_block_columns, events_per_block * fitted.length});
+    plan.spacing = std::max<std::int64_t>(plan.spacing, fitted.length + 2 * contrast::reach);
+  }
+  return plan;
+}
+
+/// Without its patterns.
+Matcher::Fitted Matcher::fitted_to(const ScanPlan& plan, const Model& model) const {
+  const double rate_hz = plan.signal.rate_hz();
+  const double bin_hz = rate_hz / plan.analysis.fft_size();
+  const double steps_ratio =
+      static_cast<double>(analysis_.hop) / rate_hz_ / (static_cast<double>(plan.analysis.hop) / rate_hz);
+  Fitted fitted{.model = &model,
+                .length = std::max(1, static_cast<int>(std::lround(model.pattern.length * steps_ratio)))};
+
+  // A row is a triangle that reaches its neighbours' middles.
+  constexpr double rounding = 1e-6;
+  const double reach_bins = std::max(1.0, model.row_hz / bin_hz);
+  for (int row = 0; row < model.pattern.rows; ++row) {
+    const double middle = (model.lowest_hz + row * model.row_hz) / bin_hz;
+    if (middle > plan.analysis.bins() - 1 + rounding) break;
+    const Range bins = Range{std::llround(std::ceil(middle - reach_bins + rounding)),
+                             std::llround(std::floor(middle + reach_bins - rounding)) + 1}
+                           .within({0, plan.analysis.bins()});
+    fitted.rows.push_back(
+        {static_cast<int>(bins.begin), static_cast<int>(bins.size()), static_cast<int>(fitted.weights.size())});
+    for (auto bin = bins.begin; bin < bins.end; ++bin)
+      fitted.weights.push_back(
+          static_cast<float>((1 - std::abs(static_cast<double>(bin) - middle) / reach_bins) / reach_bins));
+  }
+  if (2 * std::ssize(fitted.rows) < model.pattern.rows)
+    throw UsageError("Its sample rate is too low: most of the example's band lies above what it can hold.");
+  return fitted;
+}
+
+Pattern Matcher::cut_out(Backend& backend, const Signal& signal, const Model& model, double& sample,
+                         const std::stop_token& stop) const {
+  const ScanPlan plan = plan_for(signal);
+  const Fitted fitted = fitted_to(plan, model);
+  const auto step = static_cast<double>(plan.step_samples());
+  Pattern pattern{model.pattern.rows, model.pattern.length};
+  pattern.cells.resize(static_cast<std::size_t>(pattern.rows) * pattern.length);
+
+  const auto read_pattern = [&](const ScanBatch& batch, const Buffer& power) {
+    const Section& section = batch.sections.front();
+    const std::int64_t first = std::clamp<std::int64_t>(std::llround((sample - section.sample_of(0, plan)) / step), 0,
+                                                        batch.columns - pattern.length);
+    sample = section.sample_of(static_cast<double>(first), plan);
+    const auto plane = fitted.describe(backend, plan, batch, power);
+    for (std::int64_t row = 0; row < std::ssize(fitted.rows); ++row)
+      plane->read(row * FeatureJob{.columns = batch.columns}.pitch() + first,
+                  std::span(pattern.cells).subspan(row * pattern.length, pattern.length));
+    return std::vector<Match>();
+  };
+  const auto middle = std::clamp<std::int64_t>(std::llround(sample + (pattern.length * step + analysis_.size) / 2), 0,
+                                               signal.length - 1);
+  scan(backend, plan, {middle, middle + 1}, read_pattern, {}, stop);
+  return pattern;
+}
+
+void Matcher::learn(Backend& backend, const Signal& signal, std::span<const Match> accepted,
+                    std::span<const Match> rejected, const std::stop_token& stop, const Progress& progress) {
+  double done = 0;
+  // Each is brought back to the example's speed.
+  const auto patterns_like = [&](std::span<const Match> matches, int example, std::vector<Pattern> patterns) {
+    const Model& model = models_[example];
+    for (const Match& match : matches) {
+      if (match.example != example) continue;
+      double first_sample = (match.box.start_s - model.lead_s) * rate_hz_;
+      const Pattern found = cut_out(backend, signal, model, first_sample, stop);
+      const auto undone = [&](double speed) {
+        return found.at_speed(1 / speed, model.lowest_hz / model.row_hz).normalised();
+      };
+      patterns.push_back(
+          undone(std::ranges::max(model.speeds, {}, [&](double speed) { return undone(speed).dot(model.pattern); })));
+      progress.report(++done / static_cast<double>(accepted.size() + rejected.size()));
+    }
+    return patterns;
+  };
+  for (int example = 0; example < std::ssize(models_); ++example) {
+    Pattern& pattern = models_[example].pattern;
+    pattern = discriminate(patterns_like(accepted, example, {pattern}), patterns_like(rejected, example, {}));
+  }
+}
+
+void Matcher::add_matches(Backend& backend, const ScanPlan& plan, const ScanBatch& batch, const Buffer& power,
+                          const Fitted& fitted, float threshold, std::vector<std::vector<Match>>& of_sections) const {
+  // A sound at the very end of a recording still fits. Those just outside a section's own columns are needed to know
+  // which is an event's best.
+  const bool is_plain = matching_ == Matching::pearson;
+  const std::int64_t overhang = is_plain ? 0 : fitted.length / 4 + 1;
+  std::vector<Range> positions;
+  std::vector<std::size_t> sections;
+  for (std::size_t index = 0; index < batch.sections.size(); ++index) {
+    const Section& section = batch.sections[index];
+    const Range among =
+        Range{section.columns.begin - overhang, section.columns.end + overhang - fitted.length + 1}.within(
+            {section.own.begin - 3 * plan.spacing, section.own.end + 2 * plan.spacing});
+    if (among.empty()) continue;
+    positions.push_back(among);
+    sections.push_back(index);
+  }
+
+  const CorrelationJob job{.columns = batch.columns,
+                           .pitch = FeatureJob{.columns = batch.columns}.pitch(),
+                           .rows = static_cast<int>(fitted.rows.size()),
+                           .length = fitted.length,
+                           .patterns = fitted.patterns,
+                           .positions = positions,
+                           .least_spread_db = is_plain ? 0.05F : 0.5F,
+                           .threshold = threshold,
+                           .radius = std::max(1, fitted.length / 4)};
+  const Model& model = *fitted.model;
+  std::size_t place = 0;
+  for (const ScorePeak& peak : backend.correlate(job, *fitted.describe(backend, plan, batch, power))) {
+    while (peak.position >= positions[place].end) ++place;
+    const double column = peak.position + (is_plain ? 0.0 : peak.offset);
+    const double start_s =
+        batch.sections[sections[place]].sample_of(column, plan) / plan.signal.rate_hz() + model.lead_s;
+    of_sections[sections[place]].push_back(
+        {.box = {start_s, start_s + model.box.duration_s(), model.box.low_hz, model.box.high_hz},
+         .score = peak.score,
+         .example = static_cast<int>(&model - models_.data())});
+  }
+}
+
+void Matcher::search(Backend& backend, const Signal& signal, const Box& range, float threshold,
+                     const MatchListener& found, const std::stop_token& stop, const Progress& progress) const {
+  const ScanPlan plan = plan_for(signal);
+  std::vector<Fitted> all_fitted;
+  for (const Model& model : models_) {
+    Fitted& fitted = all_fitted.emplace_back(fitted_to(plan, model));
+    const std::size_t padded_length = CorrelationJob{.length = fitted.length}.padded_length();
+    for (const double speed : model.speeds) {
+      const Pattern whole = speed == 1 ? model.pattern : model.pattern.at_speed(speed, model.lowest_hz / model.row_hz);
+      const Pattern pattern = whole.resized(static_cast<int>(fitted.rows.size()), fitted.length).normalised();
+      for (auto row = pattern.cells.begin(); row != pattern.cells.end(); row += pattern.length) {
+        fitted.patterns.insert(fitted.patterns.end(), row, row + pattern.length);
+        fitted.patterns.resize(fitted.patterns.size() + padded_length - pattern.length);
+      }
+    }
+    fitted.patterns.resize(ceil_div(std::ssize(model.speeds), CorrelationJob::group) * CorrelationJob::group *
+                           fitted.rows.size() * padded_length);
+  }
+
+  const double rate_hz = signal.rate_hz();
+  const auto consume = [&](const ScanBatch& batch, const Buffer& power) {
+    std::vector<std::vector<Match>> of_sections(batch.sections.size());
+    for (const Fitted& fitted : all_fitted) add_matches(backend, plan, batch, power, fitted, threshold, of_sections);
+
+    std::vector<Match> matches;
+    for (std::size_t index = 0; index < of_sections.size(); ++index) {
+      const Section& section = batch.sections[index];
+      const auto time_of = [&](std::int64_t column) {
+        return section.sample_of(static_cast<double>(column), plan) / rate_hz;
+      };
+      for (Match match : one_for_each_event(std::move(of_sections[index]))) {
+        if (middle_s(match) < std::max(range.start_s, time_of(section.own.begin)) ||
+            middle_s(match) >= std::min(range.end_s, time_of(section.own.end)))
+          continue;
+        match.box.start_s = std::max(match.box.start_s, static_cast<double>(section.stretch.begin) / rate_hz);
+        match.box.end_s = std::min(match.box.end_s, static_cast<double>(section.stretch.end) / rate_hz);
+        match.box.high_hz = std::min(match.box.high_hz, rate_hz / 2);
+        if (match.box.duration_s() > 0) matches.push_back(match);
+      }
+    }
+    return matches;
+  };
+  scan(backend, plan, samples_of(range, signal), consume, found, stop, progress);
+}
+
+double Matcher::estimate_ms(const Backend& backend, const Signal& signal, const Box& range) const {
+  return plan_for(signal).estimate_ms(backend, samples_of(range, signal)) * static_cast<double>(1 + models_.size()) / 2;
+}
+
+}  // namespace hopscope

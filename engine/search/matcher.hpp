@@ -1,0 +1,72 @@
+#pragma once
+
+#include "engine/search/pattern.hpp"
+#include "engine/search/scan.hpp"
+
+/// Finds sounds like some examples. docs/search.md explains the method.
+namespace hopscope {
+
+enum class Matching { tolerant, pearson };
+template <>
+struct EnumNames<Matching> {
+  static constexpr std::array names{"tolerant", "pearson"};
+};
+
+struct Example {
+  Signal signal;
+  Box box;
+};
+
+/// A value that any number of threads can search with.
+class Matcher {
+ public:
+  static constexpr std::size_t most_examples = 200;
+  static constexpr float usual_threshold = 0.4F;
+
+  /// The power of two that gives these examples a picture with detail both ways.
+  static int size_for(std::span<const Example> examples);
+
+  /// The examples must have one rate, which the analysis is for. Throws UsageError for one that is too large or holds
+  /// no sound, and Cancelled.
+  Matcher(Backend& backend, std::span<const Example> examples, const Analysis& analysis, Matching matching,
+          const std::stop_token& stop);
+
+  /// Takes earlier matches in this signal, which has the examples' rate, as further examples and counter-examples.
+  void learn(Backend& backend, const Signal& signal, std::span<const Match> accepted, std::span<const Match> rejected,
+             const std::stop_token& stop, const Progress& progress = {});
+
+  /// Passes on, in order of time, the best local matches whose middle lies in the range's time. The signal may have
+  /// any rate. Throws UsageError where that is too low for the examples, FileError or Cancelled.
+  void search(Backend& backend, const Signal& signal, const Box& range, float threshold, const MatchListener& found,
+              const std::stop_token& stop, const Progress& progress = {}) const;
+  double estimate_ms(const Backend& backend, const Signal& signal, const Box& range) const;
+
+ private:
+  /// One example, on rows that are evenly spaced in frequency.
+  struct Model {
+    Box box;
+    double lowest_hz = 0;
+    double row_hz = 0;
+    double lead_s = 0;  ///< From the first sample of the pattern to the start of the box.
+    Pattern pattern;
+    std::vector<double> speeds;
+  };
+  struct Fitted;
+
+  Model shape_of(const Box& box) const;
+  ScanPlan plan_for(const Signal& signal) const;
+  Fitted fitted_to(const ScanPlan& plan, const Model& model) const;
+  /// The features of a model's size that start nearest to a sample, which is then set to where they do.
+  Pattern cut_out(Backend& backend, const Signal& signal, const Model& model, double& sample,
+                  const std::stop_token& stop) const;
+  void add_matches(Backend& backend, const ScanPlan& plan, const ScanBatch& batch, const Buffer& power,
+                   const Fitted& fitted, float threshold, std::vector<std::vector<Match>>& of_sections) const;
+
+  Matching matching_;
+  Analysis analysis_;
+  double rate_hz_;
+  int pool_ = 1;
+  std::vector<Model> models_;
+};
+
+}  // namespace hopscope

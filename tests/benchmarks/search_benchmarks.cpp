@@ -1,0 +1,72 @@
+// Searching, and reviewing many hits.
+
+#include <QScrollBar>
+
+#include "engine/base/stopwatch.hpp"
+#include "engine/cpu/cpu_backend.hpp"
+#include "engine/timeline/opening.hpp"
+#include "tests/benchmarks/session.hpp"
+#include "ui/panels/hit_grid.hpp"
+
+namespace hopscope::bench {
+namespace {
+
+/// 64 bins by 64 frames, at size 512 and hop 256.
+Matcher usual_matcher(const Signal& signal) {
+  const Example example{signal, {5, 5 + 64 * 256 / 48000.0, 3000, 8906.25}};
+  return {*make_cpu_backend(), {&example, 1}, {.size = 512, .hop = 256}, Matching::tolerant, {}};
+}
+
+void search_all(const Matcher& matcher, Backend& backend, const Signal& signal) {
+  matcher.search(backend, signal, {0, signal.duration_s()}, Matcher::usual_threshold, [](const std::vector<Match>&) {},
+                 {});
+}
+
+void time_resident(benchmark::State& state, bool on_gpu) {
+  const auto backend = on_gpu ? gpu_for(state) : make_cpu_backend();
+  if (!backend) return;
+  const Signal signal = noise_signal(hour_samples);
+  const Matcher matcher = usual_matcher(signal);
+  for (int warm_up = 0; warm_up < (on_gpu ? 3 : 0); ++warm_up) search_all(matcher, *backend, signal);
+  measure(state, [&] { search_all(matcher, *backend, signal); });
+  state.counters.insert({{"samples", static_cast<double>(hour_samples)}, {"size", 512}, {"hop", 256}});
+}
+
+void time_archive(benchmark::State& state, bool on_gpu) {
+  const auto backend = on_gpu ? gpu_for(state) : make_cpu_backend();
+  if (!backend) return;
+  const InputSpec spec = minute_files(on_gpu ? 10 : 1);
+  const Matcher matcher = usual_matcher(noise_signal(song_samples));
+  measure(state, [&] { search_all(matcher, *backend, Signal::of(open_any(spec).recording)); });
+}
+
+/// Moves of the threshold and of the scroll bar, each until it is painted.
+void review_many(Session& session, std::vector<double>& times_ms, benchmark::UserCounters& counters) {
+  session.open(hour_wav());
+  SearchModel& search = session.context.search;
+  search.start({.examples = {{5, 5.012, 3000, 4500}}});
+  session.settle();
+  auto* grid = session.window.findChild<HitGrid*>();
+  for (int step = 0; step < 200; ++step) {
+    const Stopwatch stopwatch;
+    if (step % 2 == 0) search.set_threshold(0.2F + 0.001F * static_cast<float>(step % 20));
+    grid->verticalScrollBar()->setValue(grid->verticalScrollBar()->maximum() / 200 * step);
+    QCoreApplication::processEvents();
+    QCoreApplication::sendPostedEvents();
+    times_ms.push_back(stopwatch.elapsed_ms());
+  }
+  counters["hits"] = static_cast<double>(search.shown().size());
+}
+
+}  // namespace
+
+void add_search_benchmarks() {
+  for (const bool on_gpu : {true, false}) {
+    const std::string lead = on_gpu ? "gpu-search/" : "cpu-search/";
+    add(lead + "hour", on_gpu ? 11 : 5, [on_gpu](benchmark::State& state) { time_resident(state, on_gpu); });
+    add(lead + "archive", 7, [on_gpu](benchmark::State& state) { time_archive(state, on_gpu); });
+    add_script(lead + "review", on_gpu, review_many);
+  }
+}
+
+}  // namespace hopscope::bench

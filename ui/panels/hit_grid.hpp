@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QAbstractScrollArea>
+
+#include "ui/model/context.hpp"
+
+namespace hopscope {
+
+/// A search's shown matches as small spectrograms. Only those in sight cost anything, however many there are.
+class HitGrid : public QAbstractScrollArea {
+  Q_OBJECT
+ public:
+  explicit HitGrid(Context& context);
+
+  std::optional<Match> current() const;
+  /// And goes on to the next.
+  void judge_current(SearchModel::Verdict verdict);
+  void undo();
+
+ Q_SIGNALS:
+  void play_requested();
+  void show_requested();
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+ private:
+  struct Thumbnail {
+    QImage image;
+    QRectF box;  ///< The match, in fractions of the image.
+  };
+
+  QSize tile_size() const;
+  int tiles_per_line() const;
+  QRect rect_of(int place) const;
+  void follow_matches();
+  void move_to(int place);
+  /// Null for a key that is not the grid's.
+  std::function<void()> action_for(const QKeyEvent& key);
+  void paint_tile(QPainter& painter, int place) const;
+  void request_thumbnails(const std::vector<Match>& matches);
+
+  Context& context_;
+  SearchModel& search_;
+  int place_ = 0;                           ///< Of the current one among those shown.
+  std::optional<Match> picked_;             ///< It stays current when others arrive, once the user has moved.
+  std::map<double, Thumbnail> thumbnails_;  ///< By their match's start.
+  std::vector<Match> requested_;
+  Task task_{context_.activities, {}, Priority::ordinary};
+};
+
+}  // namespace hopscope

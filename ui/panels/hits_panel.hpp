@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QLineEdit>
+
+#include "ui/panels/hit_grid.hpp"
+#include "ui/panels/widgets.hpp"
+
+namespace hopscope {
+
+/// The grid of hits, under the controls of their review.
+class HitsPanel : public QWidget {
+  Q_OBJECT
+ public:
+  explicit HitsPanel(Context& context);
+
+  HitGrid& grid() { return *grid_; }
+
+ private:
+  void follow_search();
+
+  Context& context_;
+  HitGrid* grid_;
+  QLineEdit* name_ = nullptr;
+  QLabel* count_ = note_label();
+  QPushButton* again_ = nullptr;
+  QWidget* controls_ = nullptr;
+};
+
+}  // namespace hopscope
