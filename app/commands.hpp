@@ -17,6 +17,7 @@ int run_measure(const Words& words);
 int run_levels(const Words& words);
 int run_find(const Words& words);
 int run_detect(const Words& words);
+int run_track(const Words& words);
 int run_labels(const Words& words);
 int run_index(const Words& words);
 int run_synth(const Words& words);

@@ -28,10 +28,11 @@ std::optional<TimeBase> time_base_beside(const std::string& path) {
 }  // namespace
 
 int run_labels(const Words& words) {
-  CommandLine line("hopscope labels FILE -o OUT --format audacity|raven|csv",
+  CommandLine line("hopscope labels FILE -o OUT --format audacity|raven|csv|textgrid",
                    "Convert a table of labels, Hopscope's own label file, or the markers in a recording.");
   line.output("The file to write");
-  line.option("format", "NAME", "audacity, raven or csv; may be left out where OUT ends in .csv");
+  line.option("format", "NAME",
+              "audacity, raven, csv or textgrid; may be left out where OUT ends in .csv or .TextGrid");
   add_column_options(line);
   line.option("recording", "NAME", "Of a table that spans files, keep this file's rows, timed from its start");
   line.option("rate", "HZ",
@@ -39,9 +40,11 @@ int run_labels(const Words& words) {
   if (!line.parse(words)) return 0;
   if (line.operands().size() != 1) throw UsageError("'labels' takes one label file; see --help.");
   const std::filesystem::path output = *line.get("output");
-  if (!line.has("format") && output.extension() != ".csv")
-    throw UsageError("--format is missing; give audacity, raven or csv.");
-  const auto format = parse_enum<LabelFormat>(line.get("format").value_or("csv"), "--format");
+  const std::string extension = to_lower(output.extension().string());
+  if (!line.has("format") && extension != ".csv" && extension != ".textgrid")
+    throw UsageError("--format is missing; give audacity, raven, csv or textgrid.");
+  const auto format =
+      parse_enum<LabelFormat>(line.has("format") ? *line.get("format") : extension.substr(1), "--format");
   std::optional<double> nyquist_hz;
   if (const auto rate = line.get("rate")) nyquist_hz = parse_number(*rate, "--rate", 1, limits::max_rate_hz) / 2;
 

@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
     const std::map<std::string, int (*)(const Words&)> commands{
         {"render", run_render},   {"stft", run_stft},     {"spectrum", run_spectrum}, {"info", run_info},
         {"measure", run_measure}, {"labels", run_labels}, {"synth", run_synth},       {"backends", run_backends},
-        {"index", run_index},     {"levels", run_levels}, {"find", run_find},         {"detect", run_detect}};
+        {"index", run_index},     {"levels", run_levels}, {"track", run_track},       {"find", run_find},
+        {"detect", run_detect}};
     const Words words(argv + 1, argv + argc);
     const bool is_command = !words.empty() && commands.contains(words.front());
     const int status = is_command ? commands.at(words.front())({words.begin() + 1, words.end()}) : run_window(words);

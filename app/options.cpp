@@ -285,6 +285,7 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "weighting") return words(EnumNames<Weighting>::names);
   if (option == "reference") return words(EnumNames<Reference>::names);
   if (option == "match") return words(EnumNames<Matching>::names);
+  if (option == "kind") return words(EnumNames<TrackKind>::names);
   if (option == "gaps") return words(gap_choices);
   if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
   if (option == "raw-format") return words(raw_format_names());

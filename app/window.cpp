@@ -25,7 +25,8 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   levels INPUT... -o OUT   sound levels in bands over time (.csv)
   find INPUT... -o HITS    sounds like an example
   detect INPUT... -o HITS  events in a band
-  labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven or CSV
+  track INPUT -o OUT       pitch, formants, intensity or the peak frequency (.csv)
+  labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven, CSV or a TextGrid
   index INPUT...           summarise folders ahead of time, for timelines
   synth SIGNAL -o OUT      write a generated signal (.wav .flac)
   backends                 what can run here, and why not the rest)";

@@ -30,18 +30,20 @@ target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast -fno-math-errno -
 hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
 hopscope_library(measure measure hopscope_cpu hopscope_listen)
 hopscope_library(search search hopscope_measure)
+hopscope_library(tracks tracks hopscope_measure)
 hopscope_library(settings settings hopscope_dsp hopscope_audio nlohmann_json::nlohmann_json)
 hopscope_library(timeline timeline hopscope_render hopscope_settings)
 hopscope_library(labels labels hopscope_timeline)
 hopscope_library(document document hopscope_labels)
-hopscope_library(reports reports hopscope_search hopscope_document)
+hopscope_library(reports reports hopscope_search hopscope_tracks hopscope_document)
 hopscope_library(session session hopscope_cpu)
 
 hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
   <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>
   <unordered_map> <vector>)
 hopscope_use_precompiled(standard hopscope_base hopscope_dsp hopscope_audio hopscope_render hopscope_measure
-  hopscope_settings hopscope_timeline hopscope_labels hopscope_document hopscope_listen hopscope_search hopscope_reports hopscope_session)
+  hopscope_settings hopscope_timeline hopscope_labels hopscope_document hopscope_listen hopscope_search
+  hopscope_tracks hopscope_reports hopscope_session)
 
 # The module uses only the declarations of hopscope_render. Linking it would bring FFTW, and its licence, along.
 hopscope_layer(cuda hopscope_render)

@@ -30,7 +30,7 @@ function(hopscope_test name)
 endfunction()
 
 hopscope_test(engine HEADERS engine_tests
-  FOLDERS base dsp audio render cuda measure search settings timeline labels document listen session
+  FOLDERS base dsp audio render cuda measure search tracks settings timeline labels document listen session
   LIBRARIES hopscope_session hopscope_reports hopscope_listen GTest::gtest_main)
 hopscope_test(app HEADERS engine_tests FOLDERS app LIBRARIES hopscope_figure GTest::gtest_main)
 hopscope_test(ui HEADERS ui_tests FOLDERS ui LIBRARIES hopscope_window Qt6::Test)

@@ -1,7 +1,7 @@
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
 
-hopscope_library(figure figure hopscope_session hopscope_measure hopscope_labels Qt6::Gui Qt6::Svg PkgConfig::ISAL)
+hopscope_library(figure figure hopscope_session hopscope_tracks hopscope_labels Qt6::Gui Qt6::Svg PkgConfig::ISAL)
 qt_add_resources(resource_sources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
 target_sources(hopscope_figure PRIVATE ${resource_sources})
 target_compile_definitions(hopscope_figure PUBLIC HOPSCOPE_VERSION="${PROJECT_VERSION}")

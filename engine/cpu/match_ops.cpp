@@ -43,7 +43,7 @@ void sum_rows(const FeatureJob& job, const float* columns, Range part, float* pl
 /// The mean of the levels, with those above their mean counted as that mean.
 float background_of(std::span<const float> levels_db, int event_columns, float& highest_db) {
   contrast::RowTally tally{.sum_db = cpu::sum_of(levels_db), .sounding = static_cast<float>(levels_db.size())};
-  const auto [lowest, highest] = std::ranges::minmax(levels_db);
+  const auto [lowest, highest] = cpu::extremes_of(levels_db);
   highest_db = std::max(highest_db, highest);
   for (std::size_t column = 0; column < levels_db.size() && lowest <= floor_db; ++column) {
     if (levels_db[column] <= floor_db) {

@@ -39,6 +39,32 @@ HWY_INLINE float sum_terms(std::size_t count, Term term) {
   return sum;
 }
 
+void mirror_powers(const Spectra& spectra, std::span<const int> slots, std::size_t lanes, std::size_t size,
+                   float* out) {
+  const auto mirror = [&](auto all_lanes) HWY_ATTR {
+    for (std::size_t bin = 1; bin < slots.size(); ++bin) {
+      const auto x = hn::LoadU(all_lanes, spectra.re() + slots[bin] * lanes);
+      const auto y = hn::LoadU(all_lanes, spectra.im() + slots[bin] * lanes);
+      const auto power = hn::MulAdd(x, x, y * y);
+      hn::StoreU(power, all_lanes, out + bin * lanes);
+      hn::StoreU(power, all_lanes, out + (size - bin) * lanes);
+    }
+  };
+  if (lanes == 1) return mirror(hn::CappedTag<float, 1>());
+  mirror(tag);
+}
+
+std::pair<float, float> extremes_of(std::span<const float> values) {
+  if (values.size() < width) return {std::ranges::min(values), std::ranges::max(values)};
+  auto lowest = hn::LoadU(tag, &values[values.size() - width]);
+  auto highest = lowest;
+  for (std::size_t i = 0; i + width < values.size(); i += width) {
+    lowest = hn::Min(lowest, hn::LoadU(tag, &values[i]));
+    highest = hn::Max(highest, hn::LoadU(tag, &values[i]));
+  }
+  return {hn::GetLane(hn::MinOfLanes(tag, lowest)), hn::GetLane(hn::MaxOfLanes(tag, highest))};
+}
+
 float sum_of(std::span<const float> values) {
   return sum_terms(values.size(), [&](auto lanes, std::size_t i) HWY_ATTR { return hn::LoadU(lanes, &values[i]); });
 }
@@ -201,6 +227,8 @@ HWY_EXPORT(split_complex);
 HWY_EXPORT(interleave);
 HWY_EXPORT(sum_of);
 HWY_EXPORT(dot);
+HWY_EXPORT(mirror_powers);
+HWY_EXPORT(extremes_of);
 HWY_EXPORT(pool_power);
 HWY_EXPORT(write_powers);
 HWY_EXPORT(find_landings);
@@ -213,6 +241,13 @@ void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<
 float sum_of(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(sum_of)(values); }
 
 float dot(const float* a, const float* b, std::size_t count) { return HWY_DYNAMIC_DISPATCH(dot)(a, b, count); }
+
+void mirror_powers(const Spectra& spectra, std::span<const int> slots, std::size_t lanes, std::size_t size,
+                   float* out) {
+  HWY_DYNAMIC_DISPATCH(mirror_powers)(spectra, slots, lanes, size, out);
+}
+
+std::pair<float, float> extremes_of(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(extremes_of)(values); }
 
 const char* simd_name() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 

@@ -35,7 +35,12 @@ struct Landings {
 void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra& slope, const Spectra& timed,
                    const Floats& bins, const Floats& cells, int cell_count, Landings& out);
 
-/// These two take any arrays.
+/// Writes |spectra|² of these slots, but for the first, as [bin][lane]: from the start of `size` bins up, and from
+/// their end down.
+void mirror_powers(const Spectra& spectra, std::span<const int> slots, std::size_t lanes, std::size_t size, float* out);
+
+/// These three take any arrays. The extremes are the lowest and the highest.
+std::pair<float, float> extremes_of(std::span<const float> values);
 float sum_of(std::span<const float> values);
 float dot(const float* a, const float* b, std::size_t count);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -72,6 +73,21 @@ LabelColumns merge_columns(const Edit& edit, const LabelList& list) {
     if (!has(edit.columns_after, column) && std::ranges::none_of(list.entries, uses_column)) {
       std::erase(columns.extra, column);
     }
+  }
+
+  const auto has_tier = [](const LabelColumns& among, const Tier& tier) {
+    return std::ranges::count(among.tiers, tier.key, &Tier::key) > 0;
+  };
+  std::erase_if(columns.tiers, [&](const Tier& tier) {
+    return has_tier(edit.columns_before, tier) && !has_tier(edit.columns_after, tier);
+  });
+  const std::vector<Tier>& after = edit.columns_after.tiers;
+  for (auto tier = after.begin(); tier != after.end(); ++tier) {
+    if (has_tier(edit.columns_before, *tier) || has_tier(columns, *tier)) continue;
+    // Before the one that follows it, so that undoing a removal puts it back in its place.
+    const auto next =
+        std::ranges::find_first_of(columns.tiers, std::span(tier, after.end()), {}, &Tier::key, &Tier::key);
+    columns.tiers.insert(next, *tier);
   }
   return columns;
 }

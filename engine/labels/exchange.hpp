@@ -7,10 +7,10 @@
 
 namespace hopscope {
 
-enum class LabelFormat { audacity, raven, csv };
+enum class LabelFormat { audacity, raven, csv, textgrid };
 template <>
 struct EnumNames<LabelFormat> {
-  static constexpr std::array names{"audacity", "raven", "csv"};
+  static constexpr std::array names{"audacity", "raven", "csv", "textgrid"};
 };
 
 struct LabelReading {

@@ -12,6 +12,21 @@ namespace hopscope {
 /// Where Raven keeps the start within a file, in a table that spans several.
 constexpr const char* file_offset_column = "File Offset (s)";
 
+/// Holds the key of a label's tier.
+constexpr const char* tier_column = "tier";
+
+/// A row of intervals or of points under the picture.
+struct Tier {
+  std::string key = {};  ///< Its name, with a number where an earlier tier has that too.
+  std::string name = {};
+  bool has_points = false;
+  // As a TextGrid gave them; both 0 otherwise.
+  double start_s = 0;
+  double end_s = 0;
+
+  bool operator==(const Tier&) const = default;
+};
+
 /// A named box, or a point where its ends coincide.
 struct Label {
   double start_s = 0;
@@ -33,6 +48,8 @@ struct LabelSet {
   std::vector<Label> labels;
   std::string text_column;                 ///< What the table that these came from called the text.
   std::vector<std::string> extra_columns;  ///< In the table's order.
+  std::vector<Tier> tiers = {};
+  double duration_s = 0;  ///< Of the recording, where that is known.
 
   bool operator==(const LabelSet&) const = default;
 };

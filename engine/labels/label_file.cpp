@@ -131,6 +131,12 @@ void write_label_file(const LabelFile& file, const std::function<void(std::strin
                   file.time_expansion ? label_file_version : 1, json_text(file.list->columns.text),
                   json_text(file.list->columns.extra)));
   if (file.time_expansion) write(fmt::format(",\n  \"time_expansion\": {}", *file.time_expansion));
+  if (!file.list->columns.tiers.empty()) {
+    json tiers = json::array();
+    for (const auto& [key, name, has_points, start_s, end_s] : file.list->columns.tiers)
+      tiers.push_back({{"key", key}, {"name", name}, {"points", has_points}, {"start_s", start_s}, {"end_s", end_s}});
+    write(",\n  \"tiers\": " + json_text(tiers));
+  }
   write_entries("labels", file.list->entries, write);
   if (file.originals) write_entries("originals", *file.originals, write);
   write("\n}\n");
@@ -156,6 +162,9 @@ LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, 
     LabelList list{.entries = std::move(collector.entries),
                    .columns = {.text = root.value("text_column", ""),
                                .extra = root.value("extra_columns", std::vector<std::string>())}};
+    for (const json& tier : root.value("tiers", json::array()))
+      list.columns.tiers.push_back(
+          {tier.at("key"), tier.at("name"), tier.at("points"), tier.at("start_s"), tier.at("end_s")});
     list.make_ids_unique();
     if (known != nullptr) list.share_equal_labels(*known);
     LabelFile file{.list = std::make_shared<const LabelList>(std::move(list))};

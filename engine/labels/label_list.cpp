@@ -31,7 +31,9 @@ LabelId id_after(LabelId taken) { return LabelId{stable_hash(std::to_string(stat
 bool same_content(const SharedLabel& a, const SharedLabel& b) { return a == b || (a && b && *a == *b); }
 
 LabelList LabelList::of(LabelSet set) {
-  LabelList list{.columns = {.text = std::move(set.text_column), .extra = std::move(set.extra_columns)}};
+  LabelList list{.columns = {.text = std::move(set.text_column),
+                             .extra = std::move(set.extra_columns),
+                             .tiers = std::move(set.tiers)}};
   list.entries.reserve(set.labels.size());
   for (Label& label : set.labels) {
     const LabelId id = id_from_content(label);
@@ -42,7 +44,7 @@ LabelList LabelList::of(LabelSet set) {
 }
 
 LabelSet LabelList::to_set() const {
-  LabelSet set{.text_column = columns.text, .extra_columns = columns.extra};
+  LabelSet set{.text_column = columns.text, .extra_columns = columns.extra, .tiers = columns.tiers};
   set.labels.reserve(entries.size());
   for (const LabelEntry& entry : entries) set.labels.push_back(*entry.label);
   return set;

@@ -34,6 +34,7 @@ struct LabelEntry {
 struct LabelColumns {
   std::string text;
   std::vector<std::string> extra;  ///< In the table's order.
+  std::vector<Tier> tiers = {};
 
   bool operator==(const LabelColumns&) const = default;
 };

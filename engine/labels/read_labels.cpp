@@ -11,6 +11,7 @@
 #include "engine/labels/columns.hpp"
 #include "engine/labels/label_file.hpp"
 #include "engine/labels/table_reader.hpp"
+#include "engine/labels/textgrid.hpp"
 #include "engine/labels/true_labels.hpp"
 #include "engine/settings/notes.hpp"
 
@@ -233,6 +234,7 @@ LabelSet parse_utf8(std::string_view text, const std::string& file_name, Warning
     const LabelFile file = parse_label_file(text, file_name, reading.stop);
     return (reading.time_base ? on_time_base(file, *reading.time_base) : file).list->to_set();
   }
+  if (is_textgrid(text)) return parse_textgrid(text, file_name);
   if (text.starts_with("PK\3\4"))
     throw FileError("read", file_name, "it is a workbook; save it as CSV or tab-separated text");
   if (text.find('\0') != std::string::npos) throw FileError("read", file_name, "it is not a text file of labels");

@@ -153,7 +153,8 @@ RowsByFile::RowsByFile(LabelSet set) {
 }
 
 LabelSet RowsByFile::of(const std::filesystem::path& recording) const {
-  LabelSet own{.text_column = index_->set.text_column, .extra_columns = index_->set.extra_columns};
+  LabelSet own{
+      .text_column = index_->set.text_column, .extra_columns = index_->set.extra_columns, .tiers = index_->set.tiers};
   for (const std::string& file : std::set<std::string>{index_->files.match(recording), ""}) {
     for (auto [row, end] = index_->rows.equal_range(file); row != end; ++row)
       time_from_file_start(own.labels.emplace_back(index_->set.labels[row->second]), index_->files.count() > 1);

@@ -6,6 +6,7 @@
 
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/table.hpp"
+#include "engine/labels/textgrid.hpp"
 
 namespace hopscope {
 namespace {
@@ -82,6 +83,7 @@ void write_raven(const LabelSet& set, std::optional<double> nyquist_hz, Writer& 
 
 std::string format_labels(const LabelSet& set, LabelFormat format, std::optional<double> nyquist_hz,
                           Warnings& warnings) {
+  if (format == LabelFormat::textgrid) return format_textgrid(set, warnings);
   Writer writer(format, warnings);
   if (format == LabelFormat::raven) {
     write_raven(set, nyquist_hz, writer, warnings);

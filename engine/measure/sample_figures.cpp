@@ -1,24 +1,17 @@
 #include "engine/measure/sample_figures.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "engine/base/parallel.hpp"
+#include "engine/cpu/vector_ops.hpp"
 
 namespace hopscope {
 namespace {
 
 constexpr std::int64_t most_blocks = 1 << 18;
 constexpr std::int64_t read_samples = 1 << 16;
-
-/// The bits of positive floats are in their order, and integers are quicker to compare.
-float largest_of(std::span<const float> samples) {
-  std::int32_t most = 0;
-  for (const float sample : samples) most = std::max(most, std::bit_cast<std::int32_t>(std::abs(sample)));
-  return std::bit_cast<float>(most);
-}
 
 }  // namespace
 
@@ -41,7 +34,8 @@ SampleFigures SampleFigures::of(const Signal& signal, Range samples, std::int64_
       at = end;
     }
 
-    const float largest = largest_of(values);
+    const auto [lowest, highest] = cpu::extremes_of(values);
+    const float largest = std::max(-lowest, highest);
     const auto is_clipped = [](float sample) { return std::abs(sample) >= clipping_level; };
     const auto clipped = is_clipped(largest) ? std::ranges::count_if(values, is_clipped) : 0;
     const std::scoped_lock lock(mutex);

@@ -227,13 +227,15 @@ double thd_percent_of(const BoxFrames& frames, const std::vector<float>& mean_po
 
 }  // namespace
 
-double strongest_bin(std::span<const float> power, Range bins) {
+SpectrumTop strongest_top(std::span<const float> power, Range bins) {
   const std::int64_t bin = std::max_element(power.begin() + bins.begin, power.begin() + bins.end) - power.begin();
-  if (bin == 0 || bin + 1 == std::ssize(power)) return static_cast<double>(bin);
+  const double own = power_to_db(power[bin]);
+  if (bin == 0 || bin + 1 == std::ssize(power)) return {static_cast<double>(bin), own};
   const double below = power_to_db(power[bin - 1]);
   const double above = power_to_db(power[bin + 1]);
-  const double curvature = below - 2 * power_to_db(power[bin]) + above;
-  return static_cast<double>(bin) + (curvature < 0 ? std::clamp((below - above) / (2 * curvature), -0.5, 0.5) : 0);
+  const double curvature = below - 2 * own + above;
+  const double offset = curvature < 0 ? std::clamp((below - above) / (2 * curvature), -0.5, 0.5) : 0;
+  return {static_cast<double>(bin) + offset, own + (above - below) * offset / 4};
 }
 
 SoundFigures measure_sound(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& whole_box,
@@ -272,8 +274,8 @@ SoundFigures measure_sound(Backend& backend, const Signal& signal, const Analysi
 
   const double background = energy.background();
   const auto [first, last] = energy.ends(background);
-  result.start_hz = hz_at(strongest_bin(first->power, frames.bins));
-  result.end_hz = hz_at(strongest_bin(last->power, frames.bins));
+  result.start_hz = hz_at(strongest_top(first->power, frames.bins).bin);
+  result.end_hz = hz_at(strongest_top(last->power, frames.bins).bin);
 
   // The sound's own mean square, which a looser box does not dilute.
   const auto sample_at = [&](double seconds) { return std::llround(seconds * rate_hz); };

@@ -27,7 +27,11 @@ SoundFigures measure_sound(Backend& backend, const Signal& signal, const Analysi
                            const Response& response = {}, const std::stop_token& stop = {},
                            const Progress& progress = {});
 
+struct SpectrumTop {
+  double bin = 0;
+  double db = 0;
+};
 /// Between the bins, by a parabola through the levels of the strongest among `bins` and its neighbours.
-double strongest_bin(std::span<const float> power, Range bins);
+SpectrumTop strongest_top(std::span<const float> power, Range bins);
 
 }  // namespace hopscope

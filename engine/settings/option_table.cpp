@@ -8,6 +8,7 @@
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/settings/option_values.hpp"
+#include "engine/settings/track_options.hpp"
 
 namespace hopscope {
 namespace {
@@ -273,7 +274,7 @@ SettingOption a4_option() {
 
 /// In the order of --help, and of reading.
 std::vector<SettingOption> make_table() {
-  return {
+  std::vector<SettingOption> table{
       window_option(),
       flag(
           {.name = "symmetric",
@@ -336,6 +337,8 @@ std::vector<SettingOption> make_table() {
            .title = "Clock time"},
           [](auto& settings) -> auto& { return settings.appearance.clock_axis; }),
   };
+  std::ranges::move(track_options(), std::back_inserter(table));
+  return table;
 }
 
 }  // namespace

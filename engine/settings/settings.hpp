@@ -8,6 +8,7 @@
 #include "engine/audio/recording.hpp"
 #include "engine/dsp/analysis.hpp"
 #include "engine/dsp/levels.hpp"
+#include "engine/dsp/track_settings.hpp"
 #include "engine/dsp/viewport.hpp"
 
 namespace hopscope {
@@ -38,6 +39,7 @@ struct Appearance {
   std::optional<double> auto_span_db;          ///< An automatic range then ends this far below its top.
   double tilt_db = 0;                          ///< Per octave.
   std::optional<Interpolation> interpolation;  ///< Where unset, smooth with axes and none without.
+  TrackLook tracks = {};
 
   bool operator==(const Appearance&) const = default;
 };

@@ -24,7 +24,8 @@ std::vector<fs::path> files_of(const TimelineSpec& spec, Warnings& problems, con
     std::ranges::move(recordings_in(path, problems, stop), std::back_inserter(files));
   }
   if (spec.paths.size() > 1) std::ranges::sort(files, {}, &fs::path::native);
-  files.erase(std::ranges::unique(files, {}, &fs::path::native).begin(), files.end());
+  const auto is_same = [](const fs::path& a, const fs::path& b) { return a.native() == b.native(); };
+  files.erase(std::unique(files.begin(), files.end(), is_same), files.end());
   return files;
 }
 

@@ -140,6 +140,9 @@ TEST_P(Finish, NoControlIsClippedAndNoTextIsFaint) {
   workspace().change(select_box, Selection{{0.1, 0.2, 20000, 120000}, {}});
   key(QKeySequence("Ctrl+F"));
   EXPECT_GT(check(window()), 20);
+  context().tiers.add_tier("words", false);
+  key(QKeySequence("Shift+P"));
+  EXPECT_GT(check(window()), 20);
 
   for (const char* keys :
        {"Ctrl+E", "S", "Ctrl+P", "Shift+K", "F1", "Shift+T", "Shift+C", "Ctrl+Shift+F", "Ctrl+Shift+B", "Ctrl+G"}) {

@@ -51,6 +51,8 @@ Canvas::Canvas(Context& context, QWidget* parent)
     surface_->repaint();
   });
   connect(&context.search, &SearchModel::changed, this, &Canvas::repaint_unless_picture_is_due);
+  connect(&context.tracks, &TrackModel::plots_changed, this, &Canvas::repaint_unless_picture_is_due);
+  connect(&context.tiers, &TierEditing::changed, this, &Canvas::repaint_unless_picture_is_due);
   connect(&context.traces, &TraceModel::rows_changed, this, &Canvas::repaint_unless_picture_is_due);
   connect(&context.readings, &Readings::pointer_moved, this, &Canvas::repaint_unless_picture_is_due);
   connect(&context.readings, &Readings::pointer_read, this, [this] {
@@ -125,6 +127,7 @@ void Canvas::paint(QPainter& painter) {
                           .size = size() * devicePixelRatioF() + QSize(1, 1),  // A fractional ratio may round down.
                           .ranges = pictures_.scene().db_ranges(pictures_.pictures()),
                           .traces = context_.traces.of_rows(),
+                          .tracks = context_.tracks.plots(),
                           .overlays = overlays_};
   paint_figure(painter, painting, [&] { draw_pictures(painter, painting.ranges); });
   if (!painting.layout.empty()) {

@@ -180,7 +180,29 @@ class ResizingWaveform final : public Drag {
   const double top_;  ///< Where the pointer would leave it no height.
 };
 
+class MovingBoundary final : public RowDrag {
+ public:
+  MovingBoundary(Context& context, const PlacedRow& row, QPointF from, double boundary_s)
+      : RowDrag(context, row, from), boundary_s_(boundary_s) {}
+
+  void move_to(QPointF position) override {
+    context_.marks.set(&Marks::boundary_s, context_.tiers.boundary_limit(boundary_s_, map().time_at(position.x())));
+  }
+  void finish(QPointF position) override {
+    break_off();
+    context_.tiers.move_boundary(boundary_s_, map().time_at(position.x()));
+  }
+  void break_off() override { context_.marks.set(&Marks::boundary_s, std::nullopt); }
+
+ private:
+  double boundary_s_;
+};
+
 }  // namespace
+
+std::unique_ptr<Drag> start_moving_boundary(Context& context, const PlacedRow& row, QPointF from, double boundary_s) {
+  return std::make_unique<MovingBoundary>(context, row, from, boundary_s);
+}
 
 std::unique_ptr<Drag> start_resizing_waveform(Context& context, QPointF from) {
   return std::make_unique<ResizingWaveform>(context, from);

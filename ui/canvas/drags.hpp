@@ -23,6 +23,8 @@ std::unique_ptr<Drag> start_selecting(Context& context, const PlacedRow& row, QP
 std::unique_ptr<Drag> start_zooming(Context& context, const PlacedRow& row, QPointF from);
 /// Moves these edges of the selection, and at the end those of the label that it stands for.
 std::unique_ptr<Drag> start_adjusting(Context& context, const PlacedRow& row, QPointF from, Qt::Edges edges);
+/// Of the current tier.
+std::unique_ptr<Drag> start_moving_boundary(Context& context, const PlacedRow& row, QPointF from, double boundary_s);
 std::unique_ptr<Drag> start_resizing_waveform(Context& context, QPointF from);
 /// Moves the top or bottom of the dB range, or both.
 std::unique_ptr<Drag> start_setting_contrast(Context& context, QPointF from, Qt::Edges ends);

@@ -69,6 +69,15 @@ Qt::Edges Gestures::bar_ends_at(QPointF position) const {
   return ends;
 }
 
+std::optional<double> Gestures::boundary_at(QPointF position) const {
+  const auto index = layout().row_at(position);
+  if (!index || layout().rows[*index].kind != Row::Kind::tier) return std::nullopt;
+  const RowView view = RowView::of(context_.pictures.scene(), layout().rows[*index], context_.pictures.style());
+  const double seconds = view.map().time_at(position.x());
+  return context_.tiers.boundary_near(view.row.tier, seconds,
+                                      view.map().time_at(position.x() + view.grip_px()) - seconds);
+}
+
 bool Gestures::is_under_waveform(QPointF position) const {
   return std::ranges::any_of(layout().rows_of(Row::Kind::waveform), [&](const PlacedRow& row) {
     const QRectF rect = row.rect;
@@ -126,6 +135,13 @@ std::unique_ptr<Drag> Gestures::drag_for(const QMouseEvent& event, QPointF posit
 
   const PlacedRow& row = layout().rows[*index];
   if (event.modifiers().testFlag(Qt::ShiftModifier)) return start_zooming(context_, row, position);
+  if (row.kind == Row::Kind::tier) {
+    const PlacedRow own = row;  // The layout is made anew below.
+    context_.tiers.set_current(own.tier);
+    const auto boundary_s = boundary_at(position);
+    return boundary_s ? start_moving_boundary(context_, own, position, *boundary_s)
+                      : start_selecting(context_, own, position);
+  }
   const Qt::Edges edges = selection_edges_at(position);
   return edges != Qt::Edges() ? start_adjusting(context_, row, position, edges)
                               : start_selecting(context_, row, position);
@@ -167,6 +183,9 @@ void Gestures::click(QPointF position) {
   if (const auto label = label_at(position)) return context_.labelling.choose(*label);
 
   const RowMap map{row.rect, context_.state().view};
+  if (row.kind == Row::Kind::tier)
+    return context_.tiers.select_at(boundary_at(position).value_or(map.time_at(position.x())) +
+                                    0.25 / context_.state().rate_hz());
   Cursor cursor{.seconds = map.time_at(position.x())};
   if (row.is_picture()) cursor.hz = map.frequency_at(position.y());
   context_.workspace.change(place_cursor, cursor);
@@ -185,6 +204,7 @@ void Gestures::double_click(const QMouseEvent& event, QPointF position) {
 void Gestures::show_cursor_shape(QPointF position) {
   const bool is_on_row = layout().row_at(position).has_value();
   if (!is_on_row && is_under_waveform(position)) return canvas_.setCursor(Qt::SplitVCursor);
+  if (boundary_at(position)) return canvas_.setCursor(Qt::SplitHCursor);
   const Qt::Edges edges = is_on_row ? selection_edges_at(position) : bar_ends_at(position);
   const Qt::CursorShape plain_shape = is_on_row ? Qt::CrossCursor : Qt::ArrowCursor;
   canvas_.setCursor(edges != Qt::Edges() ? shape_for(edges) : plain_shape);

@@ -17,6 +17,11 @@ class MarkOverlay final : public Overlay {
     if (!state.selection && state.cursor.seconds > 0)
       paint_time_line(ink, view, state.cursor.seconds, view.line_colour(170));
     if (marks.waveform_pointer_s) paint_time_line(ink, view, *marks.waveform_pointer_s, view.line_colour(70));
+    if (marks.boundary_s) paint_time_line(ink, view, *marks.boundary_s, view.line_colour(255));
+    const bool is_current_tier = view.row.kind == Row::Kind::tier && view.row.tier == context_.tiers.current();
+    if (is_current_tier)
+      ink.painter().fillRect(QRect(view.row.rect.topLeft(), QSize(view.style.px(3), view.row.rect.height())),
+                             view.style.ink);
     if (marks.zoom_box) ink.outline(view.rect_of(*marks.zoom_box), view.row.rect, mark_colour);
     if (marks.playhead_s)
       paint_time_line(ink, view, *marks.playhead_s, view.row.is_picture() ? mark_colour : view.style.ink);

@@ -17,7 +17,7 @@ class WindowShapeOverlay final : public Overlay {
     const Marks& marks = context_.marks.marks();
     const auto& spot = context_.readings.pointer();
     const auto seconds = spot ? spot->seconds : marks.waveform_pointer_s;
-    if (!marks.window_shape || !seconds || view.row.is_picture()) return;
+    if (!marks.window_shape || !seconds || view.row.kind != Row::Kind::waveform) return;
 
     const Analysis& analysis = view.pane.analysis;
     const Recording& recording = *view.pane.input->recording;

@@ -91,6 +91,8 @@ StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::st
                           const Progress& progress) {
   pictures_.clear();
   traces_.clear();
+  tracks_.clear();
+  const std::vector<TrackWish> wishes = layout_.track_wishes(scene_);
   const auto requests = layout_.picture_requests(scene_);
   const double pictures_share = static_cast<double>(requests.size()) / static_cast<double>(layout_.rows.size());
   pictures_ = render_pictures(backend, requests, stop, progress.between(0, pictures_share));
@@ -103,6 +105,7 @@ StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::st
   for (const auto& request : layout_.trace_requests(scene_))
     traces_.push_back(
         tracer.trace(request, stop, progress.step(pictures_.size() + traces_.size(), layout_.rows.size())));
+  for (const TrackWish& wish : wishes) tracks_.push_back(Tracker(wish.request).plot(wish.view, wish.width_px, stop));
   return times;
 }
 
@@ -114,6 +117,7 @@ void Figure::paint(QPainter& painter, const std::function<void()>& draw_pictures
                 .size = page_.pixels,
                 .ranges = ranges_,
                 .traces = traces_,
+                .tracks = tracks_,
                 .overlays = overlays_},
                draw_pictures);
 }

@@ -11,7 +11,8 @@ namespace {
 /// The widest number that the frequency axis may get, in pixels at 96 dpi.
 double widest_label_px(const Scene& scene) {
   constexpr double digit_px = 7.7;
-  std::size_t characters = scene.appearance.note_axis || !scene.panes.front().rows.front().is_picture() ? 5 : 2;
+  std::size_t characters =
+      scene.appearance.note_axis || !std::ranges::all_of(scene.panes.front().rows, &Row::is_picture) ? 5 : 2;
   for (const Pane* pane : {&scene.panes.front(), &scene.panes.back()}) {
     for (const double room : {3.0, 6.0, 12.0}) {
       for (const Tick& tick : frequency_axis(scene.view_of(*pane), room).ticks)
@@ -42,6 +43,8 @@ struct Spacing {
   int row_gap = 0;
   int tight_row_gap = 0;  ///< Between the rows of many channels.
   int waveform = 0;
+  int track = 0;
+  int tier = 0;
   int histogram = 0;
   int headings = 0;  ///< Above the columns of a grid, and to the right of its lines.
   bool is_compact = false;
@@ -64,14 +67,24 @@ struct Spacing {
             .row_gap = style.px(8),
             .tight_row_gap = style.px(1),
             .waveform = share ? qRound(*share * size.height()) : std::min(style.px(72), size.height() / 6),
+            .track = std::min(style.px(90), size.height() / 7),
+            .tier = std::min(style.px(24), size.height() / 20),
             .histogram = histogram,
             .headings = headings,
             .is_compact = is_compact};
   }
 
+  // Of a row that is no picture. Tiers stand close together.
+  int height_of(const Row& row) const {
+    return row.kind == Row::Kind::waveform ? waveform : (row.kind == Row::Kind::tier ? tier : track);
+  }
+  int gap_of(const Row& row) const { return row.kind == Row::Kind::tier && row.tier > 0 ? tight_row_gap : row_gap; }
+
   /// What a pane's other rows take from its pictures, with their gaps.
   int fixed_height(const Pane& pane) const {
-    return (static_cast<int>(pane.rows.size()) - pane.picture_count()) * (waveform + row_gap);
+    int height = 0;
+    for (const Row& row : pane.rows) height += row.is_picture() ? 0 : height_of(row) + gap_of(row);
+    return height;
   }
 };
 
@@ -86,14 +99,16 @@ void stack_rows(const Pane& pane, int pane_index, const QRect& rect, const Spaci
   int top = rect.top();
   int picture = 0;
   for (const Row& row : pane.rows) {
-    int height = spacing.waveform;
+    int height = spacing.height_of(row);
+    // Each gap lies above its row, but for the waveform's.
+    if (row.kind != Row::Kind::waveform && picture > 0) top += row.is_picture() ? gap : spacing.gap_of(row);
     if (row.is_picture()) {
       // Each border is rounded by itself, so that the rounding does not add up.
       height = (picture + 1) * shared_height / pictures - picture * shared_height / pictures - gap;
       ++picture;
     }
     rows.push_back({row, pane_index, QRect(rect.left(), top, rect.width(), height)});
-    top += height + (row.is_picture() ? gap : spacing.row_gap);
+    top += height + (row.kind == Row::Kind::waveform ? spacing.row_gap : 0);
   }
 }
 
@@ -132,7 +147,7 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
   if (framing == Framing::bare) return layout;
 
   const int top = layout.rows_of(Row::Kind::picture).front().rect.top();
-  const int height = layout.panes.back().bottom() + 1 - top;
+  const int height = layout.rows_of(Row::Kind::picture).back().rect.bottom() + 1 - top;
   const int header_left = spacing.is_compact ? style.px(4) : area.left();
   layout.is_compact = spacing.is_compact;
   layout.header = {header_left, style.px(spacing.is_compact ? 1 : 4),
@@ -197,6 +212,23 @@ std::vector<TraceRequest> FigureLayout::trace_requests(const Scene& scene) const
     if (scene.waveform.band_only && leaves_out_some) requests.back().band = band;
   }
   return requests;
+}
+
+std::vector<TrackWish> FigureLayout::track_wishes(const Scene& scene) const {
+  const TrackLook& look = scene.appearance.tracks;
+  std::vector<TrackWish> wishes;
+  for (const PlacedRow& row : rows) {
+    const Pane& pane = scene.panes[row.pane];
+    for (const TrackKind kind : {TrackKind::pitch, TrackKind::intensity, TrackKind::peak, TrackKind::formants}) {
+      if (is_bare() || !look.shows(kind) || row.kind != Row::kind_for(kind, look)) continue;
+      const Viewport& view = scene.view_of(pane);
+      const TrackWish wish{TrackRequest::of(signal_of(scene, row), kind, look.settings, pane.analysis),
+                           {view.start_s, view.end_s},
+                           row.rect.width()};
+      if (std::ranges::count(wishes, wish) == 0) wishes.push_back(wish);
+    }
+  }
+  return wishes;
 }
 
 QRectF RowMap::rect_of(const Box& box) const {

@@ -7,6 +7,7 @@
 #include "ui/figure/axis_painter.hpp"
 #include "ui/figure/gap_overlay.hpp"
 #include "ui/figure/time_axis.hpp"
+#include "ui/figure/track_painter.hpp"
 #include "ui/figure/waveform_painter.hpp"
 
 namespace hopscope {
@@ -41,7 +42,7 @@ class FramePainter {
     }
 
     for (const PlacedRow& row : layout_.rows) {
-      const std::vector<Tick> ticks = row.is_picture() ? frequency_axis_of(row).ticks : waveform(row);
+      const std::vector<Tick> ticks = row.is_picture() ? frequency_axis_of(row).ticks : other_row(row);
       ink_.border(row.rect);
       const bool is_stacked = scene_.panes[row.pane].rows.size() > 1;
       const bool is_labelled = row.pane % scene_.columns == 0 || scene_.needs_own_axes();
@@ -146,9 +147,28 @@ class FramePainter {
     return nullptr;
   }
 
+  /// Paints its ground and its name, and returns the ticks of its axis.
+  std::vector<Tick> other_row(const PlacedRow& row) {
+    ink_.trace_plate(row.rect);
+    if (row.kind == Row::Kind::waveform) return waveform(row);
+    const bool has_margin = row.pane % scene_.columns == 0 || scene_.needs_own_axes();
+    if (row.kind == Row::Kind::tier) {
+      const int width = std::min(row.rect.left(), style_.px(scene_.needs_own_axes() ? 56 : 72));
+      const QRectF margin(row.rect.left() - width, row.rect.top(), width - style_.px(6), row.rect.height());
+      if (has_margin)
+        ink_.text(display_text(scene_.panes[row.pane].tiers.at(row.tier).name), margin, Qt::AlignRight,
+                  style_.faint_ink);
+      return {};
+    }
+    const Axis axis =
+        axes_.upward([&](double room) { return track_axis(RowView::of(scene_, row, style_), room); }, row.rect);
+    if (row.pane == 0)
+      ink_.upright_text(QString::fromStdString(axis.title), style_.px(layout_.is_compact ? 8 : 12), row.rect);
+    return axis.ticks;
+  }
+
   /// Returns the ticks of its axis, which follows the largest sample in view.
   std::vector<Tick> waveform(const PlacedRow& row) {
-    ink_.trace_plate(row.rect);
     const Trace* trace = trace_for(row);
     if (trace == nullptr) return {};
     if (trace->pixels.empty()) {
@@ -190,7 +210,9 @@ void paint_figure(QPainter& painter, const Painting& painting, const std::functi
   for (const PlacedRow& row : painting.layout.rows) {
     painter.save();
     painter.setClipRect(row.rect, Qt::IntersectClip);
-    for (const auto& overlay : painting.overlays) overlay->paint(ink, RowView::of(painting.scene, row, painting.style));
+    const RowView view = RowView::of(painting.scene, row, painting.style);
+    paint_tracks(ink, view, painting.tracks);
+    for (const auto& overlay : painting.overlays) overlay->paint(ink, view);
     painter.restore();
   }
 }

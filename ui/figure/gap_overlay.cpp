@@ -1,5 +1,7 @@
 #include "ui/figure/gap_overlay.hpp"
 
+#include <QObject>
+
 #include "engine/render/layers.hpp"
 
 namespace hopscope {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/labels/prefetch.hpp"
+#include "engine/labels/tiers.hpp"
 
 namespace hopscope {
 namespace {
@@ -46,6 +47,7 @@ std::vector<Candidate> find_in_view(const RowView& view) {
     const Label& label = *entry.label;
     if (label.end_s < map.view.start_s - margin_s || label.start_s > map.view.end_s + margin_s) continue;
     if (channel_of(label, stacked) != view.row.channel) continue;
+    if (!view.pane.tiers.empty() && std::ranges::count(view.pane.tiers, tier_key_of(label), &Tier::key) > 0) continue;
 
     QRectF rect = map.rect_of(label.box(nyquist_hz)).normalized();
     const bool is_point = label.start_s == label.end_s && label.low_hz && label.low_hz == label.high_hz;

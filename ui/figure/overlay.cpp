@@ -2,6 +2,7 @@
 
 #include "ui/figure/gap_overlay.hpp"
 #include "ui/figure/label_overlay.hpp"
+#include "ui/figure/tier_overlay.hpp"
 
 namespace hopscope {
 namespace {
@@ -10,7 +11,9 @@ class ChannelNameOverlay final : public Overlay {
  public:
   void paint(Ink& ink, const RowView& view) const override {
     const QRect& rect = view.row.rect;
-    if (view.pane.input->recording->channels() == 1 || rect.height() <= view.style.px(28)) return;
+    if (view.pane.input->recording->channels() == 1 || view.row.kind == Row::Kind::tier ||
+        rect.height() <= view.style.px(28))
+      return;
     const QString name = QString::fromStdString(to_string(view.row.channel));
     const int inset = view.style.px(4);
     ink.chip(view.row.channel.is_single() ? "Ch " + name : name, rect.topRight(), rect.adjusted(0, inset, -inset, 0));
@@ -38,6 +41,7 @@ Overlays figure_overlays() {
   Overlays overlays;
   overlays.push_back(make_gap_overlay());
   overlays.push_back(std::make_unique<LabelOverlay>());
+  overlays.push_back(make_tier_overlay());
   overlays.push_back(std::make_unique<ChannelNameOverlay>());
   return overlays;
 }

@@ -46,7 +46,7 @@ class Overlay {
 /// Bottom first.
 using Overlays = std::vector<std::unique_ptr<Overlay>>;
 
-/// Those that belong to a figure, and so are exported: gaps, labels, and the channels' names.
+/// Those that belong to a figure, and so are exported: gaps, labels, tiers, and the channels' names.
 Overlays figure_overlays();
 
 }  // namespace hopscope

@@ -6,6 +6,7 @@
 
 #include "engine/base/limits.hpp"
 #include "engine/dsp/contrast.hpp"
+#include "engine/labels/tiers.hpp"
 
 namespace hopscope {
 namespace {
@@ -73,6 +74,15 @@ Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& setti
   for (const Channel channel : settings.channel.stacked(input->recording->channels()))
     rows.push_back({.channel = channel});
 
+  const TrackLook& tracks = settings.appearance.tracks;
+  for (const TrackKind track : {TrackKind::pitch, TrackKind::intensity}) {
+    if (tracks.in_rows && tracks.shows(track)) rows.push_back({Row::kind_for(track, tracks), rows.front().channel});
+  }
+  constexpr std::size_t most_tier_rows = 10;
+  std::vector<Tier> tiers = labels && sweep.empty() ? tiers_of(*labels) : std::vector<Tier>();
+  tiers.resize(std::min(tiers.size(), most_tier_rows));
+  for (int tier = 0; tier < std::ssize(tiers); ++tier) rows.push_back({Row::Kind::tier, rows.front().channel, tier});
+
   const Sweep grid = Sweep::of(sweep, settings.analysis, input->recording->rate_hz());
   Scene scene{.columns = grid.columns,
               .view = settings.view,
@@ -85,7 +95,8 @@ Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& setti
                            .rows = rows,
                            .caption = cell.caption,
                            .row_heading = cell.row_heading,
-                           .labels = labels});
+                           .labels = labels,
+                           .tiers = tiers});
   }
   return scene;
 }

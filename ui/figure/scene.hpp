@@ -10,11 +10,17 @@ namespace hopscope {
 
 /// A strip of a pane, with the pane's time axis and a vertical axis of its own.
 struct Row {
-  enum class Kind { picture, waveform };
+  enum class Kind { picture, waveform, pitch, intensity, tier };
 
   Kind kind = Kind::picture;
   Channel channel;
+  int tier = 0;  ///< In Pane::tiers.
 
+  /// The kind that a track is drawn on.
+  static Kind kind_for(TrackKind track, const TrackLook& look) {
+    if (look.in_rows && track == TrackKind::pitch) return Kind::pitch;
+    return look.in_rows && track == TrackKind::intensity ? Kind::intensity : Kind::picture;
+  }
   bool is_picture() const { return kind == Kind::picture; }
   bool operator==(const Row&) const = default;
 };
@@ -62,6 +68,7 @@ struct Pane {
   LabelSnapshot labels;                           ///< May be null.
   std::optional<PaneMinus> minus = std::nullopt;  ///< In all of a scene's panes, or in none.
   std::optional<OwnRanges> own = std::nullopt;    ///< Likewise. Such panes stand in one line, each with a colour bar.
+  std::vector<Tier> tiers = {};  ///< Those of the labels that have a row. Labels on any others lie on the picture.
 
   int picture_count() const;
   /// A difference is calibrated only where both its inputs are.

@@ -11,7 +11,9 @@
 #include "ui/model/search_model.hpp"
 #include "ui/model/sharpness_model.hpp"
 #include "ui/model/summariser.hpp"
+#include "ui/model/tier_editing.hpp"
 #include "ui/model/trace_model.hpp"
+#include "ui/model/track_model.hpp"
 
 namespace hopscope {
 
@@ -52,8 +54,10 @@ struct Context {
   Summariser summariser{workspace, pictures, activities, messages, engine};
   FileList files{workspace, activities};
   TraceModel traces{workspace, pictures, activities};
+  TrackModel tracks{workspace, pictures, readings, activities, messages};
   Navigator navigator{workspace, pictures};
   Labelling labelling{workspace, labels, navigator, messages};
+  TierEditing tiers{workspace, labels, labelling, navigator, messages};
   SearchModel search;
   MarkModel marks;
 };

@@ -12,6 +12,7 @@ struct Marks {
   std::optional<Box> zoom_box;
   std::optional<double> playhead_s;
   std::optional<double> waveform_pointer_s;  ///< While the pointer is on a waveform, where it reads no level.
+  std::optional<double> boundary_s;          ///< While a tier's is being dragged.
   bool harmonics = false;
   bool window_extent = false;
   bool window_shape = false;

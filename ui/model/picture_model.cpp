@@ -47,7 +47,7 @@ Scene difference_scene(const ViewState& state, const SideLabels& labels) {
     scene.title += " − " + a.input->spec.name();
   }
   pane.minus->channel = a.channel;
-  pane.labels = labels.at(state.active);
+  if (pane.tiers.empty()) pane.labels = labels.at(state.active);
   return scene;
 }
 

@@ -61,7 +61,7 @@ void Summariser::start() {
       const auto summary = now.summaries->of({now.channels[index], now.analysis});
       auto tiles = summary->unconfirmed({0, std::ssize(summary->plan().tiles())});
       const auto first_in_view = static_cast<std::size_t>(summary->plan().tiles_in({view_start, view_start}).begin);
-      std::ranges::rotate(tiles, std::ranges::lower_bound(tiles, first_in_view));
+      std::rotate(tiles.begin(), std::ranges::lower_bound(tiles, first_in_view), tiles.end());
       engine.run([&](const std::shared_ptr<Backend>& backend) {
         summary->fill(tiles, *backend, nullptr, job.stop, telling.step(index, now.channels.size()));
       });

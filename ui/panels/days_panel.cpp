@@ -1,5 +1,7 @@
 #include "ui/panels/days_panel.hpp"
 
+#include <QMouseEvent>
+
 #include "engine/dsp/format.hpp"
 #include "ui/figure/hit_marks.hpp"
 #include "ui/figure/time_axis.hpp"

@@ -1,5 +1,6 @@
 #include "ui/panels/files_panel.hpp"
 
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QScopedValueRollback>
 

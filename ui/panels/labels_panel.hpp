@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QLabel>
 #include <QMenu>
 
 #include "ui/panels/label_table.hpp"

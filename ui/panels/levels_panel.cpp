@@ -1,5 +1,7 @@
 #include "ui/panels/levels_panel.hpp"
 
+#include <QEvent>
+
 #include "engine/base/quantity.hpp"
 #include "engine/dsp/format.hpp"
 #include "engine/reports/levels_table.hpp"

@@ -7,6 +7,7 @@
 namespace hopscope {
 
 Panel* make_selection_panel(Context& context);
+Panel* make_tracks_panel(Context& context);
 /// Its button of this object name does nothing until it is connected.
 constexpr const char* overrides_button_name = "overrides";
 Panel* make_properties_panel(Context& context);

@@ -1,6 +1,7 @@
 #include "ui/panels/text_size.hpp"
 
 #include <QApplication>
+#include <QFontInfo>
 
 namespace hopscope {
 

@@ -65,6 +65,7 @@ Docks::Docks(QMainWindow& window, Context& context) : window_(window), labels_(n
   add("days", QObject::tr("Days"), new DaysPanel(context), bottom);
   add("levels", QObject::tr("Levels"), new LevelsPanel(context), bottom);
   add("hits", QObject::tr("Hits"), new HitsPanel(context), bottom);
+  add("tracks", QObject::tr("Tracks"), new Scrolling(make_tracks_panel(context)), right);
 
   offer_side_by_side(inspector_panel->beside_spectrum(), *spectrum, *inspector);
   for (QDockWidget* dock : docks_) dock->setVisible(dock == controls || dock == spectrum);

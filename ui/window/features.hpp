@@ -37,6 +37,7 @@ void add_sound_feature(const WindowParts& parts);
 void add_label_feature(const WindowParts& parts);
 void add_measure_feature(const WindowParts& parts);
 void add_search_feature(const WindowParts& parts);
+void add_track_feature(const WindowParts& parts);
 void add_panel_feature(const WindowParts& parts);
 /// Last, since it lists the others' keys.
 void add_help_feature(const WindowParts& parts);

@@ -29,6 +29,7 @@ void show_keys(QMainWindow& window) {
                                  {tr("Zoom to a box"), tr("Shift+drag")},
                                  {tr("Set the cursor, choose a label"), tr("Click")},
                                  {tr("Resize or move the chosen label"), tr("Drag a handle, or the bar")},
+                                 {tr("Select an interval; move a boundary"), tr("Click a tier; drag")},
                                  {tr("Contrast"), tr("Drag the colour bar's ends")}}) {
     new QTreeWidgetItem(mouse, row);
   }

@@ -86,7 +86,8 @@ void add_undoing(QMenu* menu, Context& context) {
 
 void add_tables(QMenu* menu, const WindowParts& parts) {
   parts.actions.add(menu, tr("Import labels…"), tr("Ctrl+I"), [parts] {
-    ask_open_path(&parts.window, tr("Import labels"), tr("Labels (*.txt *.csv *.tsv *.lab *.json);;All files (*)"),
+    ask_open_path(&parts.window, tr("Import labels"),
+                  tr("Labels (*.txt *.csv *.tsv *.lab *.TextGrid *.json);;All files (*)"),
                   [parts](const fs::path& path, int) {
                     if (parts.context.state().has_input()) parts.saver.import_labels(path);
                   });

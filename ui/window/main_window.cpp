@@ -14,6 +14,7 @@
 #include "ui/window/lesson_bar.hpp"
 #include "ui/window/status_bar.hpp"
 #include "ui/window/theme.hpp"
+#include "ui/window/tier_bar.hpp"
 #include "ui/window/welcome_page.hpp"
 
 namespace hopscope {
@@ -56,8 +57,9 @@ MainWindow::MainWindow(Context& context) : context_(context) {
 void MainWindow::lay_out() {
   new Gestures(*canvas_, context_);
   pages_->insertWidget(welcome_page, make_welcome_page(opener_, context_.preferences));
-  pages_->insertWidget(viewer_page, stacked(make_lesson_bar(context_.workspace, opener_),
-                                            stacked(new OverviewStrip(context_), canvas_)));
+  pages_->insertWidget(viewer_page,
+                       stacked(make_lesson_bar(context_.workspace, opener_),
+                               stacked(new TierBar(context_), stacked(new OverviewStrip(context_), canvas_))));
   setCentralWidget(stacked(banner_, pages_));
   setStatusBar(new StatusBar(context_));
   menuBar()->setNativeMenuBar(false);
@@ -83,7 +85,7 @@ void MainWindow::add_features() {
                           .opener = opener_};
   for (const auto add_feature :
        {add_file_feature, add_view_feature, add_analysis_feature, add_sound_feature, add_label_feature,
-        add_measure_feature, add_search_feature, add_panel_feature, add_help_feature}) {
+        add_measure_feature, add_search_feature, add_track_feature, add_panel_feature, add_help_feature}) {
     add_feature(parts);
   }
   tools->addSeparator();
@@ -122,8 +124,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
   for (const QUrl& url : event->mimeData()->urls()) paths.push_back(to_path(url.toLocalFile()));
   if (paths.empty()) return;
   const fs::path path = paths.front();
-  const bool is_table =
-      std::ranges::count(std::array{".txt", ".csv", ".tsv", ".lab"}, to_lower(path.extension().string())) > 0;
+  const bool is_table = std::ranges::count(std::array{".txt", ".csv", ".tsv", ".lab", ".textgrid"},
+                                           to_lower(path.extension().string())) > 0;
   if (is_table && context_.state().has_input()) {
     saver_.import_labels(path);
   } else {

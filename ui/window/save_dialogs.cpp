@@ -14,8 +14,10 @@ void ask_sound_path(QWidget& window, const QString& suggestion, const std::funct
 void ask_label_table_path(QWidget& window, const QString& suggestion,
                           const std::function<void(const fs::path&, LabelFormat)>& chosen) {
   // In the order of LabelFormat.
-  const SaveFilters filters{
-      {QObject::tr("Audacity labels"), "txt"}, {QObject::tr("Raven selection table"), "txt"}, {"CSV", "csv"}};
+  const SaveFilters filters{{QObject::tr("Audacity labels"), "txt"},
+                            {QObject::tr("Raven selection table"), "txt"},
+                            {"CSV", "csv"},
+                            {"TextGrid", "TextGrid"}};
   ask_save_path(&window, QObject::tr("Export labels"), suggestion, filters,
                 [chosen](const fs::path& path, int filter) { chosen(path, static_cast<LabelFormat>(filter)); });
 }

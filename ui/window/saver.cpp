@@ -247,11 +247,13 @@ void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, Lab
   const auto writing = [labels, path, format, nyquist_hz, recording, own_file = context_.labels.path()](
                            const JobControl& job, Warnings& warnings) {
     refuse_overwriting(own_file, path);
-    // Audacity's format has no place for a file.
-    const auto* const timeline =
-        format != LabelFormat::audacity ? dynamic_cast<const Timeline*>(recording.get()) : nullptr;
-    const std::string text = format_labels(
-        timeline != nullptr ? by_file(labels->to_set(), *timeline) : labels->to_set(), format, nyquist_hz, warnings);
+    // The other formats have no place for a file.
+    const bool names_files = format == LabelFormat::csv || format == LabelFormat::raven;
+    const auto* const timeline = names_files ? dynamic_cast<const Timeline*>(recording.get()) : nullptr;
+    LabelSet set = labels->to_set();
+    set.duration_s = recording ? recording->duration_s() : 0;
+    const std::string text =
+        format_labels(timeline != nullptr ? by_file(set, *timeline) : set, format, nyquist_hz, warnings);
     throw_if_stopped(job.stop);
     save_text(path, text);
   };

@@ -42,6 +42,7 @@ StatusBar::StatusBar(Context& context)
   connect(&context.readings, &Readings::pointer_read, this, &StatusBar::show_readout);
   connect(&context.readings, &Readings::selection_measured, this, &StatusBar::show_readout);
   context.workspace.on_change(Aspect::input, this, [this] { show_readout(); });
+  connect(&context.tracks, &TrackModel::read, this, &StatusBar::show_readout);
   connect(&context.messages, &Messages::remarked, this,
           [this](const QString& sentence) { showMessage(sentence, remark_ms); });
   connect(&context.pictures, &PictureModel::pictures_changed, this, &StatusBar::show_path);
@@ -80,6 +81,11 @@ void StatusBar::show_readout() {
     }
     const QString unit = spot.minus ? tr("dB, B − A") : spot.scale().label();
     if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
+    for (const auto& [name, track_unit, stats] : context_.tracks.at_pointer()) {
+      if (!std::isnan(stats.mean))
+        parts.back() +=
+            QString("   %1 %2 %3").arg(name, signed_number(stats.mean, stats.mean < 1000 ? 1 : 0), track_unit);
+    }
     if (is_in_gap(*spot.signal.recording, spot.seconds)) parts << tr("no recording");
   }
   if (const auto& measured = context_.readings.of_selection()) {

@@ -1,0 +1,40 @@
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "engine/base/stopwatch.hpp"
+#include "engine/reports/track_table.hpp"
+#include "engine/timeline/timeline.hpp"
+
+namespace hopscope {
+
+int run_track(const Words& words) {
+  CommandLine line("hopscope track INPUT --kind NAME -o OUT.csv [OPTIONS]",
+                   "Write pitch, formants, intensity or the peak frequency, a row for each step.");
+  line.output("A CSV table");
+  line.option("kind", "NAME", "pitch (default), formants, intensity or peak");
+  add_setting_options(line);
+  add_input_options(line);
+  if (!line.parse(words)) return 0;
+  const Stopwatch clock;
+  const auto stop = stop_on_interrupt();
+  refuse_picture_options(line, "track");
+  const auto kind = parse_enum<TrackKind>(line.get("kind").value_or("pitch"), "--kind");
+  SettingsChoice choice = read_settings(line);
+  if (line.has("freq")) choice.words.try_emplace("peak-range", *line.get("freq"));
+  Engine engine(read_backend(line));
+
+  const Input input = open_and_warn(read_one_input(line), stop);
+  const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
+  const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
+  const TrackRequest request = TrackRequest::of(signal, kind, settings.appearance.tracks.settings, settings.analysis);
+  refuse_overwriting(input, *line.get("output"));
+  OutputFile output(*line.get("output"));
+  const Progress progress([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
+  write_track(request, settings.view, input.spec.calibration, output, stop, progress);
+  progress.report(1);
+  output.commit();
+  if (line.has("timing")) print_timing("cpu", {}, {{"total", clock.elapsed_ms()}});
+  return 0;
+}
+
+}  // namespace hopscope
