@@ -41,6 +41,8 @@ class Finish : public WindowTest, public testing::WithParamInterface<Theme> {
     const auto* label = qobject_cast<const QLabel*>(&widget);
     if (label != nullptr && label->wordWrap()) {
       EXPECT_GE(widget.height(), label->heightForWidth(widget.width()));
+    } else if (label != nullptr && label->textFormat() == Qt::RichText) {
+      EXPECT_EQ(widget.size().expandedTo(label->minimumSizeHint()), widget.size());
     } else if (widget.parentWidget()->inherits("QAbstractSpinBox") || !widget.inherits("QLineEdit")) {
       const int arrow_px = widget.inherits("QComboBox") ? 22 : 0;
       EXPECT_GE(widget.width(), widget.fontMetrics().size(0, text).width() + arrow_px);

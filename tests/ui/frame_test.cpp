@@ -61,6 +61,17 @@ TEST_F(Frame, ToolsActSayTheirKeysAndFitAtAnyUsualWidth) {
   }
 }
 
+TEST_F(Frame, NoKeyHasTwoMeanings) {
+  std::map<QKeySequence, QString> meanings;
+  for (const QAction* action : window().findChildren<QAction*>()) {
+    for (const QKeySequence& keys : action->shortcuts()) {
+      const auto [earlier, is_new] = meanings.emplace(keys, action->text());
+      EXPECT_TRUE(is_new) << earlier->second.toStdString() << ", and " << action->text().toStdString();
+    }
+  }
+  EXPECT_GT(meanings.size(), 80);
+}
+
 TEST_F(Frame, ARightClickOffersWhatAppliesToThePicture) {
   open({tone_file()});
   drag(at(1, 1000), at(2, 6000));

@@ -98,8 +98,9 @@ TEST_F(Sound, ABoxPlaysOnlyItsBand) {
 TEST_F(Sound, ABatCallIsHeardSlowedDownAndHeterodyned) {
   open(sine(105000, -9, 30, 250000));
   const auto type_speed = [&](const QString& text) {
+    control<QComboBox>("Speed")->setFocus();
     control<QComboBox>("Speed")->setEditText(text);
-    QTest::keyClick(control<QComboBox>("Speed"), Qt::Key_Return);
+    key(Qt::Key_Return);
   };
   type_speed("1/13");
   EXPECT_NEAR(hear().first.peak.hz, 105000.0 / 13, 0.5);

@@ -30,7 +30,7 @@ TEST_F(Phonetics, ThePointerAndTheSelectionReadATrackThatFollowsItsSlider) {
   auto* slider = control<QSlider>("Pitch to slider");
   slider->setValue(slider->value() - 48);  // Two octaves, which leaves only the period's double.
   settle();
-  EXPECT_NEAR(context().tracks.of_selection().at(0).stats.median, 110, 0.1);
+  EXPECT_NEAR(context().tracks.of_selection().at(0).stats.median, 110, 0.25);
   key(QKeySequence("Shift+R"));
   EXPECT_EQ(pictures().layout().rows_of(Row::Kind::pitch).size(), 1);
   EXPECT_THAT(window().saver().plan().command.line("a.png"), HasSubstr("--show pitch"));

@@ -34,9 +34,10 @@ HitsPanel::HitsPanel(Context& context) : context_(context), grid_(new HitGrid(co
   };
   again_ = grid_button(tr("Search again"), tr("With the accepted and rejected hits as further examples"),
                        [&search] { search.search_again(); });
+  QPushButton* play = grid_button(tr("Play"), tr("Space"), [this] { Q_EMIT grid_->play_requested(); });
+  play->setAccessibleName(tr("Play the hit"));
   controls_ = control_row(
-      {name_, new ScoreSlider(context), few, count_,
-       grid_button(tr("Play"), tr("Space"), [this] { Q_EMIT grid_->play_requested(); }),
+      {name_, new ScoreSlider(context), few, count_, play,
        grid_button(tr("Show"), tr("In context (Enter)"), [this] { Q_EMIT grid_->show_requested(); }),
        grid_button(tr("Accept"), tr("Make it a label (Y). Ctrl+Z takes a verdict back"),
                    [this] { grid_->judge_current(Verdict::accepted); }),

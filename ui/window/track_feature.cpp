@@ -104,11 +104,12 @@ void add_tier_keys(QMenu* menu, const WindowParts& parts, TierBar* bar) {
 
 void add_tiers(QMenu* menu, const WindowParts& parts) {
   auto* const bar = parts.window.findChild<TierBar*>();
-  parts.actions.add(menu, tr("Add a tier of intervals…"), tr("Ctrl+T"), [parts] { ask_tier_name(parts, false); });
-  parts.actions.add(menu, tr("Add a tier of points…"), tr("Ctrl+Alt+T"), [parts] { ask_tier_name(parts, true); });
+  parts.actions.add(menu, tr("Add a tier of intervals…"), tr("Ctrl+N"), [parts] { ask_tier_name(parts, false); });
+  parts.actions.add(menu, tr("Add a tier of points…"), tr("Ctrl+Shift+N"), [parts] { ask_tier_name(parts, true); });
   QMenu* editing = menu->addMenu(tr("Edit the tier"));
   add_tier_keys(editing, parts, bar);
-  parts.actions.add(editing, tr("Remove the tier"), {}, [&tiers = parts.context.tiers] { tiers.remove_tier(); });
+  TierEditing& tiers = parts.context.tiers;
+  parts.actions.add(editing, tr("Remove the tier"), {}, [&tiers] { tiers.remove_tier(); });
   QAction* save = parts.actions.add(menu, tr("Save as TextGrid…"), tr("Ctrl+Alt+S"), [parts, bar] {
     bar->commit();
     ask_save_path(&parts.window, tr("Save as TextGrid"), parts.saver.suggested_name(""), {{"TextGrid", "TextGrid"}},
