@@ -68,7 +68,6 @@ __global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, cons
   const BinPair pair(fft_size, bin);
   const bool active = bin < BinPair::count(fft_size);
   const int frames = active ? static_cast<int>(tile.frames(column).size()) : 0;
-  const auto combine = [&](float a, float b) { return target.mean ? a + b : fmaxf(a, b); };
   const int tapers = ManyTapers ? taper_count : 1;
   float2 pooled{0, 0};
 #pragma unroll 12
@@ -81,21 +80,21 @@ __global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, cons
       power.x += own.x * own.x + own.y * own.y;
       power.y += other.x * other.x + other.y * other.y;
     }
-    pooled = {combine(pooled.x, power.x), combine(pooled.y, power.y)};
+    pooled = {combine(pooled.x, power.x, target.mean), combine(pooled.y, power.y, target.mean)};
   }
   slices[threadIdx.y * blockDim.x + threadIdx.x] = pooled;
   __syncthreads();
   if (threadIdx.y > 0 || !active) return;
   for (int slice = 1; slice < blockDim.y; ++slice) {
     const float2 more = slices[slice * blockDim.x + threadIdx.x];
-    pooled = {combine(pooled.x, more.x), combine(pooled.y, more.y)};
+    pooled = {combine(pooled.x, more.x, target.mean), combine(pooled.y, more.y, target.mean)};
   }
   const float count = target.mean ? static_cast<float>(tile.grid.frames(tile.columns.begin + column).size()) : 1;
   const float scale = (bin == 0 ? target.edge_gain : 1) / fmaxf(count, 1);
   const auto write = [&](int value, float power) {
     if (value < 0 || value >= target.values) return;
     float& out = target.columns[column * target.values + value];
-    out = tile.skip > 0 ? combine(out, power * scale) : power * scale;
+    out = tile.skip > 0 ? combine(out, power * scale, target.mean) : power * scale;
   };
   write(bin, pooled.x);
   write(pair.partner(), pooled.y);

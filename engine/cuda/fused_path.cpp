@@ -33,7 +33,7 @@ class FusedPath final : public FftPath {
 
     const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count, tile.grid);
     const Shares shares = dealer_.deal(tile, fused_pool_teams(source.fft_size, kernel), 1, target);
-    fused_pool(source, tile, shares, target, stream_);
+    fused_pool(kernel, source, tile, shares, target, stream_);
   }
 
   void reassign(const FrameSource& source, Range frames, const CellTarget& target) override {

@@ -140,9 +140,8 @@ int fused_pool_teams(int fft_size, PoolKernel kernel) {
   });
 }
 
-void fused_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
-                const Stream& stream) {
-  const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count, tile.grid);
+void fused_pool(PoolKernel kernel, const FrameSource& source, const Tile& tile, const Shares& shares,
+                const PoolTarget& target, const Stream& stream) {
   with_pool_kernel(source.fft_size, kernel, [&]<int N, PoolKernel Kind>() {
     launch_teams<TeamFft<N>, pool_kernel<N, Kind>>(shares.count, stream, source, tile, shares, target);
   });

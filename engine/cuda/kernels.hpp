@@ -130,8 +130,8 @@ constexpr PoolKernel pool_kernel_for(int fft_size, std::int64_t hop, int taper_c
 
 /// How many frames the device works on at once; 0 where the kernel does not fit. The first call loads the kernel.
 int fused_pool_teams(int fft_size, PoolKernel kernel);
-void fused_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
-                const Stream& stream);
+void fused_pool(PoolKernel kernel, const FrameSource& source, const Tile& tile, const Shares& shares,
+                const PoolTarget& target, const Stream& stream);
 
 /// Size 65536 fits into no one block's shared memory. From compute capability 9.0, a cluster of blocks can hold it.
 constexpr int cluster_fft_size = 65536;

@@ -196,7 +196,6 @@ __global__ void pool_cells_kernel(const CellTarget from, const Range columns, co
   const int row = blockIdx.y * blockDim.x + threadIdx.x;
   const std::int64_t first = (columns.begin + blockIdx.x) * plan.cells_per_column;
   const Range cells = from.cells.within({first, first + plan.cells_per_column});
-  const auto combine = [&](float a, float b) { return target.mean ? a + b : fmaxf(a, b); };
   float pooled = 0;
   const int end = row < plan.rows ? static_cast<int>(cells.end - from.cells.begin) : 0;
   constexpr int depth = 6;  // Loads under way before the first store.
@@ -210,17 +209,18 @@ __global__ void pool_cells_kernel(const CellTarget from, const Range columns, co
 #pragma unroll
     for (int i = 0; i < depth; ++i) {
       const int cell = base + i * blockDim.y;
-      pooled = combine(pooled, sums[i]);
+      pooled = combine(pooled, sums[i], target.mean);
       if (cell < end) from.sums[cell * from.pitch + row] = 0;
     }
   }
   slices[threadIdx.y * blockDim.x + threadIdx.x] = pooled;
   __syncthreads();
   if (threadIdx.y > 0 || row >= plan.rows) return;
-  for (int slice = 1; slice < blockDim.y; ++slice) pooled = combine(pooled, slices[slice * blockDim.x + threadIdx.x]);
+  for (int slice = 1; slice < blockDim.y; ++slice)
+    pooled = combine(pooled, slices[slice * blockDim.x + threadIdx.x], target.mean);
   if (target.mean) pooled /= static_cast<float>(plan.cells_per_column);
   float& out = target.columns[std::int64_t{blockIdx.x} * plan.rows + row];
-  out = cells.begin > first ? combine(out, pooled) : pooled;
+  out = cells.begin > first ? combine(out, pooled, target.mean) : pooled;
 }
 
 }  // namespace
