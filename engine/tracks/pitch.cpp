@@ -14,8 +14,9 @@ namespace {
 
 constexpr double periods_in_window = 3;
 constexpr std::size_t most_candidates = 15;
-constexpr float silence_threshold = 0.03F;
-constexpr float voicing_threshold = 0.45F;
+constexpr float silence_threshold = 0.035F;
+/// The usual value is 0.45, but noise looks more periodic once the hiss above the voice is filtered out.
+constexpr float voicing_threshold = 0.55F;
 constexpr float octave_cost = 0.01F;
 // These two are for a step of 10 ms.
 constexpr float jump_cost = 0.35F;
@@ -51,12 +52,18 @@ class Interpolator {
 
   /// The top of the peak at a whole lag: its place and its height. `values` must reach far enough on both sides.
   std::pair<float, float> top_near(const float* values, int lag) const {
+    // A broad peak is a parabola, and would show the ripple of the sinc's taps.
+    constexpr float broad_curvature = 0.1F;
+    const float coarse = offset_of(values[lag - 1], values[lag], values[lag + 1]);
+    if (2 * values[lag] - values[lag - 1] - values[lag + 1] < broad_curvature * values[lag])
+      return {static_cast<float>(lag) + coarse, values[lag] + (values[lag + 1] - values[lag - 1]) * coarse / 4};
+
     const auto at = [&](int step) {
       const int fine = (lag + 1) * phases + step;
       return cpu::dot(values + fine / phases - reach, &taps_[static_cast<std::size_t>(fine % phases) * 2 * reach],
                       2L * reach);
     };
-    const int guess = static_cast<int>(std::lrint(phases * offset_of(values[lag - 1], values[lag], values[lag + 1])));
+    const int guess = static_cast<int>(std::lrint(phases * coarse));
     const float below = at(guess - 1);
     const float own = at(guess);
     const float above = at(guess + 1);
