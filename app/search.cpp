@@ -128,7 +128,7 @@ int run_find(const Words& words) {
   line.option("like", "FILE", "The recording that holds the example: the box of --time and --freq, or its --labels");
   line.option("label", "TEXT", "Only the labels with this text are examples; for a box, the hits' name");
   line.option("match", "NAME", "tolerant (default), or pearson for the plain correlation in dB");
-  line.option("threshold", "SCORE", "From 0 to 1 (default 0.4; 0 with --top)");
+  line.option("threshold", "SCORE", "From 0 to 1 (default 0.5; 0 with --top)");
   line.option("top", "N", "Keep only so many of the best");
   add_label_options(line, "Examples: a table, or 'saved' for the recording's own");
   add_setting_options(line);

@@ -27,7 +27,7 @@ void sum_rows(const FeatureJob& job, const float* columns, Range part, float* pl
   for (auto first = part.begin; first < part.end; first += tile) {
     const std::int64_t count = std::min(tile, part.end - first);
     for (std::int64_t row = 0; row < std::ssize(job.rows); ++row) {
-      const auto [first_bin, bins, first_weight] = job.rows[row];
+      const auto [first_bin, bins, first_weight, gain] = job.rows[row];
       const float* const weights = &job.weights[first_weight];
       const float* power = columns + first * job.values + first_bin;
       float* const out = plane + row * job.pitch() + first;
@@ -105,12 +105,14 @@ void take_off_surroundings(const FeatureJob& job, float* plane) {
       }
     }
     for (int row = 0; row < rows; ++row) {
+      const auto gain = hn::Set(tag, job.rows[row].gain);
       for (std::int64_t column = 0; column < count; column += width) {
         auto sum = hn::Zero(tag);
         for (int other = row - reach; other <= row + reach; ++other)
           sum = sum + hn::LoadU(tag, &along[std::clamp(other, 0, rows - 1)][column]);
         float* const out = plane + row * job.pitch() + first + column;
-        hn::StoreU(hn::NegMulAdd(sum, hn::Set(tag, contrast::surround_weight), hn::LoadU(tag, out)), tag, out);
+        const auto own = hn::LoadU(tag, out) - hn::Set(tag, contrast::remainder_db);
+        hn::StoreU(hn::NegMulAdd(sum, hn::Set(tag, contrast::surround_weight), own) * gain, tag, out);
       }
     }
   }

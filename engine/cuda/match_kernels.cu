@@ -120,7 +120,7 @@ __global__ void surround_kernel(const FeatureJob job, const float* __restrict__ 
     for (int index = 0; index < 2 * reach; ++index) total += sums[index] = sums[index + 1];
     total += sums[2 * reach] = along(row + reach);
     const std::int64_t cell = std::int64_t{row} * pitch + column;
-    out[cell] = fmaf(-contrast::surround_weight, total, in[cell]);
+    out[cell] = fmaf(-contrast::surround_weight, total, in[cell] - contrast::remainder_db) * job.rows[row].gain;
   }
 }
 

@@ -14,6 +14,7 @@ struct FeatureRow {
   std::int32_t first_bin = 0;
   std::int32_t bins = 0;
   std::int32_t first_weight = 0;
+  float gain = 1;  ///< How much the row's contrast counts.
 };
 
 /// Makes a plane of features, [row][column], from columns of power.
@@ -43,7 +44,10 @@ constexpr float range_db = 55;
 constexpr float neutral_db = 2.6F;
 /// The surroundings reach this many cells each way, and this share of their mean is taken off.
 constexpr int reach = 4;
-constexpr float surround_weight = 0.8F / ((2 * reach + 1) * (2 * reach + 1));
+constexpr float surround_share = 0.8F;
+constexpr float surround_weight = surround_share / ((2 * reach + 1) * (2 * reach + 1));
+/// What is then left of plain background. It is taken off too, so that the rows' gains leave it flat.
+constexpr float remainder_db = neutral_db * (1 - surround_share);
 
 /// A first look at one row of a block. Digital silence is no background, unless sound only comes in short events.
 struct RowTally {

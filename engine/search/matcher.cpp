@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "engine/base/limits.hpp"
 #include "engine/dsp/rows.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 // The tolerant matcher's pattern has at most about this many cells, each at least two bins by two frames if it can.
 constexpr int usual_rows = 32;
-constexpr int most_usual_columns = 48;
+constexpr int most_usual_columns = 20;
 constexpr int least_cells_to_pair = 16;
 /// How much faster or slower a sound may be.
 constexpr double speed_tolerance = 0.045;
@@ -43,6 +44,13 @@ int quick_size_near(double wanted) {
     if (is_quick(size + distance)) return static_cast<int>(size + distance);
     if (is_quick(size - distance)) return static_cast<int>(size - distance);
   }
+}
+
+/// A box is drawn around its sound, so what lies at its upper and lower edge is most often another. It counts less.
+float gain_of_row(int row, int rows) {
+  constexpr double edge_share = 0.16;
+  const double from_edge = (std::min(row, rows - 1 - row) + 0.5) / rows;
+  return static_cast<float>(std::sin(std::numbers::pi / 2 * std::min(1.0, from_edge / edge_share)));
 }
 
 double middle_s(const Match& match) { return (match.box.start_s + match.box.end_s) / 2; }
@@ -214,8 +222,8 @@ Matcher::Fitted Matcher::fitted_to(const ScanPlan& plan, const Model& model) con
     const Range bins = Range{std::llround(std::ceil(middle - reach_bins + rounding)),
                              std::llround(std::floor(middle + reach_bins - rounding)) + 1}
                            .within({0, plan.analysis.bins()});
-    fitted.rows.push_back(
-        {static_cast<int>(bins.begin), static_cast<int>(bins.size()), static_cast<int>(fitted.weights.size())});
+    fitted.rows.push_back({static_cast<int>(bins.begin), static_cast<int>(bins.size()),
+                           static_cast<int>(fitted.weights.size()), gain_of_row(row, model.pattern.rows)});
     for (auto bin = bins.begin; bin < bins.end; ++bin)
       fitted.weights.push_back(
           static_cast<float>((1 - std::abs(static_cast<double>(bin) - middle) / reach_bins) / reach_bins));

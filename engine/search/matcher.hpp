@@ -21,7 +21,7 @@ struct Example {
 class Matcher {
  public:
   static constexpr std::size_t most_examples = 200;
-  static constexpr float usual_threshold = 0.4F;
+  static constexpr float usual_threshold = 0.5F;
 
   /// The power of two that gives these examples a picture with detail both ways.
   static int size_for(std::span<const Example> examples);

@@ -12,7 +12,7 @@ class SearchCommands : public CommandTest {
   SearchCommands() {
     Soundscape first(4, 16000);
     first.add({.start_s = 1});
-    first.add({.start_s = 3, .swing = -1});
+    first.add({.start_s = 3, .swings = 3});
     scratch.write(first_name, wav16(first.samples, 16000));
     Soundscape second(4, 16000, 2);
     second.add({.start_s = 2, .amplitude = 0.02});
@@ -41,12 +41,12 @@ TEST_F(SearchCommands, HitsComeBestFirstWithTheirFileAndTime) {
 }
 
 TEST_F(SearchCommands, LabelsAreExamplesAndNameTheirHits) {
-  scratch.write("examples.csv", "start_s,end_s,low_hz,high_hz,label\n1,1.2,2000,6000,up\n3,3.2,2000,6000,down\n");
+  scratch.write("examples.csv", "start_s,end_s,low_hz,high_hz,label\n1,1.2,2000,6000,slow\n3,3.2,2000,6000,fast\n");
   const std::string line = "hopscope find site --like " + first_name + " --labels examples.csv";
   auto rows = hits(line);
   ASSERT_EQ(rows.size(), 3);
-  EXPECT_EQ(rows[2]["label"], "up");
-  EXPECT_EQ(hits(line + " --label down").size(), 1);
+  EXPECT_EQ(rows[2]["label"], "slow");
+  EXPECT_EQ(hits(line + " --label fast").size(), 1);
   expect_error(line + " --label owl -o hits.csv", 2, "owl");
 }
 

@@ -45,7 +45,7 @@ TEST_P(Search, FindsEachCallOnceWhateverItsLevelSpeedAndRate) {
     other.add({.start_s = 0, .amplitude = 0.3});
     other.add({.start_s = 2, .amplitude = 0.01, .speed = 1.04});
     other.add({.start_s = 2.25, .speed = 0.96});
-    other.add({.start_s = 6, .swing = -1});
+    other.add({.start_s = 6, .swings = 3});
     other.add({.start_s = 12 - Call::length_s});
     expect_at(found_by(matcher, other.signal(), Matcher::usual_threshold), {0, 2, 2.25, 12 - Call::length_s});
   }
@@ -102,7 +102,7 @@ TEST_P(Search, VerdictsPartLookAlikesFromTheRealThing) {
   Soundscape scape(42, 16000);
   scape.add({.start_s = 0.5, .has_tail = true});
   for (int index = 1; index <= 40; ++index)
-    scape.add({.start_s = index + 0.5, .swing = index % 2 == 0 ? 1 : 0.8, .has_tail = index % 2 == 1});
+    scape.add({.start_s = index + 0.5, .depth_hz = index % 2 == 0 ? 1500.0 : 1200.0, .has_tail = index % 2 == 1});
   const auto is_true = [](const Match& match) { return std::lround(match.box.start_s - 0.5) % 2 == 0; };
   const auto separation = [&](const std::vector<Match>& matches) {
     double sum = 0;

@@ -15,7 +15,8 @@ struct Call {
   double start_s = 0;
   double amplitude = 0.1;
   double speed = 1;
-  double swing = 1;       ///< -1 turns it upside down.
+  double depth_hz = 1500;
+  double swings = 1;      ///< How often it rises and falls. With 3 it is another call.
   bool has_tail = false;  ///< A second, steady tone in its last half.
 
   static Box box_at(double start_s) { return {start_s, start_s + length_s, 2000, 6000}; }
@@ -34,7 +35,7 @@ struct Soundscape {
     const auto count = static_cast<int>(Call::length_s / call.speed * rate_hz);
     for (int n = 0; n < count; ++n) {
       const double along = 1.0 * n / count;
-      phase += turn * call.speed * (4000 + 1500 * call.swing * std::sin(turn * along)) / rate_hz;
+      phase += turn * call.speed * (4000 + call.depth_hz * std::sin(turn * call.swings * along)) / rate_hz;
       const double tail = call.has_tail && along > 0.5 ? std::sin(turn * 5500 * n / rate_hz) : 0;
       const double fade = std::min(1.0, 50 * std::min(along, 1 - along));
       samples.at(std::llround(call.start_s * rate_hz) + n) +=

@@ -25,13 +25,15 @@ class Reviewing : public WindowTest {
 TEST_F(Reviewing, KeysJudgeHitsAndTheReviewOutlastsTheRun) {
   find();
   ASSERT_EQ(search().shown().size(), 4);
+  const double third_s = search().matches().at(search().shown().at(2)).box.start_s;
+  EXPECT_NEAR(third_s, std::round(third_s), 0.01);
   for (const Qt::Key one : {Qt::Key_Y, Qt::Key_N, Qt::Key_Y}) key(one);
   ASSERT_EQ(labels().size(), 2);
-  EXPECT_NEAR(labels()[1].start_s, 3, 0.01);
+  EXPECT_NEAR(labels()[1].start_s, third_s, 1e-6);
   key(QKeySequence("Ctrl+Z"));
   EXPECT_EQ(labels().size(), 1);
   key(Qt::Key_Return);
-  EXPECT_NEAR(view().time_at(0.5), 3.1, 0.01);
+  EXPECT_NEAR(view().time_at(0.5), third_s + Call::length_s / 2, 0.01);
 
   control<QLineEdit>("Name of the hits")->setFocus();
   control<QLineEdit>("Name of the hits")->setText("wren");
