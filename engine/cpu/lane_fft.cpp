@@ -14,6 +14,7 @@
 #include <span>
 
 #include "engine/cpu/frame_fft.hpp"
+#include "engine/dsp/fft_sizes.hpp"
 #include "engine/dsp/twiddles.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -227,13 +228,7 @@ namespace hopscope::cpu {
 
 HWY_EXPORT(new_lane_fft);
 
-bool suits_lane_fft(int size) {
-  if (size < 16) return false;
-  for (const int prime : {2, 3, 5, 7}) {
-    while (size % prime == 0) size /= prime;
-  }
-  return size == 1;
-}
+bool suits_lane_fft(int size) { return size >= 16 && is_quick_size(size); }
 
 std::shared_ptr<const FrameFft> make_lane_fft(int size) {
   if (!suits_lane_fft(size)) return nullptr;

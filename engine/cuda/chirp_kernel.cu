@@ -67,7 +67,7 @@ class Block {
 #pragma unroll 1
         for (int slot = 0; slot < slots; ++slot, next.advance(source)) first_pass<radix>(source, next, slot);
       });
-      prefetch(source, next.frame);
+      prefetch_after(source, next.frame - 1, shape_.slots, threadIdx.x);
       __syncthreads();
       convolve_rows(slots * shape_.radix);
       __syncthreads();
@@ -99,13 +99,6 @@ class Block {
 
   __device__ __forceinline__ float2* point(int slot, unsigned index) const {
     return rows_ + slot * shape_.radix * chirp_row_pitch + index / chirp_side * chirp_line_pitch + index % chirp_side;
-  }
-
-  /// Asks for the samples that the slots' next frames add, a cache line to each thread.
-  __device__ __forceinline__ void prefetch(const FrameSource& source, std::int64_t next_frame) const {
-    const int offset = threadIdx.x * (source.samples.is_int16 ? 64 : 32);
-    const std::int64_t start = source.frames.start(next_frame - 1) + source.fft_size - source.samples.held.begin;
-    if (offset < shape_.slots * source.frames.hop) prefetch_sample(source.samples, start + offset);
   }
 
   /// Weights the samples, and takes the DFT across the rows.

@@ -80,9 +80,7 @@ class Block {
 
   __device__ __forceinline__ void pool(const FrameSource& source, std::int64_t frame, bool mean) const {
     send_rows(source, frame);
-    const int offset = thread() * (source.samples.is_int16 ? 64 : 32);
-    const std::int64_t end = source.frames.start(frame) + cluster_fft_size - source.samples.held.begin;
-    if (offset < source.frames.hop) prefetch_sample(source.samples, end + offset);
+    prefetch_after(source, frame, 1, thread());
 
     Complex x[side];
     Complex out[side];

@@ -24,6 +24,13 @@ __device__ inline void prefetch_sample(const DeviceSamples& samples, std::int64_
       "prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(samples.data) + index * (samples.is_int16 ? 2 : 4)));
 }
 
+/// Asks for the samples that so many frames after `frame` add to it, a cache line to each thread.
+__device__ __forceinline__ void prefetch_after(const FrameSource& source, std::int64_t frame, int frames, int thread) {
+  const int offset = thread * (source.samples.is_int16 ? 64 : 32);
+  const std::int64_t end = source.frames.start(frame) + source.fft_size - source.samples.held.begin;
+  if (offset < frames * source.frames.hop) prefetch_sample(source.samples, end + offset);
+}
+
 /// Goes through a share piece by piece, a piece being what lies in one column.
 class PieceWalk {
  public:

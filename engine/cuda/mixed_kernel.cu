@@ -67,7 +67,7 @@ class Block {
 #pragma unroll 1
     for (int taper = 0; taper < source.taper_count; ++taper) {
       real_pass(source, first_frame, frames, source.tapers + taper * mixed_taper_floats(shape_));
-      if (frames > shape_.slots) prefetch(source, first_frame + shape_.slots);
+      if (frames > shape_.slots) prefetch_after(source, first_frame + shape_.slots - 1, shape_.slots, threadIdx.x);
 #pragma unroll 1
       for (int pass = 0; pass < shape_.pass_count; ++pass)
         complex_pass(pass, shape_.sums_tapers ? summed : pooled_, mean || shape_.sums_tapers);
@@ -105,14 +105,6 @@ class Block {
     for (unsigned slot = 0, task = place.task; slot < shape_.slots; ++slot, task += shape_.group_rows)
       power = combine(power, pooled_[(task / 32 * shape_.last_pass().radix + place.output) * 32 + task % 32], adds);
     return power;
-  }
-
-  /// Asks for the samples that the slots' next frames add, a cache line to each thread.
-  __device__ __forceinline__ void prefetch(const FrameSource& source, std::int64_t next_frame) const {
-    const DeviceSamples& samples = source.samples;
-    const int offset = threadIdx.x * (samples.is_int16 ? 64 : 32);
-    const std::int64_t index = source.frames.start(next_frame - 1) + source.fft_size + offset - samples.held.begin;
-    if (offset < shape_.slots * source.frames.hop) prefetch_sample(samples, index);
   }
 
   __device__ __forceinline__ void real_pass(const FrameSource& source, std::int64_t first_frame, int frames,

@@ -27,10 +27,14 @@ std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, d
   return rows;
 }
 
+Range steps_between(double low_hz, double high_hz, double step_hz) {
+  constexpr double rounding = 1e-7;
+  return {std::llround(std::ceil(low_hz / step_hz - rounding)),
+          std::llround(std::floor(high_hz / step_hz + rounding)) + 1};
+}
+
 Range bins_between(double low_hz, double high_hz, int fft_size, double rate_hz) {
-  const Range bins{std::llround(std::ceil(low_hz * fft_size / rate_hz - 1e-7)),
-                   std::llround(std::floor(high_hz * fft_size / rate_hz + 1e-7)) + 1};
-  return bins.within({0, fft_size / 2 + 1});
+  return steps_between(low_hz, high_hz, rate_hz / fft_size).within({0, fft_size / 2 + 1});
 }
 
 }  // namespace hopscope

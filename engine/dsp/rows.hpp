@@ -27,6 +27,8 @@ struct RowBins {
 /// no bin in view is skipped, and only rows wholly above Nyquist are empty.
 std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, double rate_hz);
 
+/// The multiples of a step from one frequency to another, both included.
+Range steps_between(double low_hz, double high_hz, double step_hz);
 /// The bins from one frequency to another, both included.
 Range bins_between(double low_hz, double high_hz, int fft_size, double rate_hz);
 

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "engine/base/limits.hpp"
+#include "engine/dsp/fft_sizes.hpp"
 #include "engine/dsp/tapers.hpp"
 #include "engine/dsp/viewport.hpp"
 
@@ -57,15 +58,11 @@ std::optional<PeakLift> fit_lift(const MainLobe& lobe, double spacing_bins) {
   return lift;
 }
 
-/// The next size that both back ends transform quickly.
+/// The next quick size that is a multiple of four.
 int quick_size_from(int size) {
-  for (size = static_cast<int>(ceil_div(size, 4)) * 4;; size += 4) {
-    int rest = size;
-    for (const int prime : {2, 3, 5, 7}) {
-      while (rest % prime == 0) rest /= prime;
-    }
-    if (rest == 1) return size;
-  }
+  size = static_cast<int>(ceil_div(size, 4)) * 4;
+  while (!is_quick_size(size)) size += 4;
+  return size;
 }
 
 /// How many times the size the FFT must be, for the cubic to get a peak's level and row right.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/limits.hpp"
+#include "engine/dsp/rows.hpp"
 
 namespace hopscope {
 namespace {
@@ -21,9 +22,7 @@ bool falls_away(const std::vector<float>& levels, std::int64_t peak, int directi
 }  // namespace
 
 Range Spectrum::between(double low_hz, double high_hz) const {
-  const Range wanted{std::llround(std::ceil(low_hz / step_hz - 1e-7)),
-                     std::llround(std::floor(high_hz / step_hz + 1e-7)) + 1};
-  return wanted.within({0, std::ssize(levels_db)});
+  return steps_between(low_hz, high_hz, step_hz).within({0, std::ssize(levels_db)});
 }
 
 std::optional<float> Spectrum::level_at(double hz) const {

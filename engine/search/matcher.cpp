@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "engine/base/limits.hpp"
+#include "engine/dsp/fft_sizes.hpp"
 #include "engine/dsp/rows.hpp"
 #include "engine/measure/box_frames.hpp"
 
@@ -33,16 +34,10 @@ double median_of(std::span<const Example> examples, Value value_of) {
 
 /// The nearest size whose FFT is quick.
 int quick_size_near(double wanted) {
-  const auto is_quick = [](std::int64_t size) {
-    for (const int prime : {2, 3, 5, 7}) {
-      while (size % prime == 0) size /= prime;
-    }
-    return size == 1;
-  };
   const std::int64_t size = std::clamp<std::int64_t>(std::llround(wanted), limits::min_size, limits::max_size);
   for (std::int64_t distance = 0;; ++distance) {
-    if (is_quick(size + distance)) return static_cast<int>(size + distance);
-    if (is_quick(size - distance)) return static_cast<int>(size - distance);
+    if (is_quick_size(size + distance)) return static_cast<int>(size + distance);
+    if (is_quick_size(size - distance)) return static_cast<int>(size - distance);
   }
 }
 

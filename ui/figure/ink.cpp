@@ -61,6 +61,12 @@ QString elided(const QString& text, const QFontMetricsF& metrics, double width) 
 
 }  // namespace
 
+QString signed_number(double value, int decimals) {
+  const double step = std::pow(10, -decimals);
+  return QString::number(std::round(value / step) * step + 0.0, 'f', decimals)
+      .replace('-', "−");  // Adding 0 drops a -0.
+}
+
 QString display_text(const std::string& utf8) {
   QString text = QString::fromStdString(utf8);
   for (QChar& c : text) {

@@ -55,6 +55,8 @@ class Ink {
   const Style& style_;
 };
 
+/// With a true minus sign.
+QString signed_number(double value, int decimals);
 /// Users' text on one line, without the control characters that XML cannot hold.
 QString display_text(const std::string& utf8);
 

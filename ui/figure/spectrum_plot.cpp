@@ -11,8 +11,6 @@ namespace {
 
 constexpr double text_line = 14;  // In pixels at 96 dpi.
 
-QString db_text(double db) { return QString::number(db, 'f', 1).replace('-', "−"); }
-
 /// The parts of a line that lie between two heights. An SVG has no clips, and a curve must leave its plot.
 std::vector<QPolygonF> cut_to_height(const QPolygonF& line, double top, double bottom) {
   std::vector<QPolygonF> parts;
@@ -247,7 +245,7 @@ QString levels_text(const SpectrumPlot& plot, double hz) {
   QStringList parts;
   for (const auto& curve : plot.curves) {
     if (const auto db = curve.spectrum.level_at(hz))
-      parts << ((plot.curves.size() > 1 ? display_text(curve.name) + ' ' : "") + db_text(*db));
+      parts << ((plot.curves.size() > 1 ? display_text(curve.name) + ' ' : "") + signed_number(*db, 1));
   }
   return parts.empty() ? QString() : parts.join("   ") + ' ' + QString::fromStdString(plot.unit);
 }

@@ -129,12 +129,6 @@ bool is_in_gap(const Recording& recording, double seconds) {
   return recording.gaps()->covers({sample, sample + 1});
 }
 
-QString signed_number(double value, int decimals) {
-  const double step = std::pow(10, -decimals);
-  return QString::number(std::round(value / step) * step + 0.0, 'f', decimals)
-      .replace('-', "−");  // Adding 0 drops a -0.
-}
-
 QString pitch_text(const Peak& peak, const Appearance& appearance) {
   return QString::fromStdString(format_frequency(peak.hz, peak.step_hz)) + note_text(peak, appearance);
 }

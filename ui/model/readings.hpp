@@ -3,6 +3,7 @@
 #include "engine/measure/sound_figures.hpp"
 #include "engine/render/picture.hpp"
 #include "engine/session/engine.hpp"
+#include "ui/figure/ink.hpp"
 #include "ui/model/activities.hpp"
 #include "ui/model/workspace.hpp"
 
@@ -79,7 +80,5 @@ QString peak_text(const Peak& peak, const LevelScale& scale, const Appearance& a
 /// The frequency and the note alone.
 QString pitch_text(const Peak& peak, const Appearance& appearance);
 bool is_in_gap(const Recording& recording, double seconds);
-/// With a true minus sign.
-QString signed_number(double value, int decimals);
 
 }  // namespace hopscope
