@@ -5,12 +5,11 @@
 #include <utility>
 
 #include "engine/base/limits.hpp"
-#include "engine/base/parallel.hpp"
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/dsp/dft.hpp"
-#include "engine/dsp/level_spread.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/measure/box_frames.hpp"
+#include "engine/measure/level_spread.hpp"
 #include "engine/render/frame_runs.hpp"
 #include "engine/render/layers.hpp"
 
@@ -70,33 +69,24 @@ class BandSums {
 /// The frames of one interval, or of all.
 class Tally {
  public:
-  Tally(std::size_t bands, const std::vector<double>& percents)
-      : percents_(percents), sums_(bands), spreads_(percents.empty() ? 0 : bands) {}
+  Tally(std::size_t bands, const std::vector<double>& percents) : percents_(percents), sums_(bands), spread_(bands) {}
 
   bool empty() const { return frames_ == 0; }
 
   void add(const float* powers, double frames) {
     frames_ += frames;
     for (std::size_t band = 0; band < sums_.size(); ++band) sums_[band] += frames * powers[band];
-    if (spreads_.empty()) return;
+    if (percents_.empty()) return;
     levels_db_.assign(powers, powers + sums_.size());
     cpu::to_db(levels_db_.data(), levels_db_.size());
-    for (std::size_t band = 0; band < spreads_.size(); ++band) spreads_[band].add(levels_db_[band]);
+    spread_.add(levels_db_);
   }
 
   /// Leaves it empty.
   IntervalLevels take(IntervalLevels levels) {
     for (double& sum : sums_)
       levels.mean_db.push_back(power_to_db(static_cast<float>(std::exchange(sum, 0) / frames_)));
-    levels.percentile_db.assign(percents_.size(), std::vector<float>(spreads_.size()));
-    constexpr double levels_worth_threads = 20'000;
-    const auto take_band = [&](std::int64_t band, int /*worker*/) {
-      for (std::size_t index = 0; index < percents_.size(); ++index)
-        levels.percentile_db[index][band] = static_cast<float>(spreads_[band].percentile(percents_[index]));
-      spreads_[band].clear();
-    };
-    parallel_for(std::ssize(spreads_), take_band,
-                 frames_ * static_cast<double>(spreads_.size()) > levels_worth_threads ? core_count() : 1);
+    if (!percents_.empty()) levels.percentile_db = spread_.take_percentiles(percents_);
     frames_ = 0;
     return levels;
   }
@@ -104,7 +94,7 @@ class Tally {
  private:
   std::vector<double> percents_;
   std::vector<double> sums_;
-  std::vector<LevelSpread> spreads_;
+  LevelSpread spread_;
   std::vector<float> levels_db_;
   double frames_ = 0;
 };
@@ -205,11 +195,11 @@ class Scan {
   void flush() {
     throw_if_stopped(stop_);
     if (runs_.empty()) return;
-    const std::vector<float> spectra = pool_runs(backend_, request_.signal, analysis_, runs_, stop_);
     std::vector<float> powers(runs_.size() * sums_.size());
-    parallel_for(std::ssize(runs_), [&](std::int64_t run, int /*worker*/) {
-      sums_.sum(&spectra[run * analysis_.bins()], &powers[run * sums_.size()]);
-    });
+    const auto sum_bands = [&](std::size_t run, const float* density) {
+      sums_.sum(density, &powers[run * sums_.size()]);
+    };
+    visit_pooled_runs(backend_, request_.signal, analysis_, runs_, sum_bands, stop_);
 
     const SharedGaps gaps = request_.signal.recording->gaps();  // Reading may have found more.
     for (std::size_t index = 0; index < runs_.size(); ++index) {

@@ -18,4 +18,10 @@ struct FrameRun {
 std::vector<float> pool_runs(Backend& backend, const Signal& signal, const Analysis& analysis,
                              const std::vector<FrameRun>& runs, const std::stop_token& stop);
 
+/// Gets a run's number and its column, on any of several threads.
+using RunVisitor = std::function<void(std::size_t run, const float* column)>;
+/// The same without a copy, for columns that are needed only once.
+void visit_pooled_runs(Backend& backend, const Signal& signal, const Analysis& analysis,
+                       const std::vector<FrameRun>& runs, const RunVisitor& visit, const std::stop_token& stop);
+
 }  // namespace hopscope

@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "engine/dsp/level_spread.hpp"
+#include <numeric>
+#include <random>
+
 #include "engine/measure/band_levels.hpp"
+#include "engine/measure/level_spread.hpp"
 #include "engine/settings/calibration_words.hpp"
 #include "tests/support/backend_test.hpp"
 #include "tests/support/gaps.hpp"
@@ -30,11 +33,27 @@ TEST(Bands, AreThoseOfTheStandards) {
 }
 
 TEST(LevelSpread, GivesPercentilesOfFewLevelsAndOfMany) {
-  for (const int count : {11, 100'001}) {
-    LevelSpread spread;
-    for (int index = 0; index < count; ++index)
-      spread.add(-50.0F * static_cast<float>(index) / static_cast<float>(count - 1));
-    for (const double percent : {0, 25, 90, 100}) EXPECT_NEAR(spread.percentile(percent), percent / 2 - 50, 0.051);
+  // Band b holds the levels from -50 - b to -b dB, evenly spread, in an order of its own.
+  constexpr int bands = 19;
+  const std::vector<double> percents{0, 25, 90, 100};
+  std::mt19937 random(1);
+  LevelSpread spread(bands);
+  for (const int frames : {2, 3, 11, 64, 10'001, 119, 3000}) {
+    std::vector<std::vector<float>> levels_db(frames);
+    std::vector<float> ranks(frames);
+    std::iota(ranks.begin(), ranks.end(), 0.0F);
+    for (int band = 0; band < bands; ++band) {
+      std::shuffle(ranks.begin(), ranks.end(), random);
+      for (int frame = 0; frame < frames; ++frame)
+        levels_db[frame].push_back(-50 * ranks[frame] / static_cast<float>(frames - 1) - static_cast<float>(band));
+    }
+    for (const auto& frame : levels_db) spread.add(frame);
+
+    const auto found = spread.take_percentiles(percents);
+    for (std::size_t index = 0; index < percents.size(); ++index) {
+      for (int band = 0; band < bands; ++band)
+        EXPECT_NEAR(found[index][band], percents[index] / 2 - 50 - band, frames > 3000 ? 0.051 : 1e-4) << frames;
+    }
   }
 }
 
