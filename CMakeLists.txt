@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Hopscope VERSION 0.1.0 DESCRIPTION "A fast spectrogram viewer" LANGUAGES C CXX)
+project(Hopscope VERSION 0.2.0 DESCRIPTION "A fast spectrogram viewer" LANGUAGES C CXX)
 
 option(HOPSCOPE_CUDA "Build the CUDA module if nvcc is found" ON)
 set(HOPSCOPE_CUDA_ARCH "" CACHE STRING "A GPU architecture such as 90, or all; by default this machine's, or else 75")
