@@ -36,6 +36,16 @@ TEST_F(Phonetics, ThePointerAndTheSelectionReadATrackThatFollowsItsSlider) {
   EXPECT_THAT(window().saver().plan().command.line("a.png"), HasSubstr("--show pitch"));
 }
 
+TEST_F(Phonetics, CurvesGiveWayToThePictureOnALowCanvas) {
+  open({path});
+  for (const char* keys : {"Shift+P", "Shift+I", "Shift+R"}) key(QKeySequence(keys));
+  Scene scene = pictures().scene();
+  scene.add_waveforms({});
+  const FigureLayout layout = FigureLayout::of(scene, {900, 360}, Style::of(Theme::dark, 1), Framing::screen);
+  ASSERT_EQ(layout.rows.size(), 4);
+  EXPECT_GE(2 * layout.rows_of(Row::Kind::picture).front().rect.height(), layout.span().height());
+}
+
 TEST_F(Phonetics, ATierIsFilledInByKeyboardAndSaved) {
   open({path});
   context().tiers.add_tier("words", false);

@@ -86,6 +86,25 @@ struct Spacing {
     for (const Row& row : pane.rows) height += row.is_picture() ? 0 : height_of(row) + gap_of(row);
     return height;
   }
+
+  /// Of all lines of panes.
+  int fixed_height(const Scene& scene) const {
+    int height = 0;
+    for (std::size_t first = 0; first < scene.panes.size(); first += scene.columns)
+      height += fixed_height(scene.panes[first]);
+    return height;
+  }
+
+  /// Where many rows would leave the pictures under half of the height, the curves give way. Tiers hold text, and a
+  /// waveform that the user has sized stays.
+  void make_room(const Scene& scene, int height, int least_curve) {
+    const bool waveform_gives_way = !scene.waveform.share;
+    while (2 * fixed_height(scene) > height) {
+      int& tallest = waveform_gives_way && waveform >= track ? waveform : track;
+      if (tallest <= least_curve) return;
+      --tallest;
+    }
+  }
 };
 
 /// The pictures share what the other rows leave.
@@ -120,17 +139,15 @@ Signal signal_of(const Scene& scene, const PlacedRow& row) {
 
 FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style, Framing framing) {
   if (scene.panes.empty()) return {};
-  const Spacing spacing = Spacing::of(scene, size, style, framing);
+  Spacing spacing = Spacing::of(scene, size, style, framing);
   const QRect area = QRect({}, size).marginsRemoved(spacing.margins);
+  spacing.make_room(scene, area.height(), style.px(32));
   const int pane_count = static_cast<int>(scene.panes.size());
   const int line_count = static_cast<int>(ceil_div(pane_count, scene.columns));
 
   // Every line of panes gets the same height for its pictures.
-  int fixed_height = 0;
-  for (int first = 0; first < pane_count; first += scene.columns)
-    fixed_height += spacing.fixed_height(scene.panes[first]);
   const int column_pitch = (area.width() + spacing.column_gap) / scene.columns;
-  const int shared_pitch = (area.height() - fixed_height + spacing.pane_gap) / line_count;
+  const int shared_pitch = (area.height() - spacing.fixed_height(scene) + spacing.pane_gap) / line_count;
 
   FigureLayout layout;
   int line_top = area.top();

@@ -15,11 +15,14 @@ std::pair<double, double> scale_of(TrackKind kind, const RowView& view) {
   return {top_db - intensity_span_db, top_db};
 }
 
-QColor colour_of(TrackKind kind, const RowView& view) {
-  if (!view.row.is_picture()) return view.style.accent;
+QColor colour_of(TrackKind kind, bool is_on_light) {
   constexpr std::array<QRgb, 4> on_dark{0x45D0FF, 0x8CFF66, 0xFFFFFF, 0x6CFFD6};
   constexpr std::array<QRgb, 4> on_light{0x0047E0, 0xE01010, 0x008A1E, 0xC000C0};
-  return {(qGray(view.scene.ground()) > 127 ? on_light : on_dark).at(static_cast<std::size_t>(kind))};
+  return {(is_on_light ? on_light : on_dark).at(static_cast<std::size_t>(kind))};
+}
+
+QColor colour_of(TrackKind kind, const RowView& view) {
+  return view.row.is_picture() ? colour_of(kind, qGray(view.scene.ground()) > 127) : view.style.accent;
 }
 
 /// The unbroken parts of a line that lie in the row. An SVG has no clips.
@@ -80,7 +83,7 @@ void name_scale(Ink& ink, const RowView& view, TrackKind kind) {
   for (const auto& [value, y] : {std::pair{high, rect.top()}, {low, rect.bottom()}}) {
     const QString text = kind == TrackKind::pitch ? QString::fromStdString(format_bandwidth(value))
                                                   : QString("%1 dB").arg(qRound(value)).replace('-', "−");
-    ink.chip(text, {x, y}, rect, colour_of(kind, view));
+    ink.chip(text, {x, y}, rect, colour_of(kind, /*is_on_light=*/false));  // A chip's plate is always dark.
   }
 }
 
@@ -108,8 +111,9 @@ Axis track_axis(const RowView& view, double room) {
   const auto [low, high] = scale_of(kind, view);
   const double unit = kind == TrackKind::pitch && high >= 10'000 ? 1000 : 1;
   if (high <= low) return {};
-  return {kind == TrackKind::intensity ? "dB" : (unit == 1 ? "Pitch (Hz)" : "Pitch (kHz)"),
-          linear_ticks(low / unit, high / unit, 2 * room)};
+  std::string title = kind == TrackKind::intensity ? "dB" : (unit == 1 ? "Hz" : "kHz");
+  if (kind == TrackKind::pitch && view.row.rect.height() >= view.style.px(60)) title = "Pitch (" + title + ")";
+  return {title, linear_ticks(low / unit, high / unit, 2 * room)};
 }
 
 }  // namespace hopscope
