@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/parallel.hpp"
+#include "engine/base/stopwatch.hpp"
 #include "engine/render/layers.hpp"
 #include "engine/timeline/tile_maker.hpp"
 
@@ -234,7 +235,10 @@ std::size_t Summary::fill(std::span<const std::size_t> tiles, Backend& backend, 
   double total_samples = 0;
   for (const std::size_t tile : tiles) total_samples += static_cast<double>(samples_of(tile));
 
-  const std::int64_t batch_samples = std::int64_t{1} << (backend.is_gpu() || available_threads() > 4 ? 27 : 26);
+  // Progress is told between batches, so they grow only while they are quick. On a slow disk they stay small.
+  constexpr double quick_batch_ms = 250;
+  const std::int64_t most_batch_samples = std::int64_t{1} << (backend.is_gpu() || available_threads() > 4 ? 27 : 26);
+  std::int64_t batch_samples = most_batch_samples / 4;
   double done_samples = 0;
   std::size_t analysed = 0;
   while (!tiles.empty()) {
@@ -243,7 +247,9 @@ std::size_t Summary::fill(std::span<const std::size_t> tiles, Backend& backend, 
     std::int64_t samples = 0;
     while (count < std::min(tiles.size(), most_batch_tiles) && samples < batch_samples)
       samples += samples_of(tiles[count++]);
+    const Stopwatch stopwatch;
     analysed += fill_batch(tiles.first(count), backend, walk, stop);
+    if (stopwatch.elapsed_ms() < quick_batch_ms) batch_samples = most_batch_samples;
     tiles = tiles.subspan(count);
     progress.report((done_samples += static_cast<double>(samples)) / total_samples);
   }
