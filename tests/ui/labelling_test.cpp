@@ -199,7 +199,7 @@ TEST_F(Labels, FollowARenamedRecording) {
 
 TEST_F(Labels, DenseOnesThinOutAndALoneOneStays) {
   LabelSet set;
-  set.labels.push_back({3.7, 3.8, 10000, 15000, "lone"});
+  set.labels.push_back({3.7, 3.8, 10000, 15000, "x"});  // One name, so that all have one colour.
   for (int index = 0; index < 20'000; ++index)
     set.labels.push_back({index * 1.5e-4, index * 1.5e-4 + 1e-3, {}, {}, "x"});
   context().labelling.import(std::make_shared<const LabelList>(LabelList::of(set)));
@@ -207,7 +207,7 @@ TEST_F(Labels, DenseOnesThinOutAndALoneOneStays) {
   EXPECT_GT(share_in_label_colour(), 0.005);
   EXPECT_LT(share_in_label_colour(), 0.06);
   click(at(3.75, 12000));
-  EXPECT_EQ(context().labels.labels()->find(state().chosen_label().value())->text, "lone");
+  EXPECT_EQ(context().labels.labels()->find(state().chosen_label().value())->start_s, 3.7);
 
   context().navigator.set_view({{1, 1.01, 0, 24000}});
   const LabelPlacement close = LabelPlacement::of(

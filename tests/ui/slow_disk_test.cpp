@@ -2,6 +2,7 @@
 
 #include <QProgressBar>
 
+#include "engine/base/parallel.hpp"
 #include "tests/support/disk_spy.hpp"
 #include "tests/ui/window_test.hpp"
 
@@ -35,11 +36,14 @@ class SlowDisk : public WindowTest {
   /// A preview, progress and a way out; and the exact picture once the disk is quick again.
   void expect_slow_picture_to_be_handled() {
     const auto path = long_file("hour.wav", 3600);
-    std::optional<ReadSpy> slow(std::in_place, path, ReadSpy::slow_disk(1ms, 5e6));
+    const double each_thread_bytes_per_s = 1e7 / available_threads();
+    std::optional<ReadSpy> slow(std::in_place, path, ReadSpy::slow_disk(1ms, each_thread_bytes_per_s));
     window().opener().open({path});
     ASSERT_TRUE(wait_until([&] { return pictures().freshness() == PictureModel::Freshness::preview; }));
-    ASSERT_TRUE(
-        wait_until([&] { return bar_for("Analysing") != nullptr && bar_for("Analysing")->text().endsWith('%'); }));
+    ASSERT_TRUE(wait_until([&] {
+      const QProgressBar* bar = bar_for("Analysing");
+      return bar != nullptr && (bar->text().endsWith('%') || bar->text().endsWith("left"));
+    }));
     await_and_cancel("Analysing");
     await_and_cancel("Waveform");
     await_and_cancel("Finding the best size");
