@@ -71,6 +71,7 @@ void AxisPainter::beside(const std::vector<Tick>& ticks, const QRect& rect, Qt::
   const int text_left = on_left ? rect.left() - style_.px(9) - text_width : rect.right() + style_.px(9);
   labelled = labelled && rect.height() + 2 * overhang >= 4 * half_text;
 
+  std::optional<int> last_middle;  // On a low row, a number that would touch the last one is left out.
   for (const Tick& tick : ticks) {
     const int y = rect.bottom() - pixel_at(tick.fraction, rect.height());
     const int length = tick_length(tick, labelled);
@@ -79,6 +80,8 @@ void AxisPainter::beside(const std::vector<Tick>& ticks, const QRect& rect, Qt::
 
     if (!labelled || tick.label.empty()) continue;
     const int middle = std::clamp(y, rect.top() + half_text - overhang, rect.bottom() - half_text + overhang);
+    if (last_middle && std::abs(middle - *last_middle) < 2 * half_text) continue;
+    last_middle = middle;
     ink_.text(QString::fromStdString(tick.label).replace('-', "−"),
               QRectF(text_left, middle - half_text + 0.5, text_width, 2 * half_text),
               on_left ? Qt::AlignRight : Qt::AlignLeft, style_.ink);
