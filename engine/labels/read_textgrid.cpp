@@ -67,6 +67,16 @@ class Tokens {
   std::size_t at_ = 0;
 };
 
+/// Aligners round an interval's end and the next one's start differently. They are still one boundary.
+void join_near_boundaries(std::vector<Label>& intervals) {
+  constexpr double rounding_s = 1e-6;
+  for (std::size_t index = 1; index < intervals.size(); ++index) {
+    Label& before = intervals[index - 1];
+    const double start_s = intervals[index].start_s;
+    if (std::abs(before.end_s - start_s) < rounding_s && start_s > before.start_s) before.end_s = start_s;
+  }
+}
+
 /// An interval without text needs a label only to keep a boundary that no other label has.
 void drop_plain_gaps(std::vector<Label>& intervals) {
   std::vector<Label> kept;
@@ -92,7 +102,10 @@ void read_tier(Tokens& tokens, LabelSet& set) {
     if (label.end_s < label.start_s) tokens.fail("an interval ends before it starts");
     label.text = tokens.text("a text");
   }
-  if (!tier.has_points) drop_plain_gaps(labels);
+  if (!tier.has_points) {
+    join_near_boundaries(labels);
+    drop_plain_gaps(labels);
+  }
   std::ranges::move(labels, std::back_inserter(set.labels));
   set.tiers.push_back(std::move(tier));
 }

@@ -48,6 +48,16 @@ TEST(TextGrids, EveryTierTimeAndTextComesBack) {
   EXPECT_THAT(warnings, testing::IsEmpty());
 }
 
+TEST(TextGrids, AnAlignersRoundingMakesNoOverlapAndNoSliver) {
+  const LabelSet set = parsed(R"("ooTextFile" "TextGrid" 10 13 <exists> 1 "IntervalTier" "phone" 10 13 3
+10 11.0000001 "a" 11 11.9999995 "b" 12 13 "c")");
+  Warnings warnings;
+  EXPECT_THAT(format_labels(set, LabelFormat::textgrid, std::nullopt, warnings), HasSubstr("intervals: size = 3"));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  EXPECT_EQ(set.labels.at(0).end_s, 11);
+  EXPECT_EQ(set.labels.at(1).end_s, 12);
+}
+
 TEST(TextGrids, BoxesThatOverlapGoToFurtherTiers) {
   Warnings warnings;
   const LabelSet boxes{{{.start_s = 1, .end_s = 3, .low_hz = 100, .text = "a"},
