@@ -198,6 +198,8 @@ void SearchModel::set_best_of_each_file(int count) {
   filter();
 }
 
+double SearchModel::longest_preview_s() const { return longest_preview_samples / workspace_.state().rate_hz(); }
+
 void SearchModel::preview(const std::optional<Detector>& detector) {
   const ViewState& state = workspace_.state();
   if (!detector || !state.has_input()) {
@@ -207,7 +209,7 @@ void SearchModel::preview(const std::optional<Detector>& detector) {
     return;
   }
   Box range = state.view;
-  range.end_s = std::min(range.end_s, range.start_s + longest_preview_samples / state.rate_hz());
+  range.end_s = std::min(range.end_s, range.start_s + longest_preview_s());
   const auto work = [detector, range, signal = state.signal(), cpu = engine_.cpu()](const JobControl& job) {
     std::vector<Box> boxes;
     const auto keep = [&](const std::vector<Match>& events) {

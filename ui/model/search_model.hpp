@@ -22,6 +22,8 @@ class SearchModel : public QObject {
   void search_again() { run(true); }
   /// Marks what this finds in the view, in place of the matches; nothing ends that.
   void preview(const std::optional<Detector>& detector);
+  /// A longer view is previewed only from its start.
+  double longest_preview_s() const;
 
   const std::optional<Review>& review() const { return review_; }
   /// This input's, the latest first.

@@ -1,3 +1,4 @@
+#include "engine/dsp/format.hpp"
 #include "ui/panels/dialogs.hpp"
 #include "ui/panels/widgets.hpp"
 
@@ -72,7 +73,12 @@ QDialog* make_detect_dialog(Context& context, QWidget* parent, const std::functi
   context.workspace.on_change(Aspect::view, dialog, preview);
   context.workspace.on_change(Aspect::recording, dialog, [dialog] { dialog->reject(); });
   QObject::connect(&context.search, &SearchModel::changed, note, [typed, note, &context] {
-    if (typed()) show_note(note, tr("Events marked in the view: %L1").arg(context.search.marks().size()));
+    if (!typed() || !context.state().has_input()) return;
+    const double longest_s = context.search.longest_preview_s();
+    const QString part = context.state().view.duration_s() > longest_s
+                             ? tr("the first %1 of the view").arg(QString::fromStdString(format_duration(longest_s)))
+                             : tr("the view");
+    show_note(note, tr("Events marked in %1: %L2").arg(part).arg(context.search.marks().size()));
   });
   QObject::connect(dialog, &QDialog::finished, dialog, [dialog, &context] {
     QObject::disconnect(&context.workspace, nullptr, dialog, nullptr);
