@@ -40,8 +40,7 @@ void render_daily(const RenderCommand& command, Engine& engine, FigureFormat for
   request.width = area.width();
 
   const auto summary = request.summaries->of({request.channel, request.analysis});
-  const auto all_tiles = summary->unconfirmed({0, std::ssize(summary->plan().tiles())});
-  engine.for_work(summary->estimate_ms(summary->not_stored(all_tiles, stop), *engine.cpu()));
+  engine.for_work(summary->estimate_missing_ms({0, std::ssize(summary->plan().tiles())}, *engine.cpu(), stop));
   const Progress progress([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
   run_on_chosen(engine, [&](const std::shared_ptr<Backend>& backend) {
     plot.levels = DailyLevels::of(request, backend.get(), stop, progress);

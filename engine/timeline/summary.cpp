@@ -10,7 +10,6 @@
 namespace hopscope {
 namespace {
 
-constexpr std::int64_t most_group_bytes = std::int64_t{128} << 20;
 /// Fewer than a timeline keeps open.
 constexpr std::size_t most_batch_tiles = 40;
 
@@ -50,8 +49,6 @@ struct Needed {
   }
 };
 
-std::int64_t tiles_in_group(std::size_t level) { return level == 0 ? 1 : Tile::fan_out * tiles_in_group(level - 1); }
-
 }  // namespace
 
 /// Goes down through the groups that one part of a walk touches, as far as it must.
@@ -62,14 +59,14 @@ class Summary::Walker {
 
   void descend(std::size_t level, std::int64_t index) {
     const auto& tiles = summary_.plan_.tiles();
-    const std::int64_t count = tiles_in_group(level);
+    const std::int64_t count = TileGroups::tiles_in_group(level);
     const Range own = Range{index * count, (index + 1) * count}.within({0, std::ssize(tiles)});
     if (own.within(wanted_).empty()) return;
     throw_if_stopped(stop_);
 
     const Range samples{tiles[own.begin].samples.begin, tiles[own.end - 1].samples.end};
     if (static_cast<double>(samples.size()) <= walk_.longest_samples && (level == 0 || !walk_.keeps_files_apart)) {
-      if (const SharedColumn pooled = summary_.group(level, index)) {
+      if (const auto pooled = summary_.groups_.group(level, index)) {
         if ((*pooled)[0].frames > 0) walk_.visit(part_, samples, (*pooled)[0]);
         return;
       }
@@ -106,52 +103,20 @@ Summary::Summary(std::shared_ptr<const Timeline> timeline, std::shared_ptr<Cache
       analysis_(analysis),
       plan_(*timeline_, analysis),
       store_(std::move(cache), analysis, signal_.channel),
-      known_(plan_.tiles().size()) {
-  for (auto count = std::ssize(plan_.tiles()); groups_.empty() || groups_.back().size() > 1;
-       count = ceil_div(count, Tile::fan_out)) {
-    groups_.emplace_back(count);
-    if (2 * count * analysis.bins() > most_group_bytes) lowest_kept_level_ = groups_.size();
-  }
-}
-
-Summary::SharedColumn Summary::group(std::size_t level, std::int64_t index) {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (groups_[level][index]) return groups_[level][index];
-  }
-
-  std::optional<PackedColumns> pooled;
-  if (level == 0) {
-    if (known_[index] != Known::missing) pooled = store_.read(plan_.tiles()[index], {0, 1});
-    known_[index] = pooled ? Known::present : Known::missing;
-    if (!pooled) return nullptr;
-  } else {
-    std::vector<float> powers(analysis_.bins());
-    ColumnSum sum(powers, analysis_.pool);
-    const Range members =
-        Range{index * Tile::fan_out, (index + 1) * Tile::fan_out}.within({0, std::ssize(groups_[level - 1])});
-    for (auto member = members.begin; member < members.end; ++member) {
-      const SharedColumn below = group(level - 1, member);
-      if (!below) return nullptr;
-      sum.add((*below)[0]);
-    }
-    pooled.emplace(analysis_.bins()).append(sum);
-  }
-
-  auto shared = std::make_shared<const PackedColumns>(std::move(*pooled));
-  const std::scoped_lock lock(mutex_);
-  if (level >= lowest_kept_level_) groups_[level][index] = shared;
-  return shared;
-}
+      known_(plan_.tiles().size()),
+      groups_(plan_, analysis_, store_, known_) {}
 
 std::vector<std::size_t> Summary::walk(const Walk& walk, const std::stop_token& stop) {
+  if (walk.parts.empty()) return {};
+  groups_.read_sheets(plan_.tiles_in({walk.parts.front().begin, walk.parts.back().end}), stop);
   std::vector<std::vector<std::size_t>> of_parts(walk.parts.size());
   parallel_for(std::ssize(walk.parts), [&](std::int64_t part, int /*worker*/) {
     if (walk.parts[part].empty()) return;
     Walker walker(*this, walk, part, stop);
-    walker.descend(groups_.size() - 1, 0);
+    walker.descend(groups_.top_level(), 0);
     of_parts[part] = std::move(walker.missing);
   });
+  groups_.write_sheets(stop);
 
   std::vector<std::size_t> missing;
   for (const auto& own : of_parts) missing.insert(missing.end(), own.begin(), own.end());
@@ -190,6 +155,11 @@ double Summary::estimate_ms(std::span<const std::size_t> tiles, const Backend& b
   return backend.estimate_column_ms(job) * frames / static_cast<double>(job.grid.frames_per_column);
 }
 
+double Summary::estimate_missing_ms(Range tiles, const Backend& backend, const std::stop_token& stop) {
+  groups_.read_sheets(tiles, stop);
+  return estimate_ms(not_stored(unconfirmed(tiles), stop), backend);
+}
+
 void Summary::visit_tile(const Tile& tile, const Walk& walk, const PackedColumns& all_columns) const {
   for (std::size_t part = 0; part < walk.parts.size(); ++part) {
     if (walk.parts[part].within(tile.samples).empty()) continue;
@@ -216,11 +186,7 @@ std::size_t Summary::fill_batch(std::span<const std::size_t> tiles, Backend& bac
 
   parallel_for(std::ssize(tiles), [&](std::int64_t index, int /*worker*/) {
     const Tile& tile = *work[index].tile;
-    const auto is_lost = [&](std::size_t segment) { return !timeline_->later_problem(segment).empty(); };
-    // A file that could not be read may be back next time.
-    const bool lasts =
-        !is_lost(tile.segment) && (tile.segment == 0 || tile.head_key == 0 || !is_lost(tile.segment - 1));
-    if (is_new[index] != 0) store_.write(tile, *work[index].made, lasts);
+    if (is_new[index] != 0) store_.write(tile, *work[index].made, plan_.can_last(tile));
     known_[tiles[index]] = Known::present;
   });
   for (const TileWork& one : work) {
@@ -253,6 +219,7 @@ std::size_t Summary::fill(std::span<const std::size_t> tiles, Backend& backend, 
     tiles = tiles.subspan(count);
     progress.report((done_samples += static_cast<double>(samples)) / total_samples);
   }
+  groups_.write_sheets(stop);
   return analysed;
 }
 

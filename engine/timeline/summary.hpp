@@ -1,11 +1,11 @@
 #pragma once
 
-#include "engine/timeline/tile_store.hpp"
+#include "engine/timeline/tile_groups.hpp"
 
 namespace hopscope {
 
-/// One channel of a timeline under one analysis, at every zoom. Above the tiles, groups of eight are pooled in memory,
-/// and groups of those, so that any view takes a few columns for each pixel. Any thread may call.
+/// One channel of a timeline under one analysis, at every zoom. Tiles and their groups give any view a few
+/// columns for each pixel. Any thread may call.
 class Summary {
  public:
   /// Gets a column, with the samples that it stands for. `part` is an index into the walk's parts.
@@ -37,14 +37,12 @@ class Summary {
   std::vector<std::size_t> not_stored(std::span<const std::size_t> tiles, const std::stop_token& stop);
   /// Roughly how long filling them would take.
   double estimate_ms(std::span<const std::size_t> tiles, const Backend& backend) const;
+  /// The same for those in this range that a walk would find missing.
+  double estimate_missing_ms(Range tiles, const Backend& backend, const std::stop_token& stop);
 
  private:
-  using SharedColumn = std::shared_ptr<const PackedColumns>;
-  enum class Known : char { nothing, missing, present };
   class Walker;
 
-  /// Null where one of its tiles is missing. Level 0 is the tiles' tops.
-  SharedColumn group(std::size_t level, std::int64_t index);
   void visit_tile(const Tile& tile, const Walk& walk, const PackedColumns& all_columns) const;
   std::size_t fill_batch(std::span<const std::size_t> tiles, Backend& backend, const Walk* walk,
                          const std::stop_token& stop);
@@ -55,9 +53,7 @@ class Summary {
   TilePlan plan_;
   TileStore store_;
   std::vector<std::atomic<Known>> known_;  ///< For each tile.
-  std::size_t lowest_kept_level_ = 0;
-  std::mutex mutex_;
-  std::vector<std::vector<SharedColumn>> groups_;  ///< [level][index]
+  TileGroups groups_;
 };
 
 }  // namespace hopscope

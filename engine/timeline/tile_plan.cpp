@@ -76,6 +76,11 @@ std::int64_t TilePlan::column_samples(int rung) const {
   return rung == 0 ? column_samples_ : Tile::fan_out * column_samples(rung - 1);
 }
 
+bool TilePlan::can_last(const Tile& tile) const {
+  const auto is_lost = [this](std::size_t segment) { return !timeline_.later_problem(segment).empty(); };
+  return !is_lost(tile.segment) && (tile.segment == 0 || tile.head_key == 0 || !is_lost(tile.segment - 1));
+}
+
 /// The file's own centred frames, where they lie on the timeline.
 FrameGrid TilePlan::frames_of(const Tile& tile) const {
   const Range own = timeline_.segments()[tile.segment].samples;

@@ -43,6 +43,9 @@ class TilePlan {
   /// The length of a whole column of that rung.
   std::int64_t column_samples(int rung) const;
 
+  /// False where a file that it depends on could not be read, since that may be back next time.
+  bool can_last(const Tile& tile) const;
+
   std::vector<FrameRun> column_runs(const Tile& tile, std::int64_t column, const Gaps& gaps) const;
   std::vector<FrameRun> head_runs(const Tile& tile, const Gaps& gaps) const;
   std::vector<FrameRun> tail_runs(const Tile& tile, const Gaps& gaps) const;

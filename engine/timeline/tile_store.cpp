@@ -35,8 +35,7 @@ std::optional<PackedColumns> TileStore::read_body(const Tile& tile) const {
 
 std::optional<PackedColumns> TileStore::read(const Tile& tile, Range columns, bool needs_edges) const {
   const auto suits = [&](const Header& header) {
-    return needs_edges ? header == Header{tile.key ^ key_, tile.head_key, tile.tail_key}
-                       : header.key == (tile.key ^ key_);
+    return needs_edges ? header == header_of(tile) : header.key == header_of(tile).key;
   };
   std::unique_lock lock(mutex_);
   const auto found = held_.find(tile.key);
@@ -64,14 +63,16 @@ std::optional<PackedColumns> TileStore::read(const Tile& tile, Range columns, bo
   }
 }
 
+bool TileStore::write_to_cache(const Tile& tile, const PackedColumns& columns) {
+  const Header header = header_of(tile);
+  return cache_->write(name_of(tile), {{reinterpret_cast<const char*>(&header), sizeof header}, columns.bytes()});
+}
+
 void TileStore::write(const Tile& tile, const PackedColumns& columns, bool lasting) {
-  const Header header{tile.key ^ key_, tile.head_key, tile.tail_key};
-  if (lasting &&
-      cache_->write(name_of(tile), {{reinterpret_cast<const char*>(&header), sizeof header}, columns.bytes()}))
-    return;
+  if (lasting && write_to_cache(tile, columns)) return;
 
   const std::scoped_lock lock(mutex_);
-  if (!held_.try_emplace(tile.key, std::make_shared<const Held>(Held{header, columns})).second) return;
+  if (!held_.try_emplace(tile.key, std::make_shared<const Held>(Held{header_of(tile), columns})).second) return;
   held_order_.push_back(tile.key);
   for (held_bytes_ += columns.bytes().size(); held_bytes_ > most_held_bytes; held_order_.pop_front())
     held_bytes_ -= held_.extract(held_order_.front()).mapped()->columns.bytes().size();

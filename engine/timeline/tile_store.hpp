@@ -19,6 +19,8 @@ class TileStore {
   std::optional<PackedColumns> read_body(const Tile& tile) const;
   /// `lasting` is false for what should not outlive this run.
   void write(const Tile& tile, const PackedColumns& columns, bool lasting);
+  /// False where it cannot go there. Then it is not kept at all.
+  bool write_to_cache(const Tile& tile, const PackedColumns& columns);
 
  private:
   /// What a tile's file starts with.
@@ -34,6 +36,7 @@ class TileStore {
   };
 
   std::string name_of(const Tile& tile) const;
+  Header header_of(const Tile& tile) const { return {tile.key ^ key_, tile.head_key, tile.tail_key}; }
   std::optional<PackedColumns> read(const Tile& tile, Range columns, bool needs_edges) const;
 
   std::shared_ptr<CacheFolder> cache_;

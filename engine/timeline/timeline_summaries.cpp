@@ -124,8 +124,7 @@ bool TimelineSummaries::has_all(const Subject& subject, Range samples) {
 double TimelineSummaries::estimate_ms(const Subject& subject, Range samples, const Backend& backend,
                                       const std::stop_token& stop) {
   const auto summary = of(subject);
-  return summary->estimate_ms(summary->not_stored(summary->unconfirmed(summary->plan().tiles_in(samples)), stop),
-                              backend);
+  return summary->estimate_missing_ms(summary->plan().tiles_in(samples), backend, stop);
 }
 
 std::optional<Analysis> TimelineSummaries::earlier_analysis(const Subject& subject) {

@@ -144,6 +144,64 @@ TEST_F(SummaryCache, AllWorksWithoutOneOrInATinyOne) {
   EXPECT_LE(bytes_under(cache.folder()), 12'000);
 }
 
+/// Enough files for two sheets, and a few more.
+class SummarySheets : public testing::Test, public Folder {
+ protected:
+  SummarySheets() {
+    for (int index = 0; index < 140; ++index) add(index, noise(rate_hz, index + 1));
+  }
+  std::vector<float> picture(int width) const {
+    return Levels(Renderer().render(make_cpu_backend(), zoomed_out(open(), small, width))).db;
+  }
+  /// Which tiles a new run finds missing for a view of everything in one pixel.
+  std::vector<std::size_t> missing_tiles() const {
+    const Input input = open();
+    const std::int64_t length = input.recording->length();
+    const Summary::Walk walk{.parts = {{0, length}},
+                             .longest_samples = static_cast<double>(length),
+                             .visit = [](std::size_t, Range, const PackedColumn&) {}};
+    return summaries_of(input)->of({{}, small})->walk(walk, {});
+  }
+};
+
+TEST_F(SummarySheets, AWideViewNeedsNoFileOfTheirTiles) {
+  const auto wide = picture(10);
+  const auto close = picture(400);
+  fs::remove_all(cache.folder());
+  summarise(open());
+
+  // A sheet has a header of 24 bytes and 64 columns.
+  const std::size_t sheet_bytes = 24 + 64 * PackedColumns(small.bins()).column_bytes();
+  for (const fs::path& file : files_under(cache.folder())) {
+    if (fs::file_size(file) != sheet_bytes) fs::remove(file);
+  }
+  EXPECT_EQ(missing_tiles().size(), 140 - 128);
+  EXPECT_TRUE(picture(10) == wide);
+  EXPECT_TRUE(picture(400) == close);
+}
+
+TEST_F(SummarySheets, AChangedFileShows) {
+  const auto before = picture(10);
+  const auto changed = add(70, samples_of(signal_of(sine(1000, -1, 1, rate_hz))));
+  fs::last_write_time(changed, fs::last_write_time(changed) + std::chrono::seconds(5));
+  const auto after = picture(10);
+  EXPECT_FALSE(after == before);
+  fs::remove_all(cache.folder());
+  EXPECT_TRUE(picture(10) == after);
+}
+
+TEST_F(SummarySheets, AFileThatWasAwayIsNotStoredAsSilence) {
+  const auto expected = picture(140);
+  fs::remove_all(cache.folder());
+  const Input input = open();
+  const fs::path file = timeline_of(input)->segments().at(30).file.path;
+  const Scratch elsewhere;
+  fs::rename(file, elsewhere / "away.wav");
+  summarise(input);
+  fs::rename(elsewhere / "away.wav", file);
+  EXPECT_TRUE(picture(140) == expected);
+}
+
 TEST(Daily, ARowHasItsDaysLevelsInTheBand) {
   const Folder folder;
   for (int day = 0; day < 3; ++day)
