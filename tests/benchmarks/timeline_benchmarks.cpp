@@ -8,6 +8,7 @@
 #include "engine/timeline/opening.hpp"
 #include "tests/benchmarks/session.hpp"
 #include "tests/support/folder.hpp"
+#include "ui/model/lessons.hpp"
 
 namespace hopscope::bench {
 namespace {
@@ -58,7 +59,7 @@ void open_summarised(int files, Session& session, std::vector<double>& times_ms,
   const InputSpec spec = sparse_folder(files);
   summarise(open_any(spec), *session.engine.best());
   for (int round = 0; round < 5; ++round) {
-    session.context.workspace.change(close_inputs);
+    session.context.workspace.change(end_lesson);  // The demo's size would need summaries of its own.
     session.settle();
     times_ms.push_back(session.time_ms([&] { session.window.opener().open(spec); }));
   }
