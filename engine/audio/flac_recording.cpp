@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <functional>
 #include <map>
 #include <numeric>
 
 #include "engine/audio/block_cache.hpp"
+#include "engine/audio/flac_check.hpp"
 #include "engine/audio/flac_cursor.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/base/parallel.hpp"
 
 namespace hopscope {
 namespace {
@@ -67,6 +70,22 @@ class FlacRecording final : public Recording {
     };
     blocks_.visit(
         range, block_frames_, length_, [this](Range frames) { return decode(frames); }, copy);
+  }
+
+  std::vector<Range> doubtful_frames(const std::stop_token& stop) const {
+    std::unique_lock lock(mutex_);
+    const std::vector<Landmark> marks(landmarks_.begin(), landmarks_.end());
+    lock.unlock();
+
+    std::vector<Range> doubtful(marks.size() - 1);
+    parallel_for(std::ssize(doubtful), [&](std::int64_t index, int /*worker*/) {
+      const Range frames{marks[index].first, marks[index + 1].first};
+      const Range packets{ceil_div(frames.begin, packet_frames_), ceil_div(frames.end, packet_frames_)};
+      if (!holds_intact_packets(stream_, {marks[index].second, marks[index + 1].second}, packets, stop))
+        doubtful[index] = frames;
+    });
+    std::erase_if(doubtful, std::mem_fn(&Range::empty));
+    return doubtful;
   }
 
  private:
@@ -164,6 +183,11 @@ std::shared_ptr<const Recording> open_flac_on_demand(const Splice& stream, std::
   const Range bytes{first_flac_packet_byte(stream, stop), stream.size()};
   auto landmarks = bytes.empty() ? std::nullopt : survey(cursor, bytes, claimed_frames, stop);
   return landmarks ? std::make_shared<FlacRecording>(stream, cursor.info(), rate_hz, std::move(*landmarks)) : nullptr;
+}
+
+std::vector<Range> doubtful_flac_frames(const Recording& recording, const std::stop_token& stop) {
+  const auto* flac = dynamic_cast<const FlacRecording*>(&recording);
+  return flac != nullptr ? flac->doubtful_frames(stop) : std::vector<Range>();
 }
 
 }  // namespace hopscope

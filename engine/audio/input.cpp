@@ -256,14 +256,15 @@ std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& s
 }
 
 void find_all_gaps(const Recording& recording, const std::stop_token& stop) {
-  if (!recording.is_decoded_on_demand()) return;
-  const Range all{0, recording.length()};
   const std::int64_t block_frames = 16 * block_samples / recording.channels();
-  parallel_for(ceil_div(all.end, block_frames), [&](std::int64_t block, int /*worker*/) {
-    throw_if_stopped(stop);
-    std::vector<float> samples(block_frames * recording.channels());
-    recording.read(all.within({block * block_frames, (block + 1) * block_frames}), samples.data());
-  });
+  for (const Range part : doubtful_flac_frames(recording, stop)) {
+    parallel_for(ceil_div(part.size(), block_frames), [&](std::int64_t block, int /*worker*/) {
+      throw_if_stopped(stop);
+      const std::int64_t first = part.begin + block * block_frames;
+      std::vector<float> samples(block_frames * recording.channels());
+      recording.read(part.within({first, first + block_frames}), samples.data());
+    });
+  }
 }
 
 }  // namespace hopscope

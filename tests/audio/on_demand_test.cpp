@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "engine/audio/flac_recording.hpp"
 #include "engine/audio/input.hpp"
 #include "engine/base/parallel.hpp"
 #include "engine/cpu/cpu_backend.hpp"
@@ -102,6 +103,38 @@ TEST_F(OnDemand, DamageInsideFlacIsAGapAndTheRestKeepsItsPlace) {
   EXPECT_THAT(faults, ElementsAre(HasSubstr("damaged near 1.")));
   EXPECT_EQ(input.recording->gaps()->all().size(), 1U);
   EXPECT_NEAR(input.recording->gaps()->samples(), lost, 3);
+}
+
+TEST_F(OnDemand, WholeFlacIsCheckedWithoutDecoding) {
+  for (const int channels : {1, 2}) {
+    // Past 2,048 packets their numbers take three bytes.
+    const auto path = write("a.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, channels, uneven_samples(9'000'002));
+    EXPECT_THAT(doubtful_flac_frames(*open_input({path}).recording, {}), testing::IsEmpty());
+  }
+}
+
+TEST_F(OnDemand, CheckingFlacFindsTheGapsThatDecodingFinds) {
+  write("a.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 1, uneven_samples(700'000));
+  const std::string whole = scratch.read("a.flac");
+  const std::string packet_start = "\xFF\xF8\xCA\x08";  // 4,096 samples of 16-bit mono at 48 kHz.
+  std::mt19937 random(8);
+  for (int round = 0; round < 24; ++round) {
+    std::string bytes = whole;
+    const std::size_t at = bytes.size() / 10 + random() % (bytes.size() * 7 / 10);
+    const std::size_t packet = bytes.find(packet_start, at);
+    switch (round % 4) {
+      case 0: bytes[at] ^= 4; break;
+      case 1: bytes.erase(at, 512); break;
+      case 2: bytes.replace(at, 20'000, 20'000, '\0'); break;
+      default: bytes.erase(packet, bytes.find(packet_start, packet + 1) - packet);  // No checksum shows this.
+    }
+    const auto checked = open_input({scratch.write("b.flac", bytes)}).recording;
+    find_all_gaps(*checked, {});
+    const auto decoded = open_input({scratch / "b.flac"}).recording;
+    samples_of(Signal::of(decoded));
+    EXPECT_GT(decoded->gaps()->samples(), 0) << round;
+    EXPECT_EQ(checked->gaps()->all(), decoded->gaps()->all()) << round;
+  }
 }
 
 TEST_F(OnDemand, JoinedFlacFilesAreNotTakenForOne) {
