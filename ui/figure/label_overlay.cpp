@@ -41,11 +41,6 @@ const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
       return pane.labels && known.labels.lock() == pane.labels && known.key.view == view.scene.view_of(pane);
     });
   };
-  std::shared_ptr<const NameColours> colours;  // They outlast a move of the view.
-  for (const Known& known : known_) {
-    if (known.labels.lock() == view.pane.labels && known.key.first_colour == view.scene.label_colour())
-      colours = known.colours;
-  }
   if (known_.size() > most_placements) known_.clear();
   known_.remove_if(is_outdated);
 
@@ -59,8 +54,8 @@ const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
                    .first_colour = view.scene.label_colour()};
   const auto found = std::ranges::find(known_, key, &Known::key);
   if (found != known_.end()) return found->placement;
-  if (!colours) colours = std::make_shared<const NameColours>(*view.pane.labels, key.first_colour);
-  return known_.emplace_front(Known{key, view.pane.labels, LabelPlacement::of(view, *colours), colours}).placement;
+  const auto colours = NameColours::shared(view.pane.labels, key.first_colour);
+  return known_.emplace_front(Known{key, view.pane.labels, LabelPlacement::of(view, *colours)}).placement;
 }
 
 void LabelOverlay::paint(Ink& ink, const RowView& view) const {

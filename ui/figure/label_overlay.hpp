@@ -34,7 +34,6 @@ class LabelOverlay final : public Overlay {
     RowKey key;
     std::weak_ptr<const LabelList> labels;  ///< Once they are gone, others may get their address.
     LabelPlacement placement;
-    std::shared_ptr<const NameColours> colours;
   };
   mutable std::list<Known> known_;
 };

@@ -2,18 +2,35 @@
 
 #include <array>
 
+#include "engine/labels/prefetch.hpp"
+
 namespace hopscope {
 
 NameColours::NameColours(const LabelList& labels, const QColor& first) : first_(first) {
   constexpr std::size_t most_names = 2000;  // Beyond that they are serial numbers.
   const std::string* last = nullptr;
-  for (const LabelEntry& entry : labels.entries) {
-    const std::string& name = entry.label->text;
+  for (std::size_t index = 0; index < labels.entries.size(); ++index) {
+    prefetch_ahead(labels.entries, index);
+    const std::string& name = labels.entries[index].label->text;
     if (name.empty() || (last != nullptr && name == *last)) continue;
     last = &name;
     if (ranks_.try_emplace(name, static_cast<int>(names_.size())).second) names_.push_back(name);
     if (names_.size() == most_names) break;
   }
+}
+
+std::shared_ptr<const NameColours> NameColours::shared(const LabelSnapshot& labels, const QColor& first) {
+  struct Known {
+    std::weak_ptr<const LabelList> labels;
+    std::shared_ptr<const NameColours> colours;
+  };
+  constexpr std::size_t most_known = 8;
+  thread_local std::vector<Known> known;
+  for (const Known& one : known) {
+    if (one.labels.lock() == labels && one.colours->first_ == first) return one.colours;
+  }
+  if (known.size() == most_known) known.erase(known.begin());
+  return known.emplace_back(Known{labels, std::make_shared<const NameColours>(*labels, first)}).colours;
 }
 
 QColor NameColours::of(const std::string& name) const {

@@ -13,6 +13,8 @@ class NameColours {
  public:
   /// The first name has `first`, as labels without a name do. If that is white, so are all.
   NameColours(const LabelList& labels, const QColor& first);
+  /// The same, made once for all on this thread who ask, since it takes a pass over the labels.
+  static std::shared_ptr<const NameColours> shared(const LabelSnapshot& labels, const QColor& first);
 
   QColor of(const std::string& name) const;
   /// In that order.

@@ -5,6 +5,8 @@
 
 #include <QScopedValueRollback>
 
+#include "ui/figure/name_colours.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -74,10 +76,7 @@ void LabelTableModel::sort(int column, Qt::SortOrder order) {
 void LabelTableModel::follow_store() {
   if (is_following_) return;
   Q_EMIT about_to_follow();
-  if (std::exchange(all_, context_.labels.labels()) != all_) {
-    colours_.reset();
-    intervals_s_.clear();
-  }
+  if (std::exchange(all_, context_.labels.labels()) != all_) intervals_s_.clear();
   {
     const QScopedValueRollback following(is_following_, true);
     follow_columns();
@@ -199,10 +198,8 @@ QVariant LabelTableModel::data(const QModelIndex& index, int role) const {
   const LabelEntry& entry = rows_->entries[index.row()];
   if (role == Qt::TextAlignmentRole)
     return static_cast<int>((column.is_number() ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-  if (role == Qt::DecorationRole && index.column() == text_column) {
-    if (!colours_) colours_.emplace(*all_, context_.pictures.scene().label_colour());
-    return colours_->of(entry.label->text);
-  }
+  if (role == Qt::DecorationRole && index.column() == text_column)
+    return NameColours::shared(all_, context_.pictures.scene().label_colour())->of(entry.label->text);
   return role == Qt::DisplayRole || role == Qt::EditRole ? column.text_of(value_of(entry, column)) : QVariant();
 }
 

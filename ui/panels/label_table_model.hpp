@@ -2,7 +2,6 @@
 
 #include <QAbstractTableModel>
 
-#include "ui/figure/name_colours.hpp"
 #include "ui/panels/label_columns.hpp"
 
 namespace hopscope {
@@ -64,9 +63,7 @@ class LabelTableModel final : public QAbstractTableModel {
   QStringList filter_;
   std::optional<LabelColumn> sorted_by_;
   Qt::SortOrder order_ = Qt::AscendingOrder;
-  // Of all_, from when they are first needed.
-  mutable std::optional<NameColours> colours_;
-  mutable std::unordered_map<LabelId, double> intervals_s_;
+  mutable std::unordered_map<LabelId, double> intervals_s_;  ///< Of all_, from when they are first needed.
   bool is_following_ = false;
 };
 
