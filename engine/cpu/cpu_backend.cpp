@@ -17,9 +17,6 @@
 namespace hopscope {
 namespace {
 
-/// The SIMD kernel still wins past this size, but each thread would need tens of megabytes for its lanes.
-constexpr int largest_simd_size = 65536;
-
 float* floats_of(Buffer& buffer) { return static_cast<HostBuffer&>(buffer).data(); }
 
 class CpuBackend final : public Backend {
@@ -103,7 +100,7 @@ class CpuBackend final : public Backend {
  private:
   bool uses_simd(int size) const {
     return cpu::suits_lane_fft(size) &&
-           (kernel_ == CpuKernel::simd || (kernel_ == CpuKernel::fastest && size <= largest_simd_size));
+           (kernel_ == CpuKernel::simd || (kernel_ == CpuKernel::fastest && size <= cpu::largest_lane_size));
   }
 
   std::shared_ptr<const cpu::FrameFft> fft_of_size(int size) {

@@ -58,6 +58,8 @@ class FrameFft {
 /// One frame at a time, of any size.
 std::shared_ptr<const FrameFft> make_fftw_fft(int size);
 
+/// Lanes still win past this size, but each thread would need tens of megabytes for them.
+constexpr int largest_lane_size = 65536;
 /// From 16 up, with no prime factor above 7.
 bool suits_lane_fft(int size);
 /// One frame per SIMD lane. Null unless the size suits and the processor has SIMD.

@@ -154,6 +154,27 @@ void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool
   }
 }
 
+void sum_bands(const Spectra& spectra, std::span<const std::vector<WeightedSlot>> bands, float* out) {
+  // Thousands of small terms would be rounded away if they were added to a large one singly.
+  constexpr std::size_t block_terms = 128;
+  const float* const re = spectra.re();
+  const float* const im = spectra.im();
+  for (const std::vector<WeightedSlot>& terms : bands) {
+    auto sum = hn::Zero(tag);
+    for (std::size_t first = 0; first < terms.size(); first += block_terms) {
+      auto block_sum = hn::Zero(tag);
+      for (const auto [slot, weight] : std::span(terms).subspan(first, std::min(block_terms, terms.size() - first))) {
+        const auto x = hn::Load(tag, re + slot * width);
+        const auto y = hn::Load(tag, im + slot * width);
+        block_sum = hn::MulAdd(hn::MulAdd(x, x, y * y), hn::Set(tag, weight), block_sum);
+      }
+      sum = sum + block_sum;
+    }
+    hn::Store(sum, tag, out);
+    out += width;
+  }
+}
+
 HWY_INLINE Vector warp_vector(Scale scale, Vector hz) {
   switch (scale) {
     case Scale::log: return hn::Log(tag, hn::Max(hz, hn::Set(tag, 1e-20F)));
@@ -231,11 +252,16 @@ HWY_EXPORT(mirror_powers);
 HWY_EXPORT(extremes_of);
 HWY_EXPORT(pool_power);
 HWY_EXPORT(write_powers);
+HWY_EXPORT(sum_bands);
 HWY_EXPORT(find_landings);
 HWY_EXPORT(to_db);
 
 void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows) {
   HWY_DYNAMIC_DISPATCH(write_powers)(spectra, slots, rows);
+}
+
+void sum_bands(const Spectra& spectra, std::span<const std::vector<WeightedSlot>> bands, float* out) {
+  HWY_DYNAMIC_DISPATCH(sum_bands)(spectra, bands, out);
 }
 
 float sum_of(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(sum_of)(values); }

@@ -25,6 +25,13 @@ void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool
 /// Writes |spectra|² of these slots, at least four, into a row for each lane. It stays within the rows.
 void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows);
 
+struct WeightedSlot {
+  int slot;
+  float weight;
+};
+/// Writes each band's weighted sum of |spectra|² as [band][lane]. The spectra must be a lane FFT's.
+void sum_bands(const Spectra& spectra, std::span<const std::vector<WeightedSlot>> bands, float* out);
+
 /// Each value's power and where it lands. Power that lands nowhere is zero, at the place 0.
 struct Landings {
   Floats power;

@@ -8,9 +8,9 @@
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/dsp/dft.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/measure/band_sums.hpp"
 #include "engine/measure/box_frames.hpp"
 #include "engine/measure/level_spread.hpp"
-#include "engine/render/frame_runs.hpp"
 #include "engine/render/layers.hpp"
 
 namespace hopscope {
@@ -21,50 +21,6 @@ double dc_reach_hz(const Analysis& analysis, double rate_hz) {
   const double lobe_bins = std::ceil(2 * MethodInfo::window_line_width_bins(analysis) - 1.001);
   return (lobe_bins - 0.5) * rate_hz / analysis.size;
 }
-
-/// From a spectrum of densities to the bands' mean squares.
-class BandSums {
- public:
-  explicit BandSums(const LevelsRequest& request) {
-    const double nyquist_hz = request.signal.rate_hz() / 2;
-    const double bin_hz = request.signal.rate_hz() / request.analysis.fft_size();
-    for (const LevelBand& band : request.bands()) {
-      const Range bins = Range{std::llround(band.low_hz / bin_hz), std::llround(band.high_hz / bin_hz) + 1}.within(
-          {0, request.analysis.bins()});
-      parts_.push_back({bins, weights_.size()});
-      const double per_hz = request.analysis.unit == Unit::psd ? 1 / (band.high_hz - band.low_hz) : 1;
-      for (auto bin = bins.begin; bin < bins.end; ++bin) {
-        // A bin on an edge is shared in proportion.
-        const double hz = static_cast<double>(bin) * bin_hz;
-        const double from_hz = std::max(0.0, hz - bin_hz / 2);
-        const double to_hz = std::min(nyquist_hz, hz + bin_hz / 2);
-        const double share =
-            std::max(0.0, std::min(to_hz, band.high_hz) - std::max(from_hz, band.low_hz)) / (to_hz - from_hz);
-        weights_.push_back(static_cast<float>(share * bin_hz * per_hz * weighting_gain(request.weighting, hz) *
-                                              request.response.correction_at(hz)));
-      }
-    }
-  }
-
-  std::size_t size() const { return parts_.size(); }
-
-  void sum(const float* density, float* out) const {
-    constexpr std::int64_t few_bins = 16;
-    for (const auto& [bins, first_weight] : parts_) {
-      const float* const weights = weights_.data() + first_weight;
-      *out++ = bins.size() > few_bins ? cpu::dot(density + bins.begin, weights, bins.size())
-                                      : std::inner_product(density + bins.begin, density + bins.end, weights, 0.0F);
-    }
-  }
-
- private:
-  struct Part {
-    Range bins;
-    std::size_t first_weight;
-  };
-  std::vector<Part> parts_;
-  std::vector<float> weights_;
-};
 
 /// The frames of one interval, or of all.
 class Tally {
@@ -104,19 +60,15 @@ class Scan {
  public:
   Scan(Backend& backend, const LevelsRequest& request, const std::function<void(const IntervalLevels&)>& on_interval,
        const std::stop_token& stop, const Progress& progress)
-      : backend_(backend),
-        request_(request),
+      : request_(request),
         on_interval_(on_interval),
         stop_(stop),
         progress_(progress),
-        analysis_(request.analysis),
         box_(cut_to_signal(request.box, request.signal, "The range")),
-        sums_(request),
+        sums_(backend, request),
+        analysis_(sums_.analysis()),
         interval_(sums_.size(), request.percents),
-        overall_(request.wants_overall ? sums_.size() : 0, request.percents) {
-    analysis_.unit = Unit::psd;
-    analysis_.pool = Pool::mean;
-  }
+        overall_(request.wants_overall ? sums_.size() : 0, request.percents) {}
 
   std::optional<IntervalLevels> run() {
     const Range all{sample_at(box_.start_s), sample_at(box_.end_s)};
@@ -135,9 +87,6 @@ class Scan {
   }
 
  private:
-  static constexpr std::int64_t batch_floats = 1 << 22;
-  static constexpr std::int64_t longest_run = 8;
-
   std::int64_t sample_at(double seconds) const { return std::llround(seconds * request_.signal.rate_hz()); }
   double start_of(std::int64_t number) const {
     if (request_.every_s == 0) return number == 0 ? box_.start_s : box_.end_s;
@@ -152,7 +101,8 @@ class Scan {
   void add_interval(std::int64_t number, const Gaps& gaps) {
     const Range samples = samples_of(number);
     const std::int64_t hop = analysis_.nominal_hop();
-    const std::int64_t run_frames = request_.percents.empty() ? longest_run : 1;
+    const std::int64_t run_frames = sums_.frames_per_run();
+    const std::int64_t batch_runs = sums_.runs_per_batch();
     Range longest;
     for (const Range stretch : gaps.stretches(samples, request_.signal.length)) {
       const Range part = stretch.within(samples);
@@ -160,7 +110,7 @@ class Scan {
       const std::int64_t frames = FrameGrid::of(part.size(), analysis_.size, hop, false).count;
       // What is left over goes frame by frame, so that there are only two lengths of run.
       for (std::int64_t frame = 0; frame < frames; frame += runs_.back().frames) {
-        if (std::ssize(runs_) >= std::max(64L, batch_floats / analysis_.bins() / 64 * 64)) flush();
+        if (std::ssize(runs_) >= batch_runs) flush();
         runs_.push_back({part.begin + frame * hop, frames - frame >= run_frames ? run_frames : 1});
         numbers_.push_back(number);
       }
@@ -188,18 +138,14 @@ class Scan {
     density.front() *= tapers->edge_gain;
     if (tapers->fft_size % 2 == 0) density.back() *= tapers->edge_gain;
     std::vector<float> powers(sums_.size());
-    sums_.sum(density.data(), powers.data());
+    sums_.of_spectrum(density.data(), powers.data());
     count(number, {samples.begin, 1}, powers.data());
   }
 
   void flush() {
     throw_if_stopped(stop_);
     if (runs_.empty()) return;
-    std::vector<float> powers(runs_.size() * sums_.size());
-    const auto sum_bands = [&](std::size_t run, const float* density) {
-      sums_.sum(density, &powers[run * sums_.size()]);
-    };
-    visit_pooled_runs(backend_, request_.signal, analysis_, runs_, sum_bands, stop_);
+    const std::vector<float> powers = sums_.of_runs(runs_, stop_);
 
     const SharedGaps gaps = request_.signal.recording->gaps();  // Reading may have found more.
     for (std::size_t index = 0; index < runs_.size(); ++index) {
@@ -228,14 +174,13 @@ class Scan {
     on_interval_(interval_.take({start_of(number_), start_of(number_ + 1), first_s}));
   }
 
-  Backend& backend_;
   const LevelsRequest& request_;
   const std::function<void(const IntervalLevels&)>& on_interval_;
   const std::stop_token& stop_;
   const Progress& progress_;
-  Analysis analysis_;
   Box box_;
   BandSums sums_;
+  Analysis analysis_;
   std::vector<FrameRun> runs_;
   std::vector<std::int64_t> numbers_;  ///< Each run's interval.
   std::int64_t number_ = 0;            ///< Of the interval that is being tallied.

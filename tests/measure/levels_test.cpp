@@ -99,6 +99,41 @@ TEST_P(SoundLevels, OneHertzBandsAreWelchsEstimate) {
   }
 }
 
+TEST_P(SoundLevels, PercentilesAreThoseOfEachIntervalsOwnFrames) {
+  const auto samples = noise(96'000);
+  // Long intervals and short ones; frames that overlap, by an uneven share too, and frames that leave samples out.
+  for (const auto& [every_s, hop] : {std::pair{48, 500}, {24, 300}, {2, 500}, {1, 500}, {12, 1700}}) {
+    SCOPED_TRACE(testing::Message() << "every " << every_s << " s, hop " << hop);
+    LevelsRequest request = request_for(signal_of(samples, 1000), BandSet::millidecade, every_s);
+    request.analysis.unit = Unit::psd;
+    request.analysis.centered = false;
+    request.analysis.hop = hop;
+    request.percents = {0, 100};
+    const auto intervals = scan(request);
+    ASSERT_EQ(intervals.size(), 96 / every_s);
+
+    const std::span last_samples = std::span(samples).last(std::size_t{1000} * every_s);
+    const auto frames = reference_power({last_samples.begin(), last_samples.end()}, request.analysis, 1000);
+    for (int hz = 1; hz < 434; ++hz) {
+      const auto [least, most] = std::ranges::minmax_element(frames, {}, [&](const auto& frame) { return frame[hz]; });
+      EXPECT_NEAR(intervals.back().percentile_db[0][hz], 10 * std::log10((*least)[hz]), 0.02) << hz;
+      EXPECT_NEAR(intervals.back().percentile_db[1][hz], 10 * std::log10((*most)[hz]), 0.002) << hz;
+    }
+  }
+}
+
+TEST_P(SoundLevels, AskingForPercentilesChangesNoMean) {
+  for (const BandSet bands : {BandSet::broadband, BandSet::third_octave, BandSet::millidecade}) {
+    LevelsRequest request = request_for(with_gaps(signal_of(noise(200'000), 2000), {{61'234, 70'001}}), bands, 30);
+    const auto without = scan(request);
+    request.percents = {50};
+    const auto with = scan(request);
+    ASSERT_EQ(with.size(), 4);
+    for (std::size_t index = 0; index < with.size(); ++index)
+      EXPECT_THAT(with[index].mean_db, testing::Pointwise(testing::FloatNear(0.001), without.at(index).mean_db));
+  }
+}
+
 TEST_P(SoundLevels, DcAndGapsStayOut) {
   auto samples = samples_of(signal_of(sine(100, -20, 9.5, 8000)));
   for (float& sample : samples) sample += 0.5F;
