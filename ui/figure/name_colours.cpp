@@ -1,21 +1,57 @@
 #include "ui/figure/name_colours.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "engine/labels/prefetch.hpp"
 
 namespace hopscope {
+namespace {
+
+constexpr std::size_t most_names = 2000;  // Beyond that they are serial numbers.
+
+}  // namespace
 
 NameColours::NameColours(const LabelList& labels, const QColor& first) : first_(first) {
-  constexpr std::size_t most_names = 2000;  // Beyond that they are serial numbers.
-  const std::string* last = nullptr;
-  for (std::size_t index = 0; index < labels.entries.size(); ++index) {
-    prefetch_ahead(labels.entries, index);
-    const std::string& name = labels.entries[index].label->text;
-    if (name.empty() || (last != nullptr && name == *last)) continue;
-    last = &name;
-    if (ranks_.try_emplace(name, static_cast<int>(names_.size())).second) names_.push_back(name);
-    if (names_.size() == most_names) break;
+  note_names(labels, 0, labels.entries.size());
+}
+
+NameColours::NameColours(const LabelList& labels, const LabelList& earlier_labels, const NameColours& earlier)
+    : first_(earlier.first_) {
+  // The lists share a head and a tail.
+  const auto& now = labels.entries;
+  const auto& before = earlier_labels.entries;
+  const std::size_t head = std::ranges::mismatch(now, before).in1 - now.begin();
+  const std::size_t longest_tail = std::min(now.size(), before.size()) - head;
+  std::size_t tail = 0;
+  while (tail < longest_tail && now[now.size() - 1 - tail] == before[before.size() - 1 - tail]) ++tail;
+
+  std::size_t rank = 0;
+  for (; rank < earlier.names_.size() && earlier.positions_[rank] < head; ++rank)
+    note_name(earlier.names_[rank], earlier.positions_[rank]);
+  note_names(labels, head, now.size() - tail);
+
+  // A name whose first label has changed may come again anywhere in the tail, and so may one past the limit.
+  const bool lost_a_first = rank < earlier.names_.size() && earlier.positions_[rank] < before.size() - tail;
+  if (lost_a_first || earlier.names_.size() == most_names) {
+    note_names(labels, now.size() - tail, now.size());
+    return;
+  }
+  for (; rank < earlier.names_.size(); ++rank)
+    note_name(earlier.names_[rank], earlier.positions_[rank] + now.size() - before.size());
+}
+
+void NameColours::note_name(const std::string& name, std::size_t position) {
+  if (name.empty() || names_.size() == most_names) return;
+  if (!ranks_.try_emplace(name, static_cast<int>(names_.size())).second) return;
+  names_.push_back(name);
+  positions_.push_back(position);
+}
+
+void NameColours::note_names(const LabelList& labels, std::size_t begin, std::size_t end) {
+  for (std::size_t position = begin; position < end && names_.size() < most_names; ++position) {
+    prefetch_ahead(labels.entries, position);
+    note_name(labels.entries[position].label->text, position);
   }
 }
 
@@ -26,11 +62,20 @@ std::shared_ptr<const NameColours> NameColours::shared(const LabelSnapshot& labe
   };
   constexpr std::size_t most_known = 8;
   thread_local std::vector<Known> known;
+  LabelSnapshot earlier_labels;
+  std::shared_ptr<const NameColours> earlier;
   for (const Known& one : known) {
-    if (one.labels.lock() == labels && one.colours->first_ == first) return one.colours;
+    const LabelSnapshot alive = one.labels.lock();
+    if (!alive || one.colours->first_ != first) continue;
+    if (alive == labels) return one.colours;
+    earlier_labels = alive;
+    earlier = one.colours;
   }
+  auto colours = std::make_shared<const NameColours>(earlier ? NameColours(*labels, *earlier_labels, *earlier)
+                                                             : NameColours(*labels, first));
   if (known.size() == most_known) known.erase(known.begin());
-  return known.emplace_back(Known{labels, std::make_shared<const NameColours>(*labels, first)}).colours;
+  known.push_back({labels, colours});
+  return colours;
 }
 
 QColor NameColours::of(const std::string& name) const {
