@@ -6,6 +6,7 @@ set(HOPSCOPE_CUDA_ARCH "" CACHE STRING "A GPU architecture such as 90, or all; b
 option(HOPSCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(HOPSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 option(HOPSCOPE_FUZZ "Build the libFuzzer targets (Clang only)" OFF)
+option(CMAKE_UNITY_BUILD "Compile each library as one file, which halves a first build" ON)
 set(HOPSCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 include(cmake/Toolchain.cmake)

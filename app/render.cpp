@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::int64_t most_pages = 1'000'000;
 
-void declare_options(CommandLine& line) {
+void declare_render_options(CommandLine& line) {
   line.output(
       "A .png, .svg, .pdf or .npy file. For many inputs, a pattern with {name}, {ext}, {dir}, {page} or {start}");
   add_page_options(line);
@@ -234,7 +234,7 @@ class RenderRun {
 int run_render(const Words& words) {
   CommandLine line("hopscope render INPUT... -o OUT [OPTIONS]",
                    "Make a figure of each input, or write the pooled picture as numbers.");
-  declare_options(line);
+  declare_render_options(line);
   if (!line.parse(words)) return 0;
 #ifdef __GLIBC__
   // Keeps each figure's buffers for the next one. Fresh pages would cost more than a short clip's analysis.

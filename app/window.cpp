@@ -31,7 +31,7 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   synth SIGNAL -o OUT      write a generated signal (.wav .flac)
   backends                 what can run here, and why not the rest)";
 
-void declare_options(CommandLine& line) {
+void declare_window_options(CommandLine& line) {
   line.option("version", nullptr, "Print the version");
   line.option("choices", "OPTION", "Print the words that an option takes, for shell completion");
   line.group("Window");
@@ -287,7 +287,7 @@ int run_window(const Words& words) {
   CommandLine line("hopscope [INPUT...] [OPTIONS]\n       hopscope COMMAND [INPUT] [OPTIONS]",
                    "Hopscope, a spectrogram viewer. INPUT is a file, a folder or several files, - for standard input, "
                    "or a generated signal.");
-  declare_options(line);
+  declare_window_options(line);
   if (!line.parse(words)) return 0;
   if (line.has("version")) {
     fmt::print("hopscope {}\n", HOPSCOPE_VERSION);

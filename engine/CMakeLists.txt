@@ -25,6 +25,8 @@ hopscope_library(cpu cpu hopscope_render PkgConfig::HIGHWAY)
 # Vectors without a size known at compile time cannot be kept in the butterflies' arrays.
 target_compile_definitions(hopscope_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
+# Highway includes each of these files again for every instruction set.
+set_source_files_properties(cpu/lane_fft.cpp cpu/match_ops.cpp cpu/vector_ops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 
 hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)

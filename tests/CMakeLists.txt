@@ -11,6 +11,7 @@ add_library(hopscope_stale_module MODULE support/stale_module/module.cpp)
 target_include_directories(hopscope_stale_module PRIVATE ${PROJECT_SOURCE_DIR})
 set_target_properties(hopscope_stale_module PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16) # A whole program of tests would keep one core busy for minutes.
 set(quick_to_compile -O1) # Tests take longer to compile than to run.
 hopscope_precompile(engine_tests BASED_ON standard HEADERS <fstream> <gmock/gmock.h> <random>
   LIBRARIES GTest::gmock OPTIONS ${quick_to_compile})

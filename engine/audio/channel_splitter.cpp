@@ -7,7 +7,7 @@ namespace {
 
 /// With fewer, going through memory costs more than reading the file again.
 constexpr int fewest_channels = 5;
-constexpr std::int64_t block_samples = 1 << 18;
+constexpr std::int64_t split_block_samples = 1 << 18;
 constexpr std::size_t budget_bytes = 2 * ChannelSplitter::stretch_samples * sizeof(float);
 
 }  // namespace
@@ -21,7 +21,9 @@ std::shared_ptr<ChannelSplitter> ChannelSplitter::attach_to(const std::shared_pt
 }
 
 ChannelSplitter::ChannelSplitter(std::shared_ptr<const Recording> recording)
-    : recording_(std::move(recording)), block_frames_(block_samples / recording_->channels()), blocks_(budget_bytes) {}
+    : recording_(std::move(recording)),
+      block_frames_(split_block_samples / recording_->channels()),
+      blocks_(budget_bytes) {}
 
 void ChannelSplitter::read(int channel_index, Range range, float* out) {
   const auto copy = [&](const float* block, Range frames, Range part) {
@@ -34,7 +36,7 @@ void ChannelSplitter::read(int channel_index, Range range, float* out) {
 std::vector<float> ChannelSplitter::split(Range frames) const {
   constexpr std::int64_t piece_frames = 64;  // Few enough to stay in the cache while each channel has its turn.
   const std::int64_t channels = recording_->channels();
-  thread_local std::vector<float> interleaved(block_samples);
+  thread_local std::vector<float> interleaved(split_block_samples);
   recording_->read(frames, interleaved.data());
 
   const std::int64_t count = frames.size();

@@ -5,9 +5,9 @@
 namespace hopscope {
 namespace {
 
-class Splice final : public Recording {
+class SplicedRecording final : public Recording {
  public:
-  Splice(Signal signal, std::vector<SplicePiece> pieces, std::int64_t length)
+  SplicedRecording(Signal signal, std::vector<SplicePiece> pieces, std::int64_t length)
       : Recording(signal.rate_hz(), 1), signal_(std::move(signal)), pieces_(std::move(pieces)), length_(length) {}
 
   std::int64_t length() const override { return length_; }
@@ -47,7 +47,7 @@ class Splice final : public Recording {
 }  // namespace
 
 Signal splice(const Signal& signal, std::vector<SplicePiece> pieces, std::int64_t length) {
-  return Signal::of(std::make_shared<Splice>(signal, std::move(pieces), length));
+  return Signal::of(std::make_shared<SplicedRecording>(signal, std::move(pieces), length));
 }
 
 }  // namespace hopscope

@@ -5,8 +5,11 @@ find_package(CUDAToolkit REQUIRED)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
-add_library(hopscope_cuda MODULE ${sources})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS *.cu)
+add_library(hopscope_cuda MODULE ${kernels} ${sources})
+# Their time goes into the kernels themselves, so they are better spread over the cores.
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(hopscope_cuda PROPERTIES
   PREFIX ""
   OUTPUT_NAME hopscope-cuda

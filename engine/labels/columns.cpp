@@ -10,22 +10,23 @@ namespace hopscope {
 namespace {
 using Column = Columns::Column;
 
-struct Unit {
+struct UnitSuffix {
   const char* suffix;
   double size;
 };
 
 /// Where a table gives a value in several units, the first of these counts.
-constexpr std::array time_units{Unit{"s", 1},      Unit{"sec", 1},      Unit{"secs", 1},    Unit{"seconds", 1},
-                                Unit{"ins", 1},    Unit{"ms", 1e-3},    Unit{"msec", 1e-3}, Unit{"milliseconds", 1e-3},
-                                Unit{"", 1},       Unit{"hms", 1},      Unit{"us", 1e-6},   Unit{"microseconds", 1e-6},
-                                Unit{"min", 60},   Unit{"minutes", 60}, Unit{"samples", 0}, Unit{"sample", 0},
-                                Unit{"frames", 0}, Unit{"frame", 0}};
-constexpr std::array frequency_units{Unit{"hz", 1}, Unit{"khz", 1000}, Unit{"", 1}};
+constexpr std::array time_units{
+    UnitSuffix{"s", 1},      UnitSuffix{"sec", 1},      UnitSuffix{"secs", 1},    UnitSuffix{"seconds", 1},
+    UnitSuffix{"ins", 1},    UnitSuffix{"ms", 1e-3},    UnitSuffix{"msec", 1e-3}, UnitSuffix{"milliseconds", 1e-3},
+    UnitSuffix{"", 1},       UnitSuffix{"hms", 1},      UnitSuffix{"us", 1e-6},   UnitSuffix{"microseconds", 1e-6},
+    UnitSuffix{"min", 60},   UnitSuffix{"minutes", 60}, UnitSuffix{"samples", 0}, UnitSuffix{"sample", 0},
+    UnitSuffix{"frames", 0}, UnitSuffix{"frame", 0}};
+constexpr std::array frequency_units{UnitSuffix{"hz", 1}, UnitSuffix{"khz", 1000}, UnitSuffix{"", 1}};
 
 Column find_quantity(const std::vector<std::string>& keys, std::initializer_list<std::string_view> stems,
-                     std::span<const Unit> units) {
-  for (const Unit unit : units) {
+                     std::span<const UnitSuffix> units) {
+  for (const UnitSuffix unit : units) {
     for (const std::string_view stem : stems) {
       const auto found = std::ranges::find(keys, std::string(stem) + unit.suffix);
       if (found != keys.end()) return {static_cast<std::size_t>(found - keys.begin()), unit.size};

@@ -38,6 +38,26 @@ std::ptrdiff_t shared_folders(std::string_view a, std::string_view b) {
   return std::mismatch(first.rbegin() + 1, first.rend(), second.rbegin() + 1, second.rend()).first - first.rbegin() - 1;
 }
 
+std::optional<double> file_offset_s(const Label& label) {
+  const auto cell = label.extra.find(file_offset_column);
+  if (cell == label.extra.end()) return std::nullopt;
+  return to_number(cell->second);
+}
+
+void time_from_file_start(Label& label, bool spans_files) {
+  if (const auto offset_s = file_offset_s(label)) {
+    if (std::abs(*offset_s - label.start_s) < 1e-3) return;  // The offset has fewer digits.
+    label.end_s += *offset_s - label.start_s;
+    label.start_s = *offset_s;
+    return;
+  }
+  const bool is_ravens = label.extra.contains("Begin File") || label.extra.contains("Begin Path");
+  if (spans_files && is_ravens)
+    throw FileError("The table covers several files but has no 'File Offset (s)' for each row.");
+}
+
+}  // namespace
+
 /// The files that a table names.
 class NamedFiles {
  public:
@@ -78,19 +98,6 @@ class NamedFiles {
   std::set<std::string> folders_;  ///< Each with its last slash.
   std::size_t count_ = 0;
 };
-
-void time_from_file_start(Label& label, bool spans_files) {
-  const auto offset = label.extra.find(file_offset_column);
-  const auto offset_s = offset == label.extra.end() ? std::nullopt : to_number(offset->second);
-  const bool is_ravens = label.extra.contains("Begin File") || label.extra.contains("Begin Path");
-  if (!offset_s && spans_files && is_ravens)
-    throw FileError("The table covers several files but has no 'File Offset (s)' for each row.");
-  if (!offset_s || std::abs(*offset_s - label.start_s) < 1e-3) return;  // The offset has fewer digits.
-  label.end_s += *offset_s - label.start_s;
-  label.start_s = *offset_s;
-}
-
-}  // namespace
 
 bool names_file(std::string_view column) {
   const std::string key = key_of(column);

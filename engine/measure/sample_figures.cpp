@@ -10,14 +10,14 @@
 namespace hopscope {
 namespace {
 
-constexpr std::int64_t most_blocks = 1 << 18;
-constexpr std::int64_t read_samples = 1 << 16;
+constexpr std::int64_t most_energy_blocks = 1 << 18;
+constexpr std::int64_t samples_per_read = 1 << 16;
 
 }  // namespace
 
 SampleFigures SampleFigures::of(const Signal& signal, Range samples, std::int64_t block_samples,
                                 const std::stop_token& stop) {
-  const std::int64_t block = std::max(block_samples, ceil_div(samples.size(), most_blocks));
+  const std::int64_t block = std::max(block_samples, ceil_div(samples.size(), most_energy_blocks));
   SampleFigures figures{.block_samples = block, .block_energy = std::vector<float>(ceil_div(samples.size(), block))};
   const SharedGaps gaps = signal.recording->gaps();
   std::mutex mutex;
@@ -44,14 +44,14 @@ SampleFigures SampleFigures::of(const Signal& signal, Range samples, std::int64_
   };
 
   // No two tasks share a block.
-  const std::int64_t task_samples = ceil_div(4 * read_samples, block) * block;
+  const std::int64_t task_samples = ceil_div(4 * samples_per_read, block) * block;
   parallel_for(ceil_div(samples.size(), task_samples), [&](std::int64_t task, int /*worker*/) {
     const Range own = samples.within({samples.begin + task * task_samples, samples.begin + (task + 1) * task_samples});
     std::vector<float> values;
     for (const Range stretch : gaps->stretches(own, signal.length)) {
       const Range recorded = stretch.within(own);
-      for (auto at = recorded.begin; at < recorded.end; at += read_samples)
-        add(recorded.within({at, at + read_samples}), values);
+      for (auto at = recorded.begin; at < recorded.end; at += samples_per_read)
+        add(recorded.within({at, at + samples_per_read}), values);
     }
   });
   return figures;

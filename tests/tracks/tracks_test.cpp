@@ -9,7 +9,7 @@
 namespace hopscope::test {
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
+constexpr double full_turn = 2 * std::numbers::pi;
 constexpr std::array<double, 5> resonances_hz{700, 1220, 2600, 3500, 4500};
 
 /// Harmonics that fall by 6 dB an octave, through five resonators.
@@ -18,13 +18,13 @@ std::vector<float> vowel(double seconds, const std::function<double(double)>& pi
   double phase = 0;
   for (std::size_t n = 0; n < samples.size(); ++n) {
     const double pitch_hz = pitch_at(static_cast<double>(n) / rate_hz);
-    phase += turn * pitch_hz / rate_hz;
+    phase += full_turn * pitch_hz / rate_hz;
     for (int number = 1; pitch_hz > 0 && number * pitch_hz < 5400; ++number)
       samples[n] += std::sin(number * phase) / number / 100;
   }
   for (const double hz : resonances_hz) {
-    const double radius = std::exp(-turn * 45 / rate_hz);
-    const double b = 2 * radius * std::cos(turn * hz / rate_hz);
+    const double radius = std::exp(-full_turn * 45 / rate_hz);
+    const double b = 2 * radius * std::cos(full_turn * hz / rate_hz);
     for (std::size_t n = 2; n < samples.size(); ++n)
       samples[n] = (1 - b + radius * radius) * samples[n] + b * samples[n - 1] - radius * radius * samples[n - 2];
   }

@@ -13,8 +13,6 @@
 namespace hopscope {
 namespace {
 
-constexpr double text_line = AxisPainter::text_line;
-
 /// Settings that are too long lose what is in brackets, and then whole items from the end, but never part of a number.
 QString shortened(QString text, const QFontMetricsF& metrics, double width) {
   if (metrics.horizontalAdvance(text) <= width) return text;
@@ -112,8 +110,8 @@ class FramePainter {
     const QString text = display_text(pane.caption) +
                          (pane.caption_has_settings ? expansion_of(pane) + display_text(settings_of(pane)) : QString());
     ink_.text(pane.own_caption.empty() ? shortened(text, metrics, rect.width()) : display_text(pane.own_caption),
-              QRectF(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(text_line)), Qt::AlignLeft,
-              index == scene_.active_pane ? style_.accent : style_.ink);
+              QRectF(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(AxisPainter::text_line)),
+              Qt::AlignLeft, index == scene_.active_pane ? style_.accent : style_.ink);
     if (!pane.row_heading.empty())
       ink_.upright_text(shortened(display_text(pane.row_heading), metrics, rect.height()), rect.right() + style_.px(12),
                         rect);
@@ -179,7 +177,7 @@ class FramePainter {
 
     const double full_scale = full_scale_of(*trace);
     const std::string end = QString::number(full_scale, 'g', 2).toStdString();
-    const bool has_room_for_zero = row.rect.height() > style_.px(3 * text_line);
+    const bool has_room_for_zero = row.rect.height() > style_.px(3 * AxisPainter::text_line);
     return {{.value = -full_scale, .fraction = 0, .label = '-' + end},
             {.value = 0, .fraction = 0.5, .label = has_room_for_zero ? "0" : ""},
             {.value = full_scale, .fraction = 1, .label = end}};

@@ -5,11 +5,12 @@
 #include "engine/dsp/format.hpp"
 #include "engine/dsp/ticks.hpp"
 #include "engine/render/layers.hpp"
+#include "ui/figure/axis_painter.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr double text_line = 14;  // In pixels at 96 dpi.
+constexpr double text_line = AxisPainter::text_line;
 
 /// The parts of a line that lie between two heights. An SVG has no clips, and a curve must leave its plot.
 std::vector<QPolygonF> cut_to_height(const QPolygonF& line, double top, double bottom) {

@@ -5,7 +5,7 @@
 namespace hopscope {
 namespace {
 
-constexpr int look_every_ms = 500;
+constexpr int news_every_ms = 500;
 
 }  // namespace
 
@@ -17,7 +17,7 @@ OpenDocument::OpenDocument(const Input& recording, DocumentStore::Access access,
       disk_(activities, {}, Priority::interactive, Task::Order::all_in_turn),
       importing_(activities, tr("Importing"), Priority::interactive, Task::Order::all_in_turn) {
   connect(&news_timer_, &QTimer::timeout, this, &OpenDocument::look_for_news);
-  news_timer_.start(look_every_ms);
+  news_timer_.start(news_every_ms);
   sync(tr("Reading labels"), false);
 }
 

@@ -1,11 +1,10 @@
 #include "engine/dsp/format.hpp"
 #include "ui/panels/dialogs.hpp"
+#include "ui/panels/translate.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
 namespace {
-
-QString tr(const char* text) { return QObject::tr(text); }
 
 /// A selection gives the band and the length, and otherwise the view gives the band.
 Detector first_guess(const ViewState& state) {

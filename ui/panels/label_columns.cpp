@@ -3,11 +3,10 @@
 #include "engine/labels/recording_rows.hpp"
 #include "engine/timeline/places.hpp"
 #include "ui/figure/ink.hpp"
+#include "ui/panels/translate.hpp"
 
 namespace hopscope {
 namespace {
-
-QString tr(const char* text) { return QObject::tr(text); }
 
 QVariant number_or_nothing(std::optional<double> value) { return value && !std::isnan(*value) ? *value : QVariant(); }
 

@@ -3,14 +3,10 @@
 
 #include "ui/figure/name_colours.hpp"
 #include "ui/panels/dialogs.hpp"
+#include "ui/panels/translate.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
-namespace {
-
-QString tr(const char* text) { return QObject::tr(text); }
-
-}  // namespace
 
 void complete_names(QLineEdit* field, const Context& context) {
   QStringList names;

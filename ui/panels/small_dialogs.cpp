@@ -3,12 +3,11 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "ui/panels/dialogs.hpp"
+#include "ui/panels/translate.hpp"
 #include "ui/panels/widgets.hpp"
 
 namespace hopscope {
 namespace {
-
-QString tr(const char* text) { return QObject::tr(text); }
 
 QString usual_values(const QString& name, int size) {
   const auto list = [&](std::initializer_list<double> factors, int least) {

@@ -11,9 +11,9 @@ namespace {
 constexpr int feed_ms = 15;
 constexpr int buffer_us = 150'000;
 /// A device that takes nothing for this long is gone.
-constexpr int stall_ms = 4000;
+constexpr int output_stall_ms = 4000;
 
-QString unusable(const QAudioDevice& device) {
+QString unusable_output(const QAudioDevice& device) {
   return QObject::tr("The sound device '%1' was unplugged or cannot be used.").arg(device.description());
 }
 
@@ -54,9 +54,9 @@ class Playback final : public QObject {
   }
 
   void feed() {
-    if (stream_ == nullptr || is_broken(sink_.error()) || since_write_.hasExpired(stall_ms) ||
+    if (stream_ == nullptr || is_broken(sink_.error()) || since_write_.hasExpired(output_stall_ms) ||
         !is_among(device_, QMediaDevices::audioOutputs())) {
-      return end(unusable(device_));
+      return end(unusable_output(device_));
     }
     if (pending_.isEmpty()) pending_ = next_bytes(format_.framesForBytes(static_cast<qint32>(sink_.bytesFree())));
     if (const auto written = pending_.isEmpty() ? 0 : stream_->write(pending_); written > 0) {
@@ -144,7 +144,7 @@ void Player::play(const Excerpt& excerpt, const Listening& listening) {
       return nullptr;
     }
   };
-  thread_.host(make, [=] { reports.ended(unusable(device)); });
+  thread_.host(make, [=] { reports.ended(unusable_output(device)); });
 }
 
 void Player::stop() {

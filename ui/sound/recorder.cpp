@@ -13,9 +13,9 @@ namespace hopscope {
 namespace {
 
 constexpr int poll_ms = 10;
-constexpr double stall_ms = 6000;
+constexpr double input_stall_ms = 6000;
 
-QString unusable(const QAudioDevice& device) {
+QString unusable_input(const QAudioDevice& device) {
   return QObject::tr("The input device '%1' was unplugged or cannot be used.").arg(device.description());
 }
 
@@ -34,10 +34,10 @@ class Capture final : public QObject {
 
  private:
   void poll() {
-    if (stream_ == nullptr || is_broken(source_.error()) || clock_.elapsed_ms() - last_data_ms_ > stall_ms ||
+    if (stream_ == nullptr || is_broken(source_.error()) || clock_.elapsed_ms() - last_data_ms_ > input_stall_ms ||
         !is_among(device_, QMediaDevices::audioInputs())) {
       timer_.stop();
-      Q_EMIT recorder_.failed(unusable(device_));
+      Q_EMIT recorder_.failed(unusable_input(device_));
       return;
     }
     const QAudioFormat format = source_.format();
@@ -101,7 +101,7 @@ std::shared_ptr<const LiveHistory> Recorder::start(const QAudioDevice& device, s
   format.setSampleRate(rate_hz.value_or(source ? source->rate_hz : format.sampleRate()));
   const auto history = std::make_shared<LiveHistory>(format.sampleRate(), format.channelCount());
   thread_.host([this, device, format, history] { return std::make_unique<Capture>(device, format, history, *this); },
-               [this, device] { Q_EMIT failed(unusable(device)); });
+               [this, device] { Q_EMIT failed(unusable_input(device)); });
   return history;
 }
 

@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "ui/canvas/canvas.hpp"
+#include "ui/panels/translate.hpp"
 #include "ui/window/actions.hpp"
 #include "ui/window/docks.hpp"
 #include "ui/window/opener.hpp"
@@ -45,8 +46,5 @@ void add_help_feature(const WindowParts& parts);
 /// For a CSV file, beside the recording unless the user chooses otherwise.
 void ask_table_path(const WindowParts& parts, const QString& title, const QString& suffix,
                     const std::function<void(const std::filesystem::path&)>& chosen);
-
-/// Features are not classes, so they share this one translation context.
-inline QString tr(const char* text) { return QObject::tr(text); }
 
 }  // namespace hopscope
