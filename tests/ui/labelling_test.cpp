@@ -216,5 +216,23 @@ TEST_F(Labels, DenseOnesThinOutAndALoneOneStays) {
   EXPECT_TRUE(close.density.empty());
 }
 
+TEST_F(Labels, ArePlacedIfTheyReachIntoTheViewOnAnyScale) {
+  LabelSet set;
+  set.labels = {{0.5, 1.01, 2000, 3000, "in"},  {1.99, 3, 2000, 3000, "in"},  {1.2, 1.4, 0, 1020, "in"},
+                {1.2, 1.4, 7950, 20000, "in"},  {0, 3, {}, {}, "in"},         {1, 1, 1000, 1000, "in"},
+                {0.5, 0.98, 2000, 3000, "out"}, {2.02, 3, 2000, 3000, "out"}, {1.2, 1.4, 0, 900, "out"},
+                {1.2, 1.4, 8300, 20000, "out"}, {1.5, 1.5, 9000, 9000, "out"}};
+  context().labelling.import(std::make_shared<const LabelList>(LabelList::of(set)));
+  settle();
+  for (const Scale scale : {Scale::linear, Scale::log, Scale::mel, Scale::bark, Scale::erb}) {
+    Scene scene = pictures().scene();
+    scene.view = {{1, 2, 1000, 8000}, scale};
+    const LabelPlacement placement = LabelPlacement::of(
+        RowView::of(scene, pictures().layout().rows.at(0), pictures().style()), NameColours({}, Qt::white));
+    EXPECT_EQ(placement.boxes.size(), 6) << name_of(scale);
+    for (const auto& box : placement.boxes) EXPECT_EQ(box.entry.label->text, "in") << name_of(scale);
+  }
+}
+
 }  // namespace
 }  // namespace hopscope::test

@@ -23,36 +23,73 @@ constexpr int most_boxes_starting_in_zone = 16;
 
 constexpr double most_share_under_names = 0.15;
 
+/// Where labels lie in a row, from its top left corner.
+class LabelMap {
+ public:
+  explicit LabelMap(const RowView& view)
+      : map_{QRect({}, view.row.rect.size()), view.viewport()},
+        nyquist_hz_(view.pane.nyquist_hz()),
+        point_radius_px_(view.style.px(3)),
+        reach_of_boxes_(view_widened_by(1)),
+        reach_of_points_(view_widened_by(1 + point_radius_px_)) {}
+
+  bool shows(const Label& label) const {
+    const Box& reach = is_point(label) ? reach_of_points_ : reach_of_boxes_;
+    const Box box = label.box(nyquist_hz_);
+    return box.end_s > reach.start_s && box.start_s < reach.end_s && box.high_hz > reach.low_hz &&
+           box.low_hz < reach.high_hz;
+  }
+
+  /// The left and right of rect_of, within the row. This is far quicker, since time has no scale to warp it.
+  std::pair<float, float> ends_of(const Label& label) const {
+    const auto inside = [&](double x) { return static_cast<float>(std::clamp(x, 0.0, map_.rect.width() - 1)); };
+    return {inside(map_.x_of(label.start_s) - margin_px(label)), inside(map_.x_of(label.end_s) + margin_px(label))};
+  }
+
+  QRectF rect_of(const Label& label) const {
+    return map_.rect_of(label.box(nyquist_hz_)).normalized() + QMarginsF(1, 1, 1, 1) * margin_px(label);
+  }
+
+ private:
+  static bool is_point(const Label& label) {
+    return label.start_s == label.end_s && label.low_hz && label.low_hz == label.high_hz;
+  }
+  double margin_px(const Label& label) const { return is_point(label) ? point_radius_px_ : 0; }
+  Box view_widened_by(double px) const {
+    return {map_.time_at(-px), map_.time_at(map_.rect.width() + px), map_.frequency_at(map_.rect.height() + px),
+            map_.frequency_at(-px)};
+  }
+
+  RowMap map_;
+  double nyquist_hz_;
+  double point_radius_px_;
+  Box reach_of_boxes_;
+  Box reach_of_points_;
+};
+
+/// A label in view. Of a crowd few are drawn, so only those get a whole rectangle.
 struct Candidate {
-  QRectF rect;
+  float left;
+  float right;
   const LabelEntry* entry;
 };
 
-std::vector<Candidate> find_in_view(const RowView& view) {
-  const RowMap map{QRect({}, view.row.rect.size()), view.viewport()};
+std::vector<Candidate> find_in_view(const RowView& view, const LabelMap& map) {
   std::vector<Channel> stacked;
   for (const Row& row : view.pane.rows) {
     if (row.is_picture()) stacked.push_back(row.channel);
   }
-  const double point_radius = view.style.px(3);
-  const double margin_s = (point_radius + 1) * map.view.duration_s() / map.rect.width();
-  const double nyquist_hz = view.pane.nyquist_hz();
 
   std::vector<Candidate> found;
-  found.reserve(view.pane.labels->entries.size());
   const std::vector<LabelEntry>& entries = view.pane.labels->entries;
+  found.reserve(entries.size());
   for (std::size_t index = 0; index < entries.size(); ++index) {
     prefetch_ahead(entries, index);
-    const LabelEntry& entry = entries[index];
-    const Label& label = *entry.label;
-    if (label.end_s < map.view.start_s - margin_s || label.start_s > map.view.end_s + margin_s) continue;
-    if (channel_of(label, stacked) != view.row.channel) continue;
+    const Label& label = *entries[index].label;
+    if (!map.shows(label) || channel_of(label, stacked) != view.row.channel) continue;
     if (!view.pane.tiers.empty() && std::ranges::count(view.pane.tiers, tier_key_of(label), &Tier::key) > 0) continue;
-
-    QRectF rect = map.rect_of(label.box(nyquist_hz)).normalized();
-    const bool is_point = label.start_s == label.end_s && label.low_hz && label.low_hz == label.high_hz;
-    if (is_point) rect += QMarginsF(1, 1, 1, 1) * point_radius;
-    if (rect.adjusted(-1, -1, 1, 1).intersects(map.rect)) found.push_back({rect, &entry});
+    const auto [left, right] = map.ends_of(label);
+    found.push_back({left, right, &entries[index]});
   }
   return found;
 }
@@ -67,16 +104,17 @@ double ink_area(const QRectF& rect, double left, double right, double line_width
 
 double line_width_of(const RowView& view) { return view.style.px(1) + 2; }
 
-bool is_crowded(const std::vector<Candidate>& labels, const RowView& view) {
+bool is_crowded(const std::vector<Candidate>& labels, const RowView& view, const LabelMap& map) {
   if (labels.size() <= most_always_drawn || labels.size() > most_ever_drawn) return labels.size() > most_ever_drawn;
   const QSizeF size = view.row.rect.size();
   double area = 0;
-  for (const Candidate& label : labels) area += ink_area(label.rect, 0, size.width(), line_width_of(view));
+  for (const Candidate& label : labels)
+    area += ink_area(map.rect_of(*label.entry->label), 0, size.width(), line_width_of(view));
   return area > crowded_share * size.width() * size.height();
 }
 
 /// A box is drawn if every zone that it touches still has room.
-std::vector<Candidate> thinned(const std::vector<Candidate>& labels, const RowView& view) {
+std::vector<Candidate> thinned(const std::vector<Candidate>& labels, const RowView& view, const LabelMap& map) {
   struct Zone {
     double ink_area = 0;
     int boxes = 0;
@@ -89,21 +127,20 @@ std::vector<Candidate> thinned(const std::vector<Candidate>& labels, const RowVi
   // The zones are fixed to the recording and not to the row, so that a pan keeps the same boxes.
   const Viewport& time = view.viewport();
   const double first_left = -std::fmod(std::max(0.0, time.start_s) / time.duration_s() * size.width(), width);
-  const auto zone_at = [&](double x) {
-    return static_cast<std::size_t>((std::clamp(x, 0.0, size.width() - 1) - first_left) / width);
-  };
+  const auto zone_at = [&](double x) { return static_cast<std::size_t>((x - first_left) / width); };
 
   std::vector<Candidate> kept;
   for (auto label = labels.rbegin(); label != labels.rend() && kept.size() < most_ever_drawn; ++label) {
-    const std::size_t first = zone_at(label->rect.left());
-    const std::span touched = std::span(zones).subspan(first, zone_at(label->rect.right()) + 1 - first);
-    if (touched.front().boxes >= most_boxes_starting_in_zone) continue;
+    const std::size_t first = zone_at(label->left);
+    if (zones[first].boxes >= most_boxes_starting_in_zone) continue;
+    const std::span touched = std::span(zones).subspan(first, zone_at(label->right) + 1 - first);
     if (std::ranges::any_of(touched, [&](const Zone& zone) { return zone.ink_area >= most_ink; })) continue;
 
     ++touched.front().boxes;
+    const QRectF rect = map.rect_of(*label->entry->label);
     double left = first_left + static_cast<double>(first) * width;
     for (Zone& zone : touched) {
-      zone.ink_area += ink_area(label->rect, left, left + width, line_width_of(view));
+      zone.ink_area += ink_area(rect, left, left + width, line_width_of(view));
       left += width;
     }
     kept.push_back(*label);
@@ -113,11 +150,10 @@ std::vector<Candidate> thinned(const std::vector<Candidate>& labels, const RowVi
 }
 
 std::vector<int> density_of(const std::vector<Candidate>& labels, int width) {
-  const auto pixel_at = [&](double x) { return std::clamp(static_cast<int>(x), 0, width - 1); };
   std::vector<int> steps(width + 1);
   for (const Candidate& label : labels) {
-    ++steps[pixel_at(label.rect.left())];
-    --steps[pixel_at(label.rect.right()) + 1];
+    ++steps[static_cast<int>(label.left)];
+    --steps[static_cast<int>(label.right) + 1];
   }
   steps.pop_back();
   std::partial_sum(steps.begin(), steps.end(), steps.begin());
@@ -158,12 +194,15 @@ Channel channel_of(const Label& label, const std::vector<Channel>& stacked) {
 }
 
 LabelPlacement LabelPlacement::of(const RowView& view, const NameColours& colours) {
-  const std::vector<Candidate> all = find_in_view(view);
-  const std::vector<Candidate> drawn = is_crowded(all, view) ? thinned(all, view) : all;
+  const LabelMap map(view);
+  const std::vector<Candidate> all = find_in_view(view, map);
+  const std::vector<Candidate> drawn = is_crowded(all, view, map) ? thinned(all, view, map) : all;
 
   LabelPlacement placement{.labels_in_view = all.size()};
-  for (const Candidate& label : drawn)
-    placement.boxes.push_back({label.rect, *label.entry, colours.of(label.entry->label->text)});
+  for (const Candidate& one : drawn) {
+    const Label& label = *one.entry->label;
+    placement.boxes.push_back({map.rect_of(label), *one.entry, colours.of(label.text)});
+  }
   if (drawn.size() < all.size()) {
     placement.density = density_of(all, view.row.rect.width());
   } else {

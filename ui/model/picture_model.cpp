@@ -1,5 +1,7 @@
 #include "ui/model/picture_model.hpp"
 
+#include "ui/figure/name_colours.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -127,7 +129,12 @@ void PictureModel::redo() {
 }
 
 void PictureModel::refresh() {
-  scene_ = scene_of(workspace_.state(), {labels_.labels_of(0), labels_.labels_of(1)});
+  const Scene before =
+      std::exchange(scene_, scene_of(workspace_.state(), {labels_.labels_of(0), labels_.labels_of(1)}));
+  // While `before` holds the labels from before an edit, their colours can be carried over.
+  for (const Pane& pane : scene_.panes) {
+    if (pane.labels) NameColours::shared(pane.labels, scene_.label_colour());
+  }
   layout_ = FigureLayout::of(scene_, canvas_size_, style_, Framing::screen);
   auto requests = layout_.picture_requests(scene_);
   for (PictureRequest& request : requests) {
