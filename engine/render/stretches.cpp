@@ -149,8 +149,13 @@ void keep_to_stretches(const ColumnJob& job, const PixelGrid& pixels, PixelColum
 
 std::vector<Range> blank_pixels(const Gaps& gaps, const PixelGrid& pixels) {
   std::vector<Range> runs;
-  for (int x = 0; x < pixels.width && !gaps.empty(); ++x) {
-    if (!gaps.covers(samples_in_pixels(pixels, {x, x + 1}))) continue;
+  const auto in_view = gaps.within(samples_in_pixels(pixels, {0, pixels.width}));
+  auto gap = in_view.begin();
+  for (int x = 0; x < pixels.width && gap != in_view.end(); ++x) {
+    // Every painting asks, and walking along a year's gaps is quicker than a search for each pixel.
+    const Range samples = samples_in_pixels(pixels, {x, x + 1});
+    while (gap != in_view.end() && gap->end < samples.end) ++gap;
+    if (gap == in_view.end() || gap->begin > samples.begin) continue;
     if (runs.empty() || runs.back().end != x) runs.push_back({x, x});
     runs.back().end = x + 1;
   }

@@ -41,8 +41,12 @@ double first_picture_ms(Session& session, const std::function<void()>& input) {
   const QObject listener;
   bool has_picture = false;
   bool has_painted = false;
-  QObject::connect(&session.context.pictures, &PictureModel::pictures_changed, &listener,
-                   [&] { has_picture = !session.context.pictures.pictures().empty(); });
+  QObject::connect(&session.context.pictures, &PictureModel::pictures_changed, &listener, [&] {
+    if (has_picture || session.context.pictures.pictures().empty()) return;
+    has_picture = true;
+    session.ready_ms.push_back(stopwatch.elapsed_ms());
+    session.engine_ms.push_back(session.context.pictures.times().total_ms());
+  });
   QObject::connect(&session.window.canvas(), &Canvas::painted, &listener, [&] { has_painted = has_picture; });
   input();
   test::wait_until([&] { return has_painted; });
@@ -76,6 +80,7 @@ void zoom_and_pan(const InputSpec& spec, Session& session, std::vector<double>& 
   summarise(input, *session.engine.best());
   session.time_ms([&] { session.window.opener().open(spec); });
   session.settle();
+  session.ready_ms = session.engine_ms = {};
 
   const Timeline& timeline = *timeline_of(input);
   const double target_s = timeline.start_s(timeline.segments().size() / 2) + 30;
@@ -97,7 +102,6 @@ void zoom_and_pan(const InputSpec& spec, Session& session, std::vector<double>& 
   }
   counters["exact_median_ms"] = percentile(exact_ms, 50);
   counters["exact_p99_ms"] = percentile(exact_ms, 99);
-  session.ready_ms.clear();
 }
 
 void read_all(const Input& input) {

@@ -24,6 +24,27 @@ class AroundGaps : public BackendTest {
   }
 };
 
+TEST(BlankPixels, AreThoseWithNoRecordedSample) {
+  std::mt19937 random(17);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<Range> ranges;
+    std::vector<bool> is_in_gap(3000);
+    for (std::int64_t at = 1; at < 2000; at = ranges.back().end + 1 + static_cast<std::int64_t>(random() % 30)) {
+      ranges.push_back({at, at + 1 + static_cast<std::int64_t>(random() % 60)});
+      std::fill(is_in_gap.begin() + at, is_in_gap.begin() + ranges.back().end, true);
+    }
+    const double start = 50 + static_cast<double>(random() % 5000) / 10;
+    const auto grid = PixelGrid::of(start, start + 1 + static_cast<double>(random() % 2200), 100);
+
+    const Gaps blank(blank_pixels(Gaps(ranges), grid));
+    for (int x = 0; x < grid.width; ++x) {
+      const Range samples = samples_in_pixels(grid, {x, x + 1});
+      const bool expected = std::count(is_in_gap.begin() + samples.begin, is_in_gap.begin() + samples.end, false) == 0;
+      ASSERT_EQ(blank.covers({x, x + 1}), expected) << round << ' ' << x;
+    }
+  }
+}
+
 TEST_P(AroundGaps, AColumnPoolsExactlyTheFramesThatWereRecordedWhole) {
   std::mt19937 random(15);
   const Signal plain = signal_of(noise(150'000));

@@ -102,7 +102,7 @@ FilesPanel::FilesPanel(Context& context) : context_(context), model_(new Model(c
   });
   connect(&context.files, &FileList::changed, this, &Panel::invalidate);
   connect(&context.labels, &LabelStore::changed, this, &Panel::invalidate);
-  connect(&context.pictures, &PictureModel::pictures_changed, this, &Panel::invalidate);
+  connect(&context.pictures, &PictureModel::pictures_changed, this, &Panel::postpone);
 }
 
 QWidget* FilesPanel::make_choices() {
