@@ -8,6 +8,8 @@
 #include <QTextEdit>
 
 #include "tests/ui/window_test.hpp"
+#include "ui/figure/hit_marks.hpp"
+#include "ui/figure/ink.hpp"
 #include "ui/panels/text_size.hpp"
 #include "ui/window/theme.hpp"
 
@@ -182,6 +184,19 @@ TEST_P(Finish, LargeTextFitsAndEveryControlIsReachedByTab) {
     key(QKeySequence(QString("Ctrl+%1").arg(panel)));
     check(window());
     expect_named_and_reachable(window());
+  }
+}
+
+TEST(HitMarks, StandOutOnAnyGrey) {
+  const Style style = Style::of(Theme::light, 1);
+  for (int grey = 0; grey <= 255; grey += 15) {
+    const QColor ground(grey, grey, grey);
+    QImage image(8, 8, QImage::Format_RGB32);
+    image.fill(ground);
+    QPainter painter(&image);
+    Ink(painter, style).fill_edged({QRect(2, 2, 4, 4)}, image.rect(), hit_colour);
+    EXPECT_GE(contrast_ratio(image.pixelColor(2, 3), image.pixelColor(1, 3)), 3) << grey;
+    EXPECT_EQ(image.pixelColor(0, 3), ground);
   }
 }
 

@@ -48,7 +48,7 @@ class HitOverlay final : public Overlay {
                 const int top = std::clamp(rect.bottom() + thickness, row.top(), row.bottom() + 1 - thickness);
                 bars.emplace_back(rect.left(), top, std::max(rect.width(), view.style.px(2)), thickness);
               });
-    ink.fill(std::move(bars), hit_colour);
+    ink.fill_edged(std::move(bars), row, hit_colour);
   }
 
  private:

@@ -8,6 +8,7 @@ namespace {
 
 constexpr double chip_padding = 5;
 constexpr double chip_height = 18;
+constexpr QColor edge_colour(0, 0, 0, 150);
 
 /// The top, bottom, left and right of a frame that lies inside `outer`. They do not overlap.
 std::array<QRect, 4> sides_of(const QRect& outer, int width) {
@@ -117,6 +118,17 @@ void Ink::upright_text(const QString& words, int centre_x, const QRect& along) {
 
 void Ink::fill(std::vector<QRect> rects, const QColor& colour) { fill_all(painter_, std::move(rects), colour); }
 
+void Ink::fill_edged(std::vector<QRect> rects, const QRect& bounds, const QColor& colour) {
+  std::vector<QRect> edges;
+  edges.reserve(rects.size());
+  for (QRect& rect : rects) {
+    edges.push_back(rect.adjusted(-1, -1, 1, 1) & bounds);
+    rect &= bounds;
+  }
+  fill(std::move(edges), edge_colour);
+  fill(std::move(rects), colour);
+}
+
 void Ink::border(const QRect& rect) {
   const int line = style_.hairline();
   for (const QRect& side : sides_of(rect.adjusted(-line, -line, line, line), line))
@@ -170,7 +182,7 @@ void Ink::outlines(std::span<const QRectF> rects, const QRectF& bounds, const QC
     for (const QRect& side : sides_of(line.adjusted(-1, -1, 1, 1), width + 2)) edges.push_back(side & visible);
     for (const QRect& side : sides_of(line, width)) lines.push_back(side & visible);
   }
-  fill_all(painter_, std::move(edges), QColor(0, 0, 0, 150));
+  fill_all(painter_, std::move(edges), edge_colour);
   fill_all(painter_, std::move(lines), colour);
 }
 

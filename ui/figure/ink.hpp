@@ -30,6 +30,8 @@ class Ink {
   void upright_text(const QString& words, int centre_x, const QRect& along);
   /// Many at once, much faster than one by one.
   void fill(std::vector<QRect> rects, const QColor& colour);
+  /// The same in a light colour with a dark edge, visible on any picture. They are cut to `bounds`.
+  void fill_edged(std::vector<QRect> rects, const QRect& bounds, const QColor& colour);
   /// A hairline just outside the rectangle.
   void border(const QRect& rect);
 

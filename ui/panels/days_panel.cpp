@@ -108,7 +108,7 @@ void DaysPanel::paint_view() {
     for (const QRectF& rect : plot_.rects_of(seconds, seconds + 1e-3, days))
       hits.emplace_back(rect.center().toPoint() - QPoint(1, 1) * style.px(2), QSize(1, 1) * style.px(4));
   });
-  Ink(painter, style).fill(std::move(hits), hit_colour);
+  Ink(painter, style).fill_edged(std::move(hits), days, hit_colour);
 
   const Viewport& view = context_.state().view;
   if (view.duration_s() >= requested_->box.duration_s()) return;
