@@ -65,6 +65,22 @@ std::pair<float, float> extremes_of(std::span<const float> values) {
   return {hn::GetLane(hn::MinOfLanes(tag, lowest)), hn::GetLane(hn::MaxOfLanes(tag, highest))};
 }
 
+int first_peak(const float* values, int begin, int end, float least) {
+  const auto first_among = [&](auto lanes, int place) HWY_ATTR {
+    const auto own = hn::LoadU(lanes, values + place);
+    const auto is_top =
+        hn::And(own > hn::LoadU(lanes, values + place - 1), own >= hn::LoadU(lanes, values + place + 1));
+    return static_cast<int>(hn::FindFirstTrue(lanes, hn::And(is_top, own >= hn::Set(lanes, least))));
+  };
+  constexpr int step = width;
+  int place = begin;
+  for (; place + step <= end; place += step) {
+    if (const int lane = first_among(tag, place); lane >= 0) return place + lane;
+  }
+  while (place < end && first_among(hn::CappedTag<float, 1>(), place) < 0) ++place;
+  return place;
+}
+
 float sum_of(std::span<const float> values) {
   return sum_terms(values.size(), [&](auto lanes, std::size_t i) HWY_ATTR { return hn::LoadU(lanes, &values[i]); });
 }
@@ -138,6 +154,22 @@ void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t cou
 #endif
   for (; i < count; ++i) {
     for (int lane = 0; lane < lanes; ++lane) out[i * lanes + lane] = rows[lane * pitch + i];
+  }
+}
+
+void deinterleave(const float* values, std::span<const int> slots, std::size_t lanes, float* rows) {
+  const std::size_t count = slots.size();
+  std::size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  for (; lanes % 4 == 0 && i + 4 <= count; i += 4) {
+    for (std::size_t lane = 0; lane < lanes; lane += 4) {
+      transpose_quads([&](std::size_t k) HWY_ATTR { return hn::LoadU(quad, values + slots[i + k] * lanes + lane); },
+                      [&](std::size_t k) { return rows + (lane + k) * count + i; });
+    }
+  }
+#endif
+  for (; i < count; ++i) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) rows[lane * count + i] = values[slots[i] * lanes + lane];
   }
 }
 
@@ -246,10 +278,12 @@ HWY_EXPORT(target_name);
 HWY_EXPORT(multiply);
 HWY_EXPORT(split_complex);
 HWY_EXPORT(interleave);
+HWY_EXPORT(deinterleave);
 HWY_EXPORT(sum_of);
 HWY_EXPORT(dot);
 HWY_EXPORT(mirror_powers);
 HWY_EXPORT(extremes_of);
+HWY_EXPORT(first_peak);
 HWY_EXPORT(pool_power);
 HWY_EXPORT(write_powers);
 HWY_EXPORT(sum_bands);
@@ -275,6 +309,10 @@ void mirror_powers(const Spectra& spectra, std::span<const int> slots, std::size
 
 std::pair<float, float> extremes_of(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(extremes_of)(values); }
 
+int first_peak(const float* values, int begin, int end, float least) {
+  return HWY_DYNAMIC_DISPATCH(first_peak)(values, begin, end, least);
+}
+
 const char* simd_name() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 
 void multiply(const float* a, const float* b, std::size_t count, float* out) {
@@ -287,6 +325,10 @@ void split_complex(const float* pairs, std::size_t count, Spectra& out) {
 
 void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t count, float* out) {
   HWY_DYNAMIC_DISPATCH(interleave)(rows, pitch, lanes, count, out);
+}
+
+void deinterleave(const float* values, std::span<const int> slots, std::size_t lanes, float* rows) {
+  HWY_DYNAMIC_DISPATCH(deinterleave)(values, slots, lanes, rows);
 }
 
 void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool pool, float* pooled) {

@@ -17,6 +17,8 @@ void split_complex(const float* pairs, std::size_t count, Spectra& out);
 
 /// Makes [index][lane] from `lanes` rows that are `pitch` apart, for lanes a multiple of 4. Stays within `count`.
 void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t count, float* out);
+/// Makes [lane][index] from these slots of [slot][lane], for any arrays.
+void deinterleave(const float* values, std::span<const int> slots, std::size_t lanes, float* rows);
 
 /// pooled = max(pooled, power) or pooled + power, where power is |spectra|², plus `earlier` unless that is null.
 /// `values` starts at a whole vector.
@@ -50,6 +52,10 @@ void mirror_powers(const Spectra& spectra, std::span<const int> slots, std::size
 std::pair<float, float> extremes_of(std::span<const float> values);
 float sum_of(std::span<const float> values);
 float dot(const float* a, const float* b, std::size_t count);
+
+/// The first place in [begin, end) whose value is at least `least`, above the one before and not below the one after;
+/// or else `end`. It reads one value beyond each end, of any array.
+int first_peak(const float* values, int begin, int end, float least);
 
 /// power_to_db in place, for any array.
 void to_db(float* values, std::size_t count);

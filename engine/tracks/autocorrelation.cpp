@@ -37,7 +37,8 @@ Autocorrelation::Autocorrelation(const Shape& shape)
       power_(weights_.size() * lanes()),
       scratch_(std::max(forward_->scratch_floats(), back_->scratch_floats())),
       spectra_(forward_->values()),
-      lags_(back_->values()) {
+      lags_(back_->values()),
+      lag_rows_(std::size_t{1} * shape.lags * shape.oversampling * lanes()) {
   constexpr double turn = 2 * std::numbers::pi;
   for (int n = 0; n < shape.window; ++n)
     taper_.data()[n] = static_cast<float>(0.5 - 0.5 * std::cos(turn * (n + 1) / (shape.window + 1)));
@@ -70,16 +71,18 @@ void Autocorrelation::transform() {
   forward_->transform(frames_.data(), taper_.data(), size_ / 2, scratch_, spectra_);
   cpu::mirror_powers(spectra_, std::span(forward_->slots()).first(size_ / 2), count, weights_.size(), power_.data());
   back_->transform(power_.data(), weights_.data(), static_cast<int>(window_gains_.size()), scratch_, lags_);
+  cpu::deinterleave(lags_.re(), std::span(back_->slots()).first(window_gains_.size()), count, lag_rows_.data());
 }
 
 void Autocorrelation::read(int lane, std::span<float> out) const {
-  const float* const values = lags_.re() + lane;
-  const int* const slots = back_->slots().data();
-  const std::ptrdiff_t count = lanes();
-  const float energy = values[slots[0] * count];
-  const float gain = std::isnormal(energy) && energy > 1e-18F ? 1 / energy : 0;
-  for (std::size_t lag = 0; lag < out.size(); ++lag)
-    out[lag] = gain > 0 ? values[slots[lag] * count] * gain * window_gains_[lag] : 0;
+  const float* const values = &lag_rows_[lane * window_gains_.size()];
+  const float energy = values[0];
+  if (!std::isnormal(energy) || energy <= 1e-18F) {
+    std::ranges::fill(out, 0);
+    return;
+  }
+  const float gain = 1 / energy;
+  for (std::size_t lag = 0; lag < out.size(); ++lag) out[lag] = values[lag] * gain * window_gains_[lag];
 }
 
 }  // namespace hopscope

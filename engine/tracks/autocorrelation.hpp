@@ -40,6 +40,7 @@ class Autocorrelation {
   cpu::Floats scratch_;
   cpu::Spectra spectra_;
   cpu::Spectra lags_;
+  std::vector<float> lag_rows_;      ///< [lane][lag]
   std::vector<float> window_gains_;  ///< For each lag.
 };
 

@@ -138,9 +138,8 @@ class CandidateFinder {
     const int last =
         std::min(static_cast<int>(lags_per_s_ / settings.pitch_low_hz) + 1, shape_.lags * shape_.oversampling - 2);
     const auto top_octaves = static_cast<float>(std::log2(settings.pitch_high_hz));
-    for (int lag = first; lag <= last; ++lag) {
-      if (values[lag] < voicing_threshold / 2 || values[lag] <= values[lag - 1] || values[lag] < values[lag + 1])
-        continue;
+    const auto peak_from = [&](int lag) { return cpu::first_peak(values, lag, last + 1, voicing_threshold / 2); };
+    for (int lag = peak_from(first); lag <= last; lag = peak_from(lag + 1)) {
       const auto [place, height] = interpolator_.top_near(values, lag);
       const auto hz = static_cast<float>(lags_per_s_ / place);
       if (hz > settings.pitch_high_hz || hz < settings.pitch_low_hz) continue;

@@ -93,6 +93,14 @@ Tracker::SharedBlock Tracker::block(std::int64_t index, const std::stop_token& s
 
 void Tracker::visit(Range frames, const std::function<void(const TrackBlock&)>& each, const std::stop_token& stop,
                     const Progress& progress) {
+  const auto one_by_one = [&](std::span<const SharedBlock> blocks) {
+    for (const SharedBlock& one : blocks) each(*one);
+  };
+  visit_waves(frames, one_by_one, stop, progress);
+}
+
+void Tracker::visit_waves(Range frames, const std::function<void(std::span<const SharedBlock>)>& each,
+                          const std::stop_token& stop, const Progress& progress) {
   if (frames.empty()) return;
   const Signal& signal = request_.signal;
   const auto sample_of = [&](std::int64_t frame) { return std::llround(request_.time_of(frame) * signal.rate_hz()); };
@@ -100,7 +108,7 @@ void Tracker::visit(Range frames, const std::function<void(const TrackBlock&)>& 
   const auto run_wave = [&] {
     std::vector<SharedBlock> blocks(wave.size());
     parallel_for(std::ssize(wave), [&](std::int64_t task, int /*worker*/) { blocks[task] = block(wave[task], stop); });
-    for (const SharedBlock& one : blocks) each(*one);
+    each(blocks);
     if (!wave.empty())
       progress.report(std::min(
           1.0, static_cast<double>(blocks.back()->frames.end - frames.begin) / static_cast<double>(frames.size())));

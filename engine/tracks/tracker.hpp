@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <span>
 
 #include "engine/dsp/viewport.hpp"
 #include "engine/tracks/track.hpp"
@@ -32,6 +33,8 @@ struct TrackStats {
 /// asked for, and keeps the latest. Any thread may call. All functions throw FileError or Cancelled.
 class Tracker {
  public:
+  using SharedBlock = std::shared_ptr<const TrackBlock>;
+
   explicit Tracker(TrackRequest request) : request_(std::move(request)) {}
 
   const TrackRequest& request() const { return request_; }
@@ -39,6 +42,9 @@ class Tracker {
   /// Passes on, in order, the blocks that hold these frames and are not all gap. They are computed on all cores.
   void visit(Range frames, const std::function<void(const TrackBlock&)>& each, const std::stop_token& stop,
              const Progress& progress = {});
+  /// The same, a few blocks for each core at a time, so that `each` can use all cores too.
+  void visit_waves(Range frames, const std::function<void(std::span<const SharedBlock>)>& each,
+                   const std::stop_token& stop, const Progress& progress = {});
   /// `on_part` gets what there is so far, every now and then.
   TrackPlot plot(const Box& view, int width_px, const std::stop_token& stop, const Progress& progress = {},
                  const std::function<void(const TrackPlot&)>& on_part = {});
@@ -46,8 +52,6 @@ class Tracker {
   std::vector<TrackStats> stats(double from_s, double to_s, const std::stop_token& stop, const Progress& progress = {});
 
  private:
-  using SharedBlock = std::shared_ptr<const TrackBlock>;
-
   std::int64_t block_frames() const;
   SharedBlock block(std::int64_t index, const std::stop_token& stop);
 
