@@ -20,10 +20,12 @@ constexpr int preview_narrowing = 8;
 /// A preview is thrown away, so it takes only this fraction of the budget for columns.
 constexpr int preview_budget_sharers = 8;
 
-/// Those estimates leave out opening files, so a timeline gets a third of the time.
-double share_of_time(const std::vector<PictureRequest>& requests) {
+/// Those estimates leave out opening files, so a timeline gets a third of the time. On a GPU it gets a sixth, so that
+/// something new shows within one frame of the display.
+double share_of_time(const Backend& backend, const std::vector<PictureRequest>& requests) {
   const auto is_timeline = [](const PictureRequest& request) { return request.signal.recording->has_many_files(); };
-  return std::ranges::any_of(requests, is_timeline) ? 1.0 / 3 : 1;
+  if (std::ranges::none_of(requests, is_timeline)) return 1;
+  return backend.is_gpu() ? 1.0 / 6 : 1.0 / 3;
 }
 
 Pictures delivered(Pictures pictures, LiveRenderer::Delivery delivery) {
@@ -141,7 +143,7 @@ std::optional<Pictures> LiveRenderer::exact_if_quick(const BackendPointer& backe
   for (std::size_t index = 0; index < requests.size(); ++index) {
     estimate_ms += renderers_[index].estimate(backend, requests[index], stop).total_ms();
   }
-  if (estimate_ms > quick_estimate_ms * share_of_time(requests)) return std::nullopt;
+  if (estimate_ms > quick_estimate_ms * share_of_time(*backend, requests)) return std::nullopt;
 
   try {
     return exact(backend, requests, alarm_.after(quick_limit), {});
@@ -176,7 +178,7 @@ Pictures LiveRenderer::preview(const BackendPointer& backend, const Requests& re
     if (Renderer().estimate(backend, request, stop).upload_ms > 0) maker = engine_.cpu();
   }
 
-  const double budget_ms = preview_estimate_ms * share_of_time(requests) / static_cast<double>(rough.size());
+  const double budget_ms = preview_estimate_ms * share_of_time(*backend, requests) / static_cast<double>(rough.size());
   for (PictureRequest& request : rough)
     narrow(request, Renderer().estimate(maker, request, stop).total_ms() / budget_ms);
 
