@@ -24,6 +24,8 @@ class Capture final : public QObject {
   Capture(const QAudioDevice& device, const QAudioFormat& format, std::shared_ptr<LiveHistory> history,
           Recorder& recorder)
       : device_(device), source_(device, format), history_(std::move(history)), recorder_(recorder) {
+    constexpr int usual_rate_hz = 48000;
+    if (format.sampleRate() > usual_rate_hz) rate_hold_.emplace(device.id().toStdString(), format.sampleRate());
     // Up to Qt 6.8 this is the delay. From then on it is all the room there is, and what does not fit is dropped.
     const bool is_delay = QLibraryInfo::version() < QVersionNumber(6, 9);
     source_.setBufferSize(format.bytesForDuration(is_delay ? 40'000 : 1'000'000));
@@ -40,6 +42,7 @@ class Capture final : public QObject {
       Q_EMIT recorder_.failed(unusable_input(device_));
       return;
     }
+    if (rate_hold_) rate_hold_->drain();
     const QAudioFormat format = source_.format();
     std::array<char, 1 << 16> block;
     for (qint64 bytes = 0; (bytes = stream_->read(block.data(), block.size())) > 0;)
@@ -61,6 +64,7 @@ class Capture final : public QObject {
   }
 
   QAudioDevice device_;
+  std::optional<RateHold> rate_hold_;
   QAudioSource source_;
   std::shared_ptr<LiveHistory> history_;
   Recorder& recorder_;
