@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
-#include <new>
 
 namespace hopscope::cpu {
 
@@ -11,18 +11,23 @@ class Floats {
  public:
   static constexpr std::size_t alignment = 64;
 
-  explicit Floats(std::size_t count) : size_(count), data_(new (std::align_val_t{alignment}) float[count + 16]()) {}
-  float* data() { return data_.get(); }
-  const float* data() const { return data_.get(); }
+  explicit Floats(std::size_t count) : size_(count), memory_(new float[count + 2 * vector_floats]()) {
+    // Aligned by hand: glibc cannot reuse the room of an aligned block for the next one once a small block has settled
+    // beside it, so that a batch of files would take gigabytes.
+    const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(memory_.get()) % alignment;
+    data_ = memory_.get() + (alignment - misalignment) % alignment / sizeof(float);
+  }
+  float* data() { return data_; }
+  const float* data() const { return data_; }
   std::size_t size() const { return size_; }
   void clear() { std::fill_n(data(), size_, 0.0F); }
 
  private:
-  struct Free {
-    void operator()(float* data) const { ::operator delete[](data, std::align_val_t{alignment}); }
-  };
+  static constexpr std::size_t vector_floats = alignment / sizeof(float);
+
   std::size_t size_;
-  std::unique_ptr<float[], Free> data_;
+  std::unique_ptr<float[]> memory_;
+  float* data_ = nullptr;
 };
 
 }  // namespace hopscope::cpu
