@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/base/range.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
@@ -42,6 +43,8 @@ struct Calibration {
 
   /// "dB re 20 µPa".
   const char* unit() const { return reference == Reference::air ? "dB re 20 µPa" : "dB re 1 µPa"; }
+
+  bool operator==(const Calibration&) const = default;
 };
 
 /// Null where levels are relative to full scale.
@@ -55,5 +58,39 @@ inline double offset_db_of(const SharedCalibration& calibration) { return calibr
 inline const char* level_unit_of(const SharedCalibration& calibration) {
   return calibration ? calibration->unit() : "dB re FS";
 }
+
+/// Whether levels under these two can be compared and summed.
+inline bool have_one_unit(const SharedCalibration& a, const SharedCalibration& b) {
+  return a && b ? a->reference == b->reference : a == b;
+}
+/// Whether they give the same levels, in whatever words they were stated.
+bool are_equivalent(const SharedCalibration& a, const SharedCalibration& b);
+
+/// Which calibration holds where in a recording. Copies are cheap.
+class CalibrationMap {
+ public:
+  struct Step {
+    std::int64_t first_sample = 0;
+    SharedCalibration calibration;
+  };
+  struct Part {
+    Range samples;
+    SharedCalibration calibration;
+  };
+
+  CalibrationMap(SharedCalibration everywhere = nullptr) : first_(std::move(everywhere)) {}
+  /// At least one, by rising sample. The first also holds before its sample.
+  explicit CalibrationMap(std::vector<Step> steps);
+
+  const SharedCalibration& at(std::int64_t sample) const;
+  /// The range, cut where the calibration changes.
+  std::vector<Part> parts_of(Range samples) const;
+
+  bool operator==(const CalibrationMap&) const = default;
+
+ private:
+  SharedCalibration first_;
+  std::shared_ptr<const std::vector<Step>> steps_;  ///< Null where the first holds throughout.
+};
 
 }  // namespace hopscope

@@ -54,6 +54,9 @@ class ChannelChoice {
   std::optional<std::string> text() const;
   /// The channels that a picture stacks, top first. By default that is both of a stereo recording, or else the first.
   std::vector<Channel> stacked(int channel_count) const;
+  /// The channels that a search covers, by default all.
+  std::vector<Channel> searched(int channel_count) const { return (one_ ? *this : all()).stacked(channel_count); }
+
   /// The one channel to measure, by default the first. Throws UsageError where all of several were chosen.
   Channel one(int channel_count) const;
 

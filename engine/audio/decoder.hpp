@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/audio/layout.hpp"
+#include "engine/audio/recording.hpp"
 
 namespace hopscope {
 
@@ -14,6 +15,8 @@ class Decoder {
 
   int rate_hz() const { return rate_hz_; }
   int channels() const { return channels_; }
+  /// As Recording::full_scale_at.
+  float full_scale() const { return full_scale_; }
   /// Fills the start of `samples` with whole interleaved frames, and returns how many: 0 at the end.
   /// What goes wrong after the first samples is a warning, not an error.
   virtual std::int64_t read(std::span<float> samples, FileInfo& info, const std::stop_token& stop) = 0;
@@ -25,6 +28,7 @@ class Decoder {
  protected:
   int rate_hz_ = 0;
   int channels_ = 0;
+  float full_scale_ = full_scale_of_bits(16);
   std::int64_t gap_frames_ = 0;
 };
 

@@ -7,7 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <deque>
-#include <set>
+#include <map>
 
 #include "engine/audio/decoder.hpp"
 #include "engine/base/child.hpp"
@@ -90,23 +90,36 @@ class Timestamps {
   std::deque<Jump> jumps_;
 };
 
-int count_tracks(Piped& probe, const std::stop_token& stop) {
+/// The bits of each audio track's samples; 0 for one that has no fixed number.
+std::vector<int> read_tracks(Piped& probe, const std::stop_token& stop) {
   std::string text(1 << 16, '\0');
   text.resize(probe.has_started ? read_pipe(*probe.output, text.data(), std::ssize(text), stop) : 0);
-  std::set<std::string_view> streams;  // Those of a transport stream are listed twice.
+
+  std::map<double, int> bits_by_index;  // The tracks of a transport stream are listed twice.
+  double index = 0;
   for (const auto line : split(text, '\n')) {
-    if (line.starts_with("index=")) streams.insert(line);
+    const double value = to_number(line.substr(line.find('=') + 1)).value_or(0);
+    if (line.starts_with("index=")) bits_by_index.try_emplace(index = value, 0);
+    if (line.starts_with("bits_per_") && value >= 8 && value <= 32) bits_by_index[index] = static_cast<int>(value);
   }
-  return static_cast<int>(streams.size());
+
+  std::vector<int> bits;
+  bits.reserve(bits_by_index.size());
+  for (const auto& track : bits_by_index) bits.push_back(track.second);
+  return bits;
 }
+
+/// Left to itself, ffmpeg closes up a transport stream's jumps of over ten seconds.
+constexpr const char* ffmpeg_keeping_jumps = "ffmpeg -dts_delta_threshold 1e9";
 
 /// The samples come in Sun's AU format, whose header needs no length. The list is of 8-bit copies, which are cheap.
 class FfmpegDecoder final : public Decoder {
  public:
   FfmpegDecoder(const Source& source, int track, FileInfo& info)
-      : ffmpeg_(command("ffmpeg", fmt::format("-nostdin -map 0:a:{0} -c:a pcm_u8 -flush_packets 1 -f framecrc pipe:3 "
-                                              "-map 0:a:{0} -map_metadata -1 -c:a pcm_f32be -f au pipe:1",
-                                              track - 1)),
+      : ffmpeg_(command(ffmpeg_keeping_jumps,
+                        fmt::format("-nostdin -map 0:a:{0} -c:a pcm_u8 -flush_packets 1 -f framecrc pipe:3 "
+                                    "-map 0:a:{0} -map_metadata -1 -c:a pcm_f32be -f au pipe:1",
+                                    track - 1)),
                 *source.file, {messages_.descriptor(), timestamps_.descriptor()}) {
     if (!ffmpeg_.has_started) {
       source.refuse(
@@ -115,10 +128,12 @@ class FfmpegDecoder final : public Decoder {
                       info.format));
     }
     const File ignored = File::temporary();
-    Piped probe(command("ffprobe", "-select_streams a -show_entries stream=index"), *source.file,
-                {ignored.descriptor()});
-    const int tracks = count_tracks(probe, source.stop);
+    Piped probe(command("ffprobe", "-select_streams a -show_entries stream=index,bits_per_sample,bits_per_raw_sample"),
+                *source.file, {ignored.descriptor()});
+    const std::vector<int> bits_of_tracks = read_tracks(probe, source.stop);
+    const auto tracks = static_cast<int>(bits_of_tracks.size());
     if (tracks > 0) check_track(track, tracks);
+    if (tracks > 0 && bits_of_tracks[track - 1] > 0) full_scale_ = full_scale_of_bits(bits_of_tracks[track - 1]);
     info.audio_tracks = std::max(track, tracks);
     read_header(source, info.format);
   }

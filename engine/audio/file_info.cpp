@@ -10,7 +10,8 @@ void FileInfo::warn(std::string sentence) {
 
 void FileInfo::add_tag(std::string name, std::string_view value) {
   value = trim(value.substr(0, value.find('\0')));
-  if (!value.empty()) tags.push_back({std::move(name), to_utf8(value)});
+  Tag tag{std::move(name), to_utf8(value)};
+  if (!value.empty() && std::ranges::count(tags, tag) == 0) tags.push_back(std::move(tag));
 }
 
 void FileInfo::offer_start(const std::optional<StartTime>& time) {

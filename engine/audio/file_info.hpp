@@ -14,6 +14,7 @@ struct FileInfo {
   struct Tag {
     std::string name;
     std::string value;
+    bool operator==(const Tag&) const = default;
   };
   /// A cue point, or a region.
   struct Marker {
@@ -32,6 +33,8 @@ struct FileInfo {
   bool awaits_gaps = false;
   int audio_tracks = 1;
   std::vector<Marker> markers = {};
+  /// By the recorder's clock. `start` is this with the user's corrections.
+  std::optional<StartTime> stated_start = std::nullopt;
 
   void warn(std::string sentence);
   /// Ignores an empty value, and anything after a NUL.

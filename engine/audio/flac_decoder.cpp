@@ -11,6 +11,7 @@ class FlacDecoder final : public Decoder {
       : cursor_(layout.streams.front()), claimed_frames_(layout.claimed_frames), bytes_(layout.streams.front().size()) {
     rate_hz_ = static_cast<int>(cursor_.info().sample_rate);
     channels_ = static_cast<int>(cursor_.info().channels);
+    full_scale_ = full_scale_of_bits(std::max(1, static_cast<int>(cursor_.info().bits_per_sample)));
     cursor_.keep_samples(packet_);
     cursor_.go_to(first_flac_packet_byte(layout.streams.front(), {}));
   }

@@ -57,12 +57,14 @@ class FlacRecording final : public Recording {
       : Recording(rate_hz, static_cast<int>(info.channels)),
         stream_(std::move(stream)),
         length_(landmarks.rbegin()->first),
+        full_scale_(full_scale_of_bits(static_cast<int>(info.bits_per_sample))),
         packet_frames_(info.max_blocksize),
         block_frames_(ceil_div(least_block_frames, packet_frames_) * packet_frames_),
         landmarks_(std::move(landmarks)) {}
 
   std::int64_t length() const override { return length_; }
   bool is_decoded_on_demand() const override { return true; }
+  float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_; }
 
   void read(Range range, float* out) const override {
     const auto copy = [&](const float* block, Range frames, Range part) {
@@ -164,6 +166,7 @@ class FlacRecording final : public Recording {
 
   Splice stream_;
   std::int64_t length_;
+  float full_scale_;
   std::int64_t packet_frames_;
   std::int64_t block_frames_;
   mutable BlockCache blocks_{cache_bytes};

@@ -1,30 +1,78 @@
 #include "engine/audio/folder.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <set>
 
+#include "engine/base/output_file.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
 namespace {
 
-void collect(const fs::path& folder, std::vector<fs::path>& paths, Warnings& problems, const std::stop_token& stop) {
-  std::error_code error;
-  std::vector<fs::path> subfolders;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    throw_if_stopped(stop);
-    std::error_code reported_by_opening;
-    if (!entry->is_directory(reported_by_opening)) {
-      if (has_recording_name(entry->path().native())) paths.push_back(entry->path());
-    } else if (!entry->is_symlink(reported_by_opening)) {
-      subfolders.push_back(entry->path());
-    }
-  }
-  if (error) problems.emplace_back(FileError("read", folder.string(), to_lower(error.message())).what());
-
-  std::ranges::sort(subfolders);
-  for (const fs::path& subfolder : subfolders) collect(subfolder, paths, problems, stop);
+/// Where systems and file servers keep deleted files, or copies of the present ones.
+bool is_trash(const fs::path& folder) {
+  static const std::set<std::string> names{"$recycle.bin", "recycler",
+                                           "recycled",     "#recycle",
+                                           "@recycle",     ".recycle",
+                                           "#snapshot",    ".snapshot",
+                                           ".snapshots",   "@recently-snapshot",
+                                           ".stversions",  "@eadir",
+                                           "__macosx",     "system volume information",
+                                           "lost+found"};
+  const std::string name = to_lower(folder.filename().native());
+  std::error_code missing;
+  const bool is_desktops =
+      name == "trash" && fs::is_directory(folder / "info", missing) && fs::is_directory(folder / "files", missing);
+  return names.contains(name) || name.starts_with(".trash") || is_desktops;
 }
+
+class FolderWalk {
+ public:
+  FolderWalk(Warnings& problems, const std::stop_token& stop) : problems_(problems), stop_(stop) {}
+
+  std::vector<fs::path> run(const fs::path& top) {
+    const fs::path true_top = resolved_path(top) / "";
+    enter(top, true_top);
+
+    // Links come last, so that a folder which is there under its own name is listed under that.
+    for (; !links_.empty(); links_.pop_front()) {
+      const fs::path target = resolved_path(links_.front());
+      const bool leads_upwards = true_top.native().starts_with((target / "").native());
+      if (!leads_upwards) enter(links_.front(), target);
+    }
+    return std::move(paths_);
+  }
+
+ private:
+  /// `true_path` has no links in it.
+  void enter(const fs::path& folder, const fs::path& true_path) {
+    if (!entered_.insert((true_path / "").native()).second) return;
+    std::error_code error;
+    std::set<fs::path> subfolders;
+    std::set<fs::path> links;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+      throw_if_stopped(stop_);
+      std::error_code reported_by_opening;
+      if (!entry->is_directory(reported_by_opening)) {
+        if (has_recording_name(entry->path().native())) paths_.push_back(entry->path());
+      } else if (!is_trash(entry->path())) {
+        (entry->is_symlink(reported_by_opening) ? links : subfolders).insert(entry->path());
+      }
+    }
+    if (error) problems_.emplace_back(FileError("read", folder.string(), to_lower(error.message())).what());
+
+    links_.insert(links_.end(), links.begin(), links.end());
+    for (const fs::path& subfolder : subfolders) enter(subfolder, true_path / subfolder.filename());
+  }
+
+  Warnings& problems_;
+  const std::stop_token& stop_;
+  std::set<std::string> entered_;
+  std::deque<fs::path> links_;
+  std::vector<fs::path> paths_;
+};
 
 }  // namespace
 
@@ -46,8 +94,7 @@ bool has_recording_name(std::string_view path) {
 
 std::vector<fs::path> recordings_in(const fs::path& folder, Warnings& problems, const std::stop_token& stop) {
   const std::size_t earlier_problems = problems.size();
-  std::vector<fs::path> paths;
-  collect(folder, paths, problems, stop);
+  std::vector<fs::path> paths = FolderWalk(problems, stop).run(folder);
   if (paths.empty() && problems.size() == earlier_problems)
     problems.emplace_back(FileError("open", folder.string(), "it is a folder with no recordings in it").what());
   std::ranges::sort(paths, {}, &fs::path::native);

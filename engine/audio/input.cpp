@@ -8,6 +8,7 @@
 #include "engine/audio/decoder.hpp"
 #include "engine/audio/flac_recording.hpp"
 #include "engine/audio/placed_recording.hpp"
+#include "engine/audio/recorder_gaps.hpp"
 #include "engine/audio/sample_store.hpp"
 #include "engine/audio/time_clues.hpp"
 #include "engine/base/errors.hpp"
@@ -50,9 +51,9 @@ void warn_non_finite(std::int64_t count, FileInfo& info) {
   if (count > 1) info.warn(fmt::format("{} samples were NaN or infinite and read as zero.", count));
 }
 
-/// Settles the true rate and the start, once all that the file says is in the input's info.
-void settle_time(int header_rate_hz, double exact_rate_hz, Input& input) {
-  const Overrides& overrides = input.spec.overrides;
+/// Settles the true rate, once all that the file says is in the input's info.
+void settle_rate(int header_rate_hz, double exact_rate_hz, Input& input) {
+  const Overrides overrides = input.spec.overrides_in_force();
   FileInfo& info = input.info;
   TimeBase& base = info.time_base;
   base.expansion = overrides.time_expansion.value_or(base.expansion);
@@ -63,11 +64,17 @@ void settle_time(int header_rate_hz, double exact_rate_hz, Input& input) {
                                                              base.rate_hz, limits::max_rate_hz)});
   }
 
-  find_start_time(input.spec.is_file() ? input.spec.path : "", info);
-  info.offer_start(overrides.start);
   check_track(overrides.audio_track.value_or(1), info.audio_tracks);
   if (info.audio_tracks > 1 && !overrides.audio_track)
     info.warn(fmt::format("The file has {} audio tracks, and this is the first.", info.audio_tracks));
+}
+
+/// Likewise the start.
+void settle_start(Input& input) {
+  FileInfo& info = input.info;
+  find_start_time(input.spec.is_file() ? input.spec.path : "", info);
+  info.stated_start = info.start;
+  info.start = input.spec.overrides_in_force().corrected(info.stated_start);
 }
 
 void check_length(std::int64_t frames, const Source& source) {
@@ -77,30 +84,47 @@ void check_length(std::int64_t frames, const Source& source) {
 /// Only what a header claims.
 class ClaimedRecording final : public Recording {
  public:
-  ClaimedRecording(double rate_hz, int channels, std::int64_t length) : Recording(rate_hz, channels), length_(length) {}
+  ClaimedRecording(double rate_hz, int channels, std::int64_t length, float full_scale)
+      : Recording(rate_hz, channels), length_(length), full_scale_(full_scale) {}
+  float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_; }
   std::int64_t length() const override { return length_; }
   void read(Range /*range*/, float* /*out*/) const override { throw std::logic_error("A header has no samples."); }
 
  private:
   std::int64_t length_;
+  float full_scale_;
 };
 
+/// Makes stored samples the input's recording: at their true rate, and with the gaps that their recorder has left out.
+void place_stored(const std::shared_ptr<const Recording>& stored, const Layout& layout, const Source& source,
+                  Input& input) {
+  FileInfo& info = input.info;
+  const int sample_bytes = layout.pcm ? layout.pcm->frame_bytes() / layout.pcm->channels : (layout.valid_bits + 7) / 8;
+  if (!layout.harp_chunk.empty()) place_harp_stretches(layout.harp_chunk, *stored, sample_bytes, info);
+  const TimeBase& base = info.time_base;
+  if (base.placement.breaks().empty() && is_triggered(source.file->name(), stored->channels(), info))
+    place_triggered_stretches(*stored, info, source.stop);
+  settle_start(input);
+
+  const bool is_in_place = stored->rate_hz() == base.rate_hz && base.placement.breaks().empty();
+  input.recording = is_in_place ? stored : std::make_shared<PlacedRecording>(stored, base.rate_hz, base.placement);
+  check_length(input.recording->length(), source);
+}
+
 /// Returns the samples as they are stored.
-std::shared_ptr<PcmRecording> place_pcm(const Layout& layout, Input& input) {
-  auto recording = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm);
+std::shared_ptr<PcmRecording> place_pcm(const Layout& layout, Input& input, const std::stop_token& stop) {
+  auto recording = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm,
+                                                  layout.valid_bits > 1 ? full_scale_of_bits(layout.valid_bits) : 0);
   input.info = layout.info;
-  settle_time(layout.pcm->rate_hz, layout.exact_rate_hz, input);
-  const TimeBase& base = input.info.time_base;
-  input.recording = recording;
-  if (!base.is_headers()) input.recording = std::make_shared<PlacedRecording>(recording, base.rate_hz, base.placement);
-  check_length(input.recording->length(), {layout.streams.front().file});
+  settle_rate(layout.pcm->rate_hz, layout.exact_rate_hz, input);
+  place_stored(recording, layout, {layout.streams.front().file, {}, stop}, input);
   return recording;
 }
 
 /// A float file is checked for NaN only as far as takes no time. Further on, reading reports them.
 void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, const LoadObserver& observer) {
   constexpr std::int64_t most_checked_samples = 1 << 24;
-  const auto recording = place_pcm(layout, input);
+  const auto recording = place_pcm(layout, input, stop);
   if (!layout.pcm->is_float()) return;
 
   std::vector<float> block(block_samples);
@@ -125,9 +149,14 @@ void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, c
 bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input& input, const LoadObserver& observer) {
   const std::stop_token& stop = source.stop;
   source.check_stream(decoder.rate_hz(), decoder.channels());
-  settle_time(decoder.rate_hz(), layout.exact_rate_hz, input);
+  settle_rate(decoder.rate_hz(), layout.exact_rate_hz, input);
+  // A recorder's own gaps can be placed only among all of the samples, so such a file shows once it is decoded.
+  const bool is_placed_last =
+      !layout.harp_chunk.empty() || is_triggered(source.file->name(), decoder.channels(), input.info);
+  if (!is_placed_last) settle_start(input);
   const auto store = std::make_shared<SampleStore>(decoder.rate_hz(), decoder.channels());
   const auto placed = std::make_shared<PlacedRecording>(store, input.info.time_base.rate_hz);
+  store->set_full_scale(decoder.full_scale());
   input.recording = placed;
   std::vector<float> block(block_samples);
   std::int64_t non_finite = 0;
@@ -138,11 +167,12 @@ bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input&
       if (const std::int64_t gap = decoder.take_gap()) {
         check_length(placed->length() + gap, source);
         placed->append_gap(gap);
-        // Release 0.1.0 closed up all gaps but FLAC's.
-        if (!layout.is_flac) input.info.time_base.placement.add_break({store->length(), store->length()}, gap);
+        // Version 1 of the label file counts time with all gaps closed up but FLAC's.
+        if (!layout.is_flac && !is_placed_last)
+          input.info.time_base.placement.add_break({store->length(), store->length()}, gap);
       }
       store->append(samples);
-      if (observer) observer(input, decoder.progress());
+      if (observer && !is_placed_last) observer(input, decoder.progress());
       throw_if_stopped(stop);
     }
   } catch (...) {
@@ -150,6 +180,7 @@ bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input&
     throw;
   }
   store->finish();
+  if (is_placed_last) place_stored(placed, layout, source, input);
   input.info.awaits_gaps = false;
   warn_non_finite(non_finite, input.info);
   return store->length() > 0;
@@ -157,57 +188,11 @@ bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input&
 
 }  // namespace
 
-InputSpec InputSpec::of(std::vector<std::filesystem::path> paths) {
-  InputSpec spec{paths.at(0)};
-  std::error_code missing;
-  if (paths.size() > 1 || std::filesystem::is_directory(spec.path, missing))
-    spec.timeline = {.paths = std::move(paths)};
-  return spec;
-}
-
-std::string InputSpec::name() const {
-  if (timeline) {
-    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
-    const std::string first = to_utf8((whole.has_filename() ? whole : whole.parent_path()).filename().string());
-    return timeline->paths.size() > 1 ? fmt::format("{} and {} more", first, timeline->paths.size() - 1) : first;
-  }
-  if (synth) return fmt::format("Generated: {}", describe(*synth));
-  if (is_live()) return "Live input";
-  return path == "-" ? "standard input" : to_utf8(path.filename().string());
-}
-
-std::vector<std::string> InputSpec::arguments() const {
-  std::vector<std::string> words{is_file() ? std::filesystem::absolute(path).lexically_normal().string() : "-"};
-  if (synth) words = to_arguments(*synth);
-  if (timeline) {
-    words.clear();
-    for (const auto& one : timeline->paths) words.push_back(std::filesystem::absolute(one).lexically_normal().string());
-    words.emplace_back("--timeline");
-    if (!timeline->pick.empty()) words.insert(words.end(), {"--pick", timeline->pick});
-    if (timeline->closes_gaps) words.insert(words.end(), {"--gaps", "close"});
-    if (!timeline->cache.empty())
-      words.insert(words.end(), {"--cache", std::filesystem::absolute(timeline->cache).string()});
-  }
-  if (const auto& start = overrides.start)
-    words.insert(words.end(), {"--start-time", start->text() + start->offset_text()});
-  if (overrides.time_expansion)
-    words.insert(words.end(), {"--time-expansion", fmt::format("{}", *overrides.time_expansion)});
-  if (overrides.audio_track) words.insert(words.end(), {"--audio-track", std::to_string(*overrides.audio_track)});
-  if (calibration) {
-    for (const auto& [name, value] : calibration->words) words.insert(words.end(), {"--" + name, value});
-  }
-  if (raw) {
-    words.insert(words.end(), {"--raw-format", raw_format_name(*raw), "--rate", std::to_string(raw->rate_hz),
-                               "--channels", std::to_string(raw->channels)});
-  }
-  return words;
-}
-
 Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer) {
   if (spec.synth)
     return {spec,
             synthesise(*spec.synth),
-            {.format = "generated", .encoding = "32-bit float", .start = spec.overrides.start}};
+            {.format = "generated", .encoding = "32-bit float", .start = spec.overrides.corrected({})}};
   const auto file = open_seekable(spec.path, stop);
   Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
   Input input{spec};
@@ -220,17 +205,19 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
     input.info = layout.info;
     if (layout.is_flac) {
       source.check_stream(decoder->rate_hz(), decoder->channels());
-      settle_time(decoder->rate_hz(), 0, input);
-      input.recording =
-          open_flac_on_demand(layout.streams.front(), layout.claimed_frames, input.info.time_base.rate_hz, stop);
-      if (input.recording) return input;
+      settle_rate(decoder->rate_hz(), 0, input);
+      if (const auto stored =
+              open_flac_on_demand(layout.streams.front(), layout.claimed_frames, input.info.time_base.rate_hz, stop)) {
+        place_stored(stored, layout, source, input);
+        return input;
+      }
       decoder = open_with_libflac(layout);
     }
     if (decode(*decoder, layout, source, input, observer)) return input;
   }
 
   input.info = layout.info;
-  const auto ffmpeg = open_with_ffmpeg(source, spec.overrides.audio_track.value_or(1), input.info);
+  const auto ffmpeg = open_with_ffmpeg(source, spec.overrides_in_force().audio_track.value_or(1), input.info);
   if (!decode(*ffmpeg, layout, source, input, observer)) source.refuse("it has no samples");
   warn_of_length(layout.claimed_frames, input.recording->length(), input.info);
   return input;
@@ -241,17 +228,21 @@ std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& s
   Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
   Input input{spec};
   if (layout.pcm) {
-    place_pcm(layout, input);
+    place_pcm(layout, input, stop);
     return input;
   }
 
   const auto decoder = layout.is_flac && layout.claimed_frames > 0 ? open_with_sndfile(layout) : nullptr;
   if (!decoder) return std::nullopt;
-  Source{file, {}}.check_stream(decoder->rate_hz(), decoder->channels());
+  if (is_triggered(file->name(), decoder->channels(), layout.info)) return std::nullopt;
+
+  const Source source{file, {}, stop};
+  source.check_stream(decoder->rate_hz(), decoder->channels());
   input.info = layout.info;
-  settle_time(decoder->rate_hz(), 0, input);
-  input.recording =
-      std::make_shared<ClaimedRecording>(input.info.time_base.rate_hz, decoder->channels(), layout.claimed_frames);
+  settle_rate(decoder->rate_hz(), 0, input);
+  place_stored(std::make_shared<ClaimedRecording>(input.info.time_base.rate_hz, decoder->channels(),
+                                                  layout.claimed_frames, full_scale_of_bits(layout.valid_bits)),
+               layout, source, input);
   return input;
 }
 

@@ -17,6 +17,17 @@ struct Layout {
   bool is_flac = false;             ///< The one stream may then be decoded from any place.
   double exact_rate_hz = 0;         ///< Set where the header gives a rate that is not whole.
 
+  int valid_bits = 0;  ///< Set where the header says how many of a sample's bits are used.
+  std::string harp_chunk = {};
+
+  /// Sound that damage has taken from a stream that does not say where its packets belong.
+  struct Loss {
+    std::size_t stream = 0;
+    std::int64_t after_frames = 0;  ///< Of what is decoded from that stream.
+    std::int64_t lost_frames = 0;
+  };
+  std::vector<Loss> losses = {};  ///< In order.
+
   /// A stream that goes on after lost Ogg pages. What it lacks of the time between its granules is a gap before it.
   struct Resumption {
     std::int64_t from_granule = 0;

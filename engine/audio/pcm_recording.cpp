@@ -44,10 +44,11 @@ std::string raw_format_name(const PcmFormat& format) {
   return "";
 }
 
-PcmRecording::PcmRecording(Splice data, const PcmFormat& format)
+PcmRecording::PcmRecording(Splice data, const PcmFormat& format, float full_scale)
     : Recording(format.rate_hz, format.channels),
       data_(std::move(data)),
       format_(format),
+      full_scale_(full_scale > 0 ? full_scale : full_scale_of(format.encoding)),
       length_(data_.size() / format.frame_bytes()) {}
 
 bool PcmRecording::is_int16() const {

@@ -32,7 +32,8 @@ std::string raw_format_name(const PcmFormat& format);
 /// Samples read from their file on demand, so that any length opens at once and takes no memory.
 class PcmRecording final : public Recording {
  public:
-  PcmRecording(Splice data, const PcmFormat& format);
+  /// `full_scale` is 0 where the samples use all of their encoding's bits.
+  PcmRecording(Splice data, const PcmFormat& format, float full_scale = 0);
 
   std::int64_t length() const override { return length_; }
   void read(Range range, float* out) const override;
@@ -40,6 +41,8 @@ class PcmRecording final : public Recording {
   std::int64_t read_counting(Range range, float* out) const;
   /// Leaves such samples unreported, since opening has warned of them.
   void expect_non_finite() { expects_non_finite_ = true; }
+  float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_; }
+
   bool is_int16() const override;
   void read_int16(Range range, std::int16_t* out) const override;
 
@@ -48,6 +51,7 @@ class PcmRecording final : public Recording {
 
   Splice data_;
   PcmFormat format_;
+  float full_scale_;
   std::int64_t length_;
   std::atomic<bool> expects_non_finite_ = false;
   mutable std::mutex mutex_;

@@ -1,6 +1,7 @@
 #include "engine/audio/placed_recording.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace hopscope {
 
@@ -47,6 +48,22 @@ void PlacedRecording::read_placed(Range range, Sample* out, Read read_stored) co
 
 void PlacedRecording::read(Range range, float* out) const {
   read_placed(range, out, [this](Range part, float* to) { stored_->read(part, to); });
+  if (stored_->is_decoded_on_demand()) adopt_damage();
+}
+
+void PlacedRecording::adopt_damage() const {
+  const SharedGaps damage = stored_->gaps();
+  if (adopted_gap_samples_ == damage->samples()) return;
+
+  const std::shared_lock lock(mutex_);
+  std::vector<Range> gaps;
+  for (const Range gap : damage->all()) {
+    const Range placed{std::llround(placement_.placed(static_cast<double>(gap.begin))),
+                       std::llround(placement_.placed(static_cast<double>(gap.end), true))};
+    if (!placed.empty()) gaps.push_back(placed);
+  }
+  add_gaps(std::move(gaps));
+  adopted_gap_samples_ = damage->samples();
 }
 
 void PlacedRecording::read_int16(Range range, std::int16_t* out) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <shared_mutex>
 
 #include "engine/audio/placement.hpp"
@@ -18,6 +19,8 @@ class PlacedRecording final : public Recording {
   std::int64_t length() const override;
   bool is_growing() const override { return stored_->is_growing(); }
   void read(Range range, float* out) const override;
+  bool is_decoded_on_demand() const override { return stored_->is_decoded_on_demand(); }
+  float full_scale_at(std::int64_t /*sample*/) const override { return stored_->full_scale_at(0); }
   FaultReport& faults() const override { return stored_->faults(); }
   bool is_int16() const override { return stored_->is_int16(); }
   void read_int16(Range range, std::int16_t* out) const override;
@@ -26,10 +29,13 @@ class PlacedRecording final : public Recording {
   template <class Sample, class Read>
   void read_placed(Range range, Sample* out, Read read_stored) const;
   void publish_gaps();
+  /// Passes on the gaps that reading has found in the stored samples.
+  void adopt_damage() const;
 
   std::shared_ptr<const Recording> stored_;
   mutable std::shared_mutex mutex_;
   SamplePlacement placement_;
+  mutable std::atomic<std::int64_t> adopted_gap_samples_ = 0;
 };
 
 /// The recorded samples of this part of a signal, end to end.

@@ -55,6 +55,11 @@ Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
   return {std::move(recording), channels == 1 ? Channel{} : channel, length};
 }
 
+Signal Signal::unscaled() const {
+  const auto other = recording->unscaled();
+  return other ? Signal{other, channel, length} : *this;
+}
+
 void Signal::read(Range range, float* out) const {
   const auto inside = range.within({0, length});
   if (inside != range) std::fill_n(out, range.size(), 0.0F);

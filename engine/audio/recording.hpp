@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "engine/audio/calibration.hpp"
 #include "engine/audio/channel.hpp"
 #include "engine/audio/fault_report.hpp"
 #include "engine/audio/gaps.hpp"
@@ -15,8 +16,10 @@ namespace hopscope {
 
 class ChannelSplitter;
 
-/// A sample this large counts as clipped. It is the largest with 16 bits; finer formats come nearer to 1.
-constexpr float clipping_level = 32767.0F / 32768;
+/// The largest sample that integers of so many bits can hold.
+constexpr float full_scale_of_bits(int bits) {
+  return static_cast<float>(1 - 1 / static_cast<double>(std::int64_t{1} << (bits - 1)));
+}
 
 /// Samples that any thread can read at any position. A recording may grow, but a sample never changes.
 class Recording {
@@ -45,6 +48,15 @@ class Recording {
   /// Where this holds, read_int16 gives the samples as stored: 32768 times those of read.
   virtual bool is_int16() const { return false; }
   virtual void read_int16(Range /*range*/, std::int16_t* /*out*/) const {}
+
+  /// The largest magnitude that its encoding holds at this place. A sample that reaches it counts as clipped.
+  virtual float full_scale_at(std::int64_t /*sample*/) const { return 1; }
+
+  // Where its files differ in gain, a recording brings their samples to one scale, so that one calibration suits all.
+  /// The same recording with each file's samples unchanged. Null where this one has them.
+  virtual std::shared_ptr<const Recording> unscaled() const { return nullptr; }
+  /// Those of its files, for the unchanged samples. Null where they all have the same.
+  virtual const CalibrationMap* calibrations() const { return nullptr; }
 
   /// Never null. Their samples read as zeros. Reading may find more, and then the pointer changes.
   SharedGaps gaps() const;
@@ -80,6 +92,9 @@ struct Signal {
 
   double rate_hz() const { return recording->rate_hz(); }
   double duration_s() const { return static_cast<double>(length) / rate_hz(); }
+  /// With each file's own sample values: see Recording::unscaled.
+  Signal unscaled() const;
+
   /// Any range; zeros outside the signal.
   void read(Range range, float* out) const;
   bool is_int16() const { return channel.is_single() && recording->is_int16(); }

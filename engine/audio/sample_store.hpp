@@ -14,6 +14,10 @@ class SampleStore final : public Recording {
   static constexpr std::int64_t default_memory_bytes = 256 << 20;
   SampleStore(int rate_hz, int channels, std::int64_t memory_bytes = default_memory_bytes);
 
+  /// Before any other thread reads it.
+  void set_full_scale(float full_scale) { full_scale_ = full_scale; }
+  float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_; }
+
   /// Whole frames, interleaved and finite.
   void append(std::span<const float> samples);
   void finish() { growing_ = false; }
@@ -28,6 +32,7 @@ class SampleStore final : public Recording {
   // The table never moves, and length_ publishes what is written, so readers need no lock.
   std::vector<std::unique_ptr<float[]>> blocks_;
   std::optional<File> spill_;
+  float full_scale_ = 1;
   std::atomic<std::int64_t> length_ = 0;
   std::atomic<bool> growing_ = true;
 };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <cmath>
+#include <deque>
 
 #include "engine/audio/decoder.hpp"
 #include "engine/base/limits.hpp"
@@ -12,19 +13,23 @@ class SndfileDecoder final : public Decoder {
   SndfileDecoder(const Layout& layout, std::unique_ptr<SoundFile> first)
       : streams_(layout.streams),
         resumptions_(layout.resumptions),
+        losses_(layout.losses.begin(), layout.losses.end()),
         claimed_frames_(layout.claimed_frames),
         current_(std::move(first)) {
     rate_hz_ = current_->info().samplerate;
     channels_ = current_->info().channels;
+    full_scale_ = full_scale_of(current_->info().format);
     for (const auto& stream : streams_) total_bytes_ += stream.size();
   }
 
   std::int64_t read(std::span<float> samples, FileInfo& info, const std::stop_token& /*stop*/) override {
     while (current_) {
-      const auto frames = sf_readf_float(current_->handle(), samples.data(), std::ssize(samples) / channels_);
+      const std::int64_t wanted = std::min(std::ssize(samples) / channels_, frames_to_next_loss());
+      const auto frames = sf_readf_float(current_->handle(), samples.data(), wanted);
       current_->rethrow_read_failure();
       damaged_ = damaged_ || sf_error(current_->handle()) != SF_ERR_NO_ERROR;
       frames_ += frames;
+      frames_of_stream_ += frames;
       if (frames > 0) return frames;
       next_stream(info);
     }
@@ -37,8 +42,20 @@ class SndfileDecoder final : public Decoder {
   }
 
  private:
+  /// Turns the losses that have been reached into a gap.
+  std::int64_t frames_to_next_loss() {
+    const auto is_reached = [this](const Layout::Loss& loss) {
+      return std::pair(loss.stream, loss.after_frames) <= std::pair(index_, frames_of_stream_);
+    };
+    for (; !losses_.empty() && is_reached(losses_.front()); losses_.pop_front())
+      gap_frames_ += losses_.front().lost_frames;
+    const bool has_more = !losses_.empty() && losses_.front().stream == index_;
+    return has_more ? losses_.front().after_frames - frames_of_stream_ : limits::max_frames;
+  }
+
   void next_stream(FileInfo& info) {
     current_.reset();
+    frames_of_stream_ = 0;
     done_bytes_ += streams_[index_].size();
     if (++index_ == streams_.size()) return report_end(info);
     current_ = std::make_unique<SoundFile>(streams_[index_]);
@@ -71,10 +88,12 @@ class SndfileDecoder final : public Decoder {
 
   std::vector<Splice> streams_;
   std::map<std::size_t, Layout::Resumption> resumptions_;
+  std::deque<Layout::Loss> losses_;  ///< Those still to come.
   std::int64_t claimed_frames_;
   std::unique_ptr<SoundFile> current_;
   std::size_t index_ = 0;
   std::int64_t frames_ = 0;
+  std::int64_t frames_of_stream_ = 0;
   std::int64_t done_bytes_ = 0;
   std::int64_t total_bytes_ = 0;
   bool damaged_ = false;
@@ -108,7 +127,7 @@ std::unique_ptr<Decoder> open_with_sndfile(Layout& layout) {
                                   {SF_STR_SOFTWARE, "software"}}) {
     if (const char* value = sf_get_string(first->handle(), key)) layout.info.add_tag(name, value);
   }
-  layout.info.awaits_gaps = !layout.resumptions.empty();
+  layout.info.awaits_gaps = !layout.resumptions.empty() || !layout.losses.empty();
   return std::make_unique<SndfileDecoder>(layout, std::move(first));
 }
 

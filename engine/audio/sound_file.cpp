@@ -4,6 +4,8 @@
 #include <limits>
 #include <mutex>
 
+#include "engine/audio/recording.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -56,6 +58,26 @@ std::string encoding_name(int format) {
     case SF_FORMAT_FLOAT: return "32-bit float";
     case SF_FORMAT_DOUBLE: return "64-bit float";
     default: return format_name(format & SF_FORMAT_SUBMASK);
+  }
+}
+
+float full_scale_of(int format) {
+  switch (format & SF_FORMAT_SUBMASK) {
+    case SF_FORMAT_PCM_S8:
+    case SF_FORMAT_PCM_U8:
+    case SF_FORMAT_DPCM_8: return full_scale_of_bits(8);
+    case SF_FORMAT_DWVW_12: return full_scale_of_bits(12);
+    case SF_FORMAT_ALAC_20: return full_scale_of_bits(20);
+    case SF_FORMAT_PCM_24:
+    case SF_FORMAT_DWVW_24:
+    case SF_FORMAT_ALAC_24: return full_scale_of_bits(24);
+    case SF_FORMAT_ULAW: return 32124.0F / 32768;
+    case SF_FORMAT_ALAW: return 32256.0F / 32768;
+    case SF_FORMAT_PCM_32:
+    case SF_FORMAT_ALAC_32:
+    case SF_FORMAT_FLOAT:
+    case SF_FORMAT_DOUBLE: return 1;
+    default: return full_scale_of_bits(16);
   }
 }
 

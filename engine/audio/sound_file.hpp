@@ -40,6 +40,9 @@ class SoundFile {
 std::string encoding_name(int format);
 std::string container_name(int format);
 
+/// The largest magnitude that the encoding in a libsndfile format holds.
+float full_scale_of(int format);
+
 /// Sets NaN and infinities to zero, and counts them.
 std::int64_t zero_non_finite(std::span<float> samples);
 

@@ -1,6 +1,7 @@
 #include "engine/audio/sound_writer.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 #include <cmath>
 
 #include "engine/audio/bytes.hpp"
@@ -17,7 +18,8 @@ constexpr int bare_floats = int{SF_FORMAT_RAW} | SF_FORMAT_FLOAT | SF_ENDIAN_LIT
 int format_for(const std::filesystem::path& path, std::int64_t samples) {
   const auto extension = to_lower(path.extension().string());
   if (extension == ".flac") return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
-  if (extension == ".wav") return samples < 1'000'000'000 ? bare_floats : SF_FORMAT_RF64 | SF_FORMAT_FLOAT;
+  if (extension == ".wav" || is_standard_output(path))
+    return samples < 1'000'000'000 ? bare_floats : SF_FORMAT_RF64 | SF_FORMAT_FLOAT;
   throw UsageError(fmt::format("The output '{}' must end in .wav or .flac.", path.string()));
 }
 
@@ -84,6 +86,11 @@ void SoundWriter::rethrow_write_failure() const {
 }
 
 void SoundWriter::append(std::span<const float> samples) {
+  const auto is_too_loud = [](float sample) { return std::abs(sample) > 1; };
+  if ((format_ & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && std::ranges::any_of(samples, is_too_loud)) {
+    throw FileError("write", output_.file().name(),
+                    "the sound passes full scale, which FLAC cannot hold; use .wav, or a lower level");
+  }
   const auto written = sf_write_float(handle_.get(), samples.data(), std::ssize(samples));
   rethrow_write_failure();
   // The FLAC encoder starts at the first write, and only then finds out what it cannot hold.

@@ -9,7 +9,8 @@
 
 namespace hopscope {
 
-/// Writes a sound file whole or not at all: 32-bit float for .wav (RF64 past 4 GiB), 24-bit for .flac.
+/// Writes a sound file whole or not at all: 32-bit float for .wav (RF64 past 4 GiB) and standard output, 24-bit for
+/// .flac.
 class SoundWriter {
  public:
   /// Throws UsageError for another extension, and FileError.
@@ -17,7 +18,7 @@ class SoundWriter {
   SoundWriter(const SoundWriter&) = delete;
   SoundWriter& operator=(const SoundWriter&) = delete;
 
-  /// Whole frames, interleaved. FLAC clips at full scale.
+  /// Whole frames, interleaved. Throws FileError for a sample that FLAC cannot hold, since nothing is ever clipped.
   void append(std::span<const float> samples);
   void commit();
 

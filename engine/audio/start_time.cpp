@@ -104,6 +104,13 @@ StartTime StartTime::later_by(double seconds) const {
   return later;
 }
 
+StartTime StartTime::in_zone_of(const StartTime& other) const {
+  if (!utc_offset_min || !other.utc_offset_min) return *this;
+  StartTime moved = later_by(60.0 * (*other.utc_offset_min - *utc_offset_min));
+  moved.utc_offset_min = other.utc_offset_min;
+  return moved;
+}
+
 double StartTime::seconds_since(const StartTime& other) const {
   const int zones_min = utc_offset_min && other.utc_offset_min ? *utc_offset_min - *other.utc_offset_min : 0;
   return static_cast<double>(day.value() - other.day.value()) * seconds_per_day +
@@ -121,10 +128,10 @@ std::string StartTime::text() const {
   return fmt::format("{:04}-{:02}-{:02}T{}", int(date.year()), unsigned(date.month()), unsigned(date.day()), clock);
 }
 
-std::string StartTime::offset_text() const {
-  if (!utc_offset_min) return "";
-  const int minutes = std::abs(*utc_offset_min);
-  return fmt::format("{}{:02}:{:02}", *utc_offset_min < 0 ? '-' : '+', minutes / 60, minutes % 60);
+std::string StartTime::offset_text() const { return utc_offset_min ? utc_offset_text(*utc_offset_min) : ""; }
+
+std::string utc_offset_text(int minutes) {
+  return fmt::format("{}{:02}:{:02}", minutes < 0 ? '-' : '+', std::abs(minutes) / 60, std::abs(minutes) % 60);
 }
 
 }  // namespace hopscope

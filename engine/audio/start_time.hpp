@@ -39,6 +39,8 @@ struct StartTime {
   static std::optional<StartTime> parse(std::string_view text);
 
   StartTime later_by(double seconds) const;
+  /// The same moment on the other's clock. Unchanged unless both have a zone.
+  StartTime in_zone_of(const StartTime& other) const;
   /// Seconds from another start, with zones taken into account where both have one. Both need a day.
   double seconds_since(const StartTime& other) const;
 
@@ -49,6 +51,9 @@ struct StartTime {
 
   bool operator==(const StartTime&) const = default;
 };
+
+/// "+01:00".
+std::string utc_offset_text(int minutes);
 
 /// Reads the start of a text by a pattern, in which Y, M, D, h, m and s each stand for a digit of that field, y for one
 /// of a year from 2000, and ? for any character but a digit. On success, takes that start off the text.

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
+#include "engine/audio/layout.hpp"
 #include "engine/base/file.hpp"
+#include "engine/base/file_stamp.hpp"
 
 namespace hopscope {
 namespace {
@@ -52,7 +55,61 @@ std::optional<StartTime> take_time_before_date(std::string_view& text) {
   return day_first ? day_first : month_first;
 }
 
-/// Takes what may follow a name's time: decimals or _mmm, and a zone. False where that leaves its meaning in doubt.
+/// A date and a time, with a word or a few signs between them: "2024-06-01-birdnet-05:30:00", "2024-06-01 at 5.30.00".
+std::optional<StartTime> take_time_after_words(std::string_view& text) {
+  constexpr std::size_t longest_words = 12;
+  for (const std::string_view date : {"YYYY?MM?DD", "YYYYMMDD"}) {
+    const std::size_t clock_at = text.find_first_of("0123456789", date.size());
+    if (clock_at == std::string_view::npos || clock_at == date.size() || clock_at > date.size() + longest_words)
+      continue;
+
+    // Without the words, and with both digits of the hour.
+    const bool has_short_hour = !starts_with_digit(text.substr(clock_at + 1));
+    const std::string joined =
+        fmt::format("{}_{}{}", text.substr(0, date.size()), has_short_hour ? "0" : "", text.substr(clock_at));
+    std::string_view rest = joined;
+    auto time = take_time(rest, std::string(date) + "_hh?mm?ss");
+    // Six digits after a word may well be a counter.
+    const bool has_word = std::ranges::any_of(text.substr(date.size(), clock_at - date.size()),
+                                              [](unsigned char c) { return std::isalpha(c) != 0; });
+    if (!time && !has_word && !has_short_hour) time = take_time(rest, std::string(date) + "_hhmmss");
+    if (!time) continue;
+    text.remove_prefix(text.size() - rest.size());
+    return time;
+  }
+  return std::nullopt;
+}
+
+/// Takes a word, in any case, and the sign or space before it.
+bool take_word(std::string_view& rest, std::string_view word) {
+  constexpr std::string_view narrow_space = "\u202F";  // macOS puts it before AM and PM.
+  std::string_view after = rest;
+  if (after.starts_with(narrow_space)) after.remove_prefix(narrow_space.size());
+  if (after.find_first_of("_- .") == 0) after.remove_prefix(1);
+  if (to_lower(after.substr(0, word.size())) != word || !ends_word(after.substr(word.size()))) return false;
+  rest = after.substr(word.size());
+  return true;
+}
+
+/// After an hour that a 12-hour clock does not have, those letters mean something else.
+void take_half_of_day(std::string_view& rest, StartTime& time) {
+  constexpr double hour_s = 3600;
+  if (time.seconds_of_day < hour_s || time.seconds_of_day >= 13 * hour_s) return;
+  const bool is_pm = take_word(rest, "pm") || take_word(rest, "p.m");
+  if (is_pm || take_word(rest, "am") || take_word(rest, "a.m"))
+    time.seconds_of_day = std::fmod(time.seconds_of_day, 12 * hour_s) + (is_pm ? 12 * hour_s : 0);
+}
+
+/// "_UTC", "_UTC+2" or " GMT-03:30". False where the offset cannot be read.
+bool take_named_zone(std::string_view& rest, StartTime& time) {
+  if (!take_word(rest, "utc") && !take_word(rest, "gmt")) return true;
+  const bool has_offset = rest.find_first_of("+-") == 0 && starts_with_digit(rest.substr(1));
+  time.utc_offset_min = has_offset ? take_utc_offset(rest) : 0;
+  return time.utc_offset_min && !starts_with_digit(rest);
+}
+
+/// Takes what may follow a name's time: decimals, AM or PM, and a zone. False where that leaves its meaning in
+/// doubt.
 bool take_details(std::string_view& rest, StartTime& time) {
   std::string_view after = rest;
   const double decimals = take_decimals(after);
@@ -60,10 +117,18 @@ bool take_details(std::string_view& rest, StartTime& time) {
     time.seconds_of_day += decimals;
     rest = after;
   }
-  if (rest.size() >= 4 && rest.starts_with('_') && is_number(rest.substr(1, 3)) && ends_word(rest.substr(4))) {
-    time.seconds_of_day += to_number(rest.substr(1, 3)).value_or(0) / 1000;
-    rest.remove_prefix(4);
+  // Milliseconds, or microseconds if a zone follows. Six digits alone may be a counter or the time of the end.
+  const std::string_view digits =
+      rest.starts_with('_') ? rest.substr(1, rest.find_first_not_of("0123456789", 1) - 1) : "";
+  const std::string_view after_digits = rest.substr(digits.empty() ? 0 : 1 + digits.size());
+  if ((digits.size() == 3 && ends_word(after_digits)) ||
+      (digits.size() == 6 && after_digits.find_first_of("+-Z") == 0)) {
+    time.seconds_of_day += to_number(fmt::format("0.{}", digits)).value_or(0);
+    rest = after_digits;
   }
+  take_half_of_day(rest, time);
+  if (!take_named_zone(rest, time)) return false;
+  if (time.utc_offset_min) return true;
   if (rest.starts_with('Z') && ends_word(rest.substr(1))) time.utc_offset_min = 0;
 
   after = rest.substr(rest.starts_with('_') ? 1 : 0);
@@ -93,6 +158,7 @@ std::optional<StartTime> time_in_name(const std::filesystem::path& path) {
     for (const char* pattern : {"YYYYMMDD?hhmmss", "YYYYMMDDhhmmss", "YYYY?MM?DD?hh?mm?ss", "YYYY?MM?DD?hhmmss"}) {
       if (!time) time = take_time(rest, pattern);
     }
+    if (!time) time = take_time_after_words(rest);
     if (!time) time = take_time_before_date(rest);
     if (!is_likely(time) || starts_with_digit(rest)) continue;
 
@@ -143,12 +209,63 @@ std::optional<StartTime> time_in_soundtrap_log(std::string_view xml) {
   return time;
 }
 
-void find_start_time(const std::filesystem::path& path, FileInfo& info) {
+std::filesystem::path soundtrap_log_of(const std::filesystem::path& recording) {
+  return std::filesystem::path(recording).replace_extension(".log.xml");
+}
+
+namespace {
+
+void offer_comments(FileInfo& info) {
   for (const FileInfo::Tag& tag : info.tags) info.offer_start(time_in_audiomoth_comment(tag.value));
+}
+
+/// The path with another time in its name, written the same way. Empty where the name has no such digits.
+std::filesystem::path renamed_to(const std::filesystem::path& path, const StartTime& named, const StartTime& other) {
+  const auto digits_of = [](const StartTime& time) {
+    std::string digits = time.text().substr(0, std::string_view("YYYY-MM-DDThh:mm:ss").size());
+    std::erase_if(digits, [](char c) { return !is_digit(c); });
+    return digits;
+  };
+
+  std::string name = path.filename();
+  std::string digits;
+  std::vector<std::size_t> places;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (!is_digit(name[at])) continue;
+    digits += name[at];
+    places.push_back(at);
+  }
+  std::size_t next = digits.find(digits_of(named));
+  if (next == std::string::npos) return {};
+  for (const char digit : digits_of(other)) name[places[next++]] = digit;
+  return path.parent_path() / name;
+}
+
+/// A program that splits a recording may copy its stamp into every piece, and name each piece by its true start. That
+/// shows in the first piece: it is named by the stamp, and has the same one.
+bool has_stale_stamp(const std::filesystem::path& path, const StartTime& named, const StartTime& stamp) {
+  StartTime on_one_clock = named;
+  on_one_clock.utc_offset_min.reset();
+  if (!stamp.day || stamp.source == TimeSource::soundtrap || on_one_clock.seconds_since(stamp) < 1) return false;
+  try {
+    const std::filesystem::path first_piece = renamed_to(path, named, stamp);
+    if (!FileStamp::of(first_piece).exists) return false;
+    FileInfo first = find_layout(std::make_shared<const File>(File::open(first_piece))).info;
+    offer_comments(first);
+    return first.start == stamp;
+  } catch (const FileError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+void find_start_time(const std::filesystem::path& path, FileInfo& info) {
+  offer_comments(info);
   if (path.empty()) return;
 
   constexpr std::int64_t most_log_bytes = 4 << 20;
-  const auto log = std::filesystem::path(path).replace_extension(".log.xml");
+  const auto log = soundtrap_log_of(path);
   if (access(log.c_str(), F_OK) == 0) {
     try {
       const File file = File::open(log);
@@ -157,7 +274,12 @@ void find_start_time(const std::filesystem::path& path, FileInfo& info) {
       info.warn(error.what());
     }
   }
-  info.offer_start(time_in_name(path));
+  auto named = time_in_name(path);
+  if (named && info.start && has_stale_stamp(path, *named, *info.start)) {
+    named->utc_offset_min = info.start->utc_offset_min;
+    info.start.reset();
+  }
+  info.offer_start(named);
 }
 
 }  // namespace hopscope

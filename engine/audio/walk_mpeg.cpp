@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
 #include "engine/audio/layout.hpp"
 
@@ -20,6 +21,8 @@ struct FrameHeader {
     return ((bits ^ other.bits) & 0xFFFE0C00) == 0 && is_mono() == other.is_mono();
   }
   std::size_t xing_offset() const { return 4 + (is_version_1() ? (is_mono() ? 17 : 32) : (is_mono() ? 9 : 17)); }
+
+  int frame_samples() const { return is_layer_3() && !is_version_1() ? 576 : 1152; }
 
   /// 0 where these bits are no frame header of layer 2 or 3.
   int frame_bytes() const {
@@ -43,6 +46,14 @@ struct Run {
   std::int64_t frames = 0;
   std::optional<std::int64_t> claimed_frames;  ///< By the Xing header that ranges then starts with.
   int xing_bytes = 0;
+
+  /// Bytes between two frames that are no frames.
+  struct Damage {
+    std::int64_t after_frames = 0;
+    std::int64_t bytes = 0;
+  };
+  std::vector<Damage> damage = {};
+  bool is_cut_short = false;
 };
 
 class FrameScanner {
@@ -79,6 +90,14 @@ class FrameScanner {
 
 Splice to_splice(const Source& source, Run run) {
   if (run.claimed_frames == run.frames || !run.first.is_layer_3()) return {source.file, "", run.ranges};
+
+  if (run.claimed_frames && !run.damage.empty()) {
+    // The header stays but for its count, since it also says by how much the encoder has delayed the sound.
+    std::string xing = source.bytes(run.ranges.front().begin, run.xing_bytes);
+    xing.replace(std::min(xing.size(), run.first.xing_offset() + 8), 4, to_big_endian(run.frames, 4));
+    run.ranges.front().begin += run.xing_bytes;
+    return {source.file, xing, run.ranges};
+  }
   run.ranges.front().begin += run.xing_bytes;
   const FrameHeader header{(run.first.bits & ~0xF200U) | 0x19000U};  // No checksum or padding; a middling bit rate.
   auto frame = to_big_endian(header.bits, 4);
@@ -88,10 +107,40 @@ Splice to_splice(const Source& source, Run run) {
   return {source.file, frame, run.ranges};
 }
 
+bool is_xing_frame(FrameHeader header, std::string_view bytes) {
+  return header.is_layer_3() &&
+         (has_at(bytes, header.xing_offset(), "Xing") || has_at(bytes, header.xing_offset(), "Info"));
+}
+
+/// Frames have no numbers, so what damage has taken is told from its size. A Xing header makes the total exact.
+void add_losses(const Run& run, Layout& layout) {
+  std::int64_t intact_bytes = -run.xing_bytes;
+  for (const Range range : run.ranges) intact_bytes += range.size();
+  std::int64_t damaged_bytes = 0;
+  for (const Run::Damage damage : run.damage) damaged_bytes += damage.bytes;
+  if (damaged_bytes == 0) return;
+
+  const bool has_count = run.claimed_frames > run.frames && !run.is_cut_short;
+  const double frames_per_byte =
+      has_count ? static_cast<double>(*run.claimed_frames - run.frames) / static_cast<double>(damaged_bytes)
+                : static_cast<double>(run.frames) / static_cast<double>(intact_bytes);
+  // Decoding drops an encoder's usual delay. The frame before the damage is partly damaged itself.
+  constexpr std::int64_t delay_samples = 1105;
+  const std::int64_t frame_samples = run.first.frame_samples();
+  for (const auto [after_frames, bytes] : run.damage) {
+    const std::int64_t lost_frames = std::llround(static_cast<double>(bytes) * frames_per_byte);
+    if (lost_frames == 0) continue;
+    layout.losses.push_back({.stream = layout.streams.size(),
+                             .after_frames = std::max<std::int64_t>(1, after_frames * frame_samples - delay_samples),
+                             .lost_frames = lost_frames * frame_samples});
+    layout.info.warn("Part of the file is damaged, and shows as a gap.");
+  }
+}
+
 /// Adds the frame at `at` to the last run, or starts a run with it.
 void add_frame(std::vector<Run>& runs, std::int64_t at, FrameHeader header, std::string_view bytes) {
   const auto offset = header.xing_offset();
-  const bool is_xing = header.is_layer_3() && (has_at(bytes, offset, "Xing") || has_at(bytes, offset, "Info"));
+  const bool is_xing = is_xing_frame(header, bytes);
   if (runs.empty() || is_xing || !header.matches(runs.back().first)) runs.push_back({header});
   Run& run = runs.back();
   if (is_xing) {
@@ -125,11 +174,16 @@ std::optional<Layout> walk_mpeg(const Source& source) {
       // Steady tones in headerless PCM can pass for a few frames, but not for most of a file.
       if (source.range.begin == 0 && frame_bytes < 16384 && end - first > 65536 && runs.back().xing_bytes == 0)
         return std::nullopt;
+      const bool is_tag = scanner.bytes(at).starts_with("TAG") || scanner.bytes(at).starts_with("ID3");
       const auto after_id3v1 = scanner.bytes(at).starts_with("TAG") ? std::min(end, at + 128) : at;
       const auto after_tags = skip_leading_tags(*source.file, {after_id3v1, end}, source.stop).begin;
+      const auto damage_begin = is_tag ? after_tags : at;
       at = scanner.find_frames({std::max(after_tags, at + 1), end});
-      if (at > after_tags && at < end) layout.info.warn("Part of the file is damaged, and its audio is missing.");
+      const bool goes_on = at < end && scanner.header(at).matches(runs.back().first) &&
+                           !is_xing_frame(scanner.header(at), scanner.bytes(at));
+      if (goes_on && at > damage_begin) runs.back().damage.push_back({runs.back().frames, at - damage_begin});
     } else if (at + header.frame_bytes() > end) {
+      if (!runs.empty()) runs.back().is_cut_short = true;
       layout.info.warn("The file is truncated: its last frame is cut short.");
       break;
     } else {
@@ -142,7 +196,8 @@ std::optional<Layout> walk_mpeg(const Source& source) {
   if (runs.empty()) source.refuse("it has no samples");
   if (runs.size() > 1) layout.info.warn(fmt::format("This is {} MP3 files joined end to end.", runs.size()));
   for (const Run& run : runs) {
-    if (run.claimed_frames && run.claimed_frames != run.frames) {
+    add_losses(run, layout);
+    if (run.claimed_frames && run.claimed_frames != run.frames && run.damage.empty()) {
       layout.info.warn(fmt::format("The header counts {} MP3 frames but the file holds {}; those were read.",
                                    *run.claimed_frames, run.frames));
     }

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "engine/audio/chunks.hpp"
-#include "engine/audio/recorder_gaps.hpp"
 #include "engine/audio/wav_metadata.hpp"
 
 namespace hopscope {
@@ -105,6 +104,14 @@ std::optional<PcmFormat> pcm_format(const Source& source, const Wave& wave, File
   return format;
 }
 
+/// Of integer samples; 0 for others. They may be fewer than a sample's bytes hold.
+int valid_bits_of(const Wave& wave) {
+  const std::int64_t bits = wave.field(14, 2);
+  const std::int64_t valid = wave.field(0, 2) == extensible_tag ? wave.field(18, 2) : 0;
+  constexpr std::int64_t fewest_bits = 8;
+  return wave.tag() == integer_tag ? static_cast<int>(valid >= fewest_bits && valid < bits ? valid : bits) : 0;
+}
+
 /// A compressed WAV file again, with true sizes.
 Splice mended(const Source& source, const Wave& wave, const std::vector<Range>& audio) {
   Splice splice{source.file, "", audio};
@@ -160,13 +167,13 @@ Layout walk_wav(const Source& source) {
   const auto audio = joined_audio(source, wave, info);
   if (const auto format = pcm_format(source, wave, info)) {
     Layout layout = pcm_layout(source, info, *format, audio);
-    place_harp_stretches(harp_chunk, layout);
-    place_triggered_stretches(source, layout);
+    layout.harp_chunk = harp_chunk;
+    layout.valid_bits = valid_bits_of(wave);
     return layout;
   }
   if (wave.audio->empty()) source.refuse("it has no samples");
   if (auto mpeg = wave.tag() == mpeg_tag ? walk_mpeg({source.file, *wave.audio}) : std::nullopt) {
-    return {info, std::nullopt, mpeg->streams};
+    return {.info = info, .streams = mpeg->streams, .losses = mpeg->losses};
   }
   return {info, std::nullopt, {mended(source, wave, audio)}};
 }

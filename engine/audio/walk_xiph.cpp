@@ -8,11 +8,14 @@
 namespace hopscope {
 namespace {
 
-/// Frontier Labs' recorders give their start among the comments.
+/// Frontier Labs' recorders give their start among the comments. Converters put an AudioMoth's words under any key.
 void read_flac_comments(std::string_view block, FileInfo& info) {
   std::size_t at = 8 + little_endian(block, 0, 4);  // Past the vendor and the count.
   for (; at + 4 <= block.size(); at += 4 + little_endian(block, at, 4)) {
     const auto comment = block.substr(at + 4, little_endian(block, at, 4));
+    const auto value = comment.substr(comment.find('=') + 1);
+    if (value.find("by AudioMoth") != std::string_view::npos) info.add_tag("comment", value);
+
     constexpr std::string_view key = "recordingstart=";
     if (to_lower(comment.substr(0, key.size())) != key) continue;
     auto time = StartTime::parse(comment.substr(key.size()));
@@ -22,10 +25,11 @@ void read_flac_comments(std::string_view block, FileInfo& info) {
 }
 
 /// The comments, and any WAV chunks that the encoder was told to keep.
-void read_flac_metadata(const Source& source, int rate_hz, FileInfo& info) {
+void read_flac_metadata(const Source& source, int rate_hz, Layout& layout) {
+  FileInfo& info = layout.info;
   constexpr int application_block = 2;
   constexpr int comment_block = 4;
-  constexpr std::int64_t most_bytes = 1 << 16;
+  constexpr std::int64_t most_bytes = 4 << 20;
   WavMetadata kept_chunks(std::max(1, rate_hz), info);
   std::int64_t at = source.range.begin + 4;
   for (int count = 0; count < most_chunks; ++count) {
@@ -37,6 +41,7 @@ void read_flac_metadata(const Source& source, int rate_hz, FileInfo& info) {
       const std::string block = source.bytes(at + 4, std::min(size, most_bytes));
       if (kind == comment_block) read_flac_comments(block, info);
       if (block.starts_with("riff") && block.size() > 12) kept_chunks.read(block.substr(4, 4), block.substr(12));
+      if (block.starts_with("riffharp") && block.size() > 12) layout.harp_chunk = block.substr(12);
     }
     if (big_endian(header, 0, 1) >= 0x80) break;
     at += 4 + size;
@@ -159,8 +164,9 @@ Layout walk_flac(const Source& source) {
   Layout layout{.info = {"FLAC"},
                 .streams = {{source.file, header, {{source.range.begin + header_bytes, source.range.end}}}},
                 .claimed_frames = static_cast<std::int64_t>(big_endian(header, 21, 5) & length_mask),
-                .is_flac = true};
-  read_flac_metadata(source, static_cast<int>(big_endian(header, 18, 3) >> 4), layout.info);
+                .is_flac = true,
+                .valid_bits = static_cast<int>(big_endian(header, 20, 2) >> 4 & 31) + 1};
+  read_flac_metadata(source, static_cast<int>(big_endian(header, 18, 3) >> 4), layout);
   return layout;
 }
 

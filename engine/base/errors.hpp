@@ -60,6 +60,7 @@ enum class FileFault {
   damaged,          ///< It was read, and is not what it should be.
   headerless,       ///< It may hold bare samples, which each front end has its own way to describe.
   unknown_columns,  ///< A table, whose columns each front end has its own way to name.
+  other_recording,  ///< A table for a file of another name, which each front end has its own way to accept.
 };
 
 /// An input or output failed.

@@ -12,10 +12,19 @@ struct FileStamp {
   std::uint64_t inode = 0;
   std::int64_t size_bytes = 0;
   std::int64_t modified_ns = 0;
+  std::int64_t changed_ns = 0;  ///< Of its content or its entry. Unlike modified_ns, no program can set it back.
 
   /// Never throws.
   static FileStamp of(const std::filesystem::path& path);
-  bool operator==(const FileStamp&) const = default;
+  /// A new owner or mode is no change.
+  bool operator==(const FileStamp& other) const {
+    return exists == other.exists && inode == other.inode && size_bytes == other.size_bytes &&
+           modified_ns == other.modified_ns;
+  }
 };
+
+/// Tells files apart by their size and by samples of their content, wherever they lie and whatever they are called.
+/// It names stored files, so it must never change. Throws FileError.
+std::uint64_t content_key_of(const std::filesystem::path& path);
 
 }  // namespace hopscope

@@ -23,7 +23,11 @@ constexpr std::int64_t max_table_columns = 10'000;
 constexpr std::int64_t max_table_extra_cells = 4'000'000;  ///< Rows times the columns that are not a label's own.
 /// Hopscope's own file, where it is imported or converted. A recording's own labels open at any size.
 constexpr std::int64_t max_label_file_bytes = 256 << 20;
-/// Samples that go through an FFT for one picture or measurement: frames x FFT size x tapers.
+/// Samples that go through an FFT for one picture, measurement, search or table: frames x FFT size x tapers.
 constexpr double max_work_samples = 2e12;
+/// A timeline of any length may be gone through with this much work for each recorded sample.
+constexpr double usual_work_per_sample = 128;
+/// What writing one row of a table counts as.
+constexpr double work_samples_per_row = 500;
 
 }  // namespace hopscope::limits

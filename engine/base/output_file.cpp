@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <random>
 
 namespace hopscope {
@@ -23,7 +24,11 @@ void sync_folder(const fs::path& folder) {
 }
 
 // The path is resolved, so as to write through a link and not over it.
-OutputFile::OutputFile(const fs::path& path) : target_(resolved_path(path)) {
+OutputFile::OutputFile(const fs::path& path) : target_(is_standard_output(path) ? path : resolved_path(path)) {
+  if (is_standard_output(path)) {
+    file_.emplace(File::temporary());
+    return;
+  }
   struct stat older {};
   const bool replaces = stat(target_.c_str(), &older) == 0;
   if (replaces && !S_ISREG(older.st_mode)) {
@@ -53,7 +58,16 @@ void OutputFile::append(const void* data, std::size_t bytes) {
   size_ += static_cast<std::int64_t>(bytes);
 }
 
+void OutputFile::copy_to_standard_output() const {
+  constexpr std::int64_t block_bytes = 1 << 20;
+  for (std::int64_t offset = 0; offset < file_->size(); offset += block_bytes) {
+    const std::string block = file_->read_text(offset, block_bytes);
+    if (std::fwrite(block.data(), 1, block.size(), stdout) != block.size()) throw_errno("write", "standard output");
+  }
+}
+
 void OutputFile::commit(Durability durability) {
+  if (is_standard_output(target_)) return copy_to_standard_output();
   if (durability == Durability::synced && fsync(file_->descriptor()) != 0) throw_errno("write", file_->name());
   // Network file systems report a full disk only when a descriptor is closed.
   if (close(dup(file_->descriptor())) != 0) throw_errno("write", file_->name());
@@ -84,7 +98,8 @@ void save_text(const fs::path& path, std::string_view text) {
 
 void refuse_overwriting(const fs::path& input, const fs::path& output) {
   std::error_code missing;
-  if (fs::equivalent(input, output, missing)) throw FileError("write", output.string(), "it is also an input");
+  if (!is_standard_output(output) && fs::equivalent(input, output, missing))
+    throw FileError("write", output.string(), "it is also an input");
 }
 
 }  // namespace hopscope

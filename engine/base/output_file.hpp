@@ -8,7 +8,10 @@
 
 namespace hopscope {
 
-/// An output that appears whole or not at all. Until commit() it has no name (or a hidden one, on file systems
+inline bool is_standard_output(const std::filesystem::path& path) { return path == "-"; }
+
+/// An output that appears whole or not at all; "-" is standard output.
+/// Until commit() it has no name (or a hidden one, on file systems
 /// without O_TMPFILE), and an older file at the path stays as it is.
 class OutputFile {
  public:
@@ -28,6 +31,7 @@ class OutputFile {
 
  private:
   void take_name();
+  void copy_to_standard_output() const;
 
   std::filesystem::path target_;
   std::filesystem::path hidden_;

@@ -16,6 +16,8 @@ class LiveHistory final : public Recording {
   /// Whole frames, interleaved. Values that are not finite become zero.
   void append(std::span<float> samples);
   std::int64_t length() const override { return length_; }
+  /// Devices deliver floats, whatever their converters have. Few have less than 16 bits.
+  float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_of_bits(16); }
   std::int64_t oldest() const override { return std::max<std::int64_t>(0, length_ - capacity_); }
   bool is_growing() const override { return true; }
   void read(Range range, float* out) const override;

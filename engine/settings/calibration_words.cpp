@@ -16,6 +16,9 @@ constexpr double pascal_db = 93.97940008672037;
 /// No microphone is as deaf as this, and no hydrophone as keen.
 constexpr double hydrophones_below_db = -100;
 
+/// A microphone's recording clips well below this, and a hydrophone's seldom does.
+constexpr double hydrophones_from_db = 160;
+
 double level_in(const SettingWords& words, const char* name, double limit_db) {
   return words.contains(name) ? parse_quantity(words.at(name), Quantity::level, Setting{name}, -limit_db, limit_db) : 0;
 }
@@ -76,6 +79,8 @@ SharedCalibration parse_calibration(const SettingWords& all_words) {
         throw UsageError({Setting{"calibration"}, " is end to end, and so takes no ", Setting{name}, "."});
     }
     calibration.offset_db = level_in(words, "calibration", Calibration::max_offset_db);
+    if (!words.contains("reference") && calibration.offset_db >= hydrophones_from_db)
+      calibration.reference = Reference::water;
   } else {
     derive_from_sensitivity(words, calibration);
   }

@@ -1,16 +1,41 @@
 #include "engine/settings/notes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "engine/base/file_lock.hpp"
 #include "engine/base/output_file.hpp"
+#include "engine/base/quantity.hpp"
 #include "engine/settings/calibration_words.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
 using nlohmann::json;
+
+namespace {
+
+int parse_utc_offset(const std::string& text) {
+  const std::string lower = to_lower(trim(text));
+  std::string_view digits = lower;
+  if (digits.starts_with("utc")) digits.remove_prefix(3);
+  if (digits.empty() || digits == "z") return 0;
+  const bool is_negative = digits.starts_with('-') || digits.starts_with("−");
+  for (const std::string_view sign : {"+", "-", "−"}) {
+    if (!digits.starts_with(sign)) continue;
+    digits.remove_prefix(sign.size());
+    break;
+  }
+
+  const std::string signed_text = fmt::format("{}{}", is_negative ? '-' : '+', digits);
+  std::string_view rest = signed_text;
+  const auto minutes = take_utc_offset(rest);
+  if (!minutes || !rest.empty())
+    throw UsageError({Setting{"utc-offset"}, fmt::format(" needs a zone such as +02:00 or -05:30, not '{}'.", text)});
+  return *minutes;
+}
+
+}  // namespace
 
 fs::path notes_path(const fs::path& subject) {
   std::error_code missing;
@@ -27,7 +52,11 @@ SettingWords read_notes(const fs::path& subject) {
     const json root = json::parse(to_utf8(file.read_text(0, std::min(file.size(), most_bytes))));
     if (root.at("version").get<int>() > notes_version)
       throw FileError("read", file.name(), "it comes from a newer Hopscope");
-    return root.at("options").get<SettingWords>();
+    // People who write notes by hand leave the quotes off numbers.
+    SettingWords words;
+    for (const auto& [name, value] : root.at("options").get<json::object_t>())
+      words[name] = value.is_number() ? value.dump() : value.get<std::string>();
+    return words;
   } catch (const json::exception&) {
     throw FileError("read", path.string(), "it is damaged; mend it or remove it", FileFault::damaged);
   }
@@ -57,6 +86,12 @@ Overrides parse_overrides(const SettingWords& words) {
                                     found->second)});
     }
   }
+  if (words.contains("clock-offset")) {
+    constexpr double two_centuries_s = 6.3e9;
+    overrides.clock_offset_s = parse_quantity(words.at("clock-offset"), Quantity::time, Setting{"clock-offset"},
+                                              -two_centuries_s, two_centuries_s);
+  }
+  if (words.contains("utc-offset")) overrides.utc_offset_min = parse_utc_offset(words.at("utc-offset"));
   if (words.contains("time-expansion")) {
     overrides.time_expansion = parse_number(words.at("time-expansion"), Setting{"time-expansion"},
                                             1 / Overrides::max_expansion, Overrides::max_expansion);
@@ -68,6 +103,8 @@ Overrides parse_overrides(const SettingWords& words) {
 
 SettingWords to_words(const Overrides& overrides) {
   return {{"start-time", overrides.start ? overrides.start->text() + overrides.start->offset_text() : ""},
+          {"clock-offset", overrides.clock_offset_s ? fmt::format("{}", *overrides.clock_offset_s) : ""},
+          {"utc-offset", overrides.utc_offset_min ? utc_offset_text(*overrides.utc_offset_min) : ""},
           {"time-expansion", overrides.time_expansion ? fmt::format("{}", *overrides.time_expansion) : ""},
           {"audio-track", overrides.audio_track ? std::to_string(*overrides.audio_track) : ""}};
 }
@@ -77,34 +114,25 @@ fs::path folder_of(const InputSpec& spec) {
   return fs::is_directory(spec.path, missing) ? spec.path : fs::absolute(spec.path, missing).parent_path();
 }
 
-std::string add_notes(InputSpec& spec) {
-  if (!spec.is_file() && !spec.timeline) return "";
-  fs::path subject = spec.path;
+Notes Notes::of(const fs::path& subject) {
+  Notes notes;
   try {
-    const SettingWords words = spec.has_one_path() ? read_notes(subject) : SettingWords();
-    const Overrides noted = parse_overrides(words);
-    Overrides& own = spec.overrides;
-    if (!own.start) own.start = noted.start;
-    if (!own.time_expansion) own.time_expansion = noted.time_expansion;
-    if (!own.audio_track) own.audio_track = noted.audio_track;
-    if (spec.calibration || !spec.takes_noted_calibration) return "";
-
-    const bool has_own = words.contains("calibration") || words.contains("sensitivity");
-    if (!has_own) subject = folder_of(spec);
-    spec.calibration = parse_calibration(has_own ? words : read_notes(subject));
-    return "";
+    const SettingWords words = read_notes(subject);
+    for (const auto& [name, value] : words) {
+      if (std::ranges::count(override_options, name) + std::ranges::count(calibration_options, name) > 0) continue;
+      notes.problems.push_back(fmt::format("'{}' has no option '{}'; the options are {}, {}.",
+                                           notes_path(subject).string(), name, fmt::join(override_options, ", "),
+                                           fmt::join(calibration_options, ", ")));
+    }
+    notes.overrides = parse_overrides(words);
+    const SharedCalibration calibration = parse_calibration(words);
+    if (calibration || words.contains("calibration")) notes.calibration = calibration;
   } catch (const FileError& error) {
-    return error.what();
+    notes.problems.emplace_back(error.what());
   } catch (const UsageError& error) {
-    return fmt::format("'{}' was not used: {}", notes_path(subject).string(), error.what());
+    notes.problems.push_back(fmt::format("'{}' cannot be used: {}", notes_path(subject).string(), error.what()));
   }
-}
-
-Input open_with_notes(InputSpec spec, const std::stop_token& stop, const LoadObserver& observer) {
-  const std::string problem = add_notes(spec);
-  Input input = open_input(spec, stop, observer);
-  if (!problem.empty()) input.info.warn(problem);
-  return input;
+  return notes;
 }
 
 }  // namespace hopscope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "engine/audio/input.hpp"
 #include "engine/settings/settings.hpp"
 
@@ -16,17 +18,26 @@ SettingWords read_notes(const std::filesystem::path& subject);
 /// Sets these options and keeps the others. An empty value removes its option. Throws FileError or Cancelled.
 void update_notes(const std::filesystem::path& subject, const SettingWords& changes, const std::stop_token& stop = {});
 
-/// From the options start-time, time-expansion and audio-track. Throws UsageError.
+inline constexpr std::array override_options{"start-time", "clock-offset", "utc-offset", "time-expansion",
+                                             "audio-track"};
+
+/// From those options; others are ignored. Throws UsageError.
 Overrides parse_overrides(const SettingWords& words);
-/// All three, with an empty value for each that is not set.
+/// All those options, with an empty value for each that is not set.
 SettingWords to_words(const Overrides& overrides);
+
+/// What one file of notes means.
+struct Notes {
+  Overrides overrides;
+  /// Unset where they say nothing of it, and null where they say "none".
+  std::optional<SharedCalibration> calibration;
+  Warnings problems;  ///< A sentence for each thing in them that could not be used.
+
+  /// Of a recording or a folder. It never throws.
+  static Notes of(const std::filesystem::path& subject);
+};
 
 /// The one that it is, or that its first file lies in.
 std::filesystem::path folder_of(const InputSpec& spec);
-/// Fills in what the spec leaves open from the notes of its file, or its one folder. A calibration may also come from
-/// the folder that it lies in. Returns what was wrong with them, as a sentence, if anything.
-std::string add_notes(InputSpec& spec);
-/// As open_input, with the notes added. Trouble with them is a warning.
-Input open_with_notes(InputSpec spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});
 
 }  // namespace hopscope

@@ -62,12 +62,22 @@ class BandPower {
   std::vector<float> weights_;  ///< For each bin, where there is a calibration.
 };
 
+/// Fills each gap of up to an hour, past midnight too, with the level before it.
 void carry_over_gaps(DailyLevels& levels) {
-  const int most_pixels = std::max(1, levels.width / 24);
-  for (std::size_t first = 1, end = 1; first < levels.db.size(); first = end + 1) {
-    for (end = first; end < levels.db.size() && std::isnan(levels.db[end]);) ++end;
-    if (std::cmp_less_equal(end - first, most_pixels))
-      std::fill(&levels.db[first], levels.db.data() + end, levels.db[first - 1]);
+  const std::int64_t width = levels.width;
+  const std::int64_t most_pixels = std::max<std::int64_t>(1, width / 24);
+  std::optional<std::int64_t> last_known;  // Pixels count on from day to day.
+  for (const auto& [day, row] : levels.db_of_days) {
+    for (std::int64_t pixel = day * width; pixel < (day + 1) * width; ++pixel) {
+      if (std::isnan(row[pixel % width])) continue;
+      const auto level_at = [&](std::int64_t place) -> float& {
+        return levels.db_of_days.at(static_cast<int>(place / width))[place % width];
+      };
+      for (auto place = last_known.value_or(pixel) + 1; place < pixel && pixel - *last_known - 1 <= most_pixels;
+           ++place)
+        level_at(place) = level_at(*last_known);
+      last_known = pixel;
+    }
   }
 }
 
@@ -94,7 +104,7 @@ DailyLevels DailyLevels::of(const DailyRequest& request, Backend* backend, const
                      .width = request.width};
 
   const BandPower band(summary->analysis(), request.box, rate_hz, request.scale());
-  std::vector<Cell> cells;
+  std::vector<std::vector<Cell>> cells_of_days;  // Empty for a day without a recording.
   const auto visit = [&](std::size_t part, Range samples, const PackedColumn& column) {
     const auto day = static_cast<std::int64_t>(part);
     const auto pixel_at = [&](double sample) {
@@ -106,8 +116,10 @@ DailyLevels DailyLevels::of(const DailyRequest& request, Backend* backend, const
     const Range touched =
         Range{pixel_at(begin + 0.5), pixel_at(end - 0.5) + 1}.within({day * request.width, (day + 1) * request.width});
     const double power = band.of(column);
+    std::vector<Cell>& cells = cells_of_days[day];
+    if (!touched.empty()) cells.resize(request.width);
     for (auto pixel = touched.begin; pixel < touched.end; ++pixel) {
-      Cell& cell = cells[pixel];
+      Cell& cell = cells[pixel - day * request.width];
       if (pixel == home && !cell.has_own) cell = {.has_own = true};
       if (pixel != home && cell.has_own) continue;
       cell.frames += column.frames;
@@ -120,7 +132,7 @@ DailyLevels DailyLevels::of(const DailyRequest& request, Backend* backend, const
   for (int day = 0; day < levels.days; ++day) walk.parts.push_back({sample_at(day), sample_at(day + 1)});
 
   const auto walk_afresh = [&] {
-    cells.assign(static_cast<std::size_t>(levels.days) * request.width, {});
+    cells_of_days.assign(levels.days, {});
     return summary->walk(walk, stop);
   };
   const auto missing = walk_afresh();
@@ -130,19 +142,28 @@ DailyLevels DailyLevels::of(const DailyRequest& request, Backend* backend, const
     summary->fill(walk_afresh(), *backend, &walk, stop, {});
   }
 
-  for (const Cell& cell : cells)
-    levels.db.push_back(cell.frames > 0 ? power_to_db(static_cast<float>(cell.power)) : NAN);
+  for (int day = 0; day < levels.days; ++day) {
+    for (const Cell& cell : cells_of_days[day])
+      levels.db_of_days[day].push_back(cell.frames > 0 ? power_to_db(static_cast<float>(cell.power)) : NAN);
+  }
   if (request.closes_gaps && levels.is_whole) carry_over_gaps(levels);
   return levels;
+}
+
+float DailyLevels::at(int day, int pixel) const {
+  const auto row = db_of_days.find(day);
+  return row != db_of_days.end() ? row->second.at(pixel) : NAN;
 }
 
 std::vector<float> DailyLevels::rows(int height) const {
   std::vector<float> picture(static_cast<std::size_t>(height) * width, NAN);
   for (std::int64_t y = 0; y < height; ++y) {
     const std::int64_t first_day = height >= days ? (2 * y + 1) * days / (std::int64_t{2} * height) : y * days / height;
-    for (auto day = first_day; day < (height >= days ? first_day + 1 : (y + 1) * days / height); ++day) {
+    const std::int64_t end_day = height >= days ? first_day + 1 : (y + 1) * days / height;
+    for (auto row = db_of_days.lower_bound(static_cast<int>(first_day));
+         row != db_of_days.end() && row->first < end_day; ++row) {
       for (std::int64_t x = 0; x < width; ++x)
-        picture[y * width + x] = std::fmax(picture[y * width + x], db[day * width + x]);
+        picture[y * width + x] = std::fmax(picture[y * width + x], row->second[x]);
     }
   }
   return picture;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/dsp/viewport.hpp"
 #include "engine/render/level_scale.hpp"
 #include "engine/timeline/timeline_summaries.hpp"
@@ -27,13 +29,17 @@ struct DailyLevels {
   StartTime first_midnight;
   int days = 0;
   int width = 0;
-  std::vector<float> db;  ///< [day][pixel]; NaN where nothing was recorded, or nothing is known yet.
+  /// A level for each pixel, of only those days that have a recording. NaN is as in `at`.
+  std::map<int, std::vector<float>> db_of_days;
   bool is_whole = true;
 
   /// Without a back end it uses only what has been summarised. Throws UsageError for a timeline without times, and
   /// Cancelled.
   static DailyLevels of(const DailyRequest& request, Backend* backend, const std::stop_token& stop,
                         const Progress& progress = {});
+
+  /// NaN where nothing was recorded, or nothing is known yet.
+  float at(int day, int pixel) const;
 
   /// Stretched to this many rows. Where days must share one, it has their highest.
   std::vector<float> rows(int height) const;

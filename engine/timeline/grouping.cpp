@@ -19,8 +19,9 @@ std::string prefix_of(const FileFacts& file) {
       is_digit(name[lead + 1]))
     return std::string(name.substr(0, lead));  // A SoundTrap's serial number.
 
-  const std::string year = file.start->text().substr(0, 4);
-  const std::string month = file.start->text().substr(5, 2);
+  const std::string stated = file.stated_start.value_or(*file.start).text();
+  const std::string year = stated.substr(0, 4);
+  const std::string month = stated.substr(5, 2);
   for (auto at = name.find(year); at != std::string_view::npos; at = name.find(year, at + 1)) {
     const std::string_view rest = name.substr(at + 4);
     if ((at > 0 && is_digit(name[at - 1])) || rest.empty() ||
@@ -80,16 +81,28 @@ std::map<std::string, std::vector<FileFacts>> by_site(std::vector<FileFacts> fil
   return sites;
 }
 
-void add_groups(const std::string& recorder, std::vector<FileFacts> files, std::vector<FileGroup>& groups) {
+enum class ClockKind { local, zoned, none };
+
+/// What the user has typed in is meant for the clock that the other files are on.
+ClockKind clock_of(const FileFacts& file, bool any_has_zone) {
+  if (!file.start) return ClockKind::none;
+  const bool has_zone = file.start->utc_offset_min || (any_has_zone && file.start->source == TimeSource::user);
+  return has_zone ? ClockKind::zoned : ClockKind::local;
+}
+
+/// `clock_words` ends their names.
+void add_groups(const std::string& recorder, const char* clock_words, std::vector<FileFacts> files,
+                std::vector<FileGroup>& groups) {
   if (folders_overlap(files)) {
     for (auto& [site, own] : by_site(std::move(files)))
-      add_groups(recorder + (recorder.empty() || site.empty() ? "" : " in ") + to_utf8(site), std::move(own), groups);
+      add_groups(recorder + (recorder.empty() || site.empty() ? "" : " in ") + to_utf8(site), clock_words,
+                 std::move(own), groups);
     return;
   }
   const FileFacts& first = files.front();
   std::string name = fmt::format("{}{}{:g} kHz, {} channel{}, {} file{}{}", recorder, recorder.empty() ? "" : ", ",
                                  first.rate_hz / 1000, first.channels, first.channels == 1 ? "" : "s", files.size(),
-                                 files.size() == 1 ? "" : "s", first.start ? "" : " without times");
+                                 files.size() == 1 ? "" : "s", clock_words);
   groups.push_back({std::move(name), std::move(files)});
 }
 
@@ -97,20 +110,38 @@ void add_groups(const std::string& recorder, std::vector<FileFacts> files, std::
 
 std::vector<FileGroup> group_files(std::vector<FileFacts> files, std::vector<FileFacts>& unusable) {
   const std::vector<std::string> recorders = recorders_of(files);
-  std::map<std::tuple<std::string, double, int, bool>, std::vector<FileFacts>> alike;
+  const bool any_has_zone =
+      std::ranges::any_of(files, [](const FileFacts& file) { return file.start && file.start->utc_offset_min; });
+  std::map<std::tuple<std::string, double, int, ClockKind>, std::vector<FileFacts>> alike;
   for (std::size_t index = 0; index < files.size(); ++index) {
     FileFacts& file = files[index];
-    auto& home = file.problem.empty() ? alike[{recorders[index], file.rate_hz, file.channels, !file.start}] : unusable;
+    auto& home = file.problem.empty()
+                     ? alike[{recorders[index], file.rate_hz, file.channels, clock_of(file, any_has_zone)}]
+                     : unusable;
     home.push_back(std::move(file));
   }
 
   std::vector<FileGroup> groups;
   for (auto& [kind, own] : alike) {
     put_in_order(own);
-    add_groups(std::get<std::string>(kind), std::move(own), groups);
+    const ClockKind clock = std::get<ClockKind>(kind);
+    const char* const of_local = any_has_zone && clock == ClockKind::local ? without_zone_words : "";
+    add_groups(std::get<std::string>(kind), clock == ClockKind::none ? " without times" : of_local, std::move(own),
+               groups);
   }
   std::ranges::stable_sort(groups, std::greater(), [](const FileGroup& group) { return group.files.size(); });
   return groups;
+}
+
+void move_to_start(std::vector<FileFacts>& files, const StartTime& start) {
+  const std::optional<StartTime> first = files.front().start;
+  double end_to_end_s = 0;
+  for (FileFacts& file : files) {
+    file.start = start.later_by(first ? file.start->seconds_since(*first) : end_to_end_s);
+    file.overrides.start = file.start;
+    file.overrides.clock_offset_s.reset();
+    end_to_end_s += file.duration_s();
+  }
 }
 
 }  // namespace hopscope

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "engine/audio/folder.hpp"
 #include "engine/base/file_stamp.hpp"
-#include "engine/settings/notes.hpp"
+#include "engine/timeline/overlaps.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -42,8 +44,27 @@ std::size_t picked(const std::string& pick, const std::vector<std::string>& name
       {Setting{"pick"}, fmt::format(" '{}' does not name one of these timelines: {}.", pick, numbered_list(names))});
 }
 
+/// Each once, though a folder's notes hold for all its files.
+Warnings failures_of(const Timeline& timeline, Warnings failures) {
+  for (const FileFacts& file : timeline.others().left_out) {
+    if (!file.is_copy) failures.push_back(file.problem);
+  }
+  std::set<std::string> note_problems;
+  for (const auto& segment : timeline.segments())
+    note_problems.insert(segment.file.note_problems.begin(), segment.file.note_problems.end());
+  failures.insert(failures.end(), note_problems.begin(), note_problems.end());
+  return failures;
+}
+
 FileInfo info_of(const Timeline& timeline, Warnings warnings) {
-  for (const FileFacts& file : timeline.others().left_out) warnings.push_back(file.problem);
+  for (const FileFacts& file : timeline.others().left_out) {
+    if (file.is_copy) warnings.push_back(file.problem);
+  }
+  if (timeline.calibrations() != nullptr && !timeline.shared_calibration()) {
+    warnings.emplace_back(
+        "The files' calibrations differ in their unit or response, so pictures and spectra are in dBFS. Measurements "
+        "and sound levels have each file's own.");
+  }
   for (const auto& segment : timeline.segments()) {
     for (const std::string& sentence : segment.file.warnings)
       warnings.push_back(fmt::format("'{}': {}", segment.file.path, sentence));
@@ -53,6 +74,7 @@ FileInfo info_of(const Timeline& timeline, Warnings warnings) {
                 .start = timeline.start(),
                 .warnings = std::move(warnings)};
   info.time_base.expansion = timeline.segments().front().file.expansion;
+  info.stated_start = timeline.segments().front().file.stated_start;
   return info;
 }
 
@@ -63,14 +85,16 @@ std::vector<Input> open_groups(const InputSpec& spec, Which which, const std::st
   const TimelineSpec& wanted = spec.timeline.value();
   const auto cache = std::make_shared<CacheFolder>(wanted.cache);
   Warnings problems;
-  InputSpec noted = spec;
-  if (const std::string problem = add_notes(noted); !problem.empty()) problems.push_back(problem);
-  InputSpec each = noted;
+  // A start, and an offset that goes with it, are the whole timeline's.
+  InputSpec each = spec;
   each.overrides.start.reset();
+  if (spec.overrides.start) each.overrides.clock_offset_s.reset();
 
+  NoteReader notes(wanted.cache);
   Timeline::Others others;
-  auto groups = group_files(survey(files_of(wanted, problems, stop), each, *cache, Compressed::decode, stop, progress),
-                            others.left_out);
+  auto groups =
+      group_files(survey(files_of(wanted, problems, stop), each, notes, *cache, Compressed::decode, stop, progress),
+                  others.left_out);
   if (groups.empty()) {
     if (others.left_out.empty()) throw FileError(problems.at(0));
     throw FileError(
@@ -82,20 +106,42 @@ std::vector<Input> open_groups(const InputSpec& spec, Which which, const std::st
   const std::size_t first = wanted.pick.empty() ? 0 : picked(wanted.pick, others.group_names);
   const std::size_t end = which == Which::all && wanted.pick.empty() ? groups.size() : first + 1;
   for (others.own_group = first; others.own_group < end; ++others.own_group) {
-    const auto timeline = std::make_shared<const Timeline>(std::move(groups[others.own_group].files), noted, others);
+    std::vector<FileFacts>& files = groups[others.own_group].files;
+    if (spec.overrides.start) move_to_start(files, spec.overrides.corrected({}).value());
+    settle_overlaps(files, spec.raw, others.left_out, stop);
+    const auto timeline = std::make_shared<const Timeline>(std::move(files), spec, others);
     others.left_out.clear();
-    inputs.push_back({noted, timeline, info_of(*timeline, std::exchange(problems, {})),
-                      std::make_shared<TimelineSummaries>(timeline, cache, false)});
+
+    const Warnings failures = failures_of(*timeline, std::exchange(problems, {}));
+    inputs.push_back({spec, timeline, info_of(*timeline, failures),
+                      std::make_shared<TimelineSummaries>(timeline, cache, false), failures});
+    inputs.back().spec.calibration = timeline->shared_calibration();
+    if (spec.has_one_path()) inputs.back().own_notes = Notes::of(spec.path).overrides;
     if (groups.size() > 1) inputs.back().spec.timeline->pick = std::to_string(others.own_group + 1);
   }
   return inputs;
+}
+
+Input open_alone(InputSpec spec, NoteReader& notes, const std::stop_token& stop, const LoadObserver& observer) {
+  const Warnings problems = notes.add_to(spec, stop);
+  Input input = open_input(spec, stop, observer);
+  input.failures = problems;
+  if (spec.is_file()) input.own_notes = Notes::of(spec.path).overrides;
+  for (const std::string& sentence : problems) input.info.warn(sentence);
+  return input;
 }
 
 }  // namespace
 
 Input open_any(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer,
                const Progress& progress) {
-  return spec.timeline ? open_groups(spec, Which::one, stop, progress).front() : open_with_notes(spec, stop, observer);
+  if (spec.timeline) return open_groups(spec, Which::one, stop, progress).front();
+  NoteReader notes;
+  return open_alone(spec, notes, stop, observer);
+}
+
+Input open_any(const InputSpec& spec, NoteReader& notes, const std::stop_token& stop) {
+  return spec.timeline ? open_any(spec, stop) : open_alone(spec, notes, stop, {});
 }
 
 std::vector<Input> open_timelines(const InputSpec& spec, const std::stop_token& stop, const Progress& progress) {

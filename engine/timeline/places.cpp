@@ -1,5 +1,6 @@
 #include "engine/timeline/places.hpp"
 
+#include <fmt/format.h>
 #include <cmath>
 
 #include "engine/dsp/format.hpp"
@@ -10,7 +11,22 @@ namespace hopscope {
 std::optional<StartTime> moment_of(const Input& input, double seconds) {
   const Timeline* timeline = timeline_of(input);
   if (!input.info.start) return std::nullopt;
-  return input.info.start->later_by(timeline != nullptr ? timeline->clock_s(seconds) : seconds);
+  if (timeline == nullptr) return input.info.start->later_by(seconds);
+  const std::size_t segment = timeline->segment_near(seconds);
+  return timeline->segments()[segment].file.start.value().later_by(seconds - timeline->start_s(segment));
+}
+
+std::string zone_text(const Input& input, double seconds) {
+  const auto moment = moment_of(input, seconds);
+  return moment ? moment->offset_text() : "";
+}
+
+std::string title_of(const Input& input) {
+  const Timeline* timeline = timeline_of(input);
+  if (timeline == nullptr) return input.spec.name();
+  const std::string first = to_utf8(timeline->segments().front().file.name());
+  const std::size_t others = timeline->segments().size() - 1;
+  return others > 0 ? fmt::format("{} and {} more", first, others) : first;
 }
 
 std::string moment_text(const Input& input, double seconds, bool with_milliseconds) {
@@ -26,9 +42,11 @@ std::string moment_text(const Input& input, double seconds, bool with_millisecon
 
 FilePlace file_at(const Input& input, double seconds) {
   const Timeline* timeline = timeline_of(input);
-  if (timeline == nullptr) return {input.spec.synth ? input.spec.name() : to_utf8(input.spec.path.native())};
+  if (timeline == nullptr)
+    return {input.spec.synth ? input.spec.name() : to_utf8(input.spec.path.native()), 0, input.recording->duration_s()};
   const std::size_t segment = timeline->segment_near(seconds);
-  return {to_utf8(timeline->segments()[segment].file.path), timeline->start_s(segment)};
+  return {to_utf8(timeline->segments()[segment].file.path), timeline->start_s(segment),
+          timeline->segments()[segment].file.duration_s()};
 }
 
 }  // namespace hopscope

@@ -5,6 +5,7 @@
 #include "engine/base/parallel.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/render/layers.hpp"
+#include "engine/render/work_limit.hpp"
 #include "engine/timeline/tile_maker.hpp"
 
 namespace hopscope {
@@ -197,6 +198,9 @@ std::size_t Summary::fill_batch(std::span<const std::size_t> tiles, Backend& bac
 
 std::size_t Summary::fill(std::span<const std::size_t> tiles, Backend& backend, const Walk* walk,
                           const std::stop_token& stop, const Progress& progress) {
+  if (!tiles.empty())
+    check_scan(signal_, {plan_.tiles()[tiles.front()].samples.begin, plan_.tiles()[tiles.back()].samples.end},
+               analysis_);
   const auto samples_of = [&](std::size_t tile) { return plan_.tiles()[tile].samples.size(); };
   double total_samples = 0;
   for (const std::size_t tile : tiles) total_samples += static_cast<double>(samples_of(tile));

@@ -3,6 +3,7 @@
 #include "engine/audio/input.hpp"
 #include "engine/base/progress.hpp"
 #include "engine/timeline/cache_folder.hpp"
+#include "engine/timeline/note_reader.hpp"
 
 namespace hopscope {
 
@@ -19,16 +20,30 @@ struct FileFacts {
   std::int64_t length = 0;
   bool is_int16 = false;
   bool has_markers = false;
-  std::optional<StartTime> start;
+  float full_scale = 1;
+  std::uint64_t content_key = 0;          ///< As content_key_of gives it.
+  std::optional<StartTime> stated_start;  ///< By the recorder's clock.
   std::vector<Range> gaps;
   std::string recorder;  ///< Its serial number or model, where the file gives one.
   Warnings warnings;
+
+  // These follow from the notes and the options, and so are never cached.
+  std::optional<StartTime> start;  ///< Only one with a date.
+  Overrides overrides;
+  SharedCalibration calibration;
+  Warnings note_problems;
+  /// The samples at its end that the next file begins with.
+  std::int64_t repeated_samples = 0;
+  /// Its problem is only that another file holds the same sound.
+  bool is_copy = false;
 
   std::string_view name() const { return std::string_view(path).substr(path.rfind('/') + 1); }
   std::string_view folder() const { return std::string_view(path).substr(0, path.rfind('/')); }
   double duration_s() const { return static_cast<double>(length) / rate_hz; }
 
   static FileFacts of(const Input& input);
+  /// Opens it with these facts, and needs no notes. `raw` is as in InputSpec.
+  InputSpec spec(const std::optional<PcmFormat>& raw) const;
 };
 
 /// A file that only decoding can measure.
@@ -36,7 +51,7 @@ enum class Compressed { decode, skip };
 
 /// Reads the headers of these files on all cores, as `like` says but for its path. What it finds is kept in the cache,
 /// and a file that has not changed since is not opened again. A skipped file has no length. Throws only Cancelled.
-std::vector<FileFacts> survey(const std::vector<std::filesystem::path>& paths, const InputSpec& like,
+std::vector<FileFacts> survey(const std::vector<std::filesystem::path>& paths, const InputSpec& like, NoteReader& notes,
                               CacheFolder& cache, Compressed compressed, const std::stop_token& stop,
                               const Progress& progress = {});
 

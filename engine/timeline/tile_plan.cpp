@@ -1,6 +1,7 @@
 #include "engine/timeline/tile_plan.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/base/hash.hpp"
 #include "engine/render/stretches.hpp"
@@ -13,6 +14,12 @@ constexpr std::int64_t usual_tile_samples = 1 << 26;
 constexpr std::uint64_t at_timeline_end = 1;
 
 std::uint64_t mixed(std::uint64_t key, std::int64_t number) { return stable_hash(to_little_endian(number, 8), key); }
+
+/// Changes with any of the samples that it adds to the timeline.
+std::uint64_t key_of(const Timeline::Segment& segment) {
+  const std::uint64_t of_file = mixed(segment.file.key, static_cast<std::int64_t>(segment.file.content_key));
+  return mixed(mixed(of_file, segment.samples.size()), std::bit_cast<std::int32_t>(segment.gain));
+}
 
 }  // namespace
 
@@ -51,14 +58,14 @@ TilePlan::TilePlan(const Timeline& timeline, const Analysis& analysis)
       tiles_.push_back({.segment = index,
                         .samples = samples,
                         .columns = ceil_div(samples.size(), column_samples_),
-                        .key = mixed(mixed(segments[index].file.key, own.size()), at - own.begin)});
+                        .key = mixed(key_of(segments[index]), at - own.begin)});
     }
     if (tiles_.size() == first_tile || tiles_[first_tile].samples.begin != own.begin) continue;
 
     if (index == 0) {
       tiles_[first_tile].head_key = at_timeline_end;
     } else if (gaps->within({own.begin - 1, own.begin + 1}).empty()) {
-      tiles_[first_tile].head_key = mixed(segments[index - 1].file.key, segments[index - 1].samples.size());
+      tiles_[first_tile].head_key = key_of(segments[index - 1]);
     }
   }
   if (!tiles_.empty() && tiles_.back().samples.end == timeline.length()) tiles_.back().tail_key = at_timeline_end;

@@ -7,7 +7,6 @@
 #include "engine/base/file_stamp.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/base/output_file.hpp"
-#include "engine/settings/notes.hpp"
 
 namespace hopscope {
 namespace {
@@ -26,16 +25,51 @@ struct Timeline::OpenFile {
   SharedGaps adopted_gaps;
 };
 
-Timeline::Timeline(std::vector<FileFacts> files, InputSpec like, Others others)
+Timeline::Timeline(std::vector<FileFacts> files, const InputSpec& spec, Others others, Gains gains)
     : Recording(files.front().rate_hz, files.front().channels),
-      like_(std::move(like)),
+      raw_(spec.raw),
       others_(std::move(others)),
-      closes_gaps_(like_.timeline && like_.timeline->closes_gaps),
-      start_(like_.overrides.start ? like_.overrides.start : files.front().start) {
-  like_.overrides.start.reset();
-  like_.timeline.reset();
-  like_.takes_noted_calibration = false;
+      closes_gaps_(spec.timeline && spec.timeline->closes_gaps),
+      start_(files.front().start) {
   place(std::move(files));
+  compare_calibrations();
+  if (gains == Gains::as_recorded || !calibrations_ || !shared_calibration_) return;
+
+  std::vector<FileFacts> same_files;
+  same_files.reserve(segments_.size());
+  for (const Segment& segment : segments_) same_files.push_back(segment.file);
+  unscaled_ = std::make_shared<const Timeline>(std::move(same_files), spec, Others(), Gains::as_recorded);
+  even_out_gains();
+}
+
+/// Calibrations that differ only in gain share the least sensitive one, so that no sample grows past full scale.
+void Timeline::compare_calibrations() {
+  const SharedCalibration first = segments_.front().file.calibration;
+  shared_calibration_ = first;
+  const auto is_like_first = [&](const Segment& one) { return are_equivalent(one.file.calibration, first); };
+  if (std::ranges::all_of(segments_, is_like_first)) return;
+
+  std::vector<CalibrationMap::Step> steps;
+  for (const Segment& segment : segments_) {
+    const SharedCalibration& own = segment.file.calibration;
+    steps.push_back({segment.samples.begin, own});
+    if (!own || !have_one_unit(own, first) || own->response != first->response) shared_calibration_.reset();
+    if (shared_calibration_ && own->offset_db > shared_calibration_->offset_db) shared_calibration_ = own;
+  }
+  calibrations_.emplace(std::move(steps));
+}
+
+void Timeline::even_out_gains() {
+  for (Segment& segment : segments_)
+    segment.gain =
+        static_cast<float>(std::pow(10, (segment.file.calibration->offset_db - shared_calibration_->offset_db) / 20));
+  is_int16_ = false;
+}
+
+float Timeline::full_scale_at(std::int64_t sample) const {
+  const Segment& segment =
+      segments_[std::min<std::size_t>(segments_in({sample, sample + 1}).begin, segments_.size() - 1)];
+  return segment.gain * segment.file.full_scale;
 }
 
 Timeline::Timeline(const Input& input) : Timeline({FileFacts::of(input)}, input.spec, {}) {
@@ -59,30 +93,22 @@ void Timeline::place(std::vector<FileFacts> files) {
     }
     std::int64_t begin = std::llround(clock_s * rate_hz()) - closed_samples;
     if (std::abs(begin - free_from) <= 1) begin = free_from;  // Only rounding.
-
     if (begin < free_from) {
-      Segment& last = segments_.back();
-      if (begin <= last.samples.begin || begin + file.length < free_from) {
-        file.problem = fmt::format("'{}' was left out, since '{}' covers its time.", file.path, last.file.name());
-        others_.left_out.push_back(std::move(file));
-        continue;
-      }
-      const double overlap_s = static_cast<double>(free_from - begin) / rate_hz();
-      if (overlap_s > joined_overlap_s)
-        last.file.warnings.push_back(
-            fmt::format("The next file overlaps its last {:.3g} s, which are not shown.", overlap_s));
-      last.samples.end = begin;
+      begin = free_from;
+      has_late_files_ = true;
     } else if (begin > free_from) {
       if (closes_gaps_) closed_samples += std::exchange(begin, free_from) - free_from;
       gaps.push_back({free_from, begin});
     }
     is_int16_ = is_int16_ && file.is_int16;
-    const Range samples{begin, begin + file.length};
-    segments_.push_back({.file = std::move(file), .samples = samples, .clock_s = clock_s});
+    const Range samples{begin, begin + file.length - file.repeated_samples};
+    segments_.push_back(
+        {.file = std::move(file), .samples = samples, .clock_s = clock_s, .closed_samples = closed_samples});
   }
 
-  for (const auto& [file, samples, clock_s] : segments_) {
-    for (const Range gap : file.gaps) {
+  for (const Segment& segment : segments_) {
+    const Range samples = segment.samples;
+    for (const Range gap : segment.file.gaps) {
       const Range placed = samples.within({samples.begin + gap.begin, samples.begin + gap.end});
       if (!placed.empty()) gaps.push_back(placed);
     }
@@ -103,25 +129,25 @@ std::size_t Timeline::segment_near(double seconds) const {
   return std::min<std::size_t>(segments_in({sample, sample + 1}).begin, segments_.size() - 1);
 }
 
+double Timeline::elapsed_s(double seconds) const {
+  return seconds + static_cast<double>(segments_[segment_near(seconds)].closed_samples) / rate_hz();
+}
+
 double Timeline::clock_s(double seconds) const {
-  if (!closes_gaps_) return seconds;
+  if (!closes_gaps_ && !has_late_files_) return seconds;
   const std::size_t index = segment_near(seconds);
   return segments_[index].clock_s + seconds - start_s(index);
 }
 
 double Timeline::seconds_at(double clock_s) const {
   const auto after = std::ranges::upper_bound(segments_, clock_s, {}, &Segment::clock_s);
-  if (!closes_gaps_ || after == segments_.begin()) return clock_s;
+  if ((!closes_gaps_ && !has_late_files_) || after == segments_.begin()) return clock_s;
   const std::size_t index = after - segments_.begin() - 1;
   const double seconds = start_s(index) + clock_s - segments_[index].clock_s;
-  return after == segments_.end() ? seconds : std::min(seconds, end_s(index));
+  return after == segments_.end() ? seconds : std::min(seconds, start_s(index + 1));
 }
 
-InputSpec Timeline::spec_of(std::size_t segment) const {
-  InputSpec spec = like_;
-  spec.path = segments_.at(segment).file.path;
-  return spec;
-}
+InputSpec Timeline::spec_of(std::size_t segment) const { return segments_.at(segment).file.spec(raw_); }
 
 std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment) const {
   const FileFacts& facts = segments_[segment].file;
@@ -146,7 +172,7 @@ std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment) con
 
   std::call_once(file->opening, [&] {
     try {
-      Input input = open_with_notes(spec_of(segment));
+      Input input = open_input(spec_of(segment));
       const Recording& now = *input.recording;
       if (now.rate_hz() != rate_hz() || now.channels() != channels() || (is_int16_ && !now.is_int16()))
         throw FileError("read", facts.path, "it has changed since the timeline was opened");
@@ -181,7 +207,8 @@ std::string Timeline::later_problem(std::size_t segment) const {
 
 /// Those that reading has found in the file.
 void Timeline::adopt_gaps(std::size_t segment, OpenFile& file) const {
-  const auto& [facts, samples, clock_s] = segments_[segment];
+  const FileFacts& facts = segments_[segment].file;
+  const Range samples = segments_[segment].samples;
   const SharedGaps gaps = file.input->recording->gaps();
   if (gaps->all() == facts.gaps) return;
   const std::scoped_lock lock(file.mutex);
@@ -213,6 +240,10 @@ void Timeline::read_segments(Range range, Sample* out, Read read_file) const {
       continue;
     }
     if (recording.is_decoded_on_demand()) adopt_gaps(segment, *file);
+    if constexpr (std::is_floating_point_v<Sample>) {
+      const float gain = segments_[segment].gain;
+      if (gain != 1) std::for_each(place_of(part.begin), place_of(part.end), [gain](float& sample) { sample *= gain; });
+    }
     std::fill(place_of(done), place_of(part.begin), Sample{0});
     done = part.end;
   }

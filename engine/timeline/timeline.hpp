@@ -12,8 +12,10 @@ class Timeline final : public Recording {
  public:
   struct Segment {
     FileFacts file;
-    Range samples;       ///< Where it lies. A neighbour that starts early takes its end.
-    double clock_s = 0;  ///< From the first file's start, with gaps counted.
+    Range samples;                    ///< Where it lies: at its start time, or else right after the file before it.
+    double clock_s = 0;               ///< Its start time, from the first file's.
+    std::int64_t closed_samples = 0;  ///< Of the gaps before it that have been closed.
+    float gain = 1;                   ///< Brings its samples to the scale of the shared calibration.
   };
   /// What the folder held besides.
   struct Others {
@@ -22,8 +24,10 @@ class Timeline final : public Recording {
     std::vector<FileFacts> left_out;  ///< Each with its problem.
   };
 
-  /// `like` says how to open the files, but for its path. Throws FileError where they span too long a time.
-  Timeline(std::vector<FileFacts> files, InputSpec like, Others others);
+  enum class Gains { evened_out, as_recorded };
+
+  /// The files' overlaps must have been settled. Throws FileError where they span too long a time.
+  Timeline(std::vector<FileFacts> files, const InputSpec& spec, Others others, Gains gains = Gains::evened_out);
   /// Of one file that is open already.
   explicit Timeline(const Input& input);
 
@@ -39,7 +43,10 @@ class Timeline final : public Recording {
   }
   double end_s(std::size_t segment) const { return static_cast<double>(segments_[segment].samples.end) / rate_hz(); }
 
-  /// Between the timeline's seconds and those that really passed since its start. They differ where gaps are closed.
+  /// The timeline's seconds as they are with its gaps kept.
+  double elapsed_s(double seconds) const;
+  /// Between the timeline's seconds and those on the recorder's clock since its start. They differ where gaps are
+  /// closed, and where a file lies later than its stamp says.
   double clock_s(double seconds) const;
   double seconds_at(double clock_s) const;
   bool has_closed_gaps() const { return closes_gaps_ && !gaps()->empty(); }
@@ -49,6 +56,12 @@ class Timeline final : public Recording {
   InputSpec spec_of(std::size_t segment) const;
   /// What went wrong with it after the timeline was made, as a sentence; or nothing.
   std::string later_problem(std::size_t segment) const;
+
+  /// The one that suits all of its scaled samples. Null where there is none.
+  const SharedCalibration& shared_calibration() const { return shared_calibration_; }
+  const CalibrationMap* calibrations() const override { return calibrations_ ? &*calibrations_ : nullptr; }
+  std::shared_ptr<const Recording> unscaled() const override { return unscaled_; }
+  float full_scale_at(std::int64_t sample) const override;
 
   std::int64_t length() const override { return segments_.back().samples.end; }
   bool has_many_files() const override { return true; }
@@ -60,16 +73,22 @@ class Timeline final : public Recording {
   struct OpenFile;
 
   void place(std::vector<FileFacts> files);
+  void compare_calibrations();
+  void even_out_gains();
   std::shared_ptr<OpenFile> open_file(std::size_t segment) const;
   void lose(std::size_t segment, const std::string& sentence) const;
   void adopt_gaps(std::size_t segment, OpenFile& file) const;
   template <class Sample, class Read>
   void read_segments(Range range, Sample* out, Read read_file) const;
 
-  InputSpec like_;
+  std::optional<PcmFormat> raw_;
   Others others_;
   bool closes_gaps_ = false;
+  bool has_late_files_ = false;
   bool is_int16_ = true;
+  SharedCalibration shared_calibration_;
+  std::optional<CalibrationMap> calibrations_;
+  std::shared_ptr<const Timeline> unscaled_;
   std::optional<StartTime> start_;
   std::vector<Segment> segments_;
   mutable std::mutex mutex_;                           ///< Guards the two below.

@@ -63,6 +63,43 @@ TEST_F(Recorders, WhatFollowsAGapKeepsItsTime) {
   EXPECT_EQ(info("duty_cycle.x.wav")["gaps"].dump(), R"([{"end_s":300.0,"start_s":1.0}])");
 }
 
+TEST_F(Recorders, GapsSurviveArchivingAndDamage) {
+  succeed("ffmpeg -v error -i 20240601_220000T.WAV 20240601_220000T.flac");
+  EXPECT_NEAR(burst_s("20240601_220000T.flac"), 3, 0.001);
+
+  // As `flac --keep-foreign-metadata` stores a WAV file's chunk: in a block after the first.
+  succeed("ffmpeg -v error -i duty_cycle.x.wav plain.flac");
+  const std::string wav = scratch.read("duty_cycle.x.wav");
+  const std::string block = "riff" + wav.substr(wav.find("harp"), wav.find("data") - wav.find("harp"));
+  scratch.write("duty_cycle.x.flac",
+                scratch.read("plain.flac").insert(42, '\2' + to_big_endian(block.size(), 3) + block));
+  for (const char* file : {"duty_cycle.x.flac", "version_2.x.wav"})
+    EXPECT_EQ(info(file)["gaps"].dump(), R"([{"end_s":300.0,"start_s":1.0}])") << file;
+
+  succeed("ffmpeg -v error -i timestamp_gap.mkv -c:a mp2 dropout.ts");
+  EXPECT_NEAR(burst_s("dropout.ts"), 3, 0.04);
+
+  succeed("ffmpeg -v error -i 20240601_220000T.WAV -af adelay=2000 -b:a 128k whole.mp3");
+  scratch.write("damaged.mp3", scratch.read("whole.mp3").replace(10'000, 8000, 8000, '\0'));
+  EXPECT_NEAR(burst_s("damaged.mp3"), burst_s("whole.mp3"), 0.001);
+  EXPECT_EQ(info("damaged.mp3")["gaps"].size(), 1);
+}
+
+TEST_F(Recorders, ClippingIsJudgedByTheFilesOwnFullScale) {
+  const auto clipped_in = [&](int bits, std::int64_t top) {
+    std::string samples;
+    for (int n = 0; n < 4000; ++n)
+      samples += to_little_endian((n % 40 < 4 ? top : 0) + (bits == 8 ? 128 : 0), bits / 8);
+    scratch.write("peaks.wav", riff(format_chunk(8000, 1, bits) + chunk("data", samples)));
+    return measured("peaks.wav", "clipped_samples");
+  };
+  for (const int bits : {8, 16, 24}) {
+    EXPECT_EQ(clipped_in(bits, (1 << (bits - 1)) - 1), 400) << bits;
+    EXPECT_EQ(clipped_in(bits, (1 << (bits - 1)) - 3), 0) << bits;
+  }
+  expect_error("hopscope synth --sine 1000:0 --sine 1100:0 -o loud.flac", 1, "full scale");
+}
+
 TEST_F(Recorders, AGapIsNeitherSilenceNorAClick) {
   EXPECT_NEAR(measured("duty_cycle.x.wav", "band_dbfs"), -6.02, 0.01);
   expect_error("hopscope measure duty_cycle.x.wav --time 10:20", 2, "Nothing was recorded from 10 to 20 s");

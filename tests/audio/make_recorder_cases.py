@@ -105,8 +105,12 @@ def duty_cycled_harp() -> Iterator[Case]:
     first = 36 + 8 + len(body) + 2 * 32 + 8
     for n, minute in enumerate((0, 5)):
         body += struct.pack("<6BH4IB7x", 24, 6, 1, 12, minute, 0, 0, first + n * len(audio), len(audio), 40, rate, 1)
-    yield Case("duty_cycle.x.wav", wav(rate, 2 * audio, before=chunk(b"harp", body)), INFO,
-               "start 2024-06-01T12:00:00; the second half starts at 12:05:00, after a gap")
+    right = "start 2024-06-01T12:00:00; the second half starts at 12:05:00, after a gap"
+    yield Case("duty_cycle.x.wav", wav(rate, 2 * audio, before=chunk(b"harp", body)), INFO, right)
+
+    # Version 2 ends each of the three parts with a float for each channel.
+    longer = b"".join(part + bytes(4) for part in (b"\2" + body[1:56], body[56:88], body[88:]))
+    yield Case("version_2.x.wav", wav(rate, 2 * audio, before=chunk(b"harp", longer)), INFO, right)
 
 
 def bext_timeline_position() -> Iterator[Case]:

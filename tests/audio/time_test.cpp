@@ -27,6 +27,9 @@ const std::vector<std::pair<std::string, std::string>> names{
     {"dawn 2024-02-29 05.00.00.m4a", "2024-02-29T05:00:00"},
     {"a20181231_240000.wav", "2019-01-01T00:00:00"},
     {"a_2359-13012015.wav", "2015-01-13T23:59:00"},
+    {"20240601_053000_UTC+2.wav", "2024-06-01T05:30:00+02:00"},
+    {"Recording 2024-06-01 at 3.05.09 PM.m4a", "2024-06-01T15:05:09"},
+    {"2024-06-01 12.05.09 AM.wav", "2024-06-01T00:05:09"},
     // Which is the month, a counter, no such day, half a zone, two times, and too many digits.
     {"a_2359-02012015.wav", ""},
     {"60000001.WAV", ""},

@@ -211,8 +211,8 @@ TEST(Daily, ARowHasItsDaysLevelsInTheBand) {
       DailyLevels::of({summaries_of(input), {}, small, {0, input.recording->duration_s(), 900, 1100}, 24},
                       make_cpu_backend().get(), {});
   ASSERT_EQ(levels.days, 3);
-  for (int day = 0; day < 3; ++day) EXPECT_NEAR(levels.db[day * 24 + 5 + day], -10 * (day + 1), 0.1);
-  EXPECT_EQ(std::ranges::count_if(levels.db, [](float db) { return std::isnan(db); }), 3 * 23);
+  for (int day = 0; day < 3; ++day) EXPECT_NEAR(levels.at(day, 5 + day), -10 * (day + 1), 0.1);
+  EXPECT_EQ(std::ranges::count_if(levels.rows(3), [](float db) { return std::isnan(db); }), 3 * 23);
 }
 
 }  // namespace

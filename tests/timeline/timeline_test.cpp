@@ -54,7 +54,7 @@ TEST_F(Timelines, NeighboursThatOverlapALittleJoin) {
   add(0, noise(8040));
   add(1, noise(8000));
   const Input input = open();
-  EXPECT_EQ(input.recording->length(), 16000);
+  EXPECT_EQ(input.recording->length(), 16040);
   EXPECT_TRUE(input.recording->gaps()->empty());
   EXPECT_THAT(input.info.warnings, testing::IsEmpty());
 }
@@ -116,7 +116,7 @@ TEST_F(Timelines, LabelsStayWithTheirRecording) {
   const LabelSet table = by_file(saved->to_set(), *timeline_of(input));
   EXPECT_EQ(table.labels.at(0).start_s, 0.5);
   Warnings warnings;
-  EXPECT_EQ(for_timeline(table, *timeline_of(input), warnings).labels.at(0).start_s, 60.5);
+  EXPECT_EQ(for_timeline(table, "table.csv", *timeline_of(input), warnings).labels.at(0).start_s, 60.5);
 
   const Label moved{.start_s = 0.25, .end_s = 1, .text = "wren"};
   store.sync(*saved, replay(Edit::replacing(*saved, saved->entries.at(0).id, moved), *saved).list);

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/audio/calibration.hpp"
+#include "engine/audio/pcm_recording.hpp"
+#include "engine/audio/start_time.hpp"
+#include "engine/audio/synth.hpp"
+
+namespace hopscope {
+
+/// What the user knows better than the file.
+struct Overrides {
+  static constexpr double max_expansion = 1000;
+
+  std::optional<StartTime> start;
+  std::optional<double> time_expansion;
+  std::optional<int> audio_track;                       ///< From 1.
+  std::optional<double> clock_offset_s = std::nullopt;  ///< Added to the start.
+  std::optional<int> utc_offset_min = std::nullopt;     ///< The zone of a start that has none.
+
+  /// With what these leave open taken from those further off. A start of the user's is true already, so an offset
+  /// from further off does not move it.
+  Overrides over(const Overrides& further) const;
+  /// The true start of a file that states this one.
+  std::optional<StartTime> corrected(std::optional<StartTime> stated) const;
+
+  bool operator==(const Overrides&) const = default;
+};
+
+/// Many files, to be opened as one.
+struct TimelineSpec {
+  std::vector<std::filesystem::path> paths;  ///< Folders and files.
+  std::string pick;  ///< Where they hold several timelines: one's number, or a part of its name.
+  bool closes_gaps = false;
+  std::filesystem::path cache;  ///< Empty for the user's own.
+};
+
+/// What to open: a file, "-" for standard input, a generated signal, or a timeline, whose first path is then `path`.
+struct InputSpec {
+  std::filesystem::path path;
+  std::optional<PcmFormat> raw;  ///< For a file without a header.
+  std::optional<SynthSpec> synth;
+  Overrides overrides = {};  ///< For this opening alone. They come before any notes.
+  std::optional<TimelineSpec> timeline = std::nullopt;
+  SharedCalibration calibration = nullptr;
+  bool takes_noted_calibration = true;  ///< Each opening then sets `calibration` from the notes.
+  Overrides noted = {};                 ///< Each opening of a file sets these from the notes.
+
+  /// One file as itself; several, or a folder, as a timeline.
+  static InputSpec of(std::vector<std::filesystem::path> paths);
+
+  bool is_file() const { return !synth && !timeline && !path.empty() && path != "-"; }
+  /// A file, or one folder.
+  bool has_one_path() const { return is_file() || (timeline && timeline->paths.size() == 1); }
+  /// A device's input has neither a path nor a generator.
+  bool is_live() const { return !synth && path.empty(); }
+
+  Overrides overrides_in_force() const { return overrides.over(noted); }
+  /// With its links left as they are.
+  std::filesystem::path absolute_path() const;
+  /// For the window: the file's or the folder's own name.
+  std::string name() const;
+
+  enum class Paths {
+    absolute,
+    /// For what is published. The words then work in the recordings' own folder.
+    without_folders,
+  };
+  /// The command-line words that open this again.
+  std::vector<std::string> arguments(Paths paths = Paths::absolute) const;
+};
+
+/// A file's path, or a folder's, as InputSpec::arguments gives it.
+std::string path_argument(const std::filesystem::path& path, InputSpec::Paths paths);
+
+}  // namespace hopscope
