@@ -29,13 +29,14 @@ class ReassignedMethod final : public ColumnMethod {
 
   void compute(Range columns, float* out, const std::stop_token& stop) override {
     std::fill_n(out, columns.size() * plan_.rows, 0.0F);
-    const Range cells = plan_.cells(columns);
+    const Range cells = plan_.reached_cells(columns, job_.frames.count);
+    const std::int64_t first_cell = plan_.cells(columns).begin;
     for (auto first = cells.begin; first < cells.end; first += piece_cells(plan_)) {
       const Range piece = cells.within({first, first + piece_cells(plan_)});
       gather(piece, stop);
       for (auto cell = piece.begin; cell < piece.end; ++cell) {
         pool_cell(&sums_[(cell - piece.begin) * plan_.rows], plan_.cell_weight(cell),
-                  out + (cell - cells.begin) / plan_.cells_per_column * plan_.rows);
+                  out + (cell - first_cell) / plan_.cells_per_column * plan_.rows);
       }
     }
   }

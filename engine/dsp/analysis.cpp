@@ -52,11 +52,12 @@ void validate(const Analysis& analysis) {
   method_info(analysis.method).validate(analysis);
 }
 
-void check_work(double work_samples) {
+void check_work(double work_samples, const Setting& step) {
   if (work_samples <= limits::max_work_samples) return;
   throw UsageError({fmt::format("These settings would transform {:.2g} samples and the limit is {:.2g}; use a larger ",
                                 work_samples, limits::max_work_samples),
-                    Setting{"hop"}, ", a smaller ", Setting{"size"}, " or a shorter ", Setting{"time"}, "."});
+                    step, step.name == "hop" ? Phrase{", a smaller ", Setting{"size"}} : "", " or a shorter ",
+                    Setting{"time"}, "."});
 }
 
 std::string method_text(const Analysis& analysis) {

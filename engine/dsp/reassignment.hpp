@@ -42,6 +42,12 @@ struct Reassignment {
     return 1 / fmaxf(1, static_cast<float>(first_frame(cell + 1) - first_frame(cell)));
   }
   Range cells(Range columns) const { return {columns.begin * cells_per_column, columns.end * cells_per_column}; }
+  /// Those of the columns' cells that any frame's power can land in. In a long gap that is none.
+  Range reached_cells(Range columns, std::int64_t frame_count) const {
+    const auto reach = static_cast<std::int64_t>(reach_samples * cells_per_sample) + 2;
+    return cells(columns).within({place_of(0).cell - reach, place_of(frame_count).cell + reach + 1});
+  }
+
   /// The frames whose power can land in these cells.
   Range frames(Range cells, std::int64_t frame_count) const {
     const auto reach = static_cast<std::int64_t>(reach_samples * cells_per_sample) + 2;

@@ -6,29 +6,50 @@
 
 namespace hopscope {
 
-/// From a request's samples to the mean square in each of its bands. The back end and the request must outlive it.
+/// A request's bands as sums over the bins of one FFT size, with its weighting and a response.
+class BandWeights {
+ public:
+  /// What each bin of a spectrum holds.
+  enum class Bins { energies, densities };
+
+  BandWeights(const LevelsRequest& request, const Response& response, int fft_size, Bins bins);
+
+  const std::vector<cpu::WeightedBins>& bands() const { return bands_; }
+  /// Writes a value for each band.
+  void sum(const float* spectrum, float* out) const;
+
+ private:
+  std::vector<cpu::WeightedBins> bands_;
+};
+
+/// From frames to the mean square in each of a request's bands. The back end must outlive it.
 class BandSums {
  public:
-  BandSums(Backend& backend, const LevelsRequest& request);
+  /// `frames` gives the window, size and hop.
+  BandSums(Backend& backend, const LevelsRequest& request, const Response& response, const Analysis& frames);
 
-  std::size_t size() const { return bands_.size(); }
-  /// The request's, as densities pooled by their mean.
+  std::size_t size() const { return weights_.bands().size(); }
+  /// That of the frames, as densities pooled by their mean.
   const Analysis& analysis() const { return analysis_; }
-  /// Percentiles need each frame by itself.
-  std::int64_t frames_per_run() const { return request_.percents.empty() ? 8 : 1; }
+  const BandWeights& weights() const { return weights_; }
+
+  /// How many frames are best pooled into one run. Percentiles need each frame by itself.
+  std::int64_t frames_per_run() const { return frames_per_run_; }
   /// Enough to keep the back end busy, in bounded memory.
   std::int64_t runs_per_batch() const;
+  /// Runs for so many frames from a first sample on. They have only two lengths, which the back end takes in two jobs.
+  std::vector<FrameRun> runs_of(std::int64_t first_sample, std::int64_t frames) const;
 
   /// [run][band], for runs in rising order. Throws FileError or Cancelled.
-  std::vector<float> of_runs(const std::vector<FrameRun>& runs, const std::stop_token& stop) const;
-  void of_spectrum(const float* density, float* out) const;
+  std::vector<float> of_runs(const Signal& signal, const std::vector<FrameRun>& runs,
+                             const std::stop_token& stop) const;
 
  private:
   Backend& backend_;
-  const LevelsRequest& request_;
   Analysis analysis_;
-  std::vector<cpu::WeightedBins> bands_;
-  std::optional<cpu::LaneBands> in_lanes_;  ///< The quicker way for single frames on the CPU.
+  BandWeights weights_;
+  std::optional<cpu::LaneBands> in_lanes_;  ///< The quicker way on the CPU.
+  std::int64_t frames_per_run_ = 1;
 };
 
 }  // namespace hopscope

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::int64_t most_energy_blocks = 1 << 18;
 constexpr std::int64_t samples_per_read = 1 << 16;
+constexpr float lowest_full_scale = 0.98F;  ///< Of any encoding: µ-law's.
 
 }  // namespace
 
@@ -36,11 +37,16 @@ SampleFigures SampleFigures::of(const Signal& signal, Range samples, std::int64_
 
     const auto [lowest, highest] = cpu::extremes_of(values);
     const float largest = std::max(-lowest, highest);
-    const auto is_clipped = [](float sample) { return std::abs(sample) >= clipping_level; };
-    const auto clipped = is_clipped(largest) ? std::ranges::count_if(values, is_clipped) : 0;
+    std::int64_t clipped = 0;
+    for (auto at = part.begin; at < part.end && largest >= lowest_full_scale; ++at) {
+      const float magnitude = std::abs(values[at - part.begin]);
+      if (magnitude >= lowest_full_scale && magnitude >= signal.recording->full_scale_at(at)) ++clipped;
+    }
+    const double sum = cpu::sum_of(values);
     const std::scoped_lock lock(mutex);
     figures.largest = std::max(figures.largest, largest);
     figures.clipped += clipped;
+    figures.sum += sum;
   };
 
   // No two tasks share a block.

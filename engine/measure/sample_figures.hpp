@@ -9,6 +9,7 @@ namespace hopscope {
 struct SampleFigures {
   float largest = 0;  ///< In magnitude.
   std::int64_t clipped = 0;
+  double sum = 0;
   std::int64_t block_samples = 1;
   std::vector<float> block_energy;  ///< The sum of squares of each block, from the stretch's start.
 

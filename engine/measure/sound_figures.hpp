@@ -17,14 +17,17 @@ struct SoundFigures : Measurement {
   double entropy_bits = NAN;
   double thd_percent = NAN;
   std::int64_t clipped_samples = 0;
-  // These two lack only a calibration's offset.
+  double removed_offset = 0;  ///< The DC offset that was taken off before all but the samples' own figures.
+
+  SharedCalibration calibration = nullptr;  ///< That of the box's first recorded sample.
+  // These two lack only its offset.
   double rms_db = NAN;
   double sample_peak_db = NAN;
 };
 
-/// The response corrects rms_db alone. Throws as measure does.
+/// From the signal's unscaled samples. A response corrects rms_db alone. Throws as measure does.
 SoundFigures measure_sound(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
-                           const Response& response = {}, const std::stop_token& stop = {},
+                           const CalibrationMap& calibrations = {}, const std::stop_token& stop = {},
                            const Progress& progress = {});
 
 struct SpectrumTop {

@@ -30,6 +30,7 @@ int steps_per_bin(const Analysis& analysis, double rate_hz, const Viewport& view
 Analysis with_steps(Analysis analysis, int steps_per_bin);
 
 /// The columns hz, mean_db and max_db, for the bins between two frequencies.
-std::string spectrum_table(const Measurement& measurement, double low_hz, double high_hz);
+std::string spectrum_table(const Measurement& measurement, double low_hz, double high_hz, Channel channel,
+                           const LevelScale& scale);
 
 }  // namespace hopscope

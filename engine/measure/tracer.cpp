@@ -7,10 +7,13 @@
 namespace hopscope {
 namespace {
 
-std::vector<int> clipped_among(const std::vector<Extremes>& pixels) {
+std::vector<int> clipped_among(const std::vector<Extremes>& pixels, const TraceRequest& request) {
+  const Recording& recording = *request.signal.recording;
   std::vector<int> clipped;
   for (int x = 0; x < std::ssize(pixels); ++x) {
-    if (pixels[x].high >= clipping_level || pixels[x].low <= -clipping_level) clipped.push_back(x);
+    const double seconds = std::lerp(request.start_s, request.end_s, (x + 0.5) / request.width_px);
+    const float full_scale = recording.full_scale_at(std::llround(seconds * recording.rate_hz()));
+    if (pixels[x].high >= full_scale || pixels[x].low <= -full_scale) clipped.push_back(x);
   }
   return clipped;
 }
@@ -56,7 +59,7 @@ Trace Tracer::trace(const TraceRequest& request, const std::stop_token& stop, co
   const double whole_share = request.band.empty() ? 1 : 0.1;  // Filtering takes far longer than reading.
   Trace trace{.request = request,
               .pixels = pixels_of(summary_of(request.signal, {}), progress.between(0, whole_share))};
-  trace.clipped_pixels = clipped_among(trace.pixels);
+  trace.clipped_pixels = clipped_among(trace.pixels, request);
 
   Summary& shown = summary_of(request.signal, request.band);
   if (!request.band.empty()) trace.pixels = pixels_of(shown, progress.between(whole_share, 1));

@@ -90,6 +90,8 @@ TEST_P(SoundLevels, OneHertzBandsAreWelchsEstimate) {
   LevelsRequest request = request_for(signal_of(samples, 1000), BandSet::millidecade);
   request.analysis.unit = Unit::psd;
   request.analysis.centered = false;
+  request.analysis.hop = 500;
+  request.method = LevelMethod::welch;
   const auto frames = reference_power(samples, request.analysis, 1000);
   const auto levels = scan(request).at(0).mean_db;
   for (int hz = 1; hz < 434; ++hz) {
@@ -108,6 +110,7 @@ TEST_P(SoundLevels, PercentilesAreThoseOfEachIntervalsOwnFrames) {
     request.analysis.unit = Unit::psd;
     request.analysis.centered = false;
     request.analysis.hop = hop;
+    request.method = LevelMethod::welch;
     request.percents = {0, 100};
     const auto intervals = scan(request);
     ASSERT_EQ(intervals.size(), 96 / every_s);
@@ -140,7 +143,7 @@ TEST_P(SoundLevels, DcAndGapsStayOut) {
   LevelsRequest request = request_for(with_gaps(signal_of(samples, 8000), {{20'000, 50'000}}), BandSet::broadband, 3);
   request.weighting = Weighting::c;
   const auto levels = scan(request);
-  ASSERT_EQ(levels.size(), 3) << "The second interval is all gap, and the last shorter than a window.";
+  ASSERT_EQ(levels.size(), 3) << "The second interval is all gap.";
   EXPECT_EQ(levels[1].start_s, 6);
   for (const IntervalLevels& one : levels) EXPECT_NEAR(one.mean_db.at(0), -23.01 - 0.30, 0.01);
 }

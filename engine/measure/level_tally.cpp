@@ -1,0 +1,101 @@
+#include "engine/measure/level_tally.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/cpu/vector_ops.hpp"
+#include "engine/measure/box_frames.hpp"
+
+namespace hopscope {
+
+void LevelTally::Sums::add(const float* powers, double weight, const SharedCalibration& calibration) {
+  if (empty()) calibration_ = calibration;
+  const double gain =
+      calibration == calibration_ ? 1 : std::pow(10, (offset_db_of(calibration) - offset_db_of(calibration_)) / 10);
+  weight_ += weight;
+  for (std::size_t band = 0; band < sums_.size(); ++band) sums_[band] += weight * gain * powers[band];
+  if (percents_.empty()) return;
+
+  levels_db_.resize(sums_.size());
+  for (std::size_t band = 0; band < sums_.size(); ++band) levels_db_[band] = static_cast<float>(gain) * powers[band];
+  cpu::to_db(levels_db_.data(), levels_db_.size());
+  spread_.add(levels_db_);
+}
+
+IntervalLevels LevelTally::Sums::take(IntervalLevels times) {
+  times.calibration = calibration_;
+  for (double& sum : sums_) times.mean_db.push_back(power_to_db(static_cast<float>(std::exchange(sum, 0) / weight_)));
+  if (!percents_.empty()) times.percentile_db = spread_.take_percentiles(percents_);
+  weight_ = 0;
+  return times;
+}
+
+LevelTally::LevelTally(const LevelsRequest& request, const Listener& on_interval)
+    : request_(request),
+      on_interval_(on_interval),
+      box_(cut_to_signal(request.box, request.signal, "The range")),
+      of_interval_(request.bands().size(), request.percents),
+      overall_(request.wants_overall ? request.bands().size() : 0, request.percents) {}
+
+std::int64_t LevelTally::sample_at(double seconds) const { return std::llround(seconds * request_.signal.rate_hz()); }
+
+double LevelTally::start_of(std::int64_t interval) const {
+  if (request_.every_s == 0) return interval == 0 ? box_.start_s : box_.end_s;
+  return std::min(box_.end_s, box_.start_s + static_cast<double>(interval) * request_.every_s);
+}
+
+std::int64_t LevelTally::interval_at(std::int64_t sample) const {
+  const double seconds = static_cast<double>(sample) / request_.signal.rate_hz() - box_.start_s;
+  return request_.every_s == 0 ? 0 : static_cast<std::int64_t>(std::max(0.0, seconds / request_.every_s));
+}
+
+double LevelTally::fraction_at(std::int64_t sample) const {
+  return (static_cast<double>(sample) / request_.signal.rate_hz() - box_.start_s) / box_.duration_s();
+}
+
+void LevelTally::for_each_interval(const std::function<void(const std::vector<LevelPiece>&)>& visit) const {
+  const Range all{sample_at(box_.start_s), sample_at(box_.end_s)};
+  const SharedGaps gaps = request_.signal.recording->gaps();
+  const auto pieces_of = [&](std::int64_t interval) {
+    std::vector<LevelPiece> pieces;
+    for (const Range stretch : gaps->stretches(samples_of(interval), request_.signal.length)) {
+      for (const auto& [samples, calibration] : request_.calibrations.parts_of(stretch.within(samples_of(interval))))
+        pieces.push_back({interval, samples, calibration});
+    }
+    return pieces;
+  };
+
+  std::int64_t interval = 0;
+  for (const Range whole_stretch : gaps->stretches(all, request_.signal.length)) {
+    const Range stretch = whole_stretch.within(all);
+    for (interval = std::max(interval, interval_at(stretch.begin)); samples_of(interval).begin < stretch.end;
+         ++interval) {
+      if (const auto pieces = pieces_of(interval); !pieces.empty()) visit(pieces);
+    }
+  }
+}
+
+void LevelTally::add(const LevelPiece& piece, const float* powers, double weight) {
+  const double piece_s = static_cast<double>(piece.samples.begin) / request_.signal.rate_hz();
+  if (piece.interval != interval_) {
+    if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
+    interval_ = piece.interval;
+    times_ = {start_of(interval_), start_of(interval_ + 1), piece_s};
+  } else if (!have_one_unit(piece.calibration, of_interval_.calibration())) {
+    on_interval_(of_interval_.take({times_.start_s, piece_s, times_.first_recorded_s}));
+    times_ = {piece_s, times_.end_s, piece_s};
+  }
+  of_interval_.add(powers, weight, piece.calibration);
+
+  has_one_unit_ = has_one_unit_ && (overall_.empty() || have_one_unit(piece.calibration, overall_.calibration()));
+  if (request_.wants_overall && has_one_unit_) overall_.add(powers, weight, piece.calibration);
+}
+
+std::optional<IntervalLevels> LevelTally::finish() {
+  if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
+  if (overall_.empty() || !has_one_unit_) return std::nullopt;
+  return overall_.take({box_.start_s, box_.end_s, box_.start_s});
+}
+
+}  // namespace hopscope
