@@ -16,12 +16,16 @@ struct UnitSuffix {
 };
 
 /// Where a table gives a value in several units, the first of these counts.
-constexpr std::array time_units{
-    UnitSuffix{"s", 1},      UnitSuffix{"sec", 1},      UnitSuffix{"secs", 1},    UnitSuffix{"seconds", 1},
-    UnitSuffix{"ins", 1},    UnitSuffix{"ms", 1e-3},    UnitSuffix{"msec", 1e-3}, UnitSuffix{"milliseconds", 1e-3},
-    UnitSuffix{"", 1},       UnitSuffix{"hms", 1},      UnitSuffix{"us", 1e-6},   UnitSuffix{"microseconds", 1e-6},
-    UnitSuffix{"min", 60},   UnitSuffix{"minutes", 60}, UnitSuffix{"samples", 0}, UnitSuffix{"sample", 0},
-    UnitSuffix{"frames", 0}, UnitSuffix{"frame", 0}};
+constexpr std::array time_units{UnitSuffix{"s", 1},       UnitSuffix{"sec", 1},
+                                UnitSuffix{"secs", 1},    UnitSuffix{"seconds", 1},
+                                UnitSuffix{"ins", 1},     UnitSuffix{"ms", 1e-3},
+                                UnitSuffix{"msec", 1e-3}, UnitSuffix{"milliseconds", 1e-3},
+                                UnitSuffix{"ssmsec", 1},  UnitSuffix{"hhmmssms", 1},
+                                UnitSuffix{"", 1},        UnitSuffix{"hms", 1},
+                                UnitSuffix{"us", 1e-6},   UnitSuffix{"microseconds", 1e-6},
+                                UnitSuffix{"min", 60},    UnitSuffix{"minutes", 60},
+                                UnitSuffix{"samples", 0}, UnitSuffix{"sample", 0},
+                                UnitSuffix{"frames", 0},  UnitSuffix{"frame", 0}};
 constexpr std::array frequency_units{UnitSuffix{"hz", 1}, UnitSuffix{"khz", 1000}, UnitSuffix{"", 1}};
 
 Column find_quantity(const std::vector<std::string>& keys, std::initializer_list<std::string_view> stems,
@@ -29,7 +33,7 @@ Column find_quantity(const std::vector<std::string>& keys, std::initializer_list
   for (const UnitSuffix unit : units) {
     for (const std::string_view stem : stems) {
       const auto found = std::ranges::find(keys, std::string(stem) + unit.suffix);
-      if (found != keys.end()) return {static_cast<std::size_t>(found - keys.begin()), unit.size};
+      if (found != keys.end()) return {static_cast<std::size_t>(found - keys.begin()), unit.size, *unit.suffix != '\0'};
     }
   }
   return {};
@@ -59,6 +63,7 @@ Columns::Columns(const table::Row& header)
       selection(find_column(header, {"selection"})),
       view(find_column(header, {"view"})),
       rate(find_column(header, {"samplerate", "sampleratehz", "samplingrate", "sr", "fs"})),
+      time_format(find_column(header, {"timeformat"})),
       text(find_column(header, {"label", "annotation", "annotations", "text", "species", "commonname", "speciescode",
                                 "soundtype", "calltype", "class", "tags", "name", "manualid", "autoid", "top1match"})) {
   std::vector<std::string> keys;
@@ -108,7 +113,8 @@ Columns::Columns(const table::Row& header)
 }
 
 bool Columns::has(std::size_t index) const {
-  const std::array all{start.index, end.index, duration.index, low.index, high.index, channel, selection, view};
+  const std::array all{start.index, end.index, duration.index, low.index,  high.index,
+                       channel,     selection, view,           time_format};
   return std::ranges::find(all, index) != all.end();
 }
 

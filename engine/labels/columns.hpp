@@ -12,6 +12,7 @@ struct Columns {
     std::size_t index = absent;
     double unit = 1;  ///< In seconds or hertz; 0 for samples.
 
+    bool names_unit = true;
     bool exists() const { return index != absent; }
   };
 
@@ -24,6 +25,7 @@ struct Columns {
 
   Column start, end, duration, low, high;
   std::size_t channel, selection, view, rate;
+  std::size_t time_format;  ///< Audition's, which names the unit of each row's times.
   int first_channel = 1;
   bool has_points = false;  ///< Rows are instants, and need no end.
   /// Those with a usual name for the text, the likeliest first.

@@ -21,6 +21,9 @@ struct LabelReading {
   double rate_hz = 0;  ///< For a table that counts in samples.
   /// The recording's, for Hopscope's own files and for markers.
   std::optional<TimeBase> time_base = std::nullopt;
+  double duration_s = 0;  ///< The recording's, if known. It tells seconds from other units that a table does not name.
+  /// Which of the table's files the recording is, where its own name does not tell.
+  std::string recording_name = {};
 };
 
 /// A table whose columns the user must name.
@@ -38,6 +41,9 @@ LabelSet parse_labels(std::string_view bytes, const std::string& file_name, Warn
                       const LabelReading& reading = {});
 /// Also takes a recording, and gives its markers.
 LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, const LabelReading& reading = {});
+
+/// Throws UsageError where labels of so many files are to be written in a format that has no place for a file.
+void check_holds_files(LabelFormat format, std::size_t files);
 
 /// Raven needs a number for an open side, and gets 0 or `nyquist_hz` where that is known.
 std::string format_labels(const LabelSet& set, LabelFormat format, std::optional<double> nyquist_hz,

@@ -9,11 +9,13 @@
 #include "engine/base/file.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/columns.hpp"
+#include "engine/labels/elan.hpp"
 #include "engine/labels/label_file.hpp"
 #include "engine/labels/table_reader.hpp"
 #include "engine/labels/textgrid.hpp"
+#include "engine/labels/time_unit.hpp"
 #include "engine/labels/true_labels.hpp"
-#include "engine/settings/notes.hpp"
+#include "engine/timeline/opening.hpp"
 
 namespace hopscope {
 namespace {
@@ -107,7 +109,7 @@ bool may_hold_values(const RowReader& rows) {
     const auto end = to_number(row.cell(1));
     const auto third = to_number(row.cell(2));
     if (!start || !end || !third) return false;
-    has_fraction = has_fraction || *third != std::floor(*third);
+    has_fraction = has_fraction || *third != std::floor(*third) || *end < *start;
     return std::exchange(last_end, *end) > *start || *end < *start;
   };
   return rows.separator() == ',' && all_rows(rows, suits) && has_fraction;
@@ -118,7 +120,29 @@ class TableFinder {
   TableFinder(std::string_view text, const std::string& file_name, const LabelReading& reading, Warnings& warnings)
       : text_(text), file_name_(file_name), reading_(reading), warnings_(warnings) {}
 
+  LabelSet read() const {
+    const FoundTable table = find();
+    LabelSet set = read_rows(table, file_name_, reading_);
+    if (table.header && is_elan_header(*table.header)) return with_elan_tiers(set);
+
+    const auto units_per_s = unnamed_units_per_s(set, table, file_name_, reading_);
+    if (!units_per_s)
+      ask(table.rows, table.repeated,
+          "its times are too large for seconds, and it does not say whether they are milliseconds or samples");
+    for (Label& label : set.labels) {
+      label.start_s /= *units_per_s;
+      label.end_s /= *units_per_s;
+    }
+    return set;
+  }
+
+ private:
   FoundTable find() const {
+    RowReader tabbed(text_, '\t');
+    if (const auto header = reading_.column_names.empty() ? header_of_elan_export(tabbed) : std::nullopt) {
+      for (RowReader ahead = tabbed; ahead.next()->line < header->line;) tabbed = ahead;
+      return {.rows = tabbed, .header = header};
+    }
     const auto starts_table = [](const Row& row) { return is_header(row) || is_audacity_row(row); };
     auto place = find_row(text_, starts_table, reading_.stop);
     if (place && is_header(place->row)) return under_header(place->after, place->row);
@@ -139,7 +163,6 @@ class TableFinder {
     return without_header(*place);
   }
 
- private:
   void warn_of_title(const RowReader& rows, int first_line) const {
     if (RowReader(text_, rows.separator()).next()->line != first_line)
       warnings_.push_back(fmt::format("The text above line {} of '{}' was taken for a title.", first_line, file_name_));
@@ -174,7 +197,7 @@ class TableFinder {
               named.cells.size() > most_named ? ", …" : "",
               columns.start.exists() ? "end time, such as 'End Time (s)'" : "start time, such as 'Begin Time (s)'"));
     }
-    warn_of_title(rows, header.line);
+    if (!is_elan_header(header)) warn_of_title(rows, header.line);
     return {.rows = rows, .header = named, .repeated = header.cells};
   }
 
@@ -194,21 +217,7 @@ class TableFinder {
           "it has no header, and its columns are ambiguous: start, end and text, or time, value and duration");
 
     warn_of_title(rows, place.row.line);
-    return {.rows = is_from_audacity(rows) ? rows.without_quoting() : rows, .time_unit_s = time_unit_s(rows)};
-  }
-
-  /// HTK's label files count in steps of 100 ns.
-  double time_unit_s(const RowReader& rows) const {
-    constexpr double htk_unit_s = 1e-7;
-    constexpr double least_htk_end = 1e5;
-    double last_end = 0;
-    const auto is_whole = [&](const Row& row) {
-      last_end = to_number(row.cell(1)).value_or(0);
-      return (row.cells[0] + std::string(row.cell(1))).find_first_not_of("0123456789") == std::string::npos;
-    };
-    if (!to_lower(file_name_).ends_with(".lab") || !all_rows(rows, is_whole) || last_end < least_htk_end) return 1;
-    warnings_.push_back(fmt::format("The times in '{}' were taken for HTK's steps of 100 ns.", file_name_));
-    return htk_unit_s;
+    return {.rows = is_from_audacity(rows) ? rows.without_quoting() : rows};
   }
 
   std::string_view text_;
@@ -235,13 +244,13 @@ LabelSet parse_utf8(std::string_view text, const std::string& file_name, Warning
     return (reading.time_base ? on_time_base(file, *reading.time_base) : file).list->to_set();
   }
   if (is_textgrid(text)) return parse_textgrid(text, file_name);
+  if (is_eaf(text)) return parse_eaf(text, file_name);
   if (text.starts_with("PK\3\4"))
     throw FileError("read", file_name, "it is a workbook; save it as CSV or tab-separated text");
   if (text.find('\0') != std::string::npos) throw FileError("read", file_name, "it is not a text file of labels");
 
   const auto tabbed = with_tabs_for_spaces(text);
-  return read_rows(TableFinder(tabbed ? std::string_view(*tabbed) : text, file_name, reading, warnings).find(),
-                   file_name, reading, warnings);
+  return TableFinder(tabbed ? std::string_view(*tabbed) : text, file_name, reading, warnings).read();
 }
 
 }  // namespace
@@ -256,7 +265,7 @@ LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, cons
   const File file = File::open(path);
   const std::string head = file.read_text(0, head_bytes);
   if (is_recording(path, head)) {
-    const FileInfo info = open_with_notes({path}, reading.stop).info;
+    const FileInfo info = open_any({path}, reading.stop).info;
     if (info.markers.empty()) warnings.push_back(fmt::format("'{}' holds no markers.", file.name()));
     return marker_labels(info.markers, reading.time_base.value_or(info.time_base));
   }

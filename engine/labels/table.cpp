@@ -130,7 +130,12 @@ std::string quote(std::string_view text, char separator) {
 }
 
 std::string guard_formula(std::string_view text) {
-  return std::string(looks_like_formula(text) && !to_number(text) ? "'" : "").append(text);
+  // A number, or a zone such as +02:00, calls nothing.
+  const auto is_zone = [&] {
+    return text.size() == 6 && text[3] == ':' && text.find_first_not_of("0123456789:", 1) == std::string_view::npos &&
+           text.find_first_of("+-") == 0;
+  };
+  return std::string(looks_like_formula(text) && !to_number(text) && !is_zone() ? "'" : "").append(text);
 }
 
 std::string unguard_formula(std::string_view text) {

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "engine/audio/folder.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/columns.hpp"
-#include "engine/labels/recording_rows.hpp"
+#include "engine/labels/file_columns.hpp"
 
 namespace hopscope {
 namespace {
@@ -31,19 +33,36 @@ std::optional<double> read_clock(std::string_view cell) {
   return seconds;
 }
 
+/// "01:02:30" or "00:01:02;15", whose last part counts frames of video.
+std::optional<double> read_timecode(std::string_view cell, double frames_per_s, bool drops_frames) {
+  const std::size_t last_mark = cell.find_last_of(":;");
+  std::string clock(cell.substr(0, last_mark));
+  std::ranges::replace(clock, ';', ':');
+  const auto whole_s = read_clock(clock);
+  const auto frames = to_number(cell.substr(last_mark + 1));
+  if (!whole_s || !frames || *frames < 0 || *frames >= frames_per_s) return std::nullopt;
+
+  // At 29.97 and the like, a timecode's second has a whole number of frames and so lasts a little longer. Dropping two
+  // numbers in nine minutes of ten makes up for that.
+  const double counted_per_s = std::round(frames_per_s);
+  const double minutes = std::floor(*whole_s / 60);
+  const double dropped = drops_frames ? counted_per_s / 15 * (minutes - std::floor(minutes / 10)) : 0;
+  const double true_per_s = counted_per_s == frames_per_s ? frames_per_s : counted_per_s / 1.001;
+  return (*whole_s * counted_per_s + *frames - dropped) / true_per_s;
+}
+
 /// Reads the rows twice: once to see how numbers are written and what the columns hold, and once for the labels.
 class TableReader {
  public:
-  TableReader(std::string file_name, const FoundTable& table, const LabelReading& reading, Warnings& warnings)
+  TableReader(std::string file_name, const FoundTable& table, const LabelReading& reading)
       : file_name_(std::move(file_name)),
         rows_(table.rows),
         reading_(reading),
         header_(table.header),
         repeated_(table.repeated),
-        numbers_(table.rows.separator()),
-        warnings_(warnings) {}
+        numbers_(table.rows.separator()) {}
 
-  LabelSet read_audacity(double unit_s) {
+  LabelSet read_audacity() {
     std::int64_t count = 0;
     for_each_row([&](const Row& row) {
       const bool has_frequencies = row.cell(0) == "\\";
@@ -60,7 +79,7 @@ class TableReader {
         set_band(row, {1}, {2}, set.labels.back());
         return;
       }
-      Label label{seconds(row, {0, unit_s}, "start"), seconds(row, {1, unit_s}, "end")};
+      Label label{seconds(row, {0}, "start"), seconds(row, {1}, "end")};
       for (std::size_t index = 2; index < row.cells.size(); ++index) {
         label.text += (index > 2 ? std::string(1, rows_.separator()) : "") + row.cells[index];
       }
@@ -74,6 +93,7 @@ class TableReader {
   LabelSet read_table() {
     const Columns columns(*header_);
     rate_column_ = columns.rate;
+    time_format_column_ = columns.time_format;
     const std::int64_t count = survey(columns);
 
     const auto names = column_names(*header_);
@@ -89,22 +109,35 @@ class TableReader {
     }
 
     set.labels.reserve(count);
-    std::map<std::tuple<std::int64_t, double, double>, std::size_t> selections;
+    const FileColumns files(set);
+    std::map<std::tuple<std::int64_t, double, double, int, std::string>, Selection> selections;
     for_each_row([&](const Row& row) {
       Label label = read_row(row, columns, names, text);
-      const std::size_t last = set.labels.size();
-      const std::tuple key{label.selection, label.start_s, label.end_s};
-      const std::size_t position = label.selection == 0 ? last : selections.try_emplace(key, last).first->second;
-      if (position == last) {
-        set.labels.push_back(std::move(label));
+      const std::string view(row.cell(columns.view));
+      if (label.selection == 0 || view.empty()) return set.labels.push_back(std::move(label));
+
+      // Joined tables repeat their numbers, but one selection has each view only once, and only one text.
+      Selection& known = selections[{label.selection, label.start_s, label.end_s, label.channel, files.path_of(label)}];
+      const auto agrees = [&](const Label& other) {
+        return label.text.empty() || other.text.empty() || label.text == other.text;
+      };
+      if (!known.views.empty() && known.views.insert(view).second && agrees(set.labels[known.position])) {
+        merge(std::move(label), to_lower(view).starts_with("spectrogram"), set.labels[known.position]);
       } else {
-        merge(std::move(label), to_lower(row.cell(columns.view)).starts_with("spectrogram"), set.labels[position]);
+        known = {set.labels.size(), {view}};
+        set.labels.push_back(std::move(label));
       }
     });
     return set;
   }
 
  private:
+  /// A label that Raven may list again.
+  struct Selection {
+    std::size_t position = 0;
+    std::set<std::string> views;
+  };
+
   struct ColumnContent {
     bool any = false;
     bool words = false;
@@ -130,7 +163,8 @@ class TableReader {
       for (std::size_t index = 0; index < std::min(contents_.size(), row.cells.size()); ++index) {
         ColumnContent& content = contents_[index];
         if (row.cells[index].empty() || content.words || columns.has(index)) continue;
-        content = {.any = true, .words = !table::Numbers::is_numeric(row.cells[index])};
+        content = {.any = true,
+                   .words = !table::Numbers::is_numeric(row.cells[index]) && !has_recording_name(row.cells[index])};
       }
     });
     return count;
@@ -158,6 +192,8 @@ class TableReader {
   }
 
   double seconds(const Row& row, Columns::Column column, const char* what) const {
+    const std::string format = to_lower(row.cell(time_format_column_));
+    if (!format.empty() && format != "decimal") return seconds_in_format(row, column.index, format, what);
     if (const auto clock_s = read_clock(row.cell(column.index))) return *clock_s;
     const double value = number(row, column.index, what);
     // Dividing gives 1.1 for 1100 ms, where multiplying would be off in the last digit.
@@ -167,6 +203,20 @@ class TableReader {
     if (rate_hz <= 0)
       throw UsageError({fmt::format("'{}' counts in samples, so it needs ", file_name_), Setting{"rate"}, "."});
     return value / rate_hz;
+  }
+
+  /// "75 fps", "29.97 fps drop" or "44100 hz".
+  double seconds_in_format(const Row& row, std::size_t index, const std::string& format, const char* what) const {
+    const double per_s = to_number(format.substr(0, format.find_first_not_of("0123456789."))).value_or(0);
+    if (per_s > 0 && format.ends_with("hz")) return number(row, index, what) / per_s;
+    if (per_s <= 0 || format.find("fps") == std::string::npos)
+      fail(row, fmt::format("the time format '{}' cannot be read; export the times as decimal or as samples",
+                            row.cell(time_format_column_)));
+
+    const bool drops_frames = format.find("drop") != std::string::npos && format.find("non") == std::string::npos;
+    const auto time_s = read_timecode(row.cell(index), per_s, drops_frames);
+    if (!time_s) fail(row, fmt::format("the {} '{}' is no time at {}", what, row.cell(index).substr(0, 40), format));
+    return *time_s;
   }
 
   void check_times(const Row& row, const Label& label) const {
@@ -253,14 +303,11 @@ class TableReader {
   }
 
   /// Raven lists a selection once for each view, and only a spectrogram view is sure to have its frequencies.
-  void merge(Label other, bool from_spectrogram, Label& label) {
+  static void merge(Label other, bool from_spectrogram, Label& label) {
     if (from_spectrogram || !label.high_hz)
       std::tie(label.low_hz, label.high_hz) = std::tie(other.low_hz, other.high_hz);
     if (label.text.empty()) label.text = other.text;
-    if (!other.text.empty() && other.text != label.text) {
-      warnings_.push_back(fmt::format("Selection {} has two texts; '{}' was kept and '{}' was not.", label.selection,
-                                      label.text, other.text));
-    }
+
     label.extra.merge(other.extra);
   }
 
@@ -270,19 +317,18 @@ class TableReader {
   std::optional<Row> header_;
   std::vector<std::string> repeated_;
   std::size_t rate_column_ = absent;
+  std::size_t time_format_column_ = absent;
   std::vector<ColumnContent> contents_;
   table::Numbers numbers_;
-  Warnings& warnings_;
 };
 
 }  // namespace
 
 bool looks_like_time(std::string_view cell) { return table::Numbers::is_numeric(cell) || read_clock(cell); }
 
-LabelSet read_rows(const FoundTable& table, const std::string& file_name, const LabelReading& reading,
-                   Warnings& warnings) {
-  TableReader reader(file_name, table, reading, warnings);
-  return table.header ? reader.read_table() : reader.read_audacity(table.time_unit_s);
+LabelSet read_rows(const FoundTable& table, const std::string& file_name, const LabelReading& reading) {
+  TableReader reader(file_name, table, reading);
+  return table.header ? reader.read_table() : reader.read_audacity();
 }
 
 }  // namespace hopscope

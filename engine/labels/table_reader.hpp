@@ -7,15 +7,14 @@
 namespace hopscope {
 
 struct FoundTable {
-  table::RowReader rows;                   ///< At the first row of labels.
-  std::optional<table::Row> header;        ///< Without one, the rows are Audacity's.
-  double time_unit_s = 1;                  ///< For those.
+  table::RowReader rows;             ///< At the first row of labels.
+  std::optional<table::Row> header;  ///< Without one, the rows are Audacity's.
+
   std::vector<std::string> repeated = {};  ///< The header as the file has it, which joined tables repeat.
 };
 
 /// Throws FileError naming the file, the line and the cause; or Cancelled.
-LabelSet read_rows(const FoundTable& table, const std::string& file_name, const LabelReading& reading,
-                   Warnings& warnings);
+LabelSet read_rows(const FoundTable& table, const std::string& file_name, const LabelReading& reading);
 
 /// A number, or a time such as 1:30.5.
 bool looks_like_time(std::string_view cell);

@@ -81,6 +81,13 @@ void write_raven(const LabelSet& set, std::optional<double> nyquist_hz, Writer& 
 
 }  // namespace
 
+void check_holds_files(LabelFormat format, std::size_t files) {
+  if (files <= 1 || format == LabelFormat::csv || format == LabelFormat::raven) return;
+  throw UsageError(fmt::format(
+      "The {} format cannot say which of {} files a label is in; use csv or raven, or take one file at a time.",
+      name_of(format), files));
+}
+
 std::string format_labels(const LabelSet& set, LabelFormat format, std::optional<double> nyquist_hz,
                           Warnings& warnings) {
   if (format == LabelFormat::textgrid) return format_textgrid(set, warnings);

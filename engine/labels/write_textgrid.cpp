@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <queue>
 
 #include "engine/labels/textgrid.hpp"
 #include "engine/labels/tiers.hpp"
@@ -19,6 +21,28 @@ std::string in_quotes(std::string_view text) {
   return result + '"';
 }
 
+/// Which of several tiers of one kind have room, for labels that come in order of their start.
+class FreeTiers {
+ public:
+  void add(std::size_t tier, double busy_until_s) { busy_.emplace(busy_until_s, tier); }
+
+  /// Takes the first that has room. A point needs a time of its own, while intervals may touch.
+  std::optional<std::size_t> take(double start_s, bool is_point) {
+    for (; !busy_.empty() && (is_point ? busy_.top().first < start_s : busy_.top().first <= start_s); busy_.pop())
+      free_.push(busy_.top().second);
+    if (free_.empty()) return std::nullopt;
+    const std::size_t tier = free_.top();
+    free_.pop();
+    return tier;
+  }
+
+ private:
+  template <class Value>
+  using LeastFirst = std::priority_queue<Value, std::vector<Value>, std::greater<>>;
+  LeastFirst<std::pair<double, std::size_t>> busy_;
+  LeastFirst<std::size_t> free_;
+};
+
 /// A label that its tier has no place for goes to a further one.
 std::vector<FilledTier> filled_tiers(const LabelSet& set, Warnings& warnings) {
   std::vector<const Label*> in_order;
@@ -26,24 +50,28 @@ std::vector<FilledTier> filled_tiers(const LabelSet& set, Warnings& warnings) {
   std::ranges::stable_sort(in_order, {}, &Label::start_s);
 
   std::vector<FilledTier> filled;
-  for (const Tier& tier : tiers_of(LabelList::of(set))) filled.push_back({tier});
+  std::map<std::pair<std::string, bool>, FreeTiers> free_by_kind;  // By key, and whether they hold points.
+  std::map<std::string, int> tiers_with_key;
+  for (const Tier& tier : tiers_of(LabelList::of(set))) {
+    free_by_kind[{tier.key, tier.has_points}].add(filled.size(), -HUGE_VAL);
+    ++tiers_with_key[tier.key];
+    filled.push_back({tier});
+  }
+
   int further = 0;
   for (const Label* label : in_order) {
     const bool is_point = label->end_s == label->start_s;
     const std::string key(tier_key_of(*label));
-    const auto has_place = [&](const FilledTier& one) {
-      return one.tier.key == key && one.tier.has_points == is_point &&
-             (one.labels.empty() ||
-              (is_point ? one.labels.back()->end_s < label->start_s : one.labels.back()->end_s <= label->start_s));
-    };
-    auto home = std::ranges::find_if(filled, has_place);
-    if (home == filled.end()) {
-      const auto alike = std::ranges::count_if(filled, [&](const FilledTier& one) { return one.tier.key == key; });
-      further += alike > 0 ? 1 : 0;
-      const std::string name = (key.empty() ? "labels" : key) + (alike > 0 ? fmt::format("-{}", alike + 1) : "");
-      home = filled.insert(filled.end(), {{.key = key, .name = name, .has_points = is_point}});
+    FreeTiers& free = free_by_kind[{key, is_point}];
+    const std::size_t home = free.take(label->start_s, is_point).value_or(filled.size());
+    if (home == filled.size()) {
+      const int number = ++tiers_with_key[key];
+      further += number > 1 ? 1 : 0;
+      const std::string name = (key.empty() ? "labels" : key) + (number > 1 ? fmt::format("-{}", number) : "");
+      filled.push_back({{.key = key, .name = name, .has_points = is_point}});
     }
-    home->labels.push_back(label);
+    filled[home].labels.push_back(label);
+    free.add(home, label->end_s);
   }
   if (further > 0)
     warnings.push_back(fmt::format("Labels that overlap, or points among intervals, went to {} further tier{}.",

@@ -102,7 +102,7 @@ inline void check_label_text(std::string_view text) {
   try {
     const LabelSet set = parse_labels(text, "labels.lab", warnings, {.rate_hz = 48000});
     for (const Label& label : set.labels) require(label.end_s >= label.start_s, "labels run forwards");
-    for_recording(set, "/north/a.wav", warnings);
+    for_recording(set, "table.csv", "/north/a.wav", warnings);
   } catch (const UsageError&) {
     return;
   } catch (const FileError&) {

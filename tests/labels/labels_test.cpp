@@ -42,10 +42,10 @@ TEST(Labels, RavenRowsMergeAndUnknownColumnsSurvive) {
             (Label{1.5, 2.25, 495.3, 3402.7, "pré", 1, 1, {{"Begin File", "a.wav"}, {"File Offset (s)", "1.5"}}}));
   EXPECT_EQ(parse(format(set, LabelFormat::raven)), set);
   Warnings warnings;
-  const LabelSet second = for_recording(set, "B.flac", warnings);
+  const LabelSet second = for_recording(set, "table.csv", "B.flac", warnings);
   EXPECT_EQ(second.labels.at(0).box(0), (Box{1.125, 2, 100, 200}));
   EXPECT_THAT(warnings.at(0), HasSubstr("1 of the table's labels belong to other files"));
-  EXPECT_THAT(for_recording(set, "c.wav", warnings).labels, testing::IsEmpty());
+  EXPECT_THAT(for_recording(set, "table.csv", "c.wav", warnings).labels, testing::IsEmpty());
 }
 
 TEST(Labels, ATableFromASpreadsheetReadsLikeTheCleanOne) {
@@ -102,10 +102,10 @@ TEST(Labels, FoldersTellRecordingsOfOneNameApart) {
   const LabelSet set = parse(
       "start,end,label,filepath\n1,2,n,D:\\s\\north\\a.wav\n1,2,s,D:\\s\\south\\a.wav\n1,2,b,D:\\s\\south\\b.wav");
   Warnings warnings;
-  EXPECT_EQ(for_recording(set, "/mnt/South/a.flac", warnings).labels.at(0).text, "s");
-  EXPECT_EQ(for_recording(set, "/tmp/b.wav", warnings).labels.at(0).text, "b");
-  EXPECT_THAT(for_recording(set, "/mnt/north/b.wav", warnings).labels, testing::IsEmpty());
-  EXPECT_THAT(message_of<FileError>([&] { for_recording(set, "/tmp/a.wav", warnings); }),
+  EXPECT_EQ(for_recording(set, "table.csv", "/mnt/South/a.flac", warnings).labels.at(0).text, "s");
+  EXPECT_EQ(for_recording(set, "table.csv", "/tmp/b.wav", warnings).labels.at(0).text, "b");
+  EXPECT_THAT(for_recording(set, "table.csv", "/mnt/north/b.wav", warnings).labels, testing::IsEmpty());
+  EXPECT_THAT(message_of<FileError>([&] { for_recording(set, "table.csv", "/tmp/a.wav", warnings); }),
               HasSubstr("several files named like"));
 }
 
