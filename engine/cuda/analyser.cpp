@@ -87,7 +87,12 @@ void Analyser::reassign_columns(Run& run) {
   const Reassignment& plan = *run.job.reassignment;
   const auto pitch = static_cast<int>(ceil_div(plan.rows, 32) * 32);
   const std::int64_t cell_bytes = pitch * std::int64_t{sizeof(float)};
-  const Range cells = plan.cells(run.columns);
+  const Range all_cells = plan.cells(run.columns);
+  const Range cells = plan.reached_cells(run.columns, run.job.frames.count);
+  if (cells != all_cells) {
+    check(cudaMemsetAsync(run.target.columns, 0, run.columns.size() * plan.rows * sizeof(float), stream_.get()),
+          "clear columns");
+  }
   const auto piece_cells = std::min({cells.size(), most_cell_bytes / cell_bytes, most_located});
   const auto launch_frames = std::min(run.most_frames, most_located);
   CellTarget target{.plan = plan,
@@ -105,8 +110,8 @@ void Analyser::reassign_columns(Run& run) {
       locate_cells(part, target, stream_);
       run.path.reassign(source_for(run, part), part, target);
     }
-    const auto skipped = (first - cells.begin) / plan.cells_per_column;
-    const auto reached = ceil_div(target.cells.end - cells.begin, plan.cells_per_column);
+    const auto skipped = (first - all_cells.begin) / plan.cells_per_column;
+    const auto reached = ceil_div(target.cells.end - all_cells.begin, plan.cells_per_column);
     pool_cells(target, {run.columns.begin + skipped, run.columns.begin + reached}, advanced(run.target, skipped),
                stream_);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -119,5 +120,8 @@ class Backend {
   /// Throws BackendError, with the reason, where the current GL context cannot share textures with this back end.
   virtual std::unique_ptr<TextureLink> link_texture(unsigned texture) = 0;
 };
+
+/// Runs work on a back end. Where a GPU fails, it runs the work again on the CPU, so the work must allow for that.
+using OnBackend = std::function<void(const std::function<void(Backend&)>& work)>;
 
 }  // namespace hopscope

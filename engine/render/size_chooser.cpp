@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/base/errors.hpp"
+#include "engine/render/stretches.hpp"
 
 namespace hopscope {
 namespace {
@@ -168,8 +169,9 @@ void SizeChooser::measure(Backend& backend, int size, Range cells, const std::st
     auto spans = spans_around(run, column_cells, column_count);
     const Range columns{spans.front().begin, spans.back().end};
     for (Range& span : spans) span = {span.begin - columns.begin, span.end - columns.begin};
-    const auto buffer = backend.allocate(columns.size() * job.values, Backend::Contents::undefined);
-    times += backend.analyse(job, columns, *buffer, 0, stop);
+    const auto buffer = backend.allocate(columns.size() * job.values,
+                                         job.gaps->empty() ? Backend::Contents::undefined : Backend::Contents::zeros);
+    times += analyse_recorded(backend, job, columns, *buffer, 0, stop);
     times.frames += columns.size() * frames;
 
     const std::vector<CellSums> sums = backend.sum_cells({job.values, spans, bins}, *buffer);

@@ -6,6 +6,7 @@
 #include "engine/base/parallel.hpp"
 #include "engine/render/layers.hpp"
 #include "engine/render/stretches.hpp"
+#include "engine/render/work_limit.hpp"
 
 namespace hopscope {
 namespace {
@@ -127,6 +128,8 @@ double ScanPlan::estimate_ms(const Backend& backend, Range samples) const {
 
 void scan(Backend& backend, const ScanPlan& plan, Range samples, const BatchConsumer& consume,
           const MatchListener& found, const std::stop_token& stop, const Progress& progress) {
+  check_scan(plan.signal, samples, plan.analysis);
+
   // A batch on the CPU should fit the cache. One on the GPU should fill it, and not keep a picture waiting.
   const std::int64_t batch_floats = backend.is_gpu() ? 12 << 20 : 2 << 20;
   const std::int64_t batch_samples = backend.is_gpu() ? 1 << 27 : 1 << 24;

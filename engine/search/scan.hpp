@@ -11,6 +11,7 @@ struct Match {
   Box box;
   float score = 0;
   int example = 0;  ///< Which of a search's examples it is like.
+  Channel channel = {};
 
   bool operator==(const Match&) const = default;
 };

@@ -81,6 +81,18 @@ void Engine::run(const std::function<void(const std::shared_ptr<Backend>&)>& wor
   }
 }
 
+OnBackend Engine::runner() {
+  return [this](const std::function<void(Backend&)>& work) {
+    run([&](const std::shared_ptr<Backend>& backend) { work(*backend); });
+  };
+}
+
+OnBackend Engine::runner_for(double cpu_ms) {
+  const std::shared_ptr<Backend> backend = for_work(cpu_ms);
+  if (choice_ != BackendChoice::cuda) return runner();
+  return [backend](const std::function<void(Backend&)>& work) { work(*backend); };
+}
+
 void Engine::report_gpu_failure(const std::string& reason) {
   std::shared_ptr<Backend> failed;  // Released after the lock, since that may wait for the device.
   {

@@ -44,6 +44,11 @@ class Engine {
 
   /// Calls work(best()), and again on the CPU if the GPU fails. A GPU that was only short of memory stays in use.
   void run(const std::function<void(const std::shared_ptr<Backend>&)>& work);
+  /// That as a value, for work that needs only a reference.
+  OnBackend runner();
+  /// The same after for_work, for a command. Whoever has chosen `cuda` hears of its failure instead.
+  OnBackend runner_for(double cpu_ms);
+
   void report_gpu_failure(const std::string& reason);
 
  private:

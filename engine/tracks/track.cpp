@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/base/limits.hpp"
+#include "engine/render/work_limit.hpp"
 
 namespace hopscope {
 
@@ -51,6 +52,22 @@ std::vector<std::string> TrackRequest::columns() const {
     for (int number = 1; number <= formant_count; ++number) names.push_back(fmt::format("{}{}_hz", letter, number));
   }
   return names;
+}
+
+void TrackRequest::check_work(Range frames) const {
+  constexpr double usual_window_s = 0.064;
+  const double rate_hz = signal.rate_hz();
+  double window_samples = usual_window_s * rate_hz;
+  if (kind == TrackKind::pitch) window_samples = 6 * rate_hz / settings.pitch_low_hz;  // Three periods, padded.
+  if (kind == TrackKind::peak) window_samples = analysis.size;
+
+  // Frames come one at a time and in double precision. A step finer than the usual one counts at what that costs.
+  constexpr double cost_against_a_picture = 16;
+  if (settings.step_s < TrackSettings().step_s) window_samples *= cost_against_a_picture;
+
+  const Range samples{std::llround(time_of(frames.begin) * rate_hz), std::llround(time_of(frames.end) * rate_hz)};
+  check_scan(signal, samples, (window_samples + limits::work_samples_per_row) / (settings.step_s * rate_hz),
+             Setting{"step"});
 }
 
 Range TrackRequest::frames_between(double from_s, double to_s) const {

@@ -19,6 +19,9 @@ struct TrackRequest {
   std::vector<std::string> columns() const;
   /// How many of the first values are drawn and summed up.
   int main_columns() const { return kind == TrackKind::formants ? formant_count : 1; }
+  /// Throws UsageError where so many frames are past the limit on work.
+  void check_work(Range frames) const;
+
   double time_of(std::int64_t frame) const { return static_cast<double>(frame) * settings.step_s; }
   /// Those from one time to another, both included, that lie in the signal.
   Range frames_between(double from_s, double to_s) const;

@@ -102,6 +102,7 @@ void Tracker::visit(Range frames, const std::function<void(const TrackBlock&)>& 
 void Tracker::visit_waves(Range frames, const std::function<void(std::span<const SharedBlock>)>& each,
                           const std::stop_token& stop, const Progress& progress) {
   if (frames.empty()) return;
+  request_.check_work(frames);
   const Signal& signal = request_.signal;
   const auto sample_of = [&](std::int64_t frame) { return std::llround(request_.time_of(frame) * signal.rate_hz()); };
   std::vector<std::int64_t> wave;

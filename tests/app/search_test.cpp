@@ -56,6 +56,26 @@ TEST_F(SearchCommands, ABadFileIsReportedAndTheRestAreSearched) {
   EXPECT_EQ(csv_rows(scratch.read("hits.csv")).size(), 2);
 }
 
+TEST_F(SearchCommands, EveryChannelIsSearchedAndOneSoundIsOneHit) {
+  Soundscape left(4, 16000, 3);
+  Soundscape right(4, 16000, 4);
+  left.add({.start_s = 1});
+  right.add({.start_s = 1, .amplitude = 0.02});
+  right.add({.start_s = 3});
+  std::vector<float> both;
+  for (std::size_t n = 0; n < left.samples.size(); ++n) both.insert(both.end(), {left.samples[n], right.samples[n]});
+  scratch.write("stereo.wav", wav16(both, 16000, 2));
+
+  for (const std::string& line : {"hopscope find stereo.wav" + like,
+                                  std::string("hopscope detect stereo.wav --freq 2k:6k --length 0.1:0.3 --snr 4")}) {
+    std::map<long, std::string> channels;
+    const auto rows = hits(line);
+    for (const auto& row : rows) channels[std::lround(std::stod(row.at("start_s")))] = row.at("channel");
+    EXPECT_EQ(rows.size(), 2) << line;
+    EXPECT_THAT(channels, testing::ElementsAre(testing::Pair(1, "1"), testing::Pair(3, "2"))) << line;
+  }
+}
+
 TEST_F(SearchCommands, EventsComeInOrderOfTime) {
   auto rows = hits("hopscope detect site --freq 2k:6k --length 0.1:0.3 --snr 6");
   ASSERT_EQ(rows.size(), 3);
