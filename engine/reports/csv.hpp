@@ -9,6 +9,11 @@ class CsvText {
  public:
   /// Quoted where need be, and never a formula.
   CsvText& text(std::string_view cell);
+  /// Quicker, for our own words, which need neither.
+  CsvText& plain(std::string_view cell) {
+    text_.append(cell) += ',';
+    return *this;
+  }
   /// Empty for NaN.
   CsvText& number(double value, int decimals);
   void end_row();

@@ -44,9 +44,9 @@ constexpr auto fields = std::to_array<FigureField>({
 
 }  // namespace
 
-double FigureField::of(const SoundFigures& figures, const SharedCalibration& calibration, double file_start_s) const {
+double FigureField::of(const SoundFigures& figures, double file_start_s) const {
   const double value = raw(figures);
-  if (kind == Kind::level && value > floor_db) return value + offset_db_of(calibration);
+  if (kind == Kind::level && value > floor_db) return value + offset_db_of(figures.calibration);
   return kind == Kind::moment ? value - file_start_s : value;
 }
 

@@ -21,10 +21,8 @@ struct FigureField {
   double (*raw)(const SoundFigures& figures);
 
   /// NaN where it has no value.
-  double of(const SoundFigures& figures, const SharedCalibration& calibration, double file_start_s = 0) const;
-  const char* unit_under(const SharedCalibration& calibration) const {
-    return kind == Kind::level ? level_unit_of(calibration) : unit;
-  }
+  double of(const SoundFigures& figures, double file_start_s = 0) const;
+  const char* unit_under(const char* level_unit) const { return kind == Kind::level ? level_unit : unit; }
   bool is_count() const { return kind == Kind::other && *unit == '\0'; }
   int decimals() const { return kind == Kind::moment || kind == Kind::seconds ? 6 : (is_count() ? 0 : 3); }
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/labels/recording_rows.hpp"
 #include "engine/reports/csv.hpp"
 
 namespace hopscope {
@@ -13,16 +14,15 @@ constexpr std::size_t usual_slack = 10'000;
 
 }  // namespace
 
-void HitTable::add(const Input& input, Channel channel, std::span<const Match> matches,
-                   const std::vector<std::string>& names) {
+void HitTable::add(const Input& input, std::span<const Match> matches, const std::vector<std::string>& names) {
   for (Match match : matches) {
-    FilePlace place = file_at(input, match.box.start_s);
-    const bool is_same_file = !rows_.empty() && *rows_.back().file == place.file;
-    auto file = is_same_file ? rows_.back().file : std::make_shared<const std::string>(std::move(place.file));
-    std::string start_time = moment_text(input, match.box.start_s);
-    match.box.start_s = std::max(0.0, match.box.start_s - place.start_s);
-    match.box.end_s -= place.start_s;
-    rows_.push_back({match, std::move(file), channel.number(), names.at(match.example), std::move(start_time)});
+    const double start_s = match.box.start_s;
+    FilePlace own_place = file_at(input, start_s);
+    const bool is_same_file = !rows_.empty() && rows_.back().place->file == own_place.file;
+    const auto place = is_same_file ? rows_.back().place : std::make_shared<const FilePlace>(std::move(own_place));
+    match.box.start_s = std::max(0.0, start_s - place->start_s);
+    match.box.end_s -= place->start_s;
+    rows_.push_back({match, place, names.at(match.example), moment_text(input, start_s), zone_text(input, start_s)});
   }
   keep_best(usual_slack);
 }
@@ -43,30 +43,47 @@ std::string HitTable::text(Order order, LabelFormat format, Warnings& warnings) 
   if (order == Order::best_first)
     std::ranges::stable_sort(rows_, std::greater(), [](const Row& row) { return row.match.score; });
 
-  if (format == LabelFormat::csv) {
-    CsvText csv;
-    for (const auto& [match, file, channel, name, start_time] : rows_) {
-      const Box& box = match.box;
-      csv.text(*file).number(box.start_s, 6).number(box.end_s, 6).number(box.low_hz, 3).number(box.high_hz, 3);
-      csv.number(channel, 0).text(name).number(match.score, 5).text(start_time).end_row();
-    }
-    return "file,start_s,end_s,low_hz,high_hz,channel,label,score,start_time\n" + csv.take();
-  }
+  if (format == LabelFormat::csv) return csv();
 
-  LabelSet set{.extra_columns = {"file", "score", "start_time"}};
-  for (const auto& [match, file, channel, name, start_time] : rows_) {
-    const auto rounded = [](double value) { return std::round(value * 1e6) / 1e6; };
+  FileDurations durations_s;
+  for (const Row& row : rows_) durations_s.try_emplace(row.place->file, row.place->duration_s);
+  if (format == LabelFormat::raven)
+    return format_labels(with_raven_places(labels(), durations_s), format, std::nullopt, warnings);
+  check_holds_files(format, durations_s.size());
+  return format_labels(labels(), format, std::nullopt, warnings);
+}
+
+std::string HitTable::csv() const {
+  CsvText csv;
+  for (const auto& [match, place, name, start_time, utc_offset] : rows_) {
     const Box& box = match.box;
-    set.labels.push_back(
-        {.start_s = rounded(box.start_s),
-         .end_s = rounded(box.end_s),
-         .low_hz = rounded(box.low_hz),
-         .high_hz = rounded(box.high_hz),
-         .text = name,
-         .channel = channel,
-         .extra = {{"file", *file}, {"score", fmt::format("{:.5f}", match.score)}, {"start_time", start_time}}});
+    csv.text(place->file).number(box.start_s, 6).number(box.end_s, 6).number(box.low_hz, 3).number(box.high_hz, 3);
+    csv.number(match.channel.number(), 0)
+        .text(name)
+        .number(match.score, 5)
+        .plain(start_time)
+        .plain(utc_offset)
+        .end_row();
   }
-  return format_labels(set, format, std::nullopt, warnings);
+  return "file,start_s,end_s,low_hz,high_hz,channel,label,score,start_time,utc_offset\n" + csv.take();
+}
+
+LabelSet HitTable::labels() const {
+  const auto rounded = [](double value) { return std::round(value * 1e6) / 1e6; };
+  LabelSet set{.extra_columns = {"file", "score", "start_time", "utc_offset"}};
+  for (const auto& [match, place, name, start_time, utc_offset] : rows_) {
+    set.labels.push_back({.start_s = rounded(match.box.start_s),
+                          .end_s = rounded(match.box.end_s),
+                          .low_hz = rounded(match.box.low_hz),
+                          .high_hz = rounded(match.box.high_hz),
+                          .text = name,
+                          .channel = match.channel.number(),
+                          .extra = {{"file", place->file},
+                                    {"score", fmt::format("{:.5f}", match.score)},
+                                    {"start_time", start_time},
+                                    {"utc_offset", utc_offset}}});
+  }
+  return set;
 }
 
 }  // namespace hopscope

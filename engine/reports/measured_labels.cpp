@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "engine/base/parallel.hpp"
+#include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
 namespace {
@@ -34,7 +35,7 @@ MeasuredLabel measure_label(const Measuring& how, Backend& backend, const Shared
   result.channel = signal.channel;
   try {
     const Box box = cut_to_signal(label->box(signal.rate_hz() / 2), signal, "");
-    result.figures = measure_sound(backend, signal, how.analysis, box, how.response, stop);
+    result.figures = measure_sound(backend, signal, how.analysis, box, how.calibrations, stop);
   } catch (const UsageError& error) {
     const std::string cause = error.what();
     result.problem = cause.starts_with(' ') ? cause : ": " + cause;
@@ -48,7 +49,7 @@ MeasuredLabel measure_label(const Measuring& how, Backend& backend, const Shared
 
 Measuring Measuring::of(const Input& input, const Analysis& analysis, const ChannelChoice& channel) {
   return {input.recording, analysis.plain(), channel == ChannelChoice::all() ? ChannelChoice() : channel,
-          response_of(input.spec.calibration)};
+          input.calibrations()};
 }
 
 std::vector<MeasuredLabel> Measuring::run(Backend& backend, std::span<const LabelEntry> labels,
@@ -63,13 +64,15 @@ std::vector<MeasuredLabel> Measuring::run(Backend& backend, std::span<const Labe
   return results;
 }
 
-std::vector<double> intervals_s(std::span<const LabelEntry> labels) {
+std::vector<double> intervals_s(std::span<const LabelEntry> labels, const Input& input) {
+  const Timeline* timeline = timeline_of(input);
   std::vector<double> intervals(labels.size());
   std::unordered_map<std::string_view, double> last_start_s;
   for (const std::size_t index : in_order_of_time(labels)) {
     const Label& label = *labels[index].label;
     double& last_s = last_start_s.try_emplace(label.text, NAN).first->second;
-    intervals[index] = label.start_s - std::exchange(last_s, label.start_s);
+    const double start_s = timeline != nullptr ? timeline->elapsed_s(label.start_s) : label.start_s;
+    intervals[index] = start_s - std::exchange(last_s, start_s);
   }
   return intervals;
 }

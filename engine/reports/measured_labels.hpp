@@ -18,7 +18,7 @@ struct Measuring {
   std::shared_ptr<const Recording> recording;
   Analysis analysis;
   ChannelChoice channel;  ///< By default each label's own.
-  Response response;
+  CalibrationMap calibrations;
 
   static Measuring of(const Input& input, const Analysis& analysis, const ChannelChoice& channel);
   /// On all cores, in the labels' order. Throws only what no one label is to blame for.
@@ -28,7 +28,7 @@ struct Measuring {
   bool operator==(const Measuring&) const = default;
 };
 
-/// For each label, the time since the previous one with its text began. NaN for the first.
-std::vector<double> intervals_s(std::span<const LabelEntry> labels);
+/// For each label, the time since the previous one with its text began. NaN for the first. Closed gaps count.
+std::vector<double> intervals_s(std::span<const LabelEntry> labels, const Input& input);
 
 }  // namespace hopscope

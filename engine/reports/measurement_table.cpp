@@ -25,8 +25,8 @@ Warnings MeasurementTable::add(const Input& input, const Analysis& analysis, dou
   std::vector<LabelEntry> labels;
   labels.reserve(measured.size());
   for (const MeasuredLabel& one : measured) labels.push_back({.label = one.label});
-  const std::vector<double> intervals = intervals_s(labels);
-  const auto shared = std::make_shared<const Shared>(Shared{analysis, a4_hz, input.spec.calibration});
+  const std::vector<double> intervals = intervals_s(labels, input);
+  const auto shared = std::make_shared<const Shared>(Shared{analysis, a4_hz});
 
   Warnings problems;
   for (std::size_t index = 0; index < measured.size(); ++index) {
@@ -39,7 +39,8 @@ Warnings MeasurementTable::add(const Input& input, const Analysis& analysis, dou
     const Timeline* timeline = timeline_of(input);
     const double start_s = one.figures.box.start_s;
     FilePlace place = file_at(input, timeline != nullptr ? timeline->start_s(segment_of(*one.label, *timeline)) : 0);
-    rows_.push_back({one, shared, std::move(place.file), place.start_s, moment_text(input, start_s), intervals[index]});
+    rows_.push_back({one, shared, std::move(place.file), place.start_s, moment_text(input, start_s),
+                     zone_text(input, start_s), intervals[index]});
   }
   return problems;
 }
@@ -52,7 +53,8 @@ void MeasurementTable::append(MeasurementTable other) {
 std::vector<std::string> MeasurementTable::columns() const {
   std::vector<std::string> names{"file", "start_time", "label", "channel"};
   for (const FigureField& field : figure_fields()) names.emplace_back(field.name);
-  names.insert(names.end(), {"interval_s", "peak_note", "peak_db", "level_unit", "size", "hop", "window"});
+  names.insert(names.end(),
+               {"interval_s", "peak_note", "peak_db", "level_unit", "size", "hop", "window", "utc_offset"});
   for (std::string name : extra_columns_) {
     while (name.empty() || std::ranges::count(names, name) > 0) name.insert(0, "label_");
     names.push_back(name);
@@ -62,8 +64,9 @@ std::vector<std::string> MeasurementTable::columns() const {
 
 std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) const {
   const Row& row = rows_.at(index);
-  const auto& [analysis, a4_hz, calibration] = *row.shared;
+  const auto& [analysis, a4_hz] = *row.shared;
   const SoundFigures& figures = row.measured.figures;
+  const SharedCalibration& calibration = figures.calibration;
   const Label& label = *row.measured.label;
   const double peak_db =
       figures.peak.dbfs +
@@ -71,7 +74,7 @@ std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) con
 
   std::vector<Cell> cells{{row.file}, {row.start_time}, {label.text}, {to_string(row.measured.channel)}};
   for (const FigureField& field : figure_fields())
-    cells.emplace_back(field.of(figures, calibration, row.file_start_s), field.decimals());
+    cells.emplace_back(field.of(figures, row.file_start_s), field.decimals());
   cells.emplace_back(row.interval_s, 6);
   cells.emplace_back(format_note(figures.peak.hz, a4_hz));
   cells.emplace_back(figures.peak.dbfs > floor_db ? peak_db : floor_db, 3);
@@ -79,6 +82,7 @@ std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) con
   cells.emplace_back(analysis.size, 0);
   cells.emplace_back(analysis.nominal_hop(), 0);
   cells.emplace_back(to_string(analysis.window));
+  cells.emplace_back(row.utc_offset);
   for (const std::string& column : extra_columns_)
     cells.emplace_back(label.extra.contains(column) ? label.extra.at(column) : "");
   return cells;

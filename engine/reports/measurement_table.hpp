@@ -31,7 +31,6 @@ class MeasurementTable {
   struct Shared {
     Analysis analysis;
     double a4_hz = 0;
-    SharedCalibration calibration;
   };
   struct Row {
     MeasuredLabel measured;
@@ -39,6 +38,7 @@ class MeasurementTable {
     std::string file;
     double file_start_s = 0;
     std::string start_time;
+    std::string utc_offset;
     double interval_s = 0;
   };
 

@@ -7,7 +7,7 @@
 namespace hopscope {
 
 /// A row for each frame of the range's time that is not in a gap. Throws FileError or Cancelled.
-void write_track(const TrackRequest& request, const Box& range, const SharedCalibration& calibration,
-                 OutputFile& output, const std::stop_token& stop, const Progress& progress = {});
+void write_track(TrackRequest request, const Box& range, const CalibrationMap& calibrations, OutputFile& output,
+                 const std::stop_token& stop, const Progress& progress = {});
 
 }  // namespace hopscope
