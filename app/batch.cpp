@@ -62,6 +62,12 @@ bool has_placeholders(const std::string& pattern) {
 }
 
 Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool paged) {
+  const auto is_folder = [](const InputSpec& input) {
+    std::error_code missing;
+    return input.is_file() && fs::is_directory(input.path, missing);
+  };
+  if (is_standard_output(pattern) && (paged || inputs.size() > 1 || is_folder(inputs.front())))
+    throw UsageError("Standard output takes one figure; for several, give -o a pattern such as '{name}.png'.");
   if (paged && fill(pattern, {{"{page}", ""}, {"{start}", ""}}) == pattern)
     pattern.insert(pattern.rfind('.'), "-{page}");
   Batch batch;
@@ -74,8 +80,7 @@ Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool
                                                  {"{start}", start_mark}})});
   };
   for (const auto& input : inputs) {
-    std::error_code missing;
-    if (!input.is_file() || !fs::is_directory(input.path, missing)) {
+    if (!is_folder(input)) {
       add(input, {});
       continue;
     }
@@ -88,7 +93,7 @@ Batch plan_batch(const std::vector<InputSpec>& inputs, std::string pattern, bool
       add(found, path.lexically_relative(input.path).parent_path());
     }
   }
-  refuse_clashes(batch.items);
+  if (!is_standard_output(pattern)) refuse_clashes(batch.items);
   return batch;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <mutex>
 #include <thread>
@@ -10,6 +11,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/dsp/format.hpp"
+#include "engine/timeline/grouping.hpp"
 #include "engine/timeline/opening.hpp"
 
 namespace hopscope {
@@ -17,6 +19,7 @@ namespace {
 
 constexpr int interrupted_status = 130;
 const Stopwatch since_start;
+std::atomic<bool> has_failed_input = false;
 
 /// Replaces the progress bar, if one is showing.
 void put(const std::string& text, bool is_bar) {
@@ -47,15 +50,35 @@ void warn_of(const Input& input) {
   const auto warn_of_file = [lead = input.spec.timeline ? "" : fmt::format("'{}': ", input.spec.path.string())](
                                 const std::string& sentence) { warn(lead + sentence); };
   std::ranges::for_each(input.info.warnings, warn_of_file);
-  input.recording->faults().listen(warn_of_file);
+  if (!input.failures.empty()) has_failed_input = true;
+
+  // A timeline goes on without a file that it can no longer read.
+  const auto on_fault = [warn_of_file, is_timeline = input.spec.timeline.has_value()](const std::string& sentence) {
+    if (is_timeline && sentence.starts_with("Cannot")) has_failed_input = true;
+    warn_of_file(sentence);
+  };
+  input.recording->faults().listen(on_fault);
+  if (const auto unscaled = input.recording->unscaled()) unscaled->faults().listen(on_fault);
+}
+
+bool has_input_failed() { return has_failed_input; }
+
+void warn_of_gpu(const Engine& engine) {
+  if (engine.gpu_state() == Engine::GpuState::failed)
+    warn(fmt::format("The GPU failed, so the CPU took over: {}.", engine.gpu_problem()));
 }
 
 Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
-  Input input = open_any(spec, stop);
+  static NoteReader notes;
+  Input input = open_any(spec, notes, stop);
   const Timeline* timeline = timeline_of(input);
   if (timeline != nullptr && timeline->others().group_names.size() > 1 && spec.timeline->pick.empty()) {
-    throw UsageError(fmt::format("These files make several timelines; choose one with --pick NUMBER. {}.",
-                                 numbered_list(timeline->others().group_names)));
+    const std::vector<std::string>& names = timeline->others().group_names;
+    const bool lacks_zones =
+        std::ranges::any_of(names, [](const std::string& name) { return name.ends_with(without_zone_words); });
+    throw UsageError(fmt::format("These files make several timelines; choose one with --pick NUMBER{}. {}.",
+                                 lacks_zones ? ", or give the zone of those that state none with --utc-offset" : "",
+                                 numbered_list(names)));
   }
   warn_of(input);
   return input;
@@ -101,6 +124,11 @@ int guarded(const std::function<int()>& action, const std::string& context) {
     if (error.fault() == FileFault::unknown_columns) {
       const std::string cause = error.cause() + "; name the columns in order, as in --columns start_s,end_s,label";
       return fail(1, FileError("read", error.file(), cause).what());
+    }
+    if (error.fault() == FileFault::other_recording) {
+      const std::string cause =
+          error.cause() + "; if that is the same recording, give its earlier name with --recording";
+      return fail(1, FileError("use", error.file(), cause).what());
     }
     if (error.fault() != FileFault::headerless) return fail(1, error.what());
     const std::string cause = error.cause() + "; for headerless samples give --raw-format, --rate and --channels";

@@ -7,6 +7,7 @@
 
 #include "engine/audio/input.hpp"
 #include "engine/render/backend.hpp"
+#include "engine/session/engine.hpp"
 
 /// What commands say on standard error, and how they end. Any thread may call these.
 namespace hopscope {
@@ -35,6 +36,12 @@ std::string printable(std::string text);
 
 /// Prints an input's warnings, and those that reading it will find.
 void warn_of(const Input& input);
+
+/// Whether an input has had files or notes that could not be used. The rest is done, and the exit status is then 1.
+bool has_input_failed();
+
+/// Says so if the CPU has had to take over.
+void warn_of_gpu(const Engine& engine);
 /// For a progress bar: how long is left, judged from the time since the program started. Empty at first.
 std::string time_left_text(double fraction);
 

@@ -4,6 +4,7 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/render/work_limit.hpp"
 #include "engine/timeline/opening.hpp"
 
 namespace hopscope {
@@ -34,10 +35,9 @@ void summarise(Summary& summary, Shard shard, Engine& engine, const std::stop_to
   const Progress progress([&](double fraction) { show_progress(fraction, time_left_text(fraction)); });
   const auto missing = summary.not_stored(tiles, stop);
   totals.tiles += tiles.size();
-  engine.for_work(summary.estimate_ms(missing, *engine.cpu()));
-  run_on_chosen(engine, [&](const std::shared_ptr<Backend>& backend) {
-    totals.analysed += summary.fill(missing, *backend, nullptr, stop, progress);
-    totals.path = backend->name();
+  engine.runner_for(summary.estimate_ms(missing, *engine.cpu()))([&](Backend& backend) {
+    totals.analysed += summary.fill(missing, backend, nullptr, stop, progress);
+    totals.path = backend.name();
   });
 }
 
@@ -57,23 +57,23 @@ int run_index(const Words& words) {
   Engine engine(read_backend(line));
   engine.for_work(0);
 
-  int status = 0;
   Totals totals;
   for (const Input& input : open_timelines(read_timeline(line), stop)) {
     const auto summaries = summaries_of(input);
     warn_of(input);
     const Settings settings = settings_for(choice, input.recording, engine, stop);
+    check_scan(Signal::of(input.recording), {0, input.recording->length()}, settings.analysis);
     for (const Channel channel : settings.channel.stacked(input.recording->channels()))
       summarise(*summaries->of({channel, settings.analysis}), shard, engine, stop, totals);
 
     if (const std::string problem = summaries->cache().problem(); !problem.empty()) throw FileError(problem);
     if (summaries->cache().has_overflowed())
       warn("The summaries do not all fit in the cache; HOPSCOPE_CACHE_MB sets its bound.");
-    if (!summaries->timeline().others().left_out.empty()) status = 1;
   }
   fmt::print("{} of {} tiles made; the rest were there.\n", totals.analysed, totals.tiles);
   if (line.has("timing")) print_timing(totals.path, {}, {{"total", clock.elapsed_ms()}});
-  return status;
+  warn_of_gpu(engine);
+  return 0;
 }
 
 }  // namespace hopscope

@@ -4,12 +4,15 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "app/output_names.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/base/file_stamp.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/base/output_file.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
-#include "engine/settings/notes.hpp"
+#include "engine/labels/rows_by_file.hpp"
+#include "engine/timeline/opening.hpp"
 
 namespace hopscope {
 namespace {
@@ -19,10 +22,33 @@ std::optional<TimeBase> time_base_beside(const std::string& path) {
   constexpr std::string_view suffix = ".hopscope-labels.json";
   if (!path.ends_with(suffix)) return std::nullopt;
   try {
-    return open_with_notes({path.substr(0, path.size() - suffix.size())}).info.time_base;
+    return open_any({path.substr(0, path.size() - suffix.size())}).info.time_base;
   } catch (const FileError&) {
     return std::nullopt;
   }
+}
+
+/// What is needed to read times that count in samples, if --recording names a file that is there.
+void take_recordings_extent(const std::string& path, LabelReading& reading) {
+  if (!FileStamp::of(path).exists) return;
+  const Input input = open_any({path});
+  if (reading.rate_hz == 0) reading.rate_hz = input.recording->rate_hz();
+  reading.duration_s = input.recording->duration_s();
+}
+
+/// Rows of several files, so that each can be placed by whoever reads this format.
+LabelSet placed_for(LabelFormat format, LabelSet set) {
+  const std::size_t files = files_spanned(set);
+  check_holds_files(format, files);
+  if (format == LabelFormat::raven) {
+    const bool has_places = std::ranges::count(set.extra_columns, "Begin Path") > 0;
+    return files > 1 && !has_places ? with_raven_places(std::move(set)) : set;
+  }
+  for (Label& label : set.labels) {
+    if (!time_from_file_start(label) && files > 1)
+      throw FileError("The table covers several files but has no 'File Offset (s)' for each row.");
+  }
+  return set;
 }
 
 }  // namespace
@@ -34,17 +60,13 @@ int run_labels(const Words& words) {
   line.option("format", "NAME",
               "audacity, raven, csv or textgrid; may be left out where OUT ends in .csv or .TextGrid");
   add_column_options(line);
-  line.option("recording", "NAME", "Of a table that spans files, keep this file's rows, timed from its start");
+
   line.option("rate", "HZ",
               "The recording's sample rate, for a table in samples, and to give Raven a top for labels that have none");
   if (!line.parse(words)) return 0;
   if (line.operands().size() != 1) throw UsageError("'labels' takes one label file; see --help.");
   const std::filesystem::path output = *line.get("output");
-  const std::string extension = to_lower(output.extension().string());
-  if (!line.has("format") && extension != ".csv" && extension != ".textgrid")
-    throw UsageError("--format is missing; give audacity, raven, csv or textgrid.");
-  const auto format =
-      parse_enum<LabelFormat>(line.has("format") ? *line.get("format") : extension.substr(1), "--format");
+  const LabelFormat format = label_format_of_output(line, std::nullopt);
   std::optional<double> nyquist_hz;
   if (const auto rate = line.get("rate")) nyquist_hz = parse_number(*rate, "--rate", 1, limits::max_rate_hz) / 2;
 
@@ -53,20 +75,22 @@ int run_labels(const Words& words) {
   LabelReading reading = read_column_options(line);
   reading.rate_hz = 2 * nyquist_hz.value_or(0);
   reading.time_base = time_base_beside(line.operands().front());
-  LabelSet set = read_labels(line.operands().front(), warnings, reading);
-  const auto runs_on = [](const Label& label) { return label.extra.contains(file_offset_column); };
-  if (const auto name = line.get("recording")) {
-    std::error_code missing;
-    const bool exists = std::filesystem::exists(*name, missing);
-    set = for_recording(std::move(set), exists ? InputSpec{*name}.arguments().front() : *name, warnings);
-  } else if (files_spanned(set) > 1 && format != LabelFormat::raven && std::ranges::any_of(set.labels, runs_on)) {
-    warnings.push_back(fmt::format(
-        "The table spans {} files, and its times run on across them; use --recording for one file's own times.",
-        files_spanned(set)));
+  const std::string& table = line.operands().front();
+  const std::string& recording = reading.recording_name;
+  take_recordings_extent(recording, reading);
+  LabelSet set = read_labels(table, warnings, reading);
+  if (recording.empty()) {
+    set = placed_for(format, std::move(set));
+  } else {
+    try {
+      set = for_recording(set, table,
+                          FileStamp::of(recording).exists ? InputSpec{recording}.absolute_path().string() : recording,
+                          warnings);
+    } catch (const OtherRecording& other) {
+      throw FileError("use", other.file(), other.cause());
+    }
   }
-  if (files_spanned(set) > 1 && format == LabelFormat::audacity && std::ranges::none_of(set.labels, runs_on))
-    warnings.push_back(
-        fmt::format("The table spans {} files; use --recording for the labels of one.", files_spanned(set)));
+
   save_text(output, format_labels(set, format, nyquist_hz, warnings));
   warn(warnings);
   return 0;

@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/many_inputs.hpp"
 #include "app/options.hpp"
+#include "app/output_names.hpp"
 #include "engine/base/output_file.hpp"
 #include "engine/base/parallel.hpp"
 #include "engine/base/quantity.hpp"
@@ -18,24 +21,29 @@ LevelsRequest read_request(const CommandLine& line) {
                         .percents = parse_percents(line.get("percentiles").value_or(""))};
   if (const auto every = line.get("every"))
     request.every_s = parse_quantity(*every, Quantity::time, "--every", 1e-6, 1e9);
+
+  if (line.has("size") && (line.has("hop") || line.has("overlap"))) request.method = LevelMethod::welch;
+  for (const char* name : {"hop", "overlap", "window", "fft-size"}) {
+    if (line.has(name) && request.method != LevelMethod::welch)
+      warn(fmt::format("--{} counts only in Welch's method, which takes both --size and --hop.", name));
+  }
   return request;
 }
 
-/// With the usual frames as words, so that --overlap and --fft-size count from them.
+/// With the usual size as a word, so that other options are checked against it.
 SettingsChoice with_usual_frames(SettingsChoice choice, LevelsRequest request, const Input& input) {
   request.signal = Signal::of(input.recording);
   request.use_usual_frames();
   if (!choice.gives_size()) choice.words["size"] = std::to_string(request.analysis.size);
-  if (!choice.words.contains("hop")) choice.words.try_emplace("overlap", "50%");
+
   return choice;
 }
 
 }  // namespace
 
 int run_levels(const Words& words) {
-  CommandLine line(
-      "hopscope levels INPUT... -o OUT.csv [--bands NAME] [--every SECONDS] [OPTIONS]",
-      "Write sound levels, a row for each interval and band. The window is a second unless --size is given.");
+  CommandLine line("hopscope levels INPUT... -o OUT.csv [--bands NAME] [--every SECONDS] [OPTIONS]",
+                   "Write sound levels, a row for each interval and band. With --size and --hop, by Welch's method.");
   line.output("A CSV table");
   line.option("bands", "NAME", "broadband (default), octave, third-octave or millidecade");
   line.option("every", "SECONDS", "The length of an interval (default: all of the input)");
@@ -47,6 +55,7 @@ int run_levels(const Words& words) {
   const Stopwatch clock;
   const auto stop = stop_on_interrupt();
   refuse_picture_options(line, "levels");
+  check_table_output(line);
   const LevelsRequest like = read_request(line);
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
@@ -65,7 +74,7 @@ int run_levels(const Words& words) {
     request.signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
     request.analysis = settings.analysis;
     request.box = settings.view;
-    request.response = response_of(input.spec.calibration);
+    request.calibrations = input.calibrations();
 
     const bool is_alone = available_threads() == core_count();
     const auto held = std::make_shared<std::string>();
@@ -73,10 +82,11 @@ int run_levels(const Words& words) {
       if (is_alone) return output.append(rows);
       held->append(rows);
     };
-    write_levels(*engine.for_work(request.estimate_ms(*engine.cpu())), input, request, write, stop, progress);
+    write_levels(engine.runner_for(request.estimate_ms(*engine.cpu())), input, request, write, stop, progress);
     return [&output, held] { output.append(*held); };
   });
   output.commit();
+  warn_of_gpu(engine);
   if (line.has("timing")) print_timing(engine.best()->name(), {}, {{"total", clock.elapsed_ms()}});
   return status;
 }

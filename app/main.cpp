@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
     const bool is_command = !words.empty() && commands.contains(words.front());
     const int status = is_command ? commands.at(words.front())({words.begin() + 1, words.end()}) : run_window(words);
     if (std::fflush(stdout) != 0) throw_errno("write", "standard output");
-    return status;
+    // Listing an input's faults is what `info` is for.
+    return status == 0 && has_input_failed() && words.front() != "info" ? 1 : status;
   });
 }

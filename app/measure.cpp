@@ -4,6 +4,7 @@
 #include "app/label_source.hpp"
 #include "app/many_inputs.hpp"
 #include "app/options.hpp"
+#include "app/output_names.hpp"
 #include "engine/base/output_file.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/reports/measurement_table.hpp"
@@ -11,21 +12,35 @@
 namespace hopscope {
 namespace {
 
-Json to_json(const MeasurementTable& table) {
-  const std::vector<std::string> columns = table.columns();
-  Json rows = Json::array();
-  for (std::size_t index = 0; index < table.rows(); ++index) {
-    Json row = Json::object();
-    auto column = columns.begin();
-    for (const auto& [text, number, decimals] : table.row(index)) {
-      Json cell = number ? Json(*number) : Json(text);
-      if (cell.is_number() && decimals == 0) cell = cell.get<std::int64_t>();
-      if (*column == "start_time" && text.empty()) cell = nullptr;
-      row.get_ref<Json::object_t&>().emplace_back(*column++, std::move(cell));  // It need not look for the name first.
-    }
-    rows.push_back(std::move(row));
+Json to_json(const std::vector<std::string>& columns, const std::vector<MeasurementTable::Cell>& cells) {
+  Json row = Json::object();
+  auto column = columns.begin();
+  for (const auto& [text, number, decimals] : cells) {
+    Json cell = number ? Json(*number) : Json(text);
+    if (cell.is_number() && decimals == 0) cell = cell.get<std::int64_t>();
+    if ((*column == "start_time" || *column == "utc_offset") && text.empty()) cell = nullptr;
+    row.get_ref<Json::object_t&>().emplace_back(*column++, std::move(cell));  // It need not look for the name first.
   }
-  return rows;
+  return row;
+}
+
+/// JSON goes row by row, since a tree of it takes ten times the room of the text.
+void write_table(const MeasurementTable& table, bool as_json, const std::function<void(std::string_view)>& write) {
+  if (!as_json) return write(table.csv());
+  const std::vector<std::string> columns = table.columns();
+  for (std::size_t index = 0; index < table.rows(); ++index) {
+    const std::string list_of_one = json_text(Json::array({to_json(columns, table.row(index))}));
+    write(index == 0 ? "[" : ",");
+    write(std::string_view(list_of_one).substr(1, list_of_one.rfind('}')));
+  }
+  write(table.rows() == 0 ? "[]\n" : "\n]\n");
+}
+
+bool writes_json(const CommandLine& line) {
+  if (!line.has("output")) return line.has("json");
+  if (!line.has("json")) return output_extension(line, {".csv", ".json", ".txt"}) == ".json";
+  output_extension(line, {".json", ".txt"});
+  return true;
 }
 
 void print_table(const MeasurementTable& table, bool with_files) {
@@ -50,8 +65,8 @@ MeasuredLabel measure_view(Backend& backend, const Input& input, const Settings&
   const Label label{.start_s = settings.view.start_s, .end_s = settings.view.end_s};
   return {.label = std::make_shared<const Label>(label),
           .channel = signal.channel,
-          .figures = measure_sound(backend, signal, settings.analysis, settings.view,
-                                   response_of(input.spec.calibration), stop, progress)};
+          .figures =
+              measure_sound(backend, signal, settings.analysis, settings.view, input.calibrations(), stop, progress)};
 }
 
 }  // namespace
@@ -59,7 +74,7 @@ MeasuredLabel measure_view(Backend& backend, const Input& input, const Settings&
 int run_measure(const Words& words) {
   CommandLine line("hopscope measure INPUT... [--time A:B] [--freq LO:HI] [--labels FILE] [-o OUT.csv] [--json]",
                    "Measure a box of time and frequency, or every labelled box.");
-  line.output("A CSV table with all measurements, in place of the short one on standard output", false);
+  line.output("A .csv or .json table with all measurements, in place of the short one on standard output", false);
   line.option("json", nullptr, "A JSON list, with an object for each box");
   add_label_options(line, "Measure each of these labels: a table, or 'saved' for each recording's own");
   add_setting_options(line);
@@ -71,7 +86,8 @@ int run_measure(const Words& words) {
     throw UsageError("--labels gives the boxes, so --time and --freq cannot.");
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
-  const auto backend = engine.for_work(0);
+  const OnBackend on_backend = engine.runner_for(0);
+  const bool wants_json = writes_json(line);
   const ManyInputs inputs(line, stop);
   std::optional<OutputFile> output;
   if (const auto path = line.get("output")) {
@@ -80,7 +96,7 @@ int run_measure(const Words& words) {
     output.emplace(*path);
   }
 
-  LabelSource source(line, inputs.size());
+  LabelSource source(line, inputs.specs());
   MeasurementTable table;
   bool has_bad_labels = false;
   const int status = inputs.run([&](const Input& input, const Progress& progress) -> ManyInputs::Finish {
@@ -89,10 +105,13 @@ int run_measure(const Words& words) {
       throw UsageError("'measure' always uses the plain STFT, so it takes no other --method.");
     settings.channel.one(input.recording->channels());  // Refuses `all`.
     const LabelSnapshot labels = source.of(input);
-    const auto measured =
-        labels
-            ? Measuring::of(input, settings.analysis, settings.channel).run(*backend, labels->entries, stop, progress)
-            : std::vector{measure_view(*backend, input, settings, stop, progress)};
+    std::vector<MeasuredLabel> measured;
+    on_backend([&](Backend& backend) {
+      measured =
+          labels
+              ? Measuring::of(input, settings.analysis, settings.channel).run(backend, labels->entries, stop, progress)
+              : std::vector{measure_view(backend, input, settings, stop, progress)};
+    });
 
     const auto own = std::make_shared<MeasurementTable>();
     const Warnings problems =
@@ -106,15 +125,15 @@ int run_measure(const Words& words) {
   });
 
   if (output) {
-    output->append(line.has("json") ? json_text(to_json(table)) : table.csv());
+    write_table(table, wants_json, [&](std::string_view piece) { output->append(piece); });
     output->commit();
   } else if (line.has("json")) {
-    print_json(to_json(table));
+    write_table(table, true, [](std::string_view piece) { fmt::print("{}", piece); });
   } else {
     print_table(table, inputs.size() > 1);
   }
   if (line.has("timing"))
-    std::fputs(fmt::format("path: {}\ntotal: {:.3f} ms\n", backend->name(), clock.elapsed_ms()).c_str(), stderr);
+    std::fputs(fmt::format("path: {}\ntotal: {:.3f} ms\n", engine.best()->name(), clock.elapsed_ms()).c_str(), stderr);
   return has_bad_labels ? 1 : status;
 }
 

@@ -104,16 +104,20 @@ void add_input_options(CommandLine& line) {
   line.option("cache", "FOLDER", "For summaries (default $XDG_CACHE_HOME/hopscope)");
   line.group("In place of what the file says");
   line.option("start-time", "TIME", "Of the first sample, such as 2024-06-01T05:00:00, with +01:00 for a zone");
+  line.option("clock-offset", "SECONDS", "Added to the recorder's clock, such as 3600 or -1.5min");
+  line.option("utc-offset", "ZONE", "Of files that state none, such as +02:00");
   line.option("time-expansion", "N", "By how much a bat detector slowed the sound down; 1 for not at all");
   line.option("audio-track", "N", "Which of a video's audio tracks, from 1 (default 1)");
   line.group("Calibration");
   line.option("calibration", "DB",
               "End to end: what is added to 10 log10(mean square). Or a saved one's name, or none");
-  line.option("reference", "NAME", "20uPa (default) or 1uPa");
+  line.option("reference", "NAME", "20uPa or 1uPa; by default whichever suits the figure");
   line.option("sensitivity", "DB", "In place of --calibration: re 1 V/Pa in air, and re 1 V/uPa in water");
   line.option("gain", "DB", "With --sensitivity (default 0)");
   line.option("full-scale-volts", "V", "With --sensitivity: the converter's peak (default 1)");
-  line.option("response", "FILE", "A CSV of Hz, and the dB by which the recorder is more sensitive there");
+  line.option(
+      "response", "FILE",
+      "A table of frequency, and the dB by which the recorder is more sensitive there or its whole sensitivity");
 }
 
 namespace {
@@ -123,10 +127,6 @@ SharedCalibration read_calibration(const CommandLine& line) {
   for (const char* name : calibration_options) {
     if (const auto text = line.get(name)) words[name] = *text;
   }
-  const auto response = line.get("response");
-  if (std::error_code missing;
-      response && (std::filesystem::exists(*response, missing) || response->find(':') == std::string::npos))
-    words["response"] = response_text(read_response(*response));
 
   const auto name = line.get("calibration");
   if (name && *name != "none" && !to_quantity(*name, Quantity::level)) {
@@ -136,19 +136,22 @@ SharedCalibration read_calibration(const CommandLine& line) {
     words.erase("calibration");
     words.insert(saved.at(*name).begin(), saved.at(*name).end());
   }
+  const auto response = line.get("response");
+  if (std::error_code missing;
+      response && (std::filesystem::exists(*response, missing) || response->find(':') == std::string::npos))
+    read_response(*response).add_to(words);
   return parse_calibration(words);
 }
 
 std::vector<InputSpec> read_each_input(const CommandLine& line) {
   const SynthSpec signal = read_signal(line);
   SettingWords override_words;
-  for (const char* name : {"start-time", "time-expansion", "audio-track"}) {
+  for (const char* name : override_options) {
     if (const auto text = line.get(name)) override_words[name] = *text;
   }
   const Overrides overrides = parse_overrides(override_words);
-  InputSpec like{.overrides = overrides,
-                 .calibration = read_calibration(line),
-                 .takes_noted_calibration = !line.has("calibration")};
+  InputSpec like{.overrides = overrides, .calibration = read_calibration(line)};
+  like.takes_noted_calibration = !like.calibration && !line.has("calibration");
   std::optional<PcmFormat>& raw = like.raw;
   if (const auto format = line.get("raw-format")) {
     if (!line.has("rate")) throw UsageError("--raw-format needs --rate too.");
@@ -246,19 +249,16 @@ Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const 
   if (!settings.awaits_best_size) return settings;
 
   const Signal signal = Signal::of(recording, settings.channel.stacked(recording->channels()).front());
-  return choice.resolve(
-      *recording,
-      measure_sharpness(*engine.for_work(0), signal, settings.analysis.window, settings.view, stop).best_size);
+  int best_size = 0;
+  engine.runner_for(0)([&](Backend& backend) {
+    best_size = measure_sharpness(backend, signal, settings.analysis.window, settings.view, stop).best_size;
+  });
+  return choice.resolve(*recording, best_size);
 }
 
 SettingsChoice with_clock_range(SettingsChoice choice, const CommandLine& line, const Input& input) {
   if (line.has("from") || line.has("to")) choice.words["time"] = clock_range(input, line.get("from"), line.get("to"));
   return choice;
-}
-
-void run_on_chosen(Engine& engine, const std::function<void(const std::shared_ptr<Backend>&)>& work) {
-  if (engine.choice() == BackendChoice::cuda) return work(engine.best());
-  engine.run(work);
 }
 
 void refuse_picture_options(const CommandLine& line, const char* command) {
@@ -317,7 +317,10 @@ std::optional<InputSpec> read_minus(const CommandLine& line) {
   if (path->empty() || *path == "-") throw UsageError("--minus needs the name of a file.");
   const auto inputs = read_inputs(line);
   if (inputs.empty()) throw UsageError("--minus needs an input to subtract from.");
-  return InputSpec{.path = *path, .raw = inputs.front().raw, .calibration = inputs.front().calibration};
+  return InputSpec{.path = *path,
+                   .raw = inputs.front().raw,
+                   .calibration = inputs.front().calibration,
+                   .takes_noted_calibration = inputs.front().takes_noted_calibration};
 }
 
 void add_label_options(CommandLine& line, const std::string& help) {
@@ -328,10 +331,12 @@ void add_label_options(CommandLine& line, const std::string& help) {
 void add_column_options(CommandLine& line) {
   line.option("label-column", "NAME", "The table's column that holds the labels' text");
   line.option("columns", "A,B,...", "Names for the table's columns, in order, such as start_ms,,end_ms,label");
+  line.option("recording", "NAME", "Take the table's rows for this file, timed from its start");
 }
 
 LabelReading read_column_options(const CommandLine& line) {
-  LabelReading reading{.text_column = line.get("label-column").value_or("")};
+  LabelReading reading{.text_column = line.get("label-column").value_or(""),
+                       .recording_name = line.get("recording").value_or("")};
   if (const auto names = line.get("columns")) {
     for (const std::string_view name : split(*names, ',')) reading.column_names.emplace_back(trim(name));
   }

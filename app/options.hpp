@@ -33,8 +33,6 @@ SettingsChoice with_clock_range(SettingsChoice choice, const CommandLine& line, 
 /// Throws UsageError for options that would change the levels that this command writes.
 void refuse_picture_options(const CommandLine& line, const char* command);
 BackendChoice read_backend(const CommandLine& line);
-/// As Engine::run, except that whoever asked for CUDA hears of its failure.
-void run_on_chosen(Engine& engine, const std::function<void(const std::shared_ptr<Backend>&)>& work);
 
 /// The words that an option of any command takes, by its name with or without dashes. None where there is no list.
 std::vector<std::string> choices_of(std::string_view option);

@@ -98,8 +98,7 @@ class RenderRun {
     // With enough files each core takes whole ones, so that decoding, analysis and encoding all overlap.
     parallel_for(std::ssize(items_), render_item, std::ssize(items_) >= std::min(core_count(), 4) ? core_count() : 1);
     throw_if_stopped(stop_);
-    if (engine_.gpu_state() == Engine::GpuState::failed)
-      warn(fmt::format("The GPU failed, so the CPU took over: {}.", engine_.gpu_problem()));
+    warn_of_gpu(engine_);
     if (line_.has("timing")) {
       print_timing(used_gpu_ ? "cuda" : "cpu", times_,
                    {{"open", open_ms_}, {"start", start_ms_}, {"write", write_ms_}, {"total", clock_.elapsed_ms()}});
@@ -118,6 +117,8 @@ class RenderRun {
     for (const std::string name : {"label-column", "columns"}) {
       if (const auto value = line_.get(name)) words.insert(words.end(), {"--" + name, *value});
     }
+    if (const auto name = line_.get("recording"))
+      words.insert(words.end(), {"--recording", name->substr(name->find_last_of("/\\") + 1)});
     return words;
   }
 
@@ -189,10 +190,14 @@ class RenderRun {
       times = figure.render(backend, stop_, progress);
       if (backend->is_gpu()) used_gpu_ = true;
     };
-    run_on_chosen(engine_, work);
+    if (engine_.choice() == BackendChoice::cuda) {
+      work(engine_.best());
+    } else {
+      engine_.run(work);
+    }
 
     const Stopwatch writing;
-    figure.write(format_, output, command.line(path.filename()), stop_);
+    figure.write(format_, output, command.line(path, InputSpec::Paths::without_folders), stop_);
     throw_if_stopped(stop_);
     output.commit();
     count(write_ms_, writing);

@@ -4,6 +4,7 @@
 
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "engine/timeline/places.hpp"
 #include "ui/figure/daily_plot.hpp"
 
 namespace hopscope {
@@ -23,10 +24,11 @@ void render_daily(const RenderCommand& command, Engine& engine, FigureFormat for
   const Input& input = *command.input;
   const Settings& settings = command.settings;
   const Page& page = command.page;
-  DailyPlot plot{.colormap = settings.appearance.colormap,
-                 .db = settings.appearance.db,
-                 .title = command.title.value_or(input.spec.name()),
-                 .has_colour_bar = command.colour_bar};
+  DailyPlot plot;
+  plot.colormap = settings.appearance.colormap;
+  plot.db = settings.appearance.db;
+  plot.title = command.title.value_or(title_of(input));
+  plot.has_colour_bar = command.colour_bar;
   DailyRequest request{.summaries = summaries_of(input),
                        .channel = settings.channel.one(input.recording->channels()),
                        .analysis = settings.analysis,
@@ -40,11 +42,10 @@ void render_daily(const RenderCommand& command, Engine& engine, FigureFormat for
   request.width = area.width();
 
   const auto summary = request.summaries->of({request.channel, request.analysis});
-  engine.for_work(summary->estimate_missing_ms({0, std::ssize(summary->plan().tiles())}, *engine.cpu(), stop));
+  const double cpu_ms = summary->estimate_missing_ms({0, std::ssize(summary->plan().tiles())}, *engine.cpu(), stop);
   const Progress progress([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
-  run_on_chosen(engine, [&](const std::shared_ptr<Backend>& backend) {
-    plot.levels = DailyLevels::of(request, backend.get(), stop, progress);
-  });
+  engine.runner_for(cpu_ms)(
+      [&](Backend& backend) { plot.levels = DailyLevels::of(request, &backend, stop, progress); });
   plot.write(page, format, output);
 }
 

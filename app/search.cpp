@@ -6,11 +6,13 @@
 #include "app/console.hpp"
 #include "app/many_inputs.hpp"
 #include "app/options.hpp"
+#include "app/output_names.hpp"
 #include "engine/base/output_file.hpp"
 #include "engine/base/parallel.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/reports/hit_table.hpp"
+#include "engine/search/channels.hpp"
 #include "engine/search/detector.hpp"
 #include "engine/search/matcher.hpp"
 #include "engine/settings/option_values.hpp"
@@ -28,10 +30,11 @@ class SearchRun {
  public:
   explicit SearchRun(const CommandLine& line)
       : line_(line),
-        format_(parse_enum<LabelFormat>(line.get("format").value_or("csv"), "--format")),
+        format_(label_format_of_output(line, LabelFormat::csv)),
         engine_(read_backend(line)),
         inputs_(line, stop_) {
     engine_.for_work(0);
+    check_holds_files(format_, inputs_.size());
     inputs_.refuse_overwriting(*line.get("output"));
     for (const char* name : {"like", "labels"}) refuse_overwriting(line.get(name).value_or(""), *line.get("output"));
     output_.emplace(*line.get("output"));
@@ -40,12 +43,17 @@ class SearchRun {
   const std::stop_token& stop() const { return stop_; }
   Engine& engine() { return engine_; }
 
-  /// `cpu_ms` is for one input, which stands for all.
-  void on_backend(double cpu_ms, const std::function<void(Backend&)>& work) {
+  /// Searches the chosen channels of an input. `cpu_ms` is for one of them, and stands for all inputs.
+  void search(const Input& input, const ChannelChoice& choice, const Box& range, double cpu_ms,
+              const SignalSearch& search, const MatchListener& found, const Progress& progress) {
+    if (const Timeline* timeline = timeline_of(input)) check_holds_files(format_, timeline->segments().size());
+    const std::vector<Channel> channels = choice.searched(input.recording->channels());
+
     // Short files go side by side on the CPU, and one by one on a GPU.
     const bool is_alone = available_threads() == core_count();
-    const auto backend = engine_.for_work(is_alone ? cpu_ms * static_cast<double>(inputs_.size()) : 0);
-    work(*backend);
+    const double all_ms = cpu_ms * static_cast<double>(inputs_.size() * channels.size());
+    search_channels(engine_.runner_for(is_alone ? all_ms : 0), input.recording, channels, range, search, found,
+                    progress);
   }
 
   using Search = std::function<void(const Input& input, HitTable& hits, const Progress& progress)>;
@@ -60,6 +68,7 @@ class SearchRun {
     output_->append(all.text(order, format_, warnings));
     output_->commit();
     warn(warnings);
+    warn_of_gpu(engine_);
     if (line_.has("timing")) print_timing(engine_.best()->name(), {}, {{"total", clock_.elapsed_ms()}});
     return status;
   }
@@ -75,19 +84,22 @@ class SearchRun {
 };
 
 /// With a name for each.
-std::vector<Example> read_examples(const CommandLine& line, const Input& like, const Settings& settings,
+std::vector<Example> read_examples(const CommandLine& line, const Input& like, const Settings& settings, SearchRun& run,
                                    std::vector<std::string>& names) {
   const int channels = like.recording->channels();
   const LabelSnapshot labels = read_label_option(line, like);
   if (!labels) {
     names = {line.get("label").value_or("match")};
-    return {{Signal::of(like.recording, settings.channel.one(channels)), settings.view}};
+    const Channel channel = loudest_channel(*run.engine().cpu(), like.recording, settings.channel.searched(channels),
+                                            settings.view, run.stop());
+    return {{Signal::of(like.recording, channel), settings.view}};
   }
 
   std::vector<Example> examples;
   for (const auto& [id, label] : labels->entries) {
     if (line.has("label") && label->text != line.get("label")) continue;
-    const Channel channel = line.has("channel") ? settings.channel.one(channels) : Channel::numbered(label->channel);
+    const Channel channel = line.get("channel").value_or("all") != "all" ? settings.channel.one(channels)
+                                                                         : Channel::numbered(label->channel);
     // A side that the label leaves open takes that of --freq.
     const Box box{label->start_s, label->end_s, label->low_hz.value_or(settings.view.low_hz),
                   label->high_hz.value_or(settings.view.high_hz)};
@@ -152,7 +164,7 @@ int run_find(const Words& words) {
   like_spec.overrides.time_expansion = read_inputs(line).front().overrides.time_expansion;
   const Input like = open_and_warn(like_spec, run.stop());
   std::vector<std::string> names;
-  const std::vector<Example> examples = read_examples(line, like, choice.resolve(*like.recording), names);
+  const std::vector<Example> examples = read_examples(line, like, choice.resolve(*like.recording), run, names);
   if (!choice.gives_size() || line.get("size") == "auto")
     choice.words["size"] = std::to_string(Matcher::size_for(examples));
   const Settings settings = choice.resolve(*like.recording);
@@ -161,12 +173,14 @@ int run_find(const Words& words) {
   const Matcher matcher(*run.engine().cpu(), examples, settings.analysis, matching, run.stop());
 
   const auto search = [&](const Input& input, HitTable& hits, const Progress& progress) {
-    const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
     const Box range = with_clock_range({}, line, input).resolve(*input.recording).view;
-    const auto keep = [&](const std::vector<Match>& matches) { hits.add(input, signal.channel, matches, names); };
-    run.on_backend(matcher.estimate_ms(*run.engine().cpu(), signal, range), [&](Backend& backend) {
-      matcher.search(backend, signal, range, threshold, keep, run.stop(), progress);
-    });
+    const auto match = [&](Backend& backend, const Signal& signal, const Box& part, const MatchListener& found,
+                           const Progress& step) {
+      matcher.search(backend, signal, part, threshold, found, run.stop(), step);
+    };
+    const auto keep = [&](const std::vector<Match>& matches) { hits.add(input, matches, names); };
+    const double cpu_ms = matcher.estimate_ms(*run.engine().cpu(), Signal::of(input.recording), range);
+    run.search(input, settings.channel, range, cpu_ms, match, keep, progress);
   };
   return run.finish(search, top, HitTable::Order::best_first);
 }
@@ -195,13 +209,14 @@ int run_detect(const Words& words) {
     detector.low_hz = settings.view.low_hz;
     detector.high_hz = settings.view.high_hz;
     if (choice.gives_size() || line.has("hop")) detector.analysis = settings.analysis;
-    const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
+    const auto detect = [&](Backend& backend, const Signal& signal, const Box& part, const MatchListener& found,
+                            const Progress& step) { detector.search(backend, signal, part, found, run.stop(), step); };
     const auto keep = [&](const std::vector<Match>& events) {
-      hits.add(input, signal.channel, events, {line.get("label").value_or("event")});
+      hits.add(input, events, {line.get("label").value_or("event")});
     };
-    run.on_backend(
-        detector.plan_for(signal).estimate_ms(*run.engine().cpu(), samples_of(settings.view, signal)),
-        [&](Backend& backend) { detector.search(backend, signal, settings.view, keep, run.stop(), progress); });
+    const Signal first = Signal::of(input.recording);
+    const double cpu_ms = detector.plan_for(first).estimate_ms(*run.engine().cpu(), samples_of(settings.view, first));
+    run.search(input, settings.channel, settings.view, cpu_ms, detect, keep, progress);
   };
   return run.finish(search, std::nullopt, HitTable::Order::as_added);
 }

@@ -5,8 +5,10 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "app/output_names.hpp"
 #include "app/page_options.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/timeline/places.hpp"
 #include "engine/timeline/timeline.hpp"
 #include "ui/figure/spectrum_plot.hpp"
 
@@ -24,10 +26,7 @@ int run_spectrum(const Words& words) {
   const auto stop = stop_on_interrupt();
 
   const std::filesystem::path path = *line.get("output");
-  const std::string extension = to_lower(path.extension().string());
-  const bool is_table = extension == ".csv";
-  if (!is_table && extension != ".png" && extension != ".svg" && extension != ".pdf")
-    throw UsageError(fmt::format("The output '{}' must end in .png, .svg, .pdf or .csv.", path.string()));
+  const bool is_table = output_extension(line, {".csv", ".png", ".svg", ".pdf"}) == ".csv";
   refuse_picture_options(line, "spectrum");
   const Page page = read_page(line);
   const auto choice = read_settings(line);
@@ -50,7 +49,7 @@ int run_spectrum(const Words& words) {
   const LevelScale scale{analysis.unit, input.spec.calibration};
   measured.rescale_spectra(scale);
   if (is_table) {
-    output.append(spectrum_table(measured, settings.view.low_hz, settings.view.high_hz));
+    output.append(spectrum_table(measured, settings.view.low_hz, settings.view.high_hz, signal.channel, scale));
   } else {
     const auto fonts = start_fonts();
     const std::string caption = fmt::format("{:g} to {:g} s, {}, size {}", measured.box.start_s, measured.box.end_s,
@@ -58,7 +57,7 @@ int run_spectrum(const Words& words) {
     SpectrumPlot plot{.view = settings.view,
                       .db = line.has("db") ? settings.appearance.db : std::nullopt,
                       .unit = scale.label(),
-                      .title = line.get("title").value_or(input.spec.name()),
+                      .title = line.get("title").value_or(title_of(input)),
                       .caption = line.get("caption").value_or(caption)};
     plot.add(measured, steps, "", SpectrumPlot::Role::first);
     plot.write(page, figure_format(path), output);

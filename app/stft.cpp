@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "app/output_names.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/session/frame_export.hpp"
@@ -19,9 +20,7 @@ int run_stft(const Words& words) {
   const Stopwatch clock;
   const auto stop = stop_on_interrupt();
   const std::filesystem::path path = *line.get("output");
-  const auto extension = to_lower(path.extension().string());
-  if (extension != ".npy" && extension != ".csv")
-    throw UsageError(fmt::format("The output '{}' must end in .npy or .csv.", path.string()));
+  const std::string extension = output_extension(line, {".csv", ".npy"});
   refuse_picture_options(line, "stft");
   if (line.get("interpolate") == "smooth")
     throw UsageError("--interpolate is for pictures; for more bins, use --fft-size.");

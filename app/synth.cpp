@@ -8,7 +8,7 @@ namespace hopscope {
 
 int run_synth(const Words& words) {
   CommandLine line("hopscope synth SIGNAL -o OUT.wav", "Write a generated signal to a file.");
-  line.output("A .wav file (32-bit float) or a .flac file (24-bit, clipped at full scale)");
+  line.output("A .wav file (32-bit float) or a .flac file (24-bit, for a signal within full scale)");
   add_signal_options(line);
   if (!line.parse(words)) return 0;
   const auto inputs = read_inputs(line);

@@ -1,6 +1,7 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "app/output_names.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/reports/track_table.hpp"
 #include "engine/timeline/timeline.hpp"
@@ -18,6 +19,7 @@ int run_track(const Words& words) {
   const Stopwatch clock;
   const auto stop = stop_on_interrupt();
   refuse_picture_options(line, "track");
+  check_table_output(line);
   const auto kind = parse_enum<TrackKind>(line.get("kind").value_or("pitch"), "--kind");
   SettingsChoice choice = read_settings(line);
   if (line.has("freq")) choice.words.try_emplace("peak-range", *line.get("freq"));
@@ -30,7 +32,7 @@ int run_track(const Words& words) {
   refuse_overwriting(input, *line.get("output"));
   OutputFile output(*line.get("output"));
   const Progress progress([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
-  write_track(request, settings.view, input.spec.calibration, output, stop, progress);
+  write_track(request, settings.view, input.calibrations(), output, stop, progress);
   progress.report(1);
   output.commit();
   if (line.has("timing")) print_timing("cpu", {}, {{"total", clock.elapsed_ms()}});

@@ -68,7 +68,7 @@ TEST_F(PictureOptions, MinusGivesTheDifferenceOnAPaletteCentredOnZero) {
     return image("d.png").pixelColor(800, 400);
   };
   EXPECT_GT(colour("loud.wav --minus soft.wav").red(), colour("loud.wav --minus soft.wav").blue() + 100);
-  EXPECT_THAT(image("d.png").text("Command").toStdString(), HasSubstr("--minus " + (scratch / "soft.wav").string()));
+  EXPECT_THAT(image("d.png").text("Command").toStdString(), HasSubstr("--minus soft.wav"));
   EXPECT_GT(colour("soft.wav --minus loud.wav").blue(), colour("soft.wav --minus loud.wav").red() + 100);
   EXPECT_GT(colour("loud.wav --minus loud.wav --db -10:30").lightness(), 235);
 

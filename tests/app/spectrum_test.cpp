@@ -15,7 +15,7 @@ TEST_F(SpectrumCommand, TheTableHasEachBinsMeanAndMaximum) {
   std::istringstream table(scratch.read("s.csv"));
   std::string line;
   std::getline(table, line);
-  EXPECT_EQ(line, "hz,mean_db,max_db");
+  EXPECT_EQ(line, "hz,mean_db,max_db,channel,level_unit");
   for (const auto& [hz, db] : {std::pair{"2976.5625", -18.02}, {"3000", -12.0}, {"3023.4375", -18.02}}) {
     ASSERT_TRUE(std::getline(table, line));
     const auto cells = split(line, ',');

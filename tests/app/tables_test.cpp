@@ -46,7 +46,7 @@ TEST_F(Tables, ABadFileIsReportedAndTheRestAreMeasured) {
   scratch.write("site/broken.wav", "no sound");
   expect_error("hopscope measure site -o out.csv", 1, "broken.wav");
   EXPECT_EQ(csv_rows(scratch.read("out.csv")).size(), 2);
-  expect_error("hopscope measure site -o site/broken.wav", 1, "broken.wav");
+  expect_error("hopscope measure site -o site/broken.wav", 2, "broken.wav");
   EXPECT_EQ(scratch.read("site/broken.wav"), "no sound");
 }
 

@@ -18,7 +18,9 @@ TEST_F(TrackCommand, EachKindHasItsColumnsAndAnEmptyCellForNoValue) {
   EXPECT_NEAR(std::stod(pitch[10]["f0_hz"]), 220, 0.05);
   EXPECT_NEAR(std::stod(track("--kind intensity --time 1:1.1 --calibration 100").at(0)["level_db"]), 90.99, 0.02);
   EXPECT_NEAR(std::stod(track("--kind peak --time 1:1.1").at(0)["peak_dbfs"]), -6, 0.03);
-  EXPECT_EQ(track("--kind formants").at(0).size(), 11);
+  auto formants = track("--kind formants --time 1:1.1").at(0);
+  EXPECT_NEAR(std::stod(formants["f1_hz"]), 220, 30);
+  EXPECT_TRUE(formants.contains("b5_hz"));
   expect_error("hopscope track --sine 100 --pitch-range 30k:40k -o t.csv", 2, "--pitch-range");
 }
 

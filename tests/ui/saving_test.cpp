@@ -29,7 +29,7 @@ TEST_F(Saving, TheCopiedCommandGivesTheSameImage) {
   const QImage exported(to_text(scratch / "window/figure.png"));
   EXPECT_EQ(exported.size(), QSize(1600, 900));
   EXPECT_TRUE(exported == QImage(to_text(scratch / "figure.png")));
-  EXPECT_EQ(exported.text("Command").toStdString(), line);
+  EXPECT_EQ(exported.text("Command"), QString::fromStdString(line).remove(to_text(scratch.folder()) + '/'));
 }
 
 TEST_F(Saving, ThePictureIsCopiedAndTheExportIsPreviewed) {

@@ -66,7 +66,7 @@ TEST_F(SpectrumPanels, ItKeepsItsOwnRangeAndAHeldCurveAndExports) {
     choose_file(scratch / name);
     settle();
   }
-  EXPECT_THAT(scratch.read("s.csv"), HasSubstr("\n3000,-20.000,-20.000\n"));
+  EXPECT_THAT(scratch.read("s.csv"), HasSubstr("\n3000,-20.000,-20.000,1,dBFS\n"));
   EXPECT_THAT(scratch.read("s.svg"), testing::AllOf(HasSubstr(">held<"), HasSubstr("Frame at 1.000 s")));
 }
 

@@ -44,7 +44,8 @@ std::string DailyPlot::caption_for(const DailyRequest& request) {
 DbRange DailyPlot::db_range() const {
   if (db) return *db;
   std::vector<float> known;
-  std::ranges::copy_if(levels.db, std::back_inserter(known), [](float level) { return level > floor_db; });
+  for (const auto& [day, row] : levels.db_of_days)
+    std::ranges::copy_if(row, std::back_inserter(known), [](float level) { return level > floor_db; });
   if (known.empty()) return {};
   const auto percentile = [&](double share) {
     const auto at = known.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(known.size() - 1));

@@ -39,6 +39,7 @@ std::vector<Picture> render_pictures(const std::shared_ptr<Backend>& backend,
 }  // namespace
 
 FigureFormat figure_format(const std::filesystem::path& path) {
+  if (is_standard_output(path)) return FigureFormat::png;
   for (const char* name : EnumNames<FigureFormat>::names) {
     if (to_lower(path.string()).ends_with(fmt::format(".{}", name))) return parse_enum<FigureFormat>(name, "");
   }

@@ -4,6 +4,8 @@
 
 #include <cctype>
 
+#include "engine/timeline/places.hpp"
+
 namespace hopscope {
 
 std::string shell_quoted(std::string_view word) {
@@ -31,7 +33,7 @@ Scene RenderCommand::scene() const {
   Scene scene = Scene::of(input, settings, sweep, labels);
   if (minus) {
     for (Pane& pane : scene.panes) pane.minus = PaneMinus::matching(minus, pane.analysis, input->recording->rate_hz());
-    scene.title += " − " + minus->spec.name();
+    scene.title += " − " + title_of(*minus);
   }
   if (waveform) scene.add_waveforms(*waveform);
   if (title) scene.title = *title;
@@ -40,11 +42,11 @@ Scene RenderCommand::scene() const {
   return scene;
 }
 
-std::string RenderCommand::line(const std::filesystem::path& output) const {
-  std::vector<std::string> words = input->spec.arguments();
+std::string RenderCommand::line(const std::filesystem::path& output, InputSpec::Paths paths) const {
+  std::vector<std::string> words = input->spec.arguments(paths);
   const auto add = [&](const std::vector<std::string>& more) { words.insert(words.end(), more.begin(), more.end()); };
   add(to_arguments(to_words(settings, input->recording->rate_hz(), input->recording->duration_s())));
-  if (minus) add({"--minus", std::filesystem::absolute(minus->spec.path).string()});
+  if (minus) add({"--minus", path_argument(minus->spec.path, paths)});
   for (const auto& axis : sweep) add({"--sweep", axis.text()});
   add({"--width", std::to_string(page.pixels.width()), "--height", std::to_string(page.pixels.height())});
   if (page.dpi != Page().dpi) add({"--dpi", fmt::format("{}", page.dpi)});
@@ -58,10 +60,10 @@ std::string RenderCommand::line(const std::filesystem::path& output) const {
   if (!colour_bar) add({"--no-colorbar"});
   if (page.font_pt) add({"--font-size", fmt::format("{}", *page.font_pt)});
   if (labels && !labels->entries.empty() && !labels_path.empty()) {
-    add({"--labels", labels_path == saved_labels_word ? labels_path : std::filesystem::absolute(labels_path)});
+    add({"--labels", labels_path == saved_labels_word ? labels_path.string() : path_argument(labels_path, paths)});
     add(label_options);
   }
-  add({"-o", output.string()});
+  add({"-o", output.filename().string()});
   std::string line = "hopscope render";
   for (const auto& word : words) line += ' ' + shell_quoted(word);
   return line;

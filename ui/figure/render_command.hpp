@@ -24,7 +24,7 @@ struct RenderCommand {
 
   Scene scene() const;
   /// The line that makes this figure again, quoted for a POSIX shell.
-  std::string line(const std::filesystem::path& output) const;
+  std::string line(const std::filesystem::path& output, InputSpec::Paths paths = InputSpec::Paths::absolute) const;
 };
 
 /// A word as a POSIX shell must see it to pass it on unchanged.

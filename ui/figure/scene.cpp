@@ -7,6 +7,7 @@
 #include "engine/base/limits.hpp"
 #include "engine/dsp/contrast.hpp"
 #include "engine/labels/tiers.hpp"
+#include "engine/timeline/places.hpp"
 
 namespace hopscope {
 namespace {
@@ -76,7 +77,9 @@ Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& setti
 
   const TrackLook& tracks = settings.appearance.tracks;
   for (const TrackKind track : {TrackKind::pitch, TrackKind::intensity}) {
-    if (tracks.in_rows && tracks.shows(track)) rows.push_back({Row::kind_for(track, tracks), rows.front().channel});
+    if (!tracks.in_rows || !tracks.shows(track)) continue;
+    for (const Channel channel : settings.channel.stacked(input->recording->channels()))
+      rows.push_back({Row::kind_for(track, tracks), channel});
   }
   constexpr std::size_t most_tier_rows = 10;
   std::vector<Tier> tiers = labels && sweep.empty() ? tiers_of(*labels) : std::vector<Tier>();
@@ -87,7 +90,7 @@ Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& setti
   Scene scene{.columns = grid.columns,
               .view = settings.view,
               .appearance = settings.appearance,
-              .title = input->spec.name(),
+              .title = title_of(*input),
               .shared_settings = grid.shared};
   for (const auto& cell : grid.cells) {
     scene.panes.push_back({.input = input,

@@ -1,14 +1,15 @@
 #include "ui/figure/time_axis.hpp"
 
 #include "engine/dsp/format.hpp"
+#include "engine/timeline/places.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
 namespace {
 
 /// Puts ticks where their times lie once gaps are closed, and drops those in a gap or too near another.
-std::vector<Tick> placed(const std::vector<Tick>& ticks, const Timeline& timeline, const Viewport& view, double room) {
-  const double start_of_day_s = timeline.start()->seconds_of_day;
+std::vector<Tick> placed(const std::vector<Tick>& ticks, const Timeline& timeline, double start_of_day_s,
+                         const Viewport& view, double room) {
   std::vector<Tick> kept;
   double last_label = -1;
   for (Tick tick : ticks) {
@@ -23,13 +24,13 @@ std::vector<Tick> placed(const std::vector<Tick>& ticks, const Timeline& timelin
   return kept;
 }
 
-std::vector<Tick> file_starts(const Timeline& timeline, const Viewport& view) {
+std::vector<Tick> file_starts(const Timeline& timeline, double start_of_day_s, const Viewport& view) {
   std::vector<Tick> ticks;
   const std::size_t first = timeline.segment_near(view.start_s);
   const std::size_t last = timeline.segment_near(view.end_s);
   constexpr std::size_t most_ticks = 40;
   for (std::size_t index = first; index <= last; index += 1 + (last - first) / most_ticks) {
-    const double clock_s = timeline.start()->seconds_of_day + timeline.segments()[index].clock_s;
+    const double clock_s = start_of_day_s + timeline.segments()[index].clock_s;
     ticks.push_back({clock_s, 0, format_clock(clock_s, 0)});
   }
   return ticks;
@@ -38,7 +39,10 @@ std::vector<Tick> file_starts(const Timeline& timeline, const Viewport& view) {
 }  // namespace
 
 Axis time_axis_for(const Input& input, const Viewport& view, bool wants_clock, double room) {
-  const auto& start = input.info.start;
+  // In the zone of the file at the view's start, which after a change of summer time is not the first one's.
+  const auto start = input.info.start
+                         ? std::optional(input.info.start->in_zone_of(moment_of(input, view.start_s).value()))
+                         : std::nullopt;
   const Timeline* timeline = timeline_of(input);
   if (timeline == nullptr || !start || !start->day)
     return time_axis(view, room, wants_clock && start ? std::optional(start->seconds_of_day) : std::nullopt);
@@ -50,10 +54,11 @@ Axis time_axis_for(const Input& input, const Viewport& view, bool wants_clock, d
   if (!timeline->has_closed_gaps()) return axis;
 
   axis.title += ", gaps closed";
-  axis.ticks = placed(axis.ticks, *timeline, view, room);
+  axis.ticks = placed(axis.ticks, *timeline, start->seconds_of_day, view, room);
   if (std::ranges::count_if(axis.ticks, [](const Tick& tick) { return !tick.label.empty(); }) < 2 &&
       timeline->segment_near(view.start_s) != timeline->segment_near(last_s)) {
-    axis.ticks = placed(file_starts(*timeline, view), *timeline, view, room);
+    axis.ticks =
+        placed(file_starts(*timeline, start->seconds_of_day, view), *timeline, start->seconds_of_day, view, room);
   }
   return axis;
 }

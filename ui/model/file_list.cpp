@@ -30,7 +30,7 @@ FileList::FileList(const Workspace& workspace, Activities& activities)
 void FileList::follow_input() {
   const Side& side = workspace_.state().side();
   const auto timeline = std::dynamic_pointer_cast<const Timeline>(side.recording());
-  const std::string path = side.input && side.input->spec.is_file() ? side.input->spec.arguments().front() : "";
+  const std::string path = side.input && side.input->spec.is_file() ? side.input->spec.absolute_path().string() : "";
   if (timeline == timeline_ && path == own_path_) return;
 
   Q_EMIT about_to_change();
@@ -59,7 +59,8 @@ void FileList::want(const std::function<void()>& then) {
     for (const fs::path& path : paths) names.push_back({.path = path});
     job.post([this, names] { show_neighbours(names); });
     CacheFolder cache("");
-    return survey(paths, {.raw = raw}, cache, Compressed::skip, job.stop, job.progress);
+    NoteReader notes;
+    return survey(paths, {.raw = raw}, notes, cache, Compressed::skip, job.stop, job.progress);
   };
   task_.run(work, [this](std::vector<FileFacts> files) { show_neighbours(std::move(files)); });
 }
@@ -85,6 +86,7 @@ const FileFacts& FileList::at(int index) const {
 QString FileList::problems(int index) const {
   const FileFacts& file = at(index);
   Warnings sentences = file.warnings;
+  sentences.insert(sentences.end(), file.note_problems.begin(), file.note_problems.end());
   sentences.insert(sentences.begin(), {file.problem, timeline_ ? timeline_->later_problem(index) : ""});
   QStringList texts;
   for (const std::string& sentence : sentences) {

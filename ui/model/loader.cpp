@@ -36,7 +36,8 @@ void tell_of(const Input& input, Messages& messages) {
   if (const std::size_t count = timeline != nullptr ? timeline->others().group_names.size() : 0;
       count > 1 && timeline->others().own_group == 0)
     messages.warn(
-        Loader::tr("These files make %1 timelines, of different recorders or kinds. The Files panel has the others.")
+        Loader::tr(
+            "These files make %1 timelines, of different recorders, kinds or clocks. The Files panel has the others.")
             .arg(count));
 }
 
@@ -87,6 +88,7 @@ void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& ch
     opening->shown.reset();
     tell_of(result.input, messages_);
     pass_on_faults(*result.input.recording, messages_);
+    if (const auto unscaled = result.input.recording->unscaled()) pass_on_faults(*unscaled, messages_);
     Q_EMIT opened(result.input, result.stamp, result.open_ms);
   };
   opening->task.run(work, done, [this, opening](const std::exception_ptr& error) { fail(*opening, error); });

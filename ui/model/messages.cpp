@@ -13,6 +13,8 @@ std::string window_name_of(const std::string& setting) {
                                                                   {"raw", "'Picture only'"},
                                                                   {"raw-format", "sample format"},
                                                                   {"start-time", "the start time"},
+                                                                  {"clock-offset", "the clock's offset"},
+                                                                  {"utc-offset", "the zone"},
                                                                   {"time-expansion", "the time expansion"},
                                                                   {"audio-track", "audio track"},
                                                                   {"pick", "the timeline"},

@@ -1,5 +1,6 @@
 #include "ui/model/picture_model.hpp"
 
+#include "engine/timeline/places.hpp"
 #include "ui/figure/name_colours.hpp"
 
 namespace hopscope {
@@ -21,7 +22,7 @@ Scene comparison_scene(const ViewState& state, const SideLabels& labels) {
   for (const int index : {0, 1}) {
     if (!is_beside && index != state.active) continue;
     Pane pane = side_scene(state, index, labels).panes.front();
-    pane.caption = (index == 0 ? "A   " : "B   ") + (has_two_recordings ? pane.input->spec.name() + "   " : "");
+    pane.caption = (index == 0 ? "A   " : "B   ") + (has_two_recordings ? title_of(*pane.input) + "   " : "");
     pane.caption_has_settings = true;
     if (state.other_ranges)
       pane.own = index == state.active ? OwnRanges{state.view, state.appearance.db} : *state.other_ranges;
@@ -46,7 +47,7 @@ Scene difference_scene(const ViewState& state, const SideLabels& labels) {
   } else {
     pane.analysis = PaneMinus::matching(b.input, state.side().analysis, state.rate_hz()).analysis;
     pane.minus = PaneMinus::matching(a.input, state.side().analysis, state.rate_hz());
-    scene.title += " − " + a.input->spec.name();
+    scene.title += " − " + title_of(*a.input);
   }
   pane.minus->channel = a.channel;
   if (pane.tiers.empty()) pane.labels = labels.at(state.active);

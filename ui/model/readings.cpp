@@ -76,8 +76,10 @@ void Readings::follow_settings() {
 
   const auto recording = state.side().recording();
   const bool is_same_recording = recording == recording_.lock();
-  const Response response = response_of(state.calibration());
-  if (std::exchange(response_, response) == response && is_same_recording && state.side().analysis == analysis_) return;
+  const CalibrationMap calibrations = state.has_input() ? state.side().input->calibrations() : CalibrationMap();
+  if (std::exchange(calibrations_, calibrations) == calibrations && is_same_recording &&
+      state.side().analysis == analysis_)
+    return;
   recording_ = recording;
   analysis_ = state.side().analysis;
 
@@ -112,10 +114,10 @@ void Readings::measure_selection() {
   }
 
   const auto work = [&engine = engine_, signal = state.signal(), analysis = state.side().analysis,
-                     box = state.selection->box, response = response_](const JobControl& job) {
+                     box = state.selection->box, calibrations = calibrations_](const JobControl& job) {
     SoundFigures result;
     engine.run([&](const std::shared_ptr<Backend>& backend) {
-      result = measure_sound(*backend, signal, analysis, box, response, job.stop, job.progress);
+      result = measure_sound(*backend, signal, analysis, box, calibrations, job.stop, job.progress);
     });
     return result;
   };

@@ -70,7 +70,7 @@ class Readings : public QObject {
   // What the readings are of: the active side, as it last was.
   std::weak_ptr<const Recording> recording_;
   Analysis analysis_;
-  Response response_;
+  CalibrationMap calibrations_;
   Task probing_;
   Task measuring_;
 };

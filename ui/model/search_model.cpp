@@ -4,6 +4,7 @@
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/document/label_places.hpp"
+#include "engine/search/channels.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
@@ -17,11 +18,22 @@ constexpr double longest_preview_samples = 1 << 26;
 
 bool is_same_place(const Box& a, const Box& b) { return std::abs(a.start_s - b.start_s) < a.duration_s() / 2; }
 
-void search(const Review& review, bool learns, const Signal& signal, Backend& backend, Backend& cpu,
+void search(const Review& review, bool learns, const std::shared_ptr<const Recording>& recording, Engine& engine,
             const MatchListener& found, const JobControl& job) {
-  const Box all{.end_s = signal.duration_s()};
-  if (review.detector) return review.detector->search(backend, signal, all, found, job.stop, job.progress);
+  // A mix or a difference of channels is searched as it is shown.
+  const Signal signal = Signal::of(recording, review.channel);
+  const auto channels = (review.channel.is_single() ? ChannelChoice() : review.channel).searched(recording->channels());
+  const auto search_with = [&](const SignalSearch& one) {
+    search_channels(engine.runner(), recording, channels, {.end_s = signal.duration_s()}, one, found, job.progress);
+  };
+  if (review.detector) {
+    return search_with(
+        [&](Backend& backend, const Signal& own, const Box& range, const MatchListener& each, const Progress& step) {
+          review.detector->search(backend, own, range, each, job.stop, step);
+        });
+  }
 
+  Backend& cpu = *engine.cpu();
   std::vector<Example> examples;
   for (const Box& box : review.examples) examples.push_back({signal, box});
   Matcher matcher(cpu, examples, {.size = Matcher::size_for(examples)}, review.matching, job.stop);
@@ -35,7 +47,10 @@ void search(const Review& review, bool learns, const Signal& signal, Backend& ba
     }
     matcher.learn(cpu, signal, accepted, rejected, job.stop);
   }
-  matcher.search(backend, signal, all, lowest_kept_score, found, job.stop, job.progress);
+  search_with(
+      [&](Backend& backend, const Signal& own, const Box& range, const MatchListener& each, const Progress& step) {
+        matcher.search(backend, own, range, lowest_kept_score, each, job.stop, step);
+      });
 }
 
 }  // namespace
@@ -110,7 +125,7 @@ void SearchModel::run(bool learns) {
   const auto work = [this, review, learns, recording = recording_.lock(), &engine = engine_](const JobControl& job) {
     const Stopwatch stopwatch;
     double next_ms = 0;
-    double reached_s = -1;  // Where the CPU takes over from a GPU, it starts again.
+
     std::vector<Match> waiting;
     const Progress delivering([&](double fraction) {
       job.progress.report(fraction);
@@ -118,15 +133,10 @@ void SearchModel::run(bool learns) {
       next_ms = stopwatch.elapsed_ms() + deliver_every_ms;
       job.post([this, more = std::exchange(waiting, {})] { receive(more); });
     });
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      const auto gather = [&, done_s = reached_s](const std::vector<Match>& matches) {
-        std::ranges::copy_if(matches, std::back_inserter(waiting),
-                             [&](const Match& one) { return one.box.start_s > done_s; });
-        reached_s = std::max(reached_s, matches.back().box.start_s);
-      };
-      search(review, learns, Signal::of(recording, review.channel), *backend, *engine.cpu(), gather,
-             {job.stop, delivering, job.post});
-    });
+    const auto gather = [&](const std::vector<Match>& matches) {
+      waiting.insert(waiting.end(), matches.begin(), matches.end());
+    };
+    search(review, learns, recording, engine, gather, {job.stop, delivering, job.post});
     return waiting;
   };
   searching_.run(
@@ -287,7 +297,7 @@ void SearchModel::set_verdict(const Match& match, Verdict verdict) {
                                             box.low_hz,
                                             box.high_hz,
                                             review_->name,
-                                            review_->channel.number(),
+                                            match.channel.number(),
                                             0,
                                             {{"score", QString::number(match.score, 'f', 3).toStdString()}}});
     edit.columns_after.extra = {"score"};

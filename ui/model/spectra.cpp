@@ -55,7 +55,12 @@ std::string SpectraRequest::subject() const {
 
 std::optional<Spectra> Spectra::from(const SpectraRequest& request, const Readings& readings) {
   if (request.sources.size() > 1 || request.sources.front().steps_per_bin > 1) return std::nullopt;
-  if (request.selection) return Spectra{request, {readings.of_selection().value_or(SoundFigures())}};
+  if (request.selection) {
+    // The selection's figures may be of other samples than the picture shows.
+    const SoundFigures figures = readings.of_selection().value_or(SoundFigures());
+    if (figures.removed_offset != 0 || request.sources.front().signal.recording->unscaled()) return std::nullopt;
+    return Spectra{request, {figures}};
+  }
   return Spectra{request, {readings.at_pointer() ? of_frame(*readings.at_pointer()->probe) : Measurement()}};
 }
 
@@ -105,7 +110,8 @@ std::string Spectra::table(const Viewport& band) const {
   return spectrum_table({.hz_per_bin = fine.hz_per_bin * steps,
                          .mean_levels = every(steps, fine.mean_levels),
                          .max_levels = every(steps, fine.max_levels)},
-                        band.low_hz, band.high_hz);
+                        band.low_hz, band.high_hz, request.sources.front().signal.channel,
+                        request.sources.front().scale());
 }
 
 }  // namespace hopscope

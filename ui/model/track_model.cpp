@@ -98,11 +98,12 @@ void TrackModel::receive(const TrackPlot& plot) {
   Q_EMIT plots_changed();
 }
 
-void TrackModel::start_reading(Task& task, const std::optional<Box>& box, std::vector<Reading>& readings) {
+void TrackModel::start_reading(Task& task, const std::optional<Box>& box, Channel channel,
+                               std::vector<Reading>& readings) {
   const ViewState& state = workspace_.state();
   std::map<TrackKind, std::shared_ptr<Tracker>> own;
   for (const auto& tracker : trackers_) {
-    if (state.has_input() && tracker->request().signal.same_source(state.signal()))
+    if (state.has_input() && tracker->request().signal.same_source({state.side().recording(), channel}))
       own.emplace(tracker->request().kind, tracker);
   }
   if (!box || own.empty()) {
@@ -124,12 +125,14 @@ void TrackModel::start_reading(Task& task, const std::optional<Box>& box, std::v
 void TrackModel::read_pointer() {
   const auto& spot = readings_.pointer();
   const bool is_on_active = spot && spot->signal.recording == workspace_.state().side().recording();
-  start_reading(pointing_, is_on_active ? std::optional(Box{spot->seconds, spot->seconds}) : std::nullopt, at_pointer_);
+  start_reading(pointing_, is_on_active ? std::optional(Box{spot->seconds, spot->seconds}) : std::nullopt,
+                spot ? spot->signal.channel : Channel(), at_pointer_);
 }
 
 void TrackModel::read_selection() {
   const auto& selection = workspace_.state().selection;
-  start_reading(summing_, selection ? std::optional(selection->box) : std::nullopt, of_selection_);
+  start_reading(summing_, selection ? std::optional(selection->box) : std::nullopt,
+                workspace_.state().has_input() ? workspace_.state().signal().channel : Channel(), of_selection_);
 }
 
 }  // namespace hopscope

@@ -32,7 +32,7 @@ class TrackModel : public QObject {
   void follow_layout();
   void receive(const TrackPlot& plot);
   /// Of the active side.
-  void start_reading(Task& task, const std::optional<Box>& box, std::vector<Reading>& readings);
+  void start_reading(Task& task, const std::optional<Box>& box, Channel channel, std::vector<Reading>& readings);
   void read_pointer();
   void read_selection();
 

@@ -102,9 +102,14 @@ class CalibrationForm final : public QObject {
   }
 
   void read_response_from(const std::filesystem::path& path) {
-    reading_.run([path](const JobControl&) { return response_text(read_response(path)); },
-                 [this](const std::string& text) {
-                   response_ = text;
+    reading_.run([path](const JobControl&) { return read_response(path); },
+                 [this](const ResponseCurve& curve) {
+                   response_ = response_text(curve.response);
+                   if (curve.sensitivity_db && way_->currentIndex() == sensitivity_way) {
+                     std::ranges::find(fields_, std::string_view("sensitivity"), &Field::option)
+                         ->edit->setText(QString::number(*curve.sensitivity_db, 'g', 6));
+                     reference_->setCurrentIndex(static_cast<int>(curve.reference));
+                   }
                    follow();
                  },
                  [this](const std::exception_ptr& error) { show_error(result_, sentence_for(error)); });
@@ -112,7 +117,9 @@ class CalibrationForm final : public QObject {
 
   void add_keeping() {
     const InputSpec& spec = context_.state().side().input->spec;
-    place_ = choice_box(tr("Keep with"), tr("A recording without a calibration of its own takes its folder's"), {});
+    place_ =
+        choice_box(tr("Keep with"),
+                   tr("A recording without a calibration of its own takes that of the nearest folder above it"), {});
     if (spec.is_file()) place_->addItem(tr("This recording"), false);
     if (spec.is_file() || spec.timeline) place_->addItem(tr("The whole folder"), true);
     name_ =

@@ -124,8 +124,9 @@ void DaysPanel::read_out(QPointF position) {
   if (!levels.is_whole) text += tr(", so far");
   if (QRectF(area()).contains(position)) {
     const double seconds = plot_.seconds_at(position, area());
-    const auto pixel = static_cast<std::size_t>(seconds / StartTime::seconds_per_day * levels.width);
-    const float db = levels.db[std::min(pixel, levels.db.size() - 1)];
+    const int pixel =
+        std::min(static_cast<int>(seconds / StartTime::seconds_per_day * levels.width), levels.days * levels.width - 1);
+    const float db = levels.at(pixel / levels.width, pixel % levels.width);
     text += "      " +
             QString::fromStdString(levels.first_midnight.later_by(seconds).text()).replace('T', ' ').left(16) +
             "      " +

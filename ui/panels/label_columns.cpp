@@ -31,7 +31,7 @@ std::vector<LabelColumn> LabelColumn::all(const LabelColumns& own, const std::ve
   return columns;
 }
 
-QString LabelColumn::title(const SharedCalibration& calibration) const {
+QString LabelColumn::title(const std::shared_ptr<const Input>& input) const {
   if (kind == Kind::own) return display_text(name);
   if (kind != Kind::measured) {
     return QStringList{
@@ -40,7 +40,10 @@ QString LabelColumn::title(const SharedCalibration& calibration) const {
         .value(static_cast<int>(kind));
   }
   const FigureField& field = *find_figure_field(name);
-  return field.is_count() ? QString(field.title) : QString("%1 (%2)").arg(field.title, field.unit_under(calibration));
+  return field.is_count()
+             ? QString(field.title)
+             : QString("%1 (%2)").arg(
+                   field.title, field.unit_under(input ? level_unit_of(*input) : level_unit_of(SharedCalibration())));
 }
 
 QVariant LabelColumn::value(const LabelEntry& entry, const Context& context) const {
@@ -66,7 +69,7 @@ QVariant LabelColumn::value(const LabelEntry& entry, const Context& context) con
   }
   const SoundFigures* figures = context.label_figures.of(entry);
   if (figures == nullptr) return {};
-  return number_or_nothing(find_figure_field(name)->of(*figures, input->spec.calibration));
+  return number_or_nothing(find_figure_field(name)->of(*figures));
 }
 
 QString LabelColumn::text_of(const QVariant& value) const {

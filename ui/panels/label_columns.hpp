@@ -23,7 +23,7 @@ struct LabelColumn {
   bool is_number() const {
     return kind != Kind::text && kind != Kind::own && kind != Kind::file && kind != Kind::clock;
   }
-  QString title(const SharedCalibration& calibration) const;
+  QString title(const std::shared_ptr<const Input>& input) const;
   /// A number or a text; nothing where there is none yet. It knows nothing of intervals.
   QVariant value(const LabelEntry& entry, const Context& context) const;
   QString text_of(const QVariant& value) const;

@@ -106,8 +106,8 @@ void LabelTableModel::follow_columns() {
 
 QVariant LabelTableModel::value_of(const LabelEntry& entry, const LabelColumn& column) const {
   if (column.kind != LabelColumn::Kind::interval) return column.value(entry, context_);
-  if (intervals_s_.empty()) {
-    const std::vector<double> intervals = intervals_s(all_->entries);
+  if (intervals_s_.empty() && context_.state().has_input()) {
+    const std::vector<double> intervals = intervals_s(all_->entries, *context_.state().side().input);
     for (std::size_t index = 0; index < intervals.size(); ++index)
       intervals_s_[all_->entries[index].id] = intervals[index];
   }
@@ -189,7 +189,7 @@ Qt::ItemFlags LabelTableModel::flags(const QModelIndex& index) const {
 QVariant LabelTableModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (role != Qt::DisplayRole || orientation == Qt::Vertical || section >= columnCount())
     return QAbstractTableModel::headerData(section, orientation, role);
-  return columns_.at(section).title(context_.state().calibration());
+  return columns_.at(section).title(context_.state().side().input);
 }
 
 QVariant LabelTableModel::data(const QModelIndex& index, int role) const {

@@ -61,7 +61,7 @@ QMenu* LabelsPanel::make_column_menu() {
     connect(action, &QAction::triggered, this,
             [this, column](bool is_shown) { table_->show_derived(column, is_shown); });
     connect(menu, &QMenu::aboutToShow, action,
-            [this, action, column] { action->setText(column.title(context_.state().calibration())); });
+            [this, action, column] { action->setText(column.title(context_.state().side().input)); });
   }
   return menu;
 }

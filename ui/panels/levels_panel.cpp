@@ -52,6 +52,9 @@ QWidget* LevelsPanel::make_choices() {
   percents_ = described(new QLineEdit("10, 90"), tr("Percentiles"),
                         tr("Levels that so many per cent of the frames stay under. The 10th is also called L90"));
   keep_wide_enough(percents_, "10, 50, 90", 14);
+  welch_ = described(new QCheckBox(tr("Welch")), tr("Welch's method"),
+                     tr("For comparing with other tools: the mean of frames with the picture's window, size and hop. "
+                        "It misjudges short sounds"));
   compute_ = button(tr("Compute"), tr("Go through all that is in view"), [this] { compute(); });
   compute_->hide();
   QPushButton* save = button(tr("Export…"), tr("The table of all intervals and bands in view"), [this] {
@@ -66,9 +69,10 @@ QWidget* LevelsPanel::make_choices() {
   for (const QComboBox* box : {bands_, weighting_, every_})
     connect(box, &QComboBox::currentTextChanged, this, &Panel::postpone);
   connect(percents_, &QLineEdit::textChanged, this, &Panel::postpone);
+  connect(welch_, &QCheckBox::toggled, this, &Panel::postpone);
   connect(band_, &QComboBox::activated, this, &LevelsPanel::make_plots);
   return control_row({bands_, band_, weighting_, plain_label(tr("every")), every_, plain_label(tr("percentiles")),
-                      percents_, nullptr, compute_, save});
+                      percents_, welch_, nullptr, compute_, save});
 }
 
 LevelsRequest LevelsPanel::wanted() const {
@@ -83,9 +87,15 @@ LevelsRequest LevelsPanel::wanted() const {
                                        ? usual_interval_s(state.view.duration_s())
                                        : parse_quantity(every, Quantity::time, "The interval", 1e-6, 1e9),
                         .percents = parse_percents(percents_->text().toStdString()),
-                        .response = response_of(state.side().input->spec.calibration),
+                        .calibrations = state.side().input->calibrations(),
                         .wants_overall = true};
-  request.use_usual_frames();
+  if (welch_->isChecked()) {
+    request.method = LevelMethod::welch;
+    request.analysis = state.side().analysis.plain();
+    request.analysis.hop = request.analysis.nominal_hop();
+  } else {
+    request.use_usual_frames();
+  }
   return request;
 }
 
@@ -159,20 +169,20 @@ void LevelsPanel::list_bands() {
 void LevelsPanel::make_plots() {
   const auto input = context_.state().side().input;
   if (!result_ || !input) return;
-  if (!result_->overall) return say(tr("Nothing was recorded here."));
+  if (result_->intervals.empty()) return say(tr("Nothing was recorded here."));
+  if (!result_->overall) return say(tr("The files in view have levels in different units. Zoom in, or export them."));
   const LevelsRequest& request = result_->request;
-  const SharedCalibration& calibration = input->spec.calibration;
+
   const auto level = [&](const IntervalLevels& levels, std::size_t line, std::size_t band) {
     const float db = (line == 0 ? levels.mean_db : levels.percentile_db[line - 1])[band];
-    return db > floor_db ? db + offset_db_of(calibration) : floor_db;
+    return db > floor_db ? db + offset_db_of(levels.calibration) : floor_db;
   };
 
   const Viewport view{request.box};
   const std::vector<LevelBand> bands = request.bands();
   const Viewport band_axis{{0, 1, std::max(1.0, bands.front().low_hz), std::max(2.0, bands.back().high_hz)},
                            Scale::log};
-  const std::string unit =
-      request.analysis.unit == Unit::psd ? LevelScale{Unit::psd, calibration}.label() : level_unit_of(calibration);
+  const std::string unit = level_unit_of(*result_->overall, request.analysis.unit);
   over_time_ = {.across =
                     [weak = std::weak_ptr(input), view, clock = context_.state().appearance.clock_axis](double room) {
                       const auto shown = weak.lock();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QLineEdit>
 
 #include "engine/measure/band_levels.hpp"
@@ -46,6 +47,7 @@ class LevelsPanel : public Panel {
   QComboBox* weighting_ = nullptr;
   QComboBox* every_ = nullptr;
   QLineEdit* percents_ = nullptr;
+  QCheckBox* welch_ = nullptr;
   QPushButton* compute_ = nullptr;
   QWidget* view_ = new QWidget;
   QString note_;  ///< In place of the plots.

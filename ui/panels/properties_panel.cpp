@@ -45,7 +45,8 @@ class PropertiesPanel final : public Panel {
     add("Sample rate", fmt::format("{} Hz", recording.rate_hz()));
     if (info.time_base.expansion != 1) add("Time expansion", fmt::format("{} times, undone", info.time_base.expansion));
     if (info.audio_tracks > 1)
-      add("Audio track", fmt::format("{} of {}", input->spec.overrides.audio_track.value_or(1), info.audio_tracks));
+      add("Audio track",
+          fmt::format("{} of {}", input->spec.overrides_in_force().audio_track.value_or(1), info.audio_tracks));
     add("Channels", std::to_string(recording.channels()));
     add("Frames", std::to_string(recording.length()));
     add("Duration", format_minutes(recording.duration_s(), 3));
@@ -56,7 +57,13 @@ class PropertiesPanel final : public Panel {
     add("Start time", info.start ? fmt::format("{}{}, from {}", info.start->text(), info.start->offset_text(),
                                                words_for(info.start->source))
                                  : "not known");
-    if (const SharedCalibration& calibration = input->spec.calibration) {
+    if (info.start && info.start->day && info.stated_start && info.stated_start->day) {
+      const double corrected_s = info.start->seconds_since(*info.stated_start);
+      if (corrected_s != 0) add("Clock corrected by", fmt::format("{:+} s", corrected_s));
+    }
+    if (recording.calibrations() != nullptr) {
+      add("Calibration", "differs from file to file");
+    } else if (const SharedCalibration& calibration = input->spec.calibration) {
       add("Calibration", fmt::format("full scale is {:.2f} {}{}", calibration->offset_db, calibration->unit(),
                                      calibration->response.points.empty() ? "" : ", with a frequency response"));
     }

@@ -29,10 +29,10 @@ class SelectionPanel final : public Panel {
  private:
   QString text_of(const FigureField& field, const SoundFigures& figures) const {
     if (field.name == std::string_view("peak_hz")) return pitch_text(figures.peak, context_.state().appearance);
-    const SharedCalibration calibration = context_.state().calibration();
-    const double value = field.of(figures, calibration);
+    const double value = field.of(figures);
     if (std::isnan(value)) return "–";
-    return signed_number(value, field.decimals() == 3 ? 2 : field.decimals()) + ' ' + field.unit_under(calibration);
+    return signed_number(value, field.decimals() == 3 ? 2 : field.decimals()) + ' ' +
+           field.unit_under(level_unit_of(figures.calibration));
   }
 
   void refresh() override {

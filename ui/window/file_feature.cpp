@@ -28,9 +28,11 @@ void ask_overrides(const WindowParts& parts) {
   if (!input.spec.has_one_path())
     return parts.context.messages.remark(tr("Only a file or a folder can be given a time or a track."));
   make_overrides_dialog(input, &parts.window, [parts, spec = input.spec](const Overrides& overrides) {
-    InputSpec changed = spec;
-    changed.overrides = overrides;
-    parts.saver.note(spec.path, to_words(overrides), [parts, changed] { parts.opener.open(changed); });
+    parts.saver.note(spec.path, to_words(overrides), [parts, spec, overrides](bool is_saved) {
+      InputSpec changed = spec;
+      changed.overrides = is_saved ? Overrides() : overrides;
+      parts.opener.open(changed);
+    });
   })->open();
 }
 

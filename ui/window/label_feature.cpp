@@ -87,7 +87,7 @@ void add_undoing(QMenu* menu, Context& context) {
 void add_tables(QMenu* menu, const WindowParts& parts) {
   parts.actions.add(menu, tr("Import labels…"), tr("Ctrl+I"), [parts] {
     ask_open_path(&parts.window, tr("Import labels"),
-                  tr("Labels (*.txt *.csv *.tsv *.lab *.TextGrid *.json);;All files (*)"),
+                  tr("Labels (*.txt *.csv *.tsv *.lab *.TextGrid *.eaf *.json);;All files (*)"),
                   [parts](const fs::path& path, int) {
                     if (parts.context.state().has_input()) parts.saver.import_labels(path);
                   });
@@ -98,6 +98,17 @@ void add_tables(QMenu* menu, const WindowParts& parts) {
                        if (parts.context.state().has_input()) parts.saver.import_labels(path, {.column_names = names});
                      })->open();
                    });
+
+  QObject::connect(
+      &parts.saver, &Saver::needs_consent, menu, [parts](const fs::path& path, const LabelReading& reading) {
+        const auto import = [parts, path, reading] {
+          if (parts.context.state().has_input()) parts.saver.import_labels(path, reading);
+        };
+        ask_question(
+            &parts.window, tr("These labels are for another file"),
+            tr("The table was made for '%1'.").arg(display_text(reading.recording_name)),
+            {{.text = tr("It is this recording"), .tip = tr("Import the labels all the same"), .act = import}});
+      });
 
   Context& context = parts.context;
   QAction* markers = Actions::add_anytime(menu, tr("Import the recording's markers"), {}, [&context] {

@@ -23,8 +23,18 @@ void keep_calibration(const WindowParts& parts, const Input& input, const Calibr
   SettingWords own = to_words(choice.is_for_folder ? nullptr : choice.calibration);
   // Otherwise the folder's would come back.
   if (!choice.is_for_folder && !choice.calibration && spec.calibration) own["calibration"] = "none";
-  if (spec.is_file()) parts.saver.note(spec.path, own, [] {});
-  if (choice.is_for_folder) parts.saver.note(folder_of(spec), to_words(choice.calibration), [] {});
+  if (spec.is_file()) parts.saver.note(spec.path, own, [](bool) {});
+  if (!choice.is_for_folder) return;
+
+  SettingWords of_folder = to_words(choice.calibration);
+  if (!choice.calibration && spec.calibration) of_folder["calibration"] = "none";
+  parts.saver.note(folder_of(spec), of_folder, [parts, spec, recording = input.recording](bool is_saved) {
+    // A timeline's files may have calibrations of their own, which come first.
+    if (!is_saved || !spec.timeline || parts.context.state().side().recording() != recording) return;
+    InputSpec noted = spec;
+    noted.takes_noted_calibration = true;
+    parts.opener.open_alike(noted);
+  });
 }
 
 /// Of all labels or, without any, of the selection.
@@ -58,13 +68,11 @@ void ask_export_levels(const WindowParts& parts, LevelsRequest request) {
   request.wants_overall = false;
   const auto save = [request, input = parts.context.state().side().input, &engine = parts.context.engine](
                         const fs::path& path, const JobControl& job) {
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      OutputFile output(path);
-      output.append(levels_header(request.percents));
-      write_levels(
-          *backend, *input, request, [&](std::string_view rows) { output.append(rows); }, job.stop, job.progress);
-      output.commit();
-    });
+    OutputFile output(path);
+    output.append(levels_header(request.percents));
+    write_levels(
+        engine.runner(), *input, request, [&](std::string_view rows) { output.append(rows); }, job.stop, job.progress);
+    output.commit();
   };
   ask_table_path(parts, tr("Export levels"), "-levels", [parts, save](const fs::path& path) {
     parts.saver.write(path, [=](const JobControl& job, Warnings&) { save(path, job); });

@@ -108,7 +108,8 @@ void Saver::export_figure(const ExportPlan& plan, const fs::path& path) {
     engine.run([&](const std::shared_ptr<Backend>& backend) {
       figure.render(backend, job.stop, job.progress.between(0, share_of_rendering));
     });
-    figure.write(format, output, plan.has_command() ? plan.command.line(path.filename()) : "", job.stop);
+    figure.write(format, output, plan.has_command() ? plan.command.line(path, InputSpec::Paths::without_folders) : "",
+                 job.stop);
     output.commit();
   });
 }
@@ -171,6 +172,7 @@ void Saver::write_excerpt(Excerpt excerpt, const fs::path& path, const Done& don
     excerpt.samples.begin =
         std::max(excerpt.samples.begin, recording.oldest() + static_cast<std::int64_t>(recording.rate_hz()));
   }
+  for (Signal& channel : excerpt.channels) channel = channel.unscaled();
   write(
       path, [excerpt, path](const JobControl& job, Warnings&) { save_excerpt(excerpt, path, job.stop, job.progress); },
       done);
@@ -206,14 +208,15 @@ bool Saver::has_saved_whole(const std::shared_ptr<const Recording>& recording) c
   return std::ranges::any_of(saved_whole_, [&](const auto& saved) { return saved.lock() == recording; });
 }
 
-void Saver::note(const fs::path& recording, const SettingWords& options, const Done& done) {
+void Saver::note(const fs::path& recording, const SettingWords& options,
+                 const std::function<void(bool is_saved)>& done) {
   run(tr("Saving"), [this, recording, options, done](const JobControl& job, Warnings&) -> Done {
     try {
       update_notes(recording, options, job.stop);
-      return done;
+      return [done] { done(true); };
     } catch (const FileError& error) {
       return [this, done, sentence = QString::fromUtf8(error.what())] {
-        done();
+        done(false);
         context_.messages.warn(tr("%1 The change lasts only while the recording is open.").arg(sentence));
       };
     }
@@ -228,6 +231,10 @@ void Saver::import_labels(const fs::path& path, const LabelReading& reading) {
           set = read_labels_for(*input, path, reading, warnings, job.stop);
         } catch (const UnknownColumns& table) {
           return [this, path, table] { Q_EMIT needs_columns(path, table); };
+        } catch (const OtherRecording& other) {
+          LabelReading with_its_name = reading;
+          with_its_name.recording_name = other.named_file;
+          return [this, path, with_its_name] { Q_EMIT needs_consent(path, with_its_name); };
         }
         return [this, input, labels = std::make_shared<const LabelList>(LabelList::of(std::move(set)))] {
           if (context_.state().side().recording() != input->recording) {
@@ -252,8 +259,10 @@ void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, Lab
     const auto* const timeline = names_files ? dynamic_cast<const Timeline*>(recording.get()) : nullptr;
     LabelSet set = labels->to_set();
     set.duration_s = recording ? recording->duration_s() : 0;
-    const std::string text =
-        format_labels(timeline != nullptr ? by_file(set, *timeline) : set, format, nyquist_hz, warnings);
+    if (timeline != nullptr) set = by_file(std::move(set), *timeline);
+    if (timeline != nullptr && format == LabelFormat::raven)
+      set = with_raven_places(std::move(set), durations_of(*timeline));
+    const std::string text = format_labels(set, format, nyquist_hz, warnings);
     throw_if_stopped(job.stop);
     save_text(path, text);
   };

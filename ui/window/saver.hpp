@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/labels/exchange.hpp"
+#include "engine/labels/recording_rows.hpp"
 #include "engine/listen/audition.hpp"
 #include "ui/figure/daily_plot.hpp"
 #include "ui/model/spectra.hpp"
@@ -43,7 +44,8 @@ class Saver : public QObject {
   /// Into the active side's labels. The reading need only say how the columns are to be taken.
   void import_labels(const std::filesystem::path& path, const LabelReading& reading = {});
   /// Stores these options in a recording's notes. `done` also runs if that fails, since they can be used unsaved.
-  void note(const std::filesystem::path& recording, const SettingWords& options, const Done& done);
+  void note(const std::filesystem::path& recording, const SettingWords& options,
+            const std::function<void(bool is_saved)>& done);
   void export_labels(const LabelSnapshot& labels, const std::filesystem::path& path, LabelFormat format,
                      const Done& done = {});
 
@@ -56,6 +58,8 @@ class Saver : public QObject {
   void ended(bool succeeded);
   /// An import can go on once the user has named the columns.
   void needs_columns(const std::filesystem::path& path, const hopscope::UnknownColumns& table);
+  /// Likewise, once the user has said that the table's file is this recording.
+  void needs_consent(const std::filesystem::path& path, const hopscope::LabelReading& with_its_name);
 
  private:
   /// Returns what to do back on the GUI thread.

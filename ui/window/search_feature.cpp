@@ -36,7 +36,7 @@ void show_hit(Context& context, const Match& match) {
   view.start_s = std::max(0.0, (box.start_s + box.end_s - length_s) / 2);
   view.end_s = view.start_s + length_s;
   context.navigator.set_view(view.slid_inside(context.state().limits()), Navigator::Move::jump);
-  context.workspace.change(select_box, Selection{.box = box, .channel = context.search.review()->channel});
+  context.workspace.change(select_box, Selection{.box = box, .channel = match.channel});
 }
 
 void connect_panel(const WindowParts& parts) {
@@ -68,8 +68,7 @@ void ask_export_hits(const WindowParts& parts) {
   const auto text_of = [shown, review = *search.review(), input = parts.context.state().side().input](
                            LabelFormat format, Warnings& warnings) {
     HitTable table;
-    table.add(*input, review.channel, shown,
-              std::vector(std::max<std::size_t>(1, review.examples.size()), review.name));
+    table.add(*input, shown, std::vector(std::max<std::size_t>(1, review.examples.size()), review.name));
     return table.text(HitTable::Order::as_added, format, warnings);
   };
   ask_label_table_path(parts.window, parts.saver.suggested_name("-hits"),

@@ -92,7 +92,7 @@ void StatusBar::show_readout() {
     parts << tr("Selection: %1 × %2, peak %3")
                  .arg(QString::fromStdString(format_duration(measured->box.duration_s())),
                       QString::fromStdString(format_bandwidth(measured->box.high_hz - measured->box.low_hz)),
-                      peak_text(measured->peak, {context_.state().side().analysis.unit, context_.state().calibration()},
+                      peak_text(measured->peak, {context_.state().side().analysis.unit, measured->calibration},
                                 context_.state().appearance));
   }
   readout_->setText(parts.join("      "));

@@ -15,9 +15,9 @@ void ask_export_track(const WindowParts& parts, TrackKind kind) {
   const auto save =
       [request = TrackRequest::of(state.signal(), kind, state.appearance.tracks.settings, state.side().analysis),
        range = state.selection ? state.selection->box : state.limits(),
-       calibration = state.calibration()](const fs::path& path, const JobControl& job) {
+       calibrations = state.side().input->calibrations()](const fs::path& path, const JobControl& job) {
         OutputFile output(path);
-        write_track(request, range, calibration, output, job.stop, job.progress);
+        write_track(request, range, calibrations, output, job.stop, job.progress);
         output.commit();
       };
   ask_table_path(parts, tr("Export a track"), QString("-") + name_of(kind), [parts, save](const fs::path& path) {
