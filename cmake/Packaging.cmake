@@ -7,7 +7,7 @@ install(FILES ${desktop}/hopscope.1 DESTINATION share/man/man1)
 install(FILES ${desktop}/hopscope.bash DESTINATION share/bash-completion/completions RENAME hopscope)
 install(FILES resources/icons/hopscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES LICENSE DESTINATION share/doc/hopscope RENAME copyright)
-install(FILES README.md DESTINATION share/doc/hopscope)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/hopscope)
 install(DIRECTORY docs DESTINATION share/doc/hopscope)
 
 set(CPACK_GENERATOR DEB)
