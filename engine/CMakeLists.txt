@@ -34,7 +34,8 @@ hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
 hopscope_library(measure measure hopscope_cpu hopscope_listen)
 hopscope_library(search search hopscope_measure)
 hopscope_library(tracks tracks hopscope_measure)
-hopscope_library(settings settings hopscope_dsp hopscope_audio nlohmann_json::nlohmann_json)
+hopscope_library(keeping keeping hopscope_audio nlohmann_json::nlohmann_json)
+hopscope_library(settings settings hopscope_dsp hopscope_keeping)
 hopscope_library(timeline timeline hopscope_render hopscope_settings)
 hopscope_library(labels labels hopscope_timeline PkgConfig::PUGIXML)
 hopscope_library(document document hopscope_labels)
@@ -45,7 +46,7 @@ hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condi
   <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>
   <unordered_map> <vector>)
 hopscope_use_precompiled(standard hopscope_base hopscope_dsp hopscope_audio hopscope_render hopscope_measure
-  hopscope_settings hopscope_timeline hopscope_labels hopscope_document hopscope_listen hopscope_search
+  hopscope_keeping hopscope_settings hopscope_timeline hopscope_labels hopscope_document hopscope_listen hopscope_search
   hopscope_tracks hopscope_reports hopscope_session)
 
 # The module uses only the declarations of hopscope_render. Linking it would bring FFTW, and its licence, along.

@@ -12,6 +12,8 @@
 #include "engine/audio/sample_store.hpp"
 #include "engine/audio/time_clues.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/base/file_stamp.hpp"
+#include "engine/base/hash.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/base/parallel.hpp"
 #include "engine/base/text.hpp"
@@ -196,6 +198,9 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
   const auto file = open_seekable(spec.path, stop);
   Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
   Input input{spec};
+  const FileStamp stamp = FileStamp::of(spec.path);
+  input.identity =
+      stable_hash(fmt::format("{} {} {} {}", stamp.inode, stamp.size_bytes, stamp.modified_ns, stamp.changed_ns));
   if (layout.pcm) {
     open_pcm(layout, input, stop, observer);
     return input;

@@ -21,6 +21,9 @@ struct Input {
   Warnings failures = {};
   Overrides own_notes = {};  ///< Of its file or its one folder, without those of the folders above.
 
+  /// Two openings of one path have the same if they show the same files, unchanged and at the same times.
+  std::uint64_t identity = 0;
+
   /// For the recording's unscaled samples. The spec's calibration is for the scaled ones.
   CalibrationMap calibrations() const {
     return recording->calibrations() != nullptr ? *recording->calibrations() : CalibrationMap(spec.calibration);

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "engine/base/file.hpp"
 #include "engine/base/hash.hpp"
 
@@ -17,10 +19,7 @@ FileStamp FileStamp::of(const std::filesystem::path& path) {
           .changed_ns = status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
 }
 
-std::uint64_t content_key_of(const std::filesystem::path& path) {
-  constexpr std::int64_t blocks = 8;
-  constexpr std::int64_t block_bytes = 4096;
-  const File file = File::open(path);
+static std::uint64_t key_of_blocks(const File& file, std::int64_t blocks, std::int64_t block_bytes) {
   const std::int64_t size_bytes = file.size();
 
   // The first block is at the start and the last at the end, where recorders put their stamps.
@@ -30,6 +29,14 @@ std::uint64_t content_key_of(const std::filesystem::path& path) {
     key = stable_hash(file.read_text(offset, block_bytes), key);
   }
   return key;
+}
+
+std::uint64_t content_key_of(const std::filesystem::path& path) { return key_of_blocks(File::open(path), 8, 4096); }
+
+std::uint64_t thorough_content_key_of(const std::filesystem::path& path) {
+  constexpr std::int64_t block_bytes = 1 << 18;
+  const File file = File::open(path);
+  return key_of_blocks(file, std::min<std::int64_t>(64, file.size() / block_bytes + 2), block_bytes);
 }
 
 }  // namespace hopscope

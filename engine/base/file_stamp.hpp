@@ -27,4 +27,7 @@ struct FileStamp {
 /// It names stored files, so it must never change. Throws FileError.
 std::uint64_t content_key_of(const std::filesystem::path& path);
 
+/// The same from up to 16 MB, and so from every byte of a short file. It too must never change.
+std::uint64_t thorough_content_key_of(const std::filesystem::path& path);
+
 }  // namespace hopscope

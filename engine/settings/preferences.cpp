@@ -7,18 +7,11 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/file_lock.hpp"
 #include "engine/base/output_file.hpp"
+#include "engine/base/user_folder.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
 using nlohmann::json;
-
-fs::path user_folder(const char* variable, const char* fallback) {
-  const char* chosen = std::getenv(variable);
-  const char* home = std::getenv("HOME");
-  return (chosen != nullptr && *chosen == '/' ? fs::path(chosen)
-                                              : fs::path(home != nullptr ? home : "/tmp") / fallback) /
-         "hopscope";
-}
 
 fs::path keep_aside(const fs::path& path) {
   std::error_code error;

@@ -36,9 +36,6 @@ struct Preferences {
                      const std::stop_token& stop = {});
 };
 
-/// `variable`/hopscope if that is set, otherwise ~/`fallback`/hopscope.
-std::filesystem::path user_folder(const char* variable, const char* fallback);
-
 /// Renames a damaged file to a free name beside it, and returns that; empty where it cannot.
 std::filesystem::path keep_aside(const std::filesystem::path& path);
 

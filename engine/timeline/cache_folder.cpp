@@ -7,7 +7,8 @@
 #include <random>
 
 #include "engine/base/output_file.hpp"
-#include "engine/settings/preferences.hpp"
+#include "engine/base/text.hpp"
+#include "engine/base/user_folder.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
