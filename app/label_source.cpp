@@ -25,7 +25,7 @@ LabelSnapshot LabelSource::of(const Input& input) {
     LabelReading reading = read_column_options(line_);
     reading.rate_hz = rate_hz;
     Warnings warnings;
-    RowsByFile rows(read_labels(path, warnings, reading), path, recordings_);
+    RowsByFile rows(wanted_labels(line_, read_labels(path, warnings, reading)), path, recordings_);
     if (const std::size_t others = rows.rows_of_others(); others > 0)
       warnings.push_back(fmt::format("{} of the table's labels belong to other files and were left out.", others));
     by_rate_.emplace(rate_hz, std::move(rows));

@@ -78,7 +78,7 @@ int run_labels(const Words& words) {
   const std::string& table = line.operands().front();
   const std::string& recording = reading.recording_name;
   take_recordings_extent(recording, reading);
-  LabelSet set = read_labels(table, warnings, reading);
+  LabelSet set = wanted_labels(line, read_labels(table, warnings, reading));
   if (recording.empty()) {
     set = placed_for(format, std::move(set));
   } else {

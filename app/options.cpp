@@ -8,10 +8,12 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/base/quantity.hpp"
+#include "engine/document/label_places.hpp"
 #include "engine/document/timeline_store.hpp"
 #include "engine/dsp/bands.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
+#include "engine/labels/verdicts.hpp"
 #include "engine/measure/sharpness.hpp"
 #include "engine/reports/response_table.hpp"
 #include "engine/search/matcher.hpp"
@@ -332,6 +334,7 @@ void add_column_options(CommandLine& line) {
   line.option("label-column", "NAME", "The table's column that holds the labels' text");
   line.option("columns", "A,B,...", "Names for the table's columns, in order, such as start_ms,,end_ms,label");
   line.option("recording", "NAME", "Take the table's rows for this file, timed from its start");
+  line.option("rejected", nullptr, "Also take the labels that are rejected hits");
 }
 
 LabelReading read_column_options(const CommandLine& line) {
@@ -347,17 +350,22 @@ LabelSnapshot read_label_option(const CommandLine& line, const Input& input) {
   const auto path = line.get("labels");
   if (!path) return nullptr;
   if (std::error_code missing; *path == saved_labels_word && !std::filesystem::is_regular_file(*path, missing)) {
-    if (!LabelPlaces::exist_for(input.spec))
-      throw UsageError("--labels saved needs a file that labels can be stored with.");
+    if (!can_have_labels(input.spec)) throw UsageError("--labels saved needs a file that labels can be stored with.");
     const auto saved = make_label_keeper(input, LabelKeeper::Access::read_only)->sync({}, {});
     warn(saved.warnings);
-    return saved.labels;
+    return line.has("rejected") ? saved.labels : without_rejected(saved.labels);
   }
 
   Warnings warnings;
   LabelSet set = read_labels_for(input, *path, read_column_options(line), warnings);
   warn(warnings);
-  return std::make_shared<const LabelList>(LabelList::of(std::move(set)));
+  return std::make_shared<const LabelList>(LabelList::of(wanted_labels(line, std::move(set))));
+}
+
+LabelSet wanted_labels(const CommandLine& line, LabelSet set) {
+  if (!line.has("rejected"))
+    std::erase_if(set.labels, [](const Label& label) { return label.verdict == Verdict::rejected; });
+  return set;
 }
 
 }  // namespace hopscope

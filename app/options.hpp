@@ -45,6 +45,8 @@ void add_minus_option(CommandLine& line);
 std::optional<InputSpec> read_minus(const CommandLine& line);
 
 void add_label_options(CommandLine& line, const std::string& help);
+/// Without the rejected hits, unless --rejected asks for them.
+LabelSet wanted_labels(const CommandLine& line, LabelSet set);
 /// Those that say how to read a table.
 void add_column_options(CommandLine& line);
 LabelReading read_column_options(const CommandLine& line);

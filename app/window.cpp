@@ -64,6 +64,7 @@ struct Launch {
   bool timing = false;
   std::optional<InputSpec> minus = std::nullopt;
   LabelReading label_reading = {};
+  bool shows_rejected = false;
   std::optional<std::string> from = std::nullopt;
   std::optional<std::string> to = std::nullopt;
   bool shows_days = false;
@@ -122,6 +123,7 @@ Launch read_launch(const CommandLine& line) {
   }
   if (launch.labels_path == saved_labels_word) launch.labels_path.reset();  // The window always has those.
   launch.label_reading = read_column_options(line);
+  launch.shows_rejected = line.has("rejected");
   if (launch.labels_path) check_labels(launch);
   if (launch.screenshot) OutputFile{*launch.screenshot};
   return launch;
@@ -206,6 +208,7 @@ class Launcher {
     if (launch_.from || launch_.to) context_.workspace.change([this](ViewState& state) { show_clock_range(state); });
     if (launch_.shows_days) window_.docks().bring_forward("days");
     if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
+    context_.labels.show_rejected(launch_.shows_rejected);
     if (!launch_.labels_path) return open_minus();
     QObject::connect(
         &window_.saver(), &Saver::ended, &poll_, [this] { open_minus(); }, Qt::SingleShotConnection);

@@ -46,7 +46,6 @@ LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, cons
 void check_holds_files(LabelFormat format, std::size_t files);
 
 /// Raven needs a number for an open side, and gets 0 or `nyquist_hz` where that is known.
-std::string format_labels(const LabelSet& set, LabelFormat format, std::optional<double> nyquist_hz,
-                          Warnings& warnings);
+std::string format_labels(LabelSet set, LabelFormat format, std::optional<double> nyquist_hz, Warnings& warnings);
 
 }  // namespace hopscope

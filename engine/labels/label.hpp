@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/text.hpp"
 #include "engine/dsp/viewport.hpp"
 
 namespace hopscope {
@@ -27,6 +28,19 @@ struct Tier {
   bool operator==(const Tier&) const = default;
 };
 
+/// What the user has said of a search's hit.
+enum class Verdict { none, accepted, rejected };
+template <>
+struct EnumNames<Verdict> {
+  static constexpr std::array names{"", "accepted", "rejected"};
+};
+constexpr const char* verdict_column = "verdict";
+/// Holds the score of the hit that a label was made from.
+constexpr const char* score_column = "score";
+
+/// Names a search, and its review, on every machine. 0 for none.
+enum class SearchId : std::uint64_t {};
+
 /// A named box, or a point where its ends coincide.
 struct Label {
   double start_s = 0;
@@ -37,6 +51,10 @@ struct Label {
   int channel = 1;             ///< Counted from 1, but as it was stored: the recording may have no such channel.
   std::int64_t selection = 0;  ///< Its number in a Raven table, or 0.
   std::map<std::string, std::string> extra;  ///< An imported table's other cells, by column.
+
+  Verdict verdict = Verdict::none;
+  SearchId search{};  ///< That it was a hit of.
+  int example = 0;    ///< Which of that search's examples it is like.
 
   Box box(double nyquist_hz) const { return {start_s, end_s, low_hz.value_or(0), high_hz.value_or(nyquist_hz)}; }
   /// An open side that stays where it is stays open.

@@ -40,6 +40,12 @@ void append_entry(const LabelEntry& entry, fmt::memory_buffer& text) {
     fmt::format_to(out, FMT_COMPILE(R"(, "text": {}, "channel": {}, "selection": {}, "extra": {})"),
                    json_string(label->text), label->channel, label->selection,
                    label->extra.empty() ? "{}" : json_text(label->extra));
+    if (label->verdict != Verdict::none)
+      fmt::format_to(out, FMT_COMPILE(R"(, "verdict": "{}")"), name_of(label->verdict));
+    if (label->search != SearchId()) {
+      fmt::format_to(out, FMT_COMPILE(R"(, "search": "{:016x}", "example": {})"),
+                     static_cast<std::uint64_t>(label->search), label->example);
+    }
   }
   text.push_back('}');
 }
@@ -58,14 +64,47 @@ void write_entries(const char* key, const std::vector<LabelEntry>& entries,
   write(fmt::to_string(text) + "\n  ]");
 }
 
-std::optional<LabelId> read_id(const json& item) {
-  const auto found = item.find("id");
+template <class Id = LabelId>
+std::optional<Id> read_id(const json& item, const char* key = "id") {
+  const auto found = item.find(key);
   if (found == item.end() || !found->is_string()) return std::nullopt;
   const auto& text = found->get_ref<const std::string&>();
   std::uint64_t id = 0;
   const auto result = std::from_chars(text.data(), text.data() + text.size(), id, 16);
   if (result.ec != std::errc() || result.ptr != text.data() + text.size()) return std::nullopt;
-  return LabelId{id};
+  return Id{id};
+}
+
+Verdict read_verdict(const json& item) {
+  const auto found = item.find("verdict");
+  for (const Verdict verdict : {Verdict::accepted, Verdict::rejected}) {
+    if (found != item.end() && *found == name_of(verdict)) return verdict;
+  }
+  return Verdict::none;
+}
+
+json tiers_to_json(const std::vector<Tier>& tiers) {
+  json items = json::array();
+  for (const auto& [key, name, has_points, start_s, end_s] : tiers)
+    items.push_back({{"key", key}, {"name", name}, {"points", has_points}, {"start_s", start_s}, {"end_s", end_s}});
+  return items;
+}
+
+LabelColumns columns_in(const json& object) {
+  LabelColumns columns{.text = object.value("text_column", ""),
+                       .extra = object.value("extra_columns", std::vector<std::string>())};
+  for (const json& tier : object.value("tiers", json::array()))
+    columns.tiers.push_back({tier.at("key"), tier.at("name"), tier.at("points"), tier.at("start_s"), tier.at("end_s")});
+  return columns;
+}
+
+void write_reviews(const std::vector<StoredReview>& reviews, const std::function<void(std::string_view)>& write) {
+  for (const StoredReview& review : reviews) {
+    write(&review == &reviews.front() ? ",\n  \"reviews\": [\n    " : ",\n    ");
+    write(fmt::format(R"({{"id": "{:016x}", "revision": {}, "review": {}}})", static_cast<std::uint64_t>(review.id),
+                      review.revision, *review.json));
+  }
+  if (!reviews.empty()) write("\n  ]");
 }
 
 /// Null where the item is not a whole label.
@@ -84,7 +123,10 @@ SharedLabel read_label(const json& item) {
                 .text = item.value("text", ""),
                 .channel = static_cast<int>(channel),
                 .selection = item.value("selection", std::int64_t{0}),
-                .extra = item.value("extra", decltype(Label::extra)())};
+                .extra = item.value("extra", decltype(Label::extra)()),
+                .verdict = read_verdict(item),
+                .search = read_id<SearchId>(item, "search").value_or(SearchId()),
+                .example = item.value("example", 0)};
     return label.end_s < label.start_s ? nullptr : std::make_shared<const Label>(std::move(label));
   } catch (const json::exception&) {
     return nullptr;
@@ -125,20 +167,26 @@ class LabelCollector {
 }  // namespace
 
 void write_label_file(const LabelFile& file, const std::function<void(std::string_view)>& write) {
-  write(
-      fmt::format("{{\n  \"format\": \"hopscope-labels\",\n  \"version\": {},\n  \"text_column\": {},\n"
-                  "  \"extra_columns\": {}",
-                  file.time_expansion ? label_file_version : 1, json_text(file.list->columns.text),
-                  json_text(file.list->columns.extra)));
-  if (file.time_expansion) write(fmt::format(",\n  \"time_expansion\": {}", *file.time_expansion));
-  if (!file.list->columns.tiers.empty()) {
-    json tiers = json::array();
-    for (const auto& [key, name, has_points, start_s, end_s] : file.list->columns.tiers)
-      tiers.push_back({{"key", key}, {"name", name}, {"points", has_points}, {"start_s", start_s}, {"end_s", end_s}});
-    write(",\n  \"tiers\": " + json_text(tiers));
-  }
+  const auto write_key = [&](const char* key, const json& value) {
+    write(fmt::format(",\n  \"{}\": {}", key, json_text(value)));
+  };
+  const LabelColumns& columns = file.list->columns;
+  write("{\n  \"format\": \"hopscope-labels\"");
+  write_key("version", label_file_version);
+  if (!file.owner.empty()) write_key("recording", file.owner);
+  if (file.time_expansion) write_key("time_expansion", *file.time_expansion);
+  write_key("text_column", columns.text);
+  write_key("extra_columns", columns.extra);
+  if (!columns.tiers.empty()) write_key("tiers", tiers_to_json(columns.tiers));
   write_entries("labels", file.list->entries, write);
-  if (file.originals) write_entries("originals", *file.originals, write);
+  write_reviews(file.list->reviews, write);
+  if (file.originals) {
+    const LabelColumns& original = file.original_columns;
+    write_entries("originals", *file.originals, write);
+    write_key(
+        "original_columns",
+        {{"text_column", original.text}, {"extra_columns", original.extra}, {"tiers", tiers_to_json(original.tiers)}});
+  }
   write("\n}\n");
 }
 
@@ -152,26 +200,26 @@ LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, 
 
     // The version comes first, since a newer file's labels may look like damage.
     const json& version = root.at("version");
-    const bool has_true_times = version == label_file_version && root.contains("time_expansion");
-    if (!version.is_number() || (version > 1 && !has_true_times)) {
+    if (!version.is_number() || version > label_file_version) {
       throw FileError("read", file_name, "it comes from a newer Hopscope");
     }
     if (!root.at("labels").is_array()) throw damaged(not_ours);
     if (collector.first_bad_number) throw damaged(fmt::format("label {} is damaged", *collector.first_bad_number));
 
-    LabelList list{.entries = std::move(collector.entries),
-                   .columns = {.text = root.value("text_column", ""),
-                               .extra = root.value("extra_columns", std::vector<std::string>())}};
-    for (const json& tier : root.value("tiers", json::array()))
-      list.columns.tiers.push_back(
-          {tier.at("key"), tier.at("name"), tier.at("points"), tier.at("start_s"), tier.at("end_s")});
+    LabelList list{.entries = std::move(collector.entries), .columns = columns_in(root)};
+    for (const json& item : root.value("reviews", json::array())) {
+      list.take_review({read_id<SearchId>(item).value_or(SearchId()), item.at("revision"),
+                        std::make_shared<const std::string>(json_text(item.at("review")))});
+    }
     list.make_ids_unique();
     if (known != nullptr) list.share_equal_labels(*known);
-    LabelFile file{.list = std::make_shared<const LabelList>(std::move(list))};
-    if (has_true_times) file.time_expansion = root.at("time_expansion").get<double>();
-    if (has_true_times && !(file.time_expansion > 0)) throw damaged(not_ours);
+    LabelFile file{.list = std::make_shared<const LabelList>(std::move(list)), .has_header_times = version < 2};
+    if (!file.has_header_times && root.contains("time_expansion"))
+      file.time_expansion = root.at("time_expansion").get<double>();
+    if (file.time_expansion && !(file.time_expansion > 0)) throw damaged(not_ours);
     if (!root.contains("originals")) return file;
 
+    file.original_columns = columns_in(root.value("original_columns", json::object()));
     file.originals.emplace();
     for (const json& item : root.at("originals")) {
       if (const auto id = read_id(item)) file.originals->push_back({.id = *id, .label = read_label(item)});

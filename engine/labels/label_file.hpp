@@ -7,16 +7,20 @@
 /// Hopscope's own label file. docs/formats.md describes it.
 namespace hopscope {
 
-/// Version 1 is still written where it means the same, so that release 0.1.0 can read it.
-constexpr int label_file_version = 2;
+constexpr int label_file_version = 3;
 
 struct LabelFile {
   LabelSnapshot list = std::make_shared<const LabelList>();
-  /// Only in a file that stands in for one that could not be written: each label that differs between the two, as
-  /// that other file has it. The label is null where that file lacks it.
+  /// Only in a file that stands in for one that could not be written or found: each label that differs between the two,
+  /// as that other file has it. The label is null where that file lacks it.
   std::optional<std::vector<LabelEntry>> originals;
-  /// Set where the labels have true times, with gaps and this expansion. Otherwise they have the header's: version 1.
+  LabelColumns original_columns = {};  ///< Likewise.
+
+  /// In version 1, times count the stored samples at the header's rate. Later ones are true times.
+  bool has_header_times = false;
+  /// That true times assume. Unset for the recording's own.
   std::optional<double> time_expansion = std::nullopt;
+  std::string owner = {};  ///< As Owner::text gives it. It is only written; Owner::named_in reads it.
 };
 
 /// Passes the text on in pieces, so that a long list takes little memory.

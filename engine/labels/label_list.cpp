@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "engine/base/hash.hpp"
+#include "engine/labels/prefetch.hpp"
 
 namespace hopscope {
 
@@ -23,7 +24,7 @@ LabelId id_from_content(const Label& label) {
   for (const auto& [column, cell] : label.extra) {
     hash = stable_hash(fmt::format("{}:{}{}:{}", column.size(), column, cell.size(), cell), hash);
   }
-  return LabelId{hash};
+  return LabelId{stable_hash(name_of(label.verdict), hash)};
 }
 
 LabelId id_after(LabelId taken) { return LabelId{stable_hash(std::to_string(static_cast<std::uint64_t>(taken)))}; }
@@ -59,6 +60,32 @@ std::optional<std::size_t> LabelList::position_of(LabelId id) const {
 SharedLabel LabelList::find(LabelId id) const {
   const auto position = position_of(id);
   return position ? entries[*position].label : nullptr;
+}
+
+const StoredReview* LabelList::find_review(SearchId id) const {
+  const auto found = std::ranges::find(reviews, id, &StoredReview::id);
+  return found != reviews.end() ? &*found : nullptr;
+}
+
+void LabelList::take_review(const StoredReview& review) {
+  const auto place = std::ranges::lower_bound(reviews, review.id, {}, &StoredReview::id);
+  if (place == reviews.end() || place->id != review.id) {
+    reviews.insert(place, review);
+  } else if (place->revision < review.revision) {
+    *place = review;
+  }
+}
+
+LabelSnapshot share(LabelList list) {
+  // Counting the labels' references down would otherwise wait for one cache miss after another.
+  const auto destroy = [](LabelList* unused) {
+    const std::unique_ptr<LabelList> owner(unused);
+    for (std::size_t position = 0; position < unused->entries.size(); ++position) {
+      prefetch_ahead(unused->entries, position);
+      unused->entries[position].label.reset();
+    }
+  };
+  return {new LabelList(std::move(list)), destroy};
 }
 
 void LabelList::make_ids_unique() {

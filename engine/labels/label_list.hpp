@@ -39,10 +39,21 @@ struct LabelColumns {
   bool operator==(const LabelColumns&) const = default;
 };
 
+/// A search and the state of its review, as engine/reports/review.hpp reads and writes them. Each recording that has a
+/// verdict of the search keeps a copy, and of two copies the later one counts.
+struct StoredReview {
+  SearchId id{};
+  std::int64_t revision = 0;
+  std::shared_ptr<const std::string> json;
+
+  bool operator==(const StoredReview& other) const { return id == other.id && revision == other.revision; }
+};
+
 /// A recording's labels at one moment, in the order of their making. No two have the same id.
 struct LabelList {
   std::vector<LabelEntry> entries;
   LabelColumns columns;
+  std::vector<StoredReview> reviews = {};  ///< By rising id.
 
   /// With ids from the labels' content.
   static LabelList of(LabelSet set);
@@ -51,6 +62,11 @@ struct LabelList {
   /// These two search the list, which takes about a nanosecond a label.
   std::optional<std::size_t> position_of(LabelId id) const;
   SharedLabel find(LabelId id) const;
+
+  /// Null where there is none.
+  const StoredReview* find_review(SearchId id) const;
+  /// Unless a later copy is here.
+  void take_review(const StoredReview& review);
 
   /// Gives other ids to all but the first of those that share one.
   void make_ids_unique();
@@ -63,5 +79,8 @@ struct LabelList {
 
 /// Any thread may keep and read one.
 using LabelSnapshot = std::shared_ptr<const LabelList>;
+
+/// A snapshot that is quick to destroy, for a list that every edit makes anew.
+LabelSnapshot share(LabelList list);
 
 }  // namespace hopscope

@@ -15,6 +15,7 @@
 #include "engine/labels/textgrid.hpp"
 #include "engine/labels/time_unit.hpp"
 #include "engine/labels/true_labels.hpp"
+#include "engine/labels/verdicts.hpp"
 #include "engine/timeline/opening.hpp"
 
 namespace hopscope {
@@ -250,7 +251,8 @@ LabelSet parse_utf8(std::string_view text, const std::string& file_name, Warning
   if (text.find('\0') != std::string::npos) throw FileError("read", file_name, "it is not a text file of labels");
 
   const auto tabbed = with_tabs_for_spaces(text);
-  return TableFinder(tabbed ? std::string_view(*tabbed) : text, file_name, reading, warnings).read();
+  return with_verdicts_from_column(
+      TableFinder(tabbed ? std::string_view(*tabbed) : text, file_name, reading, warnings).read());
 }
 
 }  // namespace

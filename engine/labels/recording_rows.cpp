@@ -57,11 +57,15 @@ LabelSet for_timeline(LabelSet set, const fs::path& table, const Timeline& timel
   const RowsByFile rows(std::move(set), table, paths);
   LabelSet placed = rows.of(paths.front());
   if (rows.is_for_each()) return placed;
+  for (Label& label : placed.labels) {
+    label.start_s = timeline.seconds_of(0, label.start_s);
+    label.end_s = timeline.seconds_of(0, label.end_s);
+  }
 
   for (std::size_t segment = 1; segment < paths.size(); ++segment) {
     for (Label& label : rows.of(paths[segment]).labels) {
-      label.start_s += timeline.start_s(segment);
-      label.end_s += timeline.start_s(segment);
+      label.start_s = timeline.seconds_of(segment, label.start_s);
+      label.end_s = timeline.seconds_of(segment, label.end_s);
       placed.labels.push_back(std::move(label));
     }
   }
@@ -78,11 +82,11 @@ LabelSet by_file(LabelSet set, const Timeline& timeline) {
     const std::size_t segment = segment_of(label, timeline);
     std::erase_if(label.extra, [&](const auto& cell) { return is_outdated(cell.first); });
     label.extra[column] = to_utf8(timeline.segments()[segment].file.path);
-    const auto within_file = [&](double seconds) {
-      return std::round((seconds - timeline.start_s(segment)) * 1e8) / 1e8;
+    const auto within_file = [&](double seconds, bool is_end) {
+      return std::round(timeline.file_s(segment, seconds, is_end) * 1e8) / 1e8;
     };
-    label.start_s = within_file(label.start_s);
-    label.end_s = within_file(label.end_s);
+    label.end_s = within_file(label.end_s, label.end_s > label.start_s);
+    label.start_s = within_file(label.start_s, false);
   }
   return set;
 }

@@ -22,7 +22,8 @@ Label moved(Label label, const std::optional<double>& from_expansion, const Time
 }  // namespace
 
 LabelFile on_time_base(LabelFile file, const TimeBase& base, const LabelList* known) {
-  if (file.time_expansion ? *file.time_expansion == base.expansion : base.is_headers()) return file;
+  if (file.has_header_times ? base.is_headers() : file.time_expansion.value_or(base.expansion) == base.expansion)
+    return file;
   const auto move_all = [&](std::vector<LabelEntry>& entries) {
     for (LabelEntry& entry : entries) {
       if (entry.label) entry.label = std::make_shared<const Label>(moved(*entry.label, file.time_expansion, base));
@@ -34,6 +35,7 @@ LabelFile on_time_base(LabelFile file, const TimeBase& base, const LabelList* kn
   if (known != nullptr) list.share_equal_labels(*known);
   if (file.originals) move_all(*file.originals);
   file.list = std::make_shared<const LabelList>(std::move(list));
+  file.has_header_times = false;
   file.time_expansion = base.expansion;
   return file;
 }

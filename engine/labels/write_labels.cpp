@@ -7,6 +7,7 @@
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/table.hpp"
 #include "engine/labels/textgrid.hpp"
+#include "engine/labels/verdicts.hpp"
 
 namespace hopscope {
 namespace {
@@ -88,8 +89,12 @@ void check_holds_files(LabelFormat format, std::size_t files) {
       name_of(format), files));
 }
 
-std::string format_labels(const LabelSet& set, LabelFormat format, std::optional<double> nyquist_hz,
-                          Warnings& warnings) {
+std::string format_labels(LabelSet set, LabelFormat format, std::optional<double> nyquist_hz, Warnings& warnings) {
+  const bool has_columns = format == LabelFormat::csv || format == LabelFormat::raven;
+  for (Label& label : set.labels) {
+    if (!has_columns && label.verdict == Verdict::rejected) label.text += " (rejected)";
+  }
+  if (has_columns) set = with_verdict_column(std::move(set));
   if (format == LabelFormat::textgrid) return format_textgrid(set, warnings);
   Writer writer(format, warnings);
   if (format == LabelFormat::raven) {

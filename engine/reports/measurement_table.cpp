@@ -36,6 +36,7 @@ Warnings MeasurementTable::add(const Input& input, const Analysis& analysis, dou
                                      table_name.empty() ? "" : " of '" + table_name + "'", one.problem));
       continue;
     }
+    if (one.label->verdict != Verdict::none) add_columns({verdict_column});
     const Timeline* timeline = timeline_of(input);
     const double start_s = one.figures.box.start_s;
     FilePlace place = file_at(input, timeline != nullptr ? timeline->start_s(segment_of(*one.label, *timeline)) : 0);
@@ -83,8 +84,10 @@ std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) con
   cells.emplace_back(analysis.nominal_hop(), 0);
   cells.emplace_back(to_string(analysis.window));
   cells.emplace_back(row.utc_offset);
-  for (const std::string& column : extra_columns_)
-    cells.emplace_back(label.extra.contains(column) ? label.extra.at(column) : "");
+  for (const std::string& column : extra_columns_) {
+    const std::string cell = label.extra.contains(column) ? label.extra.at(column) : "";
+    cells.emplace_back(column == verdict_column && label.verdict != Verdict::none ? name_of(label.verdict) : cell);
+  }
   return cells;
 }
 

@@ -42,6 +42,22 @@ TEST_F(Tables, OneTableCoversManyFilesOrATimeline) {
   }
 }
 
+TEST_F(Tables, RejectedHitsCountOnlyWhenAskedFor) {
+  tone_file("judged.wav");
+  scratch.write("judged.wav.hopscope-labels.json", R"({"version": 3, "labels": [
+      {"start_s": 0.1, "end_s": 0.2, "text": "owl", "verdict": "accepted"},
+      {"start_s": 0.5, "end_s": 0.6, "text": "moth", "verdict": "rejected"}]})");
+  succeed("hopscope labels judged.wav.hopscope-labels.json --rejected -o both.csv");
+  for (const std::string words : {"measure judged.wav --labels saved", "measure judged.wav --timeline --labels saved",
+                                  "measure judged.wav --labels both.csv", "labels both.csv"}) {
+    EXPECT_EQ(csv_rows(succeed("hopscope " + words + " -o -")).size(), 1) << words;
+    EXPECT_EQ(csv_rows(succeed("hopscope " + words + " --rejected -o -")).at(1).at("verdict"), "rejected") << words;
+  }
+  const std::string figure = "hopscope render judged.wav --labels saved -o a.svg ";
+  EXPECT_EQ(succeed(figure + "&& cat a.svg").find("moth"), std::string::npos);
+  EXPECT_THAT(succeed(figure + "--rejected && cat a.svg"), testing::HasSubstr("not moth"));
+}
+
 TEST_F(Tables, ABadFileIsReportedAndTheRestAreMeasured) {
   scratch.write("site/broken.wav", "no sound");
   expect_error("hopscope measure site -o out.csv", 1, "broken.wav");

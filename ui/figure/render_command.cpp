@@ -62,6 +62,8 @@ std::string RenderCommand::line(const std::filesystem::path& output, InputSpec::
   if (labels && !labels->entries.empty() && !labels_path.empty()) {
     add({"--labels", labels_path == saved_labels_word ? labels_path.string() : path_argument(labels_path, paths)});
     add(label_options);
+    const auto is_rejected = [](const LabelEntry& entry) { return entry.label->verdict == Verdict::rejected; };
+    if (std::ranges::any_of(labels->entries, is_rejected)) add({"--rejected"});
   }
   add({"-o", output.filename().string()});
   std::string line = "hopscope render";

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/labels/label_list.hpp"
+
+/// A verdict on a hit is a label. Rejected ones are stored like any other, and left out wherever labels are used.
+namespace hopscope {
+
+/// The same pointer where none is rejected.
+LabelSnapshot without_rejected(const LabelSnapshot& labels);
+
+/// For a table: with the verdicts as cells of a column, if there are any.
+LabelSet with_verdict_column(LabelSet set);
+/// The way back, unless the column holds any other word.
+LabelSet with_verdicts_from_column(LabelSet set);
+
+/// The same for all who judge this hit. `hit` has its search, and its file's own time.
+LabelId verdict_id(const Label& hit, std::string_view file_name);
+
+}  // namespace hopscope
