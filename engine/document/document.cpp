@@ -1,28 +1,13 @@
 #include "engine/document/document.hpp"
 
-#include "engine/labels/prefetch.hpp"
-
 namespace hopscope {
-namespace {
-
-/// Every edit leaves a list behind. Counting its labels' references down would wait for one cache miss after another.
-void delete_with_prefetch(LabelList* list) {
-  const std::unique_ptr<LabelList> owner(list);
-  for (std::size_t position = 0; position < list->entries.size(); ++position) {
-    prefetch_ahead(list->entries, position);
-    list->entries[position].label.reset();
-  }
-}
-
-}  // namespace
-
-void Document::set_labels(LabelList list) { labels_ = {new LabelList(std::move(list)), delete_with_prefetch}; }
 
 bool Document::apply(const Edit& edit, Step step) {
   if (edit.empty()) return false;
   Replayed result = replay(edit, *labels_);
-  if (result.effect.empty()) return false;
-  set_labels(std::move(result.list));
+  if (result.effect.empty() && result.list.reviews == labels_->reviews) return false;
+  labels_ = share(std::move(result.list));
+  if (result.effect.empty()) return true;
 
   if (step == Step::separate || undo_.empty()) undo_.emplace_back();
   undo_.back().push_back(std::move(result.effect));
@@ -42,27 +27,29 @@ std::size_t Document::travel(History& from, History& to) {
     Replayed result = replay(to_reverse.back().inverse(), *labels_, OnConflict::keep_theirs);
     conflicts = std::max(conflicts, result.conflicts);  // A step's edits concern the same labels.
     if (result.effect.empty()) continue;
-    set_labels(std::move(result.list));
+    labels_ = share(std::move(result.list));
     done.push_back(std::move(result.effect));
   }
   if (!done.empty()) to.push_back(std::move(done));
   return conflicts;
 }
 
-std::size_t Document::rebase(const LabelSnapshot& sent, const LabelSnapshot& on_disk) {
+std::size_t Document::rebase(const LabelSnapshot& sent, const LabelSnapshot& on_disk, const Edit& unsaved) {
   if (*on_disk == *sent) {  // Nobody else has written, which is the usual case.
     saved_ = sent;
     return 0;
   }
-
   saved_ = on_disk;
-  if (labels_ == sent) {
-    labels_ = on_disk;
-    return 0;
+  LabelSnapshot labels = on_disk;
+  std::size_t conflicts = 0;
+  for (const Edit& edit : {unsaved, Edit::between(*sent, *labels_)}) {
+    if (edit.empty()) continue;
+    Replayed result = replay(edit, *labels);
+    labels = share(std::move(result.list));
+    conflicts += result.conflicts;
   }
-  Replayed result = replay(Edit::between(*sent, *labels_), *on_disk);
-  set_labels(std::move(result.list));
-  return result.conflicts;
+  if (labels == on_disk || *labels != *labels_) labels_ = labels;
+  return conflicts;
 }
 
 }  // namespace hopscope

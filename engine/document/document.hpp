@@ -32,15 +32,15 @@ class Document {
   std::size_t redo() { return travel(redo_, undo_); }
 
   /// Takes in what is on disk now that `sent`, an earlier labels(), has been merged into it. Edits made since then are
-  /// replayed on top, and leave the document dirty. Returns how many of them conflicted.
-  std::size_t rebase(const LabelSnapshot& sent, const LabelSnapshot& on_disk);
+  /// replayed on top, as are those that could not be stored, and leave the document dirty. Returns how many of them
+  /// conflicted.
+  std::size_t rebase(const LabelSnapshot& sent, const LabelSnapshot& on_disk, const Edit& unsaved = {});
 
  private:
   /// For each step, the edits that were done, in order.
   using History = std::deque<std::vector<Edit>>;
 
   std::size_t travel(History& from, History& to);
-  void set_labels(LabelList list);
 
   LabelSnapshot saved_ = std::make_shared<const LabelList>();
   LabelSnapshot labels_ = saved_;

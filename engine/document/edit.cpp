@@ -54,6 +54,8 @@ Edit Edit::between(const LabelList& before, const LabelList& after) {
   for (const LabelEntry& entry : old_entries) unmatched.emplace(entry.id, &entry.label);
 
   Edit edit{.columns_before = before.columns, .columns_after = after.columns};
+  std::ranges::copy_if(after.reviews, std::back_inserter(edit.reviews),
+                       [&](const StoredReview& review) { return std::ranges::count(before.reviews, review) == 0; });
   for (std::size_t index = 0; index < new_entries.size(); ++index) {
     const auto& [id, label] = new_entries[index];
     const auto match = unmatched.extract(id);

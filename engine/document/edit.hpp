@@ -22,6 +22,8 @@ struct Edit {
   std::vector<LabelChange> labels;
   LabelColumns columns_before;
   LabelColumns columns_after;
+  /// New ones, and later copies. They only say where the user stands, so undo leaves them alone.
+  std::vector<StoredReview> reviews = {};
 
   static Edit adding(LabelId id, Label label);
   /// These two are empty where the list has no such label.
@@ -32,7 +34,7 @@ struct Edit {
   /// What turns one list into the other.
   static Edit between(const LabelList& before, const LabelList& after);
 
-  bool empty() const { return labels.empty() && columns_before == columns_after; }
+  bool empty() const { return labels.empty() && columns_before == columns_after && reviews.empty(); }
   Edit inverse() const;
 };
 

@@ -4,7 +4,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/base/progress.hpp"
-#include "engine/labels/label_list.hpp"
+#include "engine/document/edit.hpp"
 
 namespace hopscope {
 
@@ -19,9 +19,12 @@ class LabelKeeper {
   struct Synced {
     LabelSnapshot labels;
     std::filesystem::path path;  ///< The file that holds them; empty while there is none, or there are many.
-    std::filesystem::path home;  ///< As in LabelPlaces. It changes if the recording is renamed.
+
     std::size_t conflicts = 0;
     Warnings warnings;  ///< None is given twice.
+    /// Edits of files that have no place for them now, while other files' edits were stored; and why.
+    Edit unsaved = {};
+    std::string problem = {};
   };
 
   virtual ~LabelKeeper() = default;
@@ -32,7 +35,7 @@ class LabelKeeper {
                       const Progress& progress = {}) = 0;
 
   /// Whether a sync without edits might bring something new. It costs a few stats.
-  virtual bool may_have_news() const = 0;
+  virtual bool may_have_news() = 0;
 };
 
 }  // namespace hopscope

@@ -52,7 +52,9 @@ SharedLabel merge_label(const Label& base, const Label& ours, Label theirs) {
   const bool agree = merge_value(box_of(base), box_of(ours), box) && merge_value(base.text, ours.text, theirs.text) &&
                      merge_value(base.channel, ours.channel, theirs.channel) &&
                      merge_value(base.selection, ours.selection, theirs.selection) &&
-                     merge_extra_cells(base, ours, theirs);
+                     merge_value(base.verdict, ours.verdict, theirs.verdict) &&
+                     merge_value(base.search, ours.search, theirs.search) &&
+                     merge_value(base.example, ours.example, theirs.example) && merge_extra_cells(base, ours, theirs);
   if (!agree) return nullptr;
   std::tie(theirs.start_s, theirs.end_s, theirs.low_hz, theirs.high_hz) = box;
   return std::make_shared<const Label>(std::move(theirs));
@@ -110,6 +112,8 @@ class Replay {
 
     result_.list.columns = list_.columns;
     result_.list.columns = merge_columns(edit_, result_.list);
+    result_.list.reviews = list_.reviews;
+    for (const StoredReview& review : edit_.reviews) result_.list.take_review(review);
     result_.effect.columns_before = list_.columns;
     result_.effect.columns_after = result_.list.columns;
     return std::move(result_);

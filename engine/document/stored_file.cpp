@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <chrono>
+
 #include "engine/base/output_file.hpp"
 #include "engine/labels/true_labels.hpp"
 
@@ -31,7 +33,10 @@ std::uint64_t fingerprint_of(const File& file, const std::stop_token& stop) {
 void StoredFile::note_stamp() {
   const FileStamp stamp = FileStamp::of(path_);
   if (std::exchange(stamp_, stamp) != stamp) since_stamp_changed_ = {};
-  stamp_is_proof_ = !stamp.exists || since_stamp_changed_.elapsed_ms() > coarsest_file_time_ms;
+  // A file server's clock may differ from ours, so only a time long ago shows that the file is not new.
+  const auto age = std::chrono::system_clock::now().time_since_epoch() - std::chrono::nanoseconds(stamp.modified_ns);
+  stamp_is_proof_ =
+      !stamp.exists || age > std::chrono::minutes(10) || since_stamp_changed_.elapsed_ms() > coarsest_file_time_ms;
 }
 
 bool StoredFile::may_have_changed() const { return !stamp_is_proof_ || FileStamp::of(path_) != stamp_; }
@@ -64,7 +69,7 @@ void StoredFile::replace(LabelFile content, const std::stop_token& stop, const P
   constexpr double usual_bytes_per_label = 200;
   const double expected_bytes = usual_bytes_per_label * static_cast<double>(content.list->entries.size() + 1);
 
-  content.time_expansion = time_base_.is_headers() ? std::nullopt : std::optional(time_base_.expansion);
+  content.time_expansion = time_base_.expansion;
   OutputFile output(path_);
   double written_bytes = 0;
   write_label_file(content, [&](std::string_view piece) {

@@ -23,6 +23,15 @@ class StoredFile {
   /// Throws FileError or Cancelled. In all three cases content() stays as it was.
   bool reread(const std::stop_token& stop);
   const LabelFile& content() const { return content_; }
+  /// Whether that has come from a file, and is not the stand-in.
+  bool has_been_stored() const { return fingerprint_.has_value(); }
+  /// For a file that is known to have changed, though it may be out of reach. The next reading replaces this.
+  void assume(LabelSnapshot labels) {
+    content_.list = std::move(labels);
+    fingerprint_ = 0;
+  }
+  /// Of the file as it last was.
+  const FileStamp& stamp() const { return stamp_; }
   /// Whether reread might find something new. It costs one stat.
   bool may_have_changed() const;
 

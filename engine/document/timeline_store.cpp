@@ -1,165 +1,258 @@
+// A TimelineStore's files: finding them, syncing them, and joining their labels. timeline_edits.cpp shares edits out.
 #include "engine/document/timeline_store.hpp"
-
-#include <fmt/core.h>
 
 #include <unordered_set>
 
-#include "engine/base/hash.hpp"
-#include "engine/labels/recording_rows.hpp"
+#include "engine/document/label_places.hpp"
 
 namespace hopscope {
-namespace fs = std::filesystem;
 namespace {
 
-SharedLabel shifted(const SharedLabel& label, double seconds) {
-  if (!label) return nullptr;
-  Label moved = *label;
-  moved.start_s += seconds;
-  moved.end_s += seconds;
-  return std::make_shared<const Label>(std::move(moved));
+/// Few files need opening for their labels.
+FileInfo info_for_labels(const FileFacts& file, const InputSpec& spec) {
+  FileInfo info;
+  info.time_base.expansion = file.expansion;
+  if (!file.has_markers && file.gaps.empty() && file.expansion == 1 && file.rate_hz == std::round(file.rate_hz))
+    return info;
+  try {
+    return open_input(spec).info;
+  } catch (const FileError&) {
+    return info;
+  }
+}
+
+/// As the last file of a folder does while the recorder is still writing to it.
+bool has_grown(const FileFacts& file, const InputSpec& spec) {
+  try {
+    const auto now = open_header(spec);
+    return now && now->recording->length() > file.length && file.stated_start &&
+           now->info.stated_start == file.stated_start;
+  } catch (const FileError&) {
+    return false;
+  }
 }
 
 }  // namespace
 
 TimelineStore::TimelineStore(const Input& input, Access access)
-    : recording_(input.recording),
-      timeline_(*timeline_of(input)),
-      access_(access),
-      home_(LabelPlaces::of(input.spec).home) {
-  for (const auto& segment : timeline_.segments()) folders_.emplace(segment.file.folder());
-  folders_.insert(LabelPlaces::of(timeline_.spec_of(0)).refuge.parent_path());
+    : recording_(input.recording), timeline_(*timeline_of(input)), access_(access) {
+  if (input.spec.has_one_path()) root_ = input.spec.absolute_path();
+  if (!root_.has_filename()) root_ = root_.parent_path();
 }
 
-/// Two files may well have labels with the same id. This leads from a file's id to the timeline's, and back.
-LabelId TimelineStore::other_id(LabelId id, std::size_t segment) const {
-  return LabelId{static_cast<std::uint64_t>(id) ^ stable_hash(timeline_.segments()[segment].file.path)};
-}
-
-/// A label file is saved by renaming, which changes its folder.
-std::vector<std::int64_t> TimelineStore::folder_times() const {
-  std::vector<std::int64_t> times;
-  for (const std::string& folder : folders_) {
-    std::error_code missing;
-    times.push_back(fs::last_write_time(folder + '/', missing).time_since_epoch().count());
-  }
-  return times;
-}
-
-bool TimelineStore::may_have_news() const { return access_ == Access::read_write && folder_times() != folder_times_; }
-
-std::pair<FileStamp, FileStamp> TimelineStore::stamps_of(std::size_t segment) const {
-  const LabelPlaces places = LabelPlaces::of(timeline_.spec_of(segment));
-  return {FileStamp::of(places.home), FileStamp::of(places.refuge)};
-}
-
-std::set<std::size_t> TimelineStore::labelled_segments() const {
-  std::unordered_set<std::string> label_files;
-  for (const std::string& folder : folders_) {
-    std::error_code error;
-    for (fs::directory_iterator entry(folder + '/', error), end; !error && entry != end; entry.increment(error)) {
-      if (entry->path().native().ends_with(LabelPlaces::suffix)) label_files.insert(entry->path().filename());
-    }
-  }
-
-  std::set<std::size_t> found;
-  for (std::size_t index = 0; index < timeline_.segments().size(); ++index) {
-    const FileFacts& file = timeline_.segments()[index].file;
-    const bool may_have_file =
-        !label_files.empty() && (label_files.contains(std::string(file.name()) + LabelPlaces::suffix) ||
-                                 label_files.contains(LabelPlaces::refuge_name(file.path)));
-    if (file.has_markers || may_have_file) found.insert(index);
-  }
-  return found;
-}
-
-/// The edit is in the timeline's terms.
-void TimelineStore::sync_file(std::size_t segment, const Edit& edit, Synced& result, const std::stop_token& stop) {
-  const double offset_s = timeline_.start_s(segment);
+TimelineStore::FileLabels& TimelineStore::file_of(std::size_t segment) {
   FileLabels& file = files_[segment];
-  // What the user has is kept to the last bit, which shifting there and back would not do.
-  std::unordered_map<LabelId, std::pair<SharedLabel, SharedLabel>> known;
-  for (std::size_t index = 0; index < file.placed.size(); ++index)
-    known[file.own->entries[index].id] = {file.own->entries[index].label, file.placed[index].label};
+  if (file.store) return file;
 
-  Edit own_edit{.columns_before = file.own->columns, .columns_after = file.own->columns};
-  for (const LabelChange& change : edit.labels) {
-    const LabelId id = other_id(change.id, segment);
-    const SharedLabel after = shifted(change.after, -offset_s);
-    own_edit.labels.push_back(
-        {.id = id, .before = std::exchange(known[id], {after, change.after}).first, .after = after});
-    for (const auto& [column, cell] : after ? after->extra : decltype(Label::extra)()) {
-      if (std::ranges::count(own_edit.columns_after.extra, column) == 0) own_edit.columns_after.extra.push_back(column);
+  const FileFacts& facts = timeline_.segments()[segment].file;
+  const InputSpec spec = timeline_.spec_of(segment);
+  DocumentStore::Known known = known_;
+  known.place.is_fresh = !is_open_;
+  if (!is_open_ || !has_grown(facts, spec)) known.place.quick_key = facts.content_key;
+  file.store = std::make_unique<DocumentStore>(spec, access_, info_for_labels(facts, spec), known);
+  return file;
+}
+
+std::vector<std::shared_ptr<const SideFileListing>> TimelineStore::list_folders() const {
+  std::vector listings{SideFileListing::of(label_files.waiting_folder())};
+  for (const std::string& folder : folders_) listings.push_back(SideFileListing::of(folder));
+  return listings;
+}
+
+void TimelineStore::find_labelled_files() {
+  const auto listings = list_folders();
+  if (listings == listings_) return;
+
+  std::unordered_set<std::string_view> names;
+  for (const auto& listing : listings) names.insert(listing->names.begin(), listing->names.end());
+  const auto keys = label_files.keys_kept_elsewhere(folders_);
+  const bool has_old_reviews = !is_open_ && !known_.old_reviews->empty();
+  for (std::size_t segment = 0; segment < timeline_.segments().size(); ++segment) {
+    const FileFacts& file = timeline_.segments()[segment].file;
+    const bool may_have_file = !names.empty() && (names.contains(std::string(file.name()) + label_files.suffix) ||
+                                                  names.contains(waiting_name_by_path(file.path)));
+    if (file.has_markers || may_have_file || keys.contains(file.content_key) ||
+        (has_old_reviews && !known_.old_reviews->parts_of({file.path}).empty()))
+      file_of(segment);
+  }
+  listings_ = listings;
+}
+
+/// Saving a label file changes its folder. What does not, such as copying into one, is found by asking the files in
+/// turn.
+bool TimelineStore::may_have_news() {
+  constexpr std::size_t most_polled = 200;
+  if (access_ == Access::read_only) return false;
+  if (list_folders() != listings_) return true;
+
+  auto file = files_.lower_bound(next_polled_);
+  for (std::size_t polled = 0; polled < std::min(most_polled, files_.size()); ++polled, ++file) {
+    if (file == files_.end()) file = files_.begin();
+    next_polled_ = file->first + 1;
+    if (file->second.store->may_have_news()) return true;
+  }
+  return false;
+}
+
+bool TimelineStore::sync_file(std::size_t segment, const Edit& edit, Synced& result, const std::stop_token& stop) {
+  FileLabels& file = file_of(segment);
+  if (!file.is_read && !edit.empty()) sync_file(segment, {}, result, stop);
+  try {
+    // The edit was made on what the timeline showed, and the file may have changed since.
+    const Replayed wanted = edit.empty() ? Replayed() : replay(edit, *file.labels);
+    const Synced synced = file.store->sync(*file.labels, edit.empty() ? *file.labels : wanted.list, stop);
+    result.conflicts += wanted.conflicts + synced.conflicts;
+    result.warnings.insert(result.warnings.end(), synced.warnings.begin(), synced.warnings.end());
+    if (*synced.labels != *file.labels) unplaced_.insert(segment);
+    file.labels = synced.labels;
+    file.is_read = true;
+    return true;
+  } catch (const FileError& error) {
+    if (result.problem.empty()) result.problem = error.what();
+    return false;
+  }
+}
+
+void TimelineStore::track_latest(std::size_t segment) {
+  constexpr std::size_t most_tracked = 64;
+  std::erase(tracked_, segment);
+  tracked_.push_front(segment);
+  for (; tracked_.size() > most_tracked; tracked_.pop_back()) files_.at(tracked_.back()).store->stop_tracking();
+}
+
+std::vector<TimelineStore::Placed> TimelineStore::store_parts(const FileEdits& parts, Synced& result,
+                                                              const std::stop_token& stop) {
+  std::map<std::size_t, std::vector<Placed>> leaving;
+  for (const auto& [segment, part] : parts) {
+    if (sync_file(segment, part.in_file, result, stop)) {
+      files_.at(segment).just_edited = part.edited;
+      for (const Placed& moved : part.moved_here) leaving[moved.segment].push_back(moved);
+    } else {
+      const Edit& failed = part.on_timeline;
+      result.unsaved.labels.insert(result.unsaved.labels.end(), failed.labels.begin(), failed.labels.end());
+      result.unsaved.reviews.insert(result.unsaved.reviews.end(), failed.reviews.begin(), failed.reviews.end());
+      if (failed.columns_before != failed.columns_after) {
+        result.unsaved.columns_before = failed.columns_before;
+        result.unsaved.columns_after = failed.columns_after;
+      }
+    }
+    track_latest(segment);
+  }
+
+  // A label that moves to another file is stored there before it is removed here.
+  std::vector<Placed> doubled;
+  for (const auto& [segment, labels] : leaving) {
+    Edit removal;
+    for (const Placed& moved : labels)
+      removal.labels.push_back({.id = moved.in_file.id, .before = moved.in_file.label});
+    unplaced_.insert(segment);
+    if (!sync_file(segment, removal, result, stop)) doubled.insert(doubled.end(), labels.begin(), labels.end());
+    track_latest(segment);
+  }
+  return doubled;
+}
+
+void TimelineStore::place_labels() {
+  for (const std::size_t segment : unplaced_) {
+    for (const Placed& placed : files_.at(segment).placed) by_id_.erase(placed.on_timeline.id);
+  }
+
+  // The files that were just edited come first, so that a label that has moved into one keeps its id.
+  std::vector<std::size_t> segments(unplaced_.begin(), unplaced_.end());
+  std::ranges::stable_partition(segments, [this](std::size_t one) { return !files_.at(one).just_edited.empty(); });
+  for (const std::size_t segment : segments) {
+    FileLabels& file = files_.at(segment);
+    const std::vector<Placed> before = std::exchange(file.placed, {});
+    std::unordered_map<LabelId, const Placed*> known;
+    for (const Placed& placed : before) known[placed.in_file.id] = &placed;
+    for (const Placed& placed : file.just_edited) known[placed.in_file.id] = &placed;
+
+    file.placed.reserve(file.labels->entries.size());
+    for (const LabelEntry& entry : file.labels->entries) {
+      const Placed* const earlier = known[entry.id];
+      LabelEntry shown = earlier != nullptr ? earlier->on_timeline : LabelEntry{entry.id};
+      if (earlier == nullptr || !same_content(earlier->in_file.label, entry.label)) {
+        Label label = *entry.label;
+        label.start_s = timeline_.seconds_of(segment, label.start_s);
+        label.end_s = timeline_.seconds_of(segment, label.end_s);
+        shown.label = std::make_shared<const Label>(std::move(label));
+      }
+      while (by_id_.contains(shown.id)) shown.id = id_after(shown.id);
+      by_id_[shown.id] = &file.placed.emplace_back(Placed{segment, entry, shown});
     }
   }
+  unplaced_.clear();
+  for (auto& [segment, file] : files_) file.just_edited.clear();
+}
 
-  const auto stamps = stamps_of(segment);
-  const auto input = timeline_.open(segment);
-  if (!input && !edit.labels.empty()) throw FileError(timeline_.later_problem(segment));
-  if (!input) return;
-  const Synced synced =
-      DocumentStore(input->spec, access_, input->info).sync(*file.own, replay(own_edit, *file.own).list, stop);
-  result.conflicts += synced.conflicts;
-  std::ranges::copy_if(synced.warnings, std::back_inserter(result.warnings),
-                       [&](const auto& one) { return told_.insert(one).second; });
+LabelList TimelineStore::all_labels(const LabelList& edited) const {
+  LabelList stored;
+  for (const auto& [segment, file] : files_) {
+    if (file.labels->columns != stored.columns) stored = replay({.columns_after = file.labels->columns}, stored).list;
+    for (const StoredReview& review : file.labels->reviews) stored.take_review(review);
+  }
+  for (Tier& tier : stored.columns.tiers) tier.start_s = tier.end_s = 0;  // They were one file's.
 
-  for (const LabelEntry& entry : file.placed) {
-    if (const auto home = segment_of_.find(entry.id); home != segment_of_.end() && home->second == segment)
-      segment_of_.erase(home);
+  LabelList all =
+      replay({.columns_before = edited.columns, .columns_after = stored.columns}, {.columns = edited.columns}).list;
+  all.reviews = stored.reviews;
+  all.entries.reserve(by_id_.size());
+  for (const LabelEntry& entry : edited.entries) {
+    if (const auto found = by_id_.find(entry.id); found != by_id_.end())
+      all.entries.push_back(found->second->on_timeline);
   }
-  file = {.own = synced.labels, .stamps = stamps};
-  for (const auto& [id, label] : synced.labels->entries) {
-    const auto& [own, placed] = known[id];
-    file.placed.push_back({other_id(id, segment), same_content(own, label) ? placed : shifted(label, offset_s)});
-    segment_of_[file.placed.back().id] = segment;
+  if (all.entries.size() == by_id_.size()) return all;
+
+  std::unordered_set<LabelId> listed;
+  for (const LabelEntry& entry : all.entries) listed.insert(entry.id);
+  for (const auto& [segment, file] : files_) {
+    for (const Placed& placed : file.placed) {
+      if (!listed.contains(placed.on_timeline.id)) all.entries.push_back(placed.on_timeline);
+    }
   }
+  return all;
 }
 
 LabelKeeper::Synced TimelineStore::sync(const LabelList& saved, const LabelList& edited, const std::stop_token& stop,
                                         const Progress& progress) {
-  Synced result{.home = home_};
-  if (access_ == Access::read_only && std::exchange(has_synced_, true)) {
-    result.labels = std::make_shared<const LabelList>(edited);
-    return result;
+  if (access_ == Access::read_only && is_open_) return {.labels = std::make_shared<const LabelList>(edited)};
+  Synced result;
+  if (folders_.empty()) {
+    for (const auto& segment : timeline_.segments()) folders_.emplace(segment.file.folder());
+    known_.place.folder = std::make_shared<const FileTracker>(root_);
+    known_.old_reviews = OldReviews::load();
+    if (access_ == Access::read_write) result.warnings = known_.old_reviews->problems();
   }
 
-  std::map<std::size_t, Edit> edits;
-  for (const LabelChange& change : Edit::between(saved, edited).labels) {
-    const auto found = segment_of_.find(change.id);
-    const auto from = found != segment_of_.end() ? std::optional(found->second) : std::nullopt;
-    const auto to = change.after ? std::optional(segment_of(*change.after, timeline_)) : std::nullopt;
-    if (from && from != to) edits[*from].labels.push_back({.id = change.id});
-    if (to) edits[*to].labels.push_back(change);
-  }
-  // One that moves to another file is added there before it is removed here.
-  const auto only_removes = [](const Edit& edit) {
-    return std::ranges::none_of(edit.labels, [](const auto& one) { return one.after != nullptr; });
-  };
-  for (const bool removals : {false, true}) {
-    for (const auto& [segment, edit] : edits) {
-      if (only_removes(edit) == removals) sync_file(segment, edit, result, stop);
-    }
-  }
-
-  if (const auto times = folder_times(); edits.empty() && times != folder_times_) {
-    const std::set<std::size_t> segments = labelled_segments();
+  // Looking for news can take long, so edits do not wait for it, unless they keep failing.
+  const Edit edit = Edit::between(saved, edited);
+  if (edit.empty() || had_trouble_ || !is_open_) {
+    find_labelled_files();
     double done = 0;
-    for (const std::size_t segment : segments) {
+    for (auto& [segment, file] : files_) {
       throw_if_stopped(stop);
-      if (!files_.contains(segment) || files_.at(segment).stamps != stamps_of(segment))
-        sync_file(segment, {}, result, stop);
-      progress.report(++done / static_cast<double>(segments.size()));
+      if (!file.is_read || file.store->may_have_news()) sync_file(segment, {}, result, stop);
+      progress.report(++done / static_cast<double>(files_.size()));
     }
-    folder_times_ = times;
+    is_open_ = true;
   }
 
-  LabelList all{.columns = edited.columns};
-  for (const auto& [segment, file] : files_) {
-    all.entries.insert(all.entries.end(), file.placed.begin(), file.placed.end());
-    for (const std::string& column : file.own->columns.extra) {
-      if (std::ranges::count(all.columns.extra, column) == 0) all.columns.extra.push_back(column);
+  FileEdits parts;
+  if (access_ == Access::read_write) {
+    share_out_labels(edit, parts);
+    share_out_columns(edit, parts);
+    share_out_reviews(edit, edited, parts);
+  }
+  const std::vector<Placed> doubled = store_parts(parts, result, stop);
+  place_labels();
+  for (const Placed& left : doubled) {
+    for (const auto& [segment, in_file, shown] : files_.at(left.segment).placed) {
+      if (in_file.id == left.in_file.id) result.unsaved.labels.push_back({.id = shown.id, .before = shown.label});
     }
   }
-  result.labels = std::make_shared<const LabelList>(std::move(all));
+
+  had_trouble_ = !result.problem.empty();
+  result.labels = share(all_labels(edited));
   return result;
 }
 

@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <sys/stat.h>
 #include <nlohmann/json.hpp>
 
-#include "engine/base/file_lock.hpp"
 #include "engine/base/output_file.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/settings/calibration_words.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
-using nlohmann::json;
+using nlohmann::ordered_json;
 
 namespace {
 
@@ -35,44 +35,118 @@ int parse_utc_offset(const std::string& text) {
   return *minutes;
 }
 
-}  // namespace
-
-fs::path notes_path(const fs::path& subject) {
-  std::error_code missing;
-  return fs::is_directory(subject, missing) ? subject / "hopscope-notes.json" : fs::path(subject) += notes_suffix;
-}
-
-SettingWords read_notes(const fs::path& subject) {
+/// Empty where there is no such file.
+ordered_json read_notes_json(const fs::path& path) {
   constexpr std::int64_t most_bytes = 16 << 20;
-  const fs::path path = notes_path(subject);
   std::error_code missing;
-  if (!fs::exists(path, missing)) return {};
+  if (!fs::exists(path, missing)) return {{"options", ordered_json::object()}};
   try {
     const File file = File::open(path);
-    const json root = json::parse(to_utf8(file.read_text(0, std::min(file.size(), most_bytes))));
+    auto root = ordered_json::parse(to_utf8(file.read_text(0, std::min(file.size(), most_bytes))));
     if (root.at("version").get<int>() > notes_version)
       throw FileError("read", file.name(), "it comes from a newer Hopscope");
     // People who write notes by hand leave the quotes off numbers.
-    SettingWords words;
-    for (const auto& [name, value] : root.at("options").get<json::object_t>())
-      words[name] = value.is_number() ? value.dump() : value.get<std::string>();
-    return words;
-  } catch (const json::exception&) {
+    for (auto& [name, value] : root.at("options").get_ref<ordered_json::object_t&>())
+      value = value.is_number() ? value.dump() : value.get<std::string>();
+    return root;
+  } catch (const ordered_json::exception&) {
     throw FileError("read", path.string(), "it is damaged; mend it or remove it", FileFault::damaged);
   }
 }
 
-void update_notes(const fs::path& subject, const SettingWords& changes, const std::stop_token& stop) {
-  const fs::path path = notes_path(subject);
-  const FileLock lock(path, stop);
-  SettingWords words = read_notes(subject);
-  for (const auto& [name, value] : changes) words[name] = value;
-  std::erase_if(words, [](const auto& word) { return word.second.empty(); });
+/// A file that cannot be read adds a problem.
+SettingWords words_for(const fs::path& subject, Warnings& problems) {
+  std::vector paths{notes_path(subject)};
+  for (const WaitingNotes& waiting : WaitingNotes::all()) {
+    if (waiting.are_for(subject)) paths.push_back(waiting.path);
+  }
 
-  std::error_code error;
-  if (words.empty() && (fs::remove(path, error) || !error)) return;
-  const json root{{"format", "hopscope-notes"}, {"version", notes_version}, {"options", words}};
-  save_text(path, root.dump(2, ' ', false, json::error_handler_t::replace) + '\n');
+  NotedValues values;
+  for (const fs::path& path : paths) {
+    try {
+      take_later_values(values, read_notes_file(path));
+    } catch (const FileError& error) {
+      problems.emplace_back(error.what());
+    }
+  }
+  SettingWords words;
+  for (const auto& [name, value] : values) {
+    if (!value.text.empty()) words[name] = value.text;
+  }
+  return words;
+}
+
+NotedValues values_in(const ordered_json& root) {
+  NotedValues values;
+  for (const auto& [name, text] : root.at("options").items()) values[name].text = text;
+  const ordered_json times = root.value("set_ms", ordered_json::object());
+  for (const auto& [name, time] : times.items()) {
+    if (time.is_number_integer()) values[name].set_ms = time;
+  }
+  return values;
+}
+
+}  // namespace
+
+fs::path notes_path(const fs::path& subject) {
+  std::error_code missing;
+  return fs::is_directory(subject, missing) ? subject / "hopscope-notes.json" : note_files.home_of(subject);
+}
+
+void take_later_values(NotedValues& values, const NotedValues& others) {
+  for (const auto& [name, other] : others) {
+    if (other.set_ms >= values[name].set_ms) values[name] = other;
+  }
+}
+
+NotedValues read_notes_file(const fs::path& path) { return values_in(read_notes_json(path)); }
+
+void change_notes_file(const fs::path& path, const NotedValues& changes, const std::optional<Owner>& owner) {
+  const ordered_json before = read_notes_json(path);
+  NotedValues values = values_in(before);
+  take_later_values(values, changes);
+
+  ordered_json root{{"format", "hopscope-notes"}, {"version", notes_version}};
+  if (owner) root["recording"] = owner->text();
+  root["options"] = ordered_json::object();
+  root["set_ms"] = ordered_json::object();
+  for (const auto& [name, value] : values) {
+    if (!value.text.empty()) root["options"][name] = value.text;
+    if (value.set_ms != 0) root["set_ms"][name] = value.set_ms;
+  }
+  for (const auto& [key, value] : before.items()) {
+    if (!root.contains(key)) root[key] = value;
+  }
+  save_text(path, root.dump(2, ' ', false, ordered_json::error_handler_t::replace) + '\n');
+}
+
+std::vector<WaitingNotes> WaitingNotes::all() {
+  const fs::path folder = note_files.waiting_folder();
+  const auto listing = SideFileListing::of(folder);
+  std::vector<WaitingNotes> found;
+  for (const std::string& name : listing->names) {
+    if (auto owner = Owner::named_in(folder / name)) found.push_back({folder / name, std::move(*owner)});
+  }
+  return found;
+}
+
+std::string WaitingNotes::mark_of(const fs::path& folder) {
+  struct stat status {};
+  return fmt::format("{}/", stat(folder.c_str(), &status) == 0 ? status.st_ino : 0);
+}
+
+bool WaitingNotes::are_for(const fs::path& subject) const {
+  fs::path path = subject;
+  if (are_for_a_folder()) {
+    const std::size_t first = owner.name.find('/') + 1;
+    const std::size_t end = owner.name.find("//");
+    if (end == std::string::npos || !is_taken(subject / owner.name.substr(end + 2))) return false;
+    path /= owner.name.substr(first, end - first);
+  } else if (subject.filename() != owner.name) {
+    return false;
+  }
+  RecordingPlace recording(path, {});
+  return recording.quick_key() == owner.quick_key && owner.has_content_of(recording.owner());
 }
 
 Overrides parse_overrides(const SettingWords& words) {
@@ -117,7 +191,7 @@ fs::path folder_of(const InputSpec& spec) {
 Notes Notes::of(const fs::path& subject) {
   Notes notes;
   try {
-    const SettingWords words = read_notes(subject);
+    const SettingWords words = words_for(subject, notes.problems);
     for (const auto& [name, value] : words) {
       if (std::ranges::count(override_options, name) + std::ranges::count(calibration_options, name) > 0) continue;
       notes.problems.push_back(fmt::format("'{}' has no option '{}'; the options are {}, {}.",
@@ -127,8 +201,6 @@ Notes Notes::of(const fs::path& subject) {
     notes.overrides = parse_overrides(words);
     const SharedCalibration calibration = parse_calibration(words);
     if (calibration || words.contains("calibration")) notes.calibration = calibration;
-  } catch (const FileError& error) {
-    notes.problems.emplace_back(error.what());
   } catch (const UsageError& error) {
     notes.problems.push_back(fmt::format("'{}' cannot be used: {}", notes_path(subject).string(), error.what()));
   }

@@ -3,20 +3,47 @@
 #include <array>
 
 #include "engine/audio/input.hpp"
+#include "engine/keeping/side_files.hpp"
 #include "engine/settings/settings.hpp"
 
 /// What the user has told us about a recording that its file does not say. docs/formats.md describes where it is kept.
 namespace hopscope {
 
 constexpr int notes_version = 1;
-constexpr const char* notes_suffix = ".hopscope-notes.json";
 
 /// Beside a recording, or inside a folder.
 std::filesystem::path notes_path(const std::filesystem::path& subject);
-/// Options by name; none where there is no such file. Throws FileError for one that is damaged or newer.
-SettingWords read_notes(const std::filesystem::path& subject);
-/// Sets these options and keeps the others. An empty value removes its option. Throws FileError or Cancelled.
-void update_notes(const std::filesystem::path& subject, const SettingWords& changes, const std::stop_token& stop = {});
+/// An option's value, and when Hopscope set it. Of two values the later one counts, wherever each has been kept.
+struct NotedValue {
+  std::string text;         ///< Empty for an option that was removed.
+  std::int64_t set_ms = 0;  ///< Since 1970. 0 for one that was written by hand.
+};
+using NotedValues = std::map<std::string, NotedValue>;
+
+void take_later_values(NotedValues& values, const NotedValues& others);
+
+/// None where there is no such file. Throws FileError for one that is damaged or newer.
+NotedValues read_notes_file(const std::filesystem::path& path);
+
+/// Notes in the data folder, with changes that could not be written beside their subject.
+struct WaitingNotes {
+  std::filesystem::path path;
+  /// A folder is known by the content of one recording in it, and the name of another if it has one. The owner's name
+  /// is then the folder's inode and those two paths within it: "812/a.wav//b.wav".
+  Owner owner;
+
+  static std::vector<WaitingNotes> all();
+  bool are_for_a_folder() const { return owner.name.find('/') != std::string::npos; }
+  /// What an owner's name starts with for this folder.
+  static std::string mark_of(const std::filesystem::path& folder);
+  /// A recording must have the name as well as the content, so that a folder of others need not be read.
+  bool are_for(const std::filesystem::path& subject) const;
+};
+
+/// Takes these values into a file of notes, and keeps all else that it holds. Call it under the file's lock. Throws
+/// FileError.
+void change_notes_file(const std::filesystem::path& path, const NotedValues& changes,
+                       const std::optional<Owner>& owner);
 
 inline constexpr std::array override_options{"start-time", "clock-offset", "utc-offset", "time-expansion",
                                              "audio-track"};
@@ -33,7 +60,7 @@ struct Notes {
   std::optional<SharedCalibration> calibration;
   Warnings problems;  ///< A sentence for each thing in them that could not be used.
 
-  /// Of a recording or a folder. It never throws.
+  /// Of a recording or a folder, with any changes that wait for it. It never throws.
   static Notes of(const std::filesystem::path& subject);
 };
 

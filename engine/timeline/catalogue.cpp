@@ -58,7 +58,7 @@ void Catalogue::load(const std::string& folder, const CacheFolder& cache) {
   for (fs::directory_iterator entry(folder + '/', error), end; !error && entry != end; entry.increment(error)) {
     ++files_in_folder_;
     const std::string& path = entry->path().native();
-    if (path.ends_with(notes_suffix) || path.ends_with(".log.xml")) side_files_.insert(path);
+    if (path.ends_with(note_files.suffix) || path.ends_with(".log.xml")) side_files_.insert(path);
   }
 
   try {

@@ -20,6 +20,10 @@ bool sets_clock(const Overrides& overrides) { return overrides.start || override
 
 }  // namespace
 
+NoteReader::NoteReader(fs::path cache) : cache_(std::move(cache)) {
+  for (const WaitingNotes& notes : WaitingNotes::all()) names_with_waiting_notes_.insert(notes.owner.name);
+}
+
 const NoteReader::Inherited& NoteReader::inherited_in(const fs::path& folder) {
   const std::scoped_lock lock(mutex_);
   if (const auto known = folders_.find(folder.native()); known != folders_.end()) return known->second;
@@ -63,7 +67,8 @@ std::optional<StartTime> NoteReader::start_under(FolderStart& note, const InputS
 Warnings NoteReader::add_to(InputSpec& file, const std::stop_token& stop, OwnNotes own) {
   if (!file.is_file()) return {};
   const Inherited& inherited = inherited_in(file.absolute_path().parent_path());
-  const Notes own_notes = own == OwnNotes::possible ? Notes::of(file.path) : Notes();
+  const bool may_have_notes = own == OwnNotes::possible || names_with_waiting_notes_.contains(file.path.filename());
+  const Notes own_notes = may_have_notes ? Notes::of(file.path) : Notes();
   Notes notes = nearer_over_further(own_notes, inherited.notes);
 
   if (inherited.folder_start && !sets_clock(own_notes.overrides) && !file.overrides.start) {

@@ -16,7 +16,7 @@ namespace hopscope {
 class NoteReader {
  public:
   /// `cache` is as in TimelineSpec.
-  explicit NoteReader(std::filesystem::path cache = {}) : cache_(std::move(cache)) {}
+  explicit NoteReader(std::filesystem::path cache = {});
 
   enum class OwnNotes { possible, none };
   /// Sets the spec's `noted`, and its calibration if it takes the noted one. The nearest note wins, option by option.
@@ -42,6 +42,7 @@ class NoteReader {
   std::optional<StartTime> start_under(FolderStart& note, const InputSpec& file, const std::stop_token& stop) const;
 
   std::filesystem::path cache_;
+  std::set<std::string> names_with_waiting_notes_;
   bool heeds_folder_starts_ = true;
   std::recursive_mutex mutex_;
   std::map<std::string, Inherited> folders_;

@@ -78,6 +78,17 @@ FileInfo info_of(const Timeline& timeline, Warnings warnings) {
   return info;
 }
 
+std::uint64_t identity_of(const Timeline& timeline) {
+  std::uint64_t identity = 0;
+  for (const auto& [file, samples, clock_s, closed_samples, gain] : timeline.segments()) {
+    for (const std::uint64_t part :
+         {std::hash<std::string>()(file.path), file.content_key, std::hash<double>()(file.rate_hz),
+          static_cast<std::uint64_t>(samples.begin), static_cast<std::uint64_t>(closed_samples)})
+      identity = (identity ^ part) * 0x9E3779B97F4A7C15U + 1;
+  }
+  return identity;
+}
+
 enum class Which { one, all };
 
 std::vector<Input> open_groups(const InputSpec& spec, Which which, const std::stop_token& stop,
@@ -115,6 +126,7 @@ std::vector<Input> open_groups(const InputSpec& spec, Which which, const std::st
     const Warnings failures = failures_of(*timeline, std::exchange(problems, {}));
     inputs.push_back({spec, timeline, info_of(*timeline, failures),
                       std::make_shared<TimelineSummaries>(timeline, cache, false), failures});
+    inputs.back().identity = identity_of(*timeline);
     inputs.back().spec.calibration = timeline->shared_calibration();
     if (spec.has_one_path()) inputs.back().own_notes = Notes::of(spec.path).overrides;
     if (groups.size() > 1) inputs.back().spec.timeline->pick = std::to_string(others.own_group + 1);

@@ -51,7 +51,7 @@ void take_users_facts(const InputSpec& spec, FileFacts& file) {
 
 FileFacts look_at(InputSpec spec, NoteReader& notes, const Catalogue& catalogue, Compressed compressed,
                   const std::stop_token& stop) {
-  const bool has_notes = catalogue.has_side_file(spec.path.native() + notes_suffix);
+  const bool has_notes = catalogue.has_side_file(spec.path.native() + note_files.suffix);
   Warnings note_problems =
       notes.add_to(spec, stop, has_notes ? NoteReader::OwnNotes::possible : NoteReader::OwnNotes::none);
 

@@ -7,6 +7,7 @@
 #include "engine/base/file_stamp.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/base/output_file.hpp"
+#include "engine/keeping/recording_place.hpp"
 
 namespace hopscope {
 namespace {
@@ -133,6 +134,26 @@ double Timeline::elapsed_s(double seconds) const {
   return seconds + static_cast<double>(segments_[segment_near(seconds)].closed_samples) / rate_hz();
 }
 
+double Timeline::file_s(std::size_t segment, double seconds, bool is_end) const {
+  const Segment& holder = segments_[segment_near(is_end ? seconds - 0.5 / rate_hz() : seconds)];
+  return seconds - start_s(segment) +
+         static_cast<double>(holder.closed_samples - segments_[segment].closed_samples) / rate_hz();
+}
+
+double Timeline::seconds_of(std::size_t segment, double file_s) const {
+  const double seconds = start_s(segment) + file_s;
+  if (!closes_gaps_ || (file_s >= 0 && seconds <= end_s(segment))) return seconds;
+
+  const auto closed_s = [this](const Segment& one) { return static_cast<double>(one.closed_samples) / rate_hz(); };
+  const double elapsed_s = seconds + closed_s(segments_[segment]);
+  const auto next = std::ranges::partition_point(segments_, [&](const Segment& one) {
+    return static_cast<double>(one.samples.begin) / rate_hz() + closed_s(one) <= elapsed_s;
+  });
+  if (next == segments_.begin()) return elapsed_s;
+  const double in_holder_s = elapsed_s - closed_s(*std::prev(next));
+  return next == segments_.end() ? in_holder_s : std::min(in_holder_s, start_s(next - segments_.begin()));
+}
+
 double Timeline::clock_s(double seconds) const {
   if (!closes_gaps_ && !has_late_files_) return seconds;
   const std::size_t index = segment_near(seconds);
@@ -186,15 +207,12 @@ std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment) con
   return file->input ? file : nullptr;
 }
 
-std::shared_ptr<const Input> Timeline::open(std::size_t segment) const {
-  const auto file = open_file(segment);
-  return file ? file->input : nullptr;
-}
-
 void Timeline::lose(std::size_t segment, const std::string& sentence) const {
+  const bool is_missing = !FileStamp::of(segments_[segment].file.path).exists;
   {
     const std::scoped_lock lock(mutex_);
     if (!lost_.emplace(segment, sentence).second) return;
+    if (is_missing) missing_.push_back(segment);
   }
   add_gaps({segments_[segment].samples});
   faults().report(sentence + " It shows as a gap.");
@@ -203,6 +221,19 @@ void Timeline::lose(std::size_t segment, const std::string& sentence) const {
 std::string Timeline::later_problem(std::size_t segment) const {
   const std::scoped_lock lock(mutex_);
   return lost_.contains(segment) ? lost_.at(segment) : "";
+}
+
+bool Timeline::are_missing_files_back() const {
+  std::unique_lock lock(mutex_);
+  const std::vector<std::size_t> missing = missing_;
+  lock.unlock();
+
+  // By its content, so that neither half a copy nor another card's file counts.
+  const auto is_back = [this](std::size_t segment) {
+    const FileFacts& file = segments_[segment].file;
+    return RecordingPlace(file.path, {}).quick_key() == file.content_key;
+  };
+  return !missing.empty() && std::ranges::all_of(missing, is_back);
 }
 
 /// Those that reading has found in the file.

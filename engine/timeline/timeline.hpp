@@ -45,17 +45,21 @@ class Timeline final : public Recording {
 
   /// The timeline's seconds as they are with its gaps kept.
   double elapsed_s(double seconds) const;
+  /// Between the timeline's seconds and those since one file's start, which run on through gaps even where those are
+  /// closed. A time in a closed gap lies on its seam, and an end on a seam belongs to the sound before it.
+  double file_s(std::size_t segment, double seconds, bool is_end) const;
+  double seconds_of(std::size_t segment, double file_s) const;
   /// Between the timeline's seconds and those on the recorder's clock since its start. They differ where gaps are
   /// closed, and where a file lies later than its stamp says.
   double clock_s(double seconds) const;
   double seconds_at(double clock_s) const;
   bool has_closed_gaps() const { return closes_gaps_ && !gaps()->empty(); }
 
-  /// Null where the file cannot be opened any more.
-  std::shared_ptr<const Input> open(std::size_t segment) const;
   InputSpec spec_of(std::size_t segment) const;
   /// What went wrong with it after the timeline was made, as a sentence; or nothing.
   std::string later_problem(std::size_t segment) const;
+  /// Whether files had gone when they were needed, and are all back. Opening the timeline again then fills their gaps.
+  bool are_missing_files_back() const;
 
   /// The one that suits all of its scaled samples. Null where there is none.
   const SharedCalibration& shared_calibration() const { return shared_calibration_; }
@@ -91,9 +95,10 @@ class Timeline final : public Recording {
   std::shared_ptr<const Timeline> unscaled_;
   std::optional<StartTime> start_;
   std::vector<Segment> segments_;
-  mutable std::mutex mutex_;                           ///< Guards the two below.
+  mutable std::mutex mutex_;                           ///< Guards the three below.
   mutable std::list<std::shared_ptr<OpenFile>> open_;  ///< The latest used first.
   mutable std::map<std::size_t, std::string> lost_;
+  mutable std::vector<std::size_t> missing_;  ///< Those of the lost that were not there at all.
 };
 
 /// Null for any other input.

@@ -2,9 +2,11 @@
 #include <thread>
 
 #include "engine/base/file_lock.hpp"
+#include "engine/document/label_places.hpp"
 #include "tests/document/writer.hpp"
 #include "tests/support/disk_spy.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/user_folders.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -15,20 +17,18 @@ using testing::UnorderedElementsAre;
 
 class Store : public testing::Test {
  protected:
-  void SetUp() override { setenv("XDG_DATA_HOME", data.folder().c_str(), 1); }
-
   std::vector<std::string> texts_in(const std::string& name) const {
     return texts_of(*parse_label_file(scratch.read(name), name).list);
   }
-  fs::path refuge() const { return LabelPlaces::of({recording}).refuge; }
+  fs::path waiting_file() const { return label_files.waiting_path_for(RecordingPlace(recording, {}).owner()); }
   void put_released_file(const fs::path& path) const {
     fs::create_directories(path.parent_path());
     fs::copy_file(HOPSCOPE_SOURCE_DIR "/tests/stored/0.1.0/labels.json", path);
   }
 
   Scratch scratch;
-  Scratch data;
-  const fs::path recording = scratch.write("a.wav", "");
+  UserFolders data;
+  const fs::path recording = scratch.write("a.wav", "the first recording");
   const std::string home = "a.wav.hopscope-labels.json";
   const std::string released_text = "wren \"pré\" 鳥";
 };
@@ -54,28 +54,29 @@ TEST_F(Store, WhatTheFirstReleaseWroteOpensWholeAndStaysSoThroughASave) {
   expected.labels[2].text = "once";
   expected.labels.push_back(label_named("new"));
   EXPECT_EQ(Writer(recording).document.labels()->to_set(), expected);
-  EXPECT_THAT(scratch.read(home), HasSubstr("\"version\": 1,"));
+  EXPECT_THAT(scratch.read(home), HasSubstr("\"version\": 3,"));
   EXPECT_EQ(one.warnings + other.warnings, "");
 }
 
-TEST_F(Store, TheFirstReleasesRefugeIsFoundAndMergedBack) {
-  // That release's name for it.
-  EXPECT_EQ(LabelPlaces::of({"/data/dawn.wav"}).refuge, data / "hopscope/labels/7e6b297c64ef8075.hopscope-labels.json");
+TEST_F(Store, EditsThatTheFirstReleaseLeftWaitingAreFoundAndMergedBack) {
+  EXPECT_EQ(waiting_name_by_path("/data/dawn.wav"), "7e6b297c64ef8075.hopscope-labels.json");
+  const fs::path by_path = data / "hopscope/labels" / waiting_name_by_path(recording);
+
   Writer(recording).add_and_sync("beside");
-  put_released_file(refuge());
+  put_released_file(by_path);
   const Writer writer(recording);
   EXPECT_THAT(texts_in(home), ElementsAre("beside", released_text, "", "twice", "twice"));
   EXPECT_THAT(writer.warnings, HasSubstr("merged into"));
-  EXPECT_FALSE(fs::exists(refuge()));
+  EXPECT_FALSE(fs::exists(by_path));
 }
 
 TEST_F(Store, TwoWritersKeepAndSeeEachOthersLabels) {
   Writer one(recording);
   Writer other(recording);
   EXPECT_EQ(scratch.count(), 1);
-  EXPECT_FALSE(other.store.may_have_news());
+  EXPECT_FALSE(other.store->may_have_news());
   for (const char* text : {"a", "b", "c"}) one.add_and_sync(text);
-  EXPECT_TRUE(other.store.may_have_news());
+  EXPECT_TRUE(other.store->may_have_news());
   other.add_and_sync("d");
   one.sync();
   for (const auto& texts : {one.texts(), other.texts(), texts_in(home)})
@@ -118,16 +119,16 @@ TEST_F(Store, UndoTakesBackOnlyOnesOwnWork) {
 
 TEST_F(Store, ANewerFileIsNeverReplacedHoweverOftenItIsOpened) {
   for (const std::string newer :
-       {R"({"version": 2, "labels": [{"span": [1, 2]}]})", R"({"labels": [7], "version": "2.0"})"}) {
+       {R"({"version": 4, "labels": [{"span": [1, 2]}]})", R"({"labels": [7], "version": "4.0"})"}) {
     scratch.write(home, newer);
-    fs::remove(refuge());
+    fs::remove(waiting_file());
     Writer(recording).add_and_sync("first");
     Writer writer(recording);
     writer.add_and_sync("second");
     EXPECT_EQ(scratch.read(home), newer);
     EXPECT_THAT(Writer(recording).texts(), ElementsAre("first", "second"));
     EXPECT_THAT(writer.warnings, HasSubstr("newer Hopscope"));
-    EXPECT_THAT(writer.warnings, HasSubstr(refuge().string()));
+    EXPECT_THAT(writer.warnings, HasSubstr(waiting_file().string()));
   }
 }
 
@@ -141,7 +142,7 @@ TEST_F(Store, AFileThatWasUnreadableOnceGetsTheEditsBack) {
 
   Writer(recording).add_and_sync("later");
   EXPECT_THAT(texts_in(home), ElementsAre("old", "meanwhile", "later"));
-  EXPECT_FALSE(fs::exists(refuge()));
+  EXPECT_FALSE(fs::exists(waiting_file()));
 }
 
 TEST_F(Store, EditsInAReadOnlyFolderMergeBackWithRemovalsAndOthersWork) {
@@ -153,7 +154,7 @@ TEST_F(Store, EditsInAReadOnlyFolderMergeBackWithRemovalsAndOthersWork) {
     Writer guest(recording);
     guest.remove("goes");
     guest.add_and_sync("added");
-    EXPECT_EQ(guest.path, refuge());
+    EXPECT_EQ(guest.path, waiting_file());
     EXPECT_THAT(guest.warnings, HasSubstr("permission denied"));
   }
   {
@@ -166,7 +167,7 @@ TEST_F(Store, EditsInAReadOnlyFolderMergeBackWithRemovalsAndOthersWork) {
   fs::permissions(scratch.folder(), fs::perms::owner_all);
   setenv("XDG_DATA_HOME", (data / "colleague").c_str(), 1);
   Writer(recording).add_and_sync("colleague's");
-  SetUp();
+  data.use();
   EXPECT_THAT(Writer(recording).texts(), UnorderedElementsAre("stays", "changed", "added", "colleague's"));
   EXPECT_EQ(texts_in(home).size(), 4);
 }
@@ -182,19 +183,72 @@ TEST_F(Store, WithNowhereToWriteTheEditsStayUnsaved) {
   EXPECT_THAT(texts_in(home), ElementsAre("a"));
 }
 
-TEST_F(Store, ADamagedFileIsKeptAsideAndWhatWasKnownIsSavedAgain) {
+TEST_F(Store, AFileThatIsStillBeingCopiedIsLeftAloneAndReadOnceItIsWhole) {
+  Writer(recording).add_and_sync("copied");
+  const std::string whole = scratch.read(home);
+  scratch.write(home, whole.substr(0, 40));
   Writer writer(recording);
-  writer.add_and_sync("known");
-  scratch.write(home, "{\"vers");
-  writer.sync();
-  EXPECT_EQ(scratch.read(home), "{\"vers") << "A mere look moves nothing: the file may still be being copied.";
-  writer.add_and_sync("new");
-  EXPECT_EQ(scratch.read(home + ".damaged"), "{\"vers");
-  EXPECT_THAT(texts_in(home), ElementsAre("known", "new"));
+  writer.add_and_sync("meanwhile");
+  EXPECT_EQ(scratch.read(home), whole.substr(0, 40));
+  EXPECT_THAT(writer.warnings, HasSubstr("being copied"));
 
-  scratch.write(home, R"({"version": 1, "labels": [{"start_s": 1, "end_s": 2}, {"start_s": 2, "end_s": 1}]})");
-  EXPECT_THAT(Writer(recording).warnings, HasSubstr("label 2 is damaged. It is kept as"));
-  EXPECT_TRUE(fs::exists(scratch / (home + ".damaged-2")));
+  scratch.write(home, whole);
+  ASSERT_TRUE(writer.store->may_have_news());
+  writer.sync();
+  EXPECT_THAT(texts_in(home), ElementsAre("copied", "meanwhile"));
+  EXPECT_EQ(scratch.count(), 2);
+}
+
+TEST_F(Store, EditsOnAReadOnlyCardWaitForTheirOwnRecording) {
+  const WithoutPrivileges ordinary_user;
+  fs::permissions(scratch.folder(), fs::perms::owner_write, fs::perm_options::remove);
+  Writer still_open(recording);
+  still_open.add_and_sync("first card");
+  fs::permissions(scratch.folder(), fs::perms::owner_all);
+
+  scratch.write("a.wav", "another recording, and a longer one");
+  EXPECT_THAT(Writer(recording).texts(), testing::IsEmpty());
+  still_open.add_and_sync("first card again");
+  EXPECT_EQ(scratch.count(), 1);
+
+  EXPECT_THAT(Writer(scratch.write("archive/owl.wav", "the first recording")).texts(),
+              ElementsAre("first card", "first card again"));
+  EXPECT_EQ(texts_in("archive/owl.wav.hopscope-labels.json").size(), 2);
+}
+
+TEST_F(Store, RecordingsThatDifferInOneByteAreToldApart) {
+  const WithoutPrivileges ordinary_user;
+  std::string sound(500'000, '\0');
+  scratch.write("a.wav", sound);
+  fs::permissions(scratch.folder(), fs::perms::owner_write, fs::perm_options::remove);
+  Writer(recording).add_and_sync("silent card");
+  fs::permissions(scratch.folder(), fs::perms::owner_all);
+  sound[30'000] = 1;
+  EXPECT_THAT(Writer(scratch.write("a.wav", sound)).texts(), testing::IsEmpty());
+}
+
+TEST_F(Store, ARecordingThatGrowsKeepsItsLabels) {
+  Writer writer(recording);
+  std::ofstream(recording, std::ios::app) << ", which goes on";
+  writer.add_and_sync("a");
+  EXPECT_THAT(texts_in(home), ElementsAre("a"));
+}
+
+TEST_F(Store, LabelsFindARecordingThatWasRenamedOrMovedWhileClosed) {
+  const fs::path copy = scratch.write("copy.wav", "the first recording");
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));  // For the times of files, which are coarse.
+  Writer(recording).add_and_sync("wren");
+  fs::rename(recording, scratch / "b.wav");
+  EXPECT_THAT(Writer(copy).texts(), testing::IsEmpty());
+  EXPECT_THAT(Writer(scratch / "b.wav", LabelKeeper::Access::read_only).texts(), ElementsAre("wren"));
+  {
+    const UserFolders of_another_machine;
+    EXPECT_THAT(Writer(scratch / "b.wav").texts(), ElementsAre("wren"));
+    fs::create_directory(scratch / "sorted");
+    fs::rename(scratch / "b.wav", scratch / "sorted/c.wav");
+    EXPECT_THAT(Writer(scratch / "sorted/c.wav").texts(), ElementsAre("wren"));
+  }
+  EXPECT_THAT(texts_in("sorted/c.wav.hopscope-labels.json"), ElementsAre("wren"));
 }
 
 TEST_F(Store, LabelsFollowARenamedRecording) {
@@ -211,16 +265,14 @@ TEST_F(Store, LabelsFollowARenamedRecording) {
   EXPECT_THAT(other.texts(), ElementsAre("before", "after"));
 }
 
-TEST_F(Store, LabelsStayWithANameThatIsReusedAndSayWhereTheyAreIfItGoes) {
+TEST_F(Store, LabelsStayWithANameThatAnEditorReuses) {
   Writer writer(recording);
+  writer.add_and_sync("before");
   fs::rename(recording, scratch / "a.wav.bak");
   scratch.write("a.wav", "edited");
-  writer.add_and_sync("a");
+  writer.add_and_sync("after");
   EXPECT_EQ(writer.warnings, "");
-  for (const char* name : {"a.wav", "a.wav.bak"}) fs::remove(scratch / name);
-  writer.add_and_sync("b");
-  EXPECT_THAT(writer.warnings, HasSubstr("still kept as '" + (scratch / home).string()));
-  EXPECT_THAT(texts_in(home), ElementsAre("a", "b"));
+  EXPECT_THAT(Writer(recording).texts(), ElementsAre("before", "after"));
 }
 
 TEST_F(Store, AReadOnlyOneLeavesNoTrace) {
@@ -238,7 +290,7 @@ TEST_F(Store, ASaveThatWaitsForALockCanBeStopped) {
   const FileLock held(scratch / home);
   std::stop_source stop;
   stop.request_stop();
-  EXPECT_THROW(writer.store.sync({}, *writer.document.labels(), stop.get_token()), Cancelled);
+  EXPECT_THROW(writer.store->sync({}, *writer.document.labels(), stop.get_token()), Cancelled);
 }
 
 /// Every text is given once. It may vanish only if a writer who had it before its eyes removed or renamed it.

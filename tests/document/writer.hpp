@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/document/document.hpp"
-#include "engine/document/document_store.hpp"
+#include "engine/document/timeline_store.hpp"
 
 namespace hopscope::test {
 
@@ -44,14 +44,15 @@ struct Editor {
 struct Writer : Editor {
   explicit Writer(const std::filesystem::path& recording,
                   DocumentStore::Access access = DocumentStore::Access::read_write)
-      : store({recording}, access) {
+      : store(std::make_unique<DocumentStore>(InputSpec{recording}, access)) {
     sync();
   }
+  explicit Writer(const Input& input) : store(make_label_keeper(input, LabelKeeper::Access::read_write)) { sync(); }
 
   void sync() {
     const LabelSnapshot sent = document.labels();
-    const DocumentStore::Synced result = store.sync(*document.saved_labels(), *sent);
-    document.rebase(sent, result.labels);
+    const DocumentStore::Synced result = store->sync(*document.saved_labels(), *sent);
+    document.rebase(sent, result.labels, result.unsaved);
     path = result.path;
     conflicts += result.conflicts;
     for (const std::string& sentence : result.warnings) warnings += sentence + '\n';
@@ -61,7 +62,7 @@ struct Writer : Editor {
     sync();
   }
 
-  DocumentStore store;
+  std::unique_ptr<LabelKeeper> store;
   std::filesystem::path path;
   std::size_t conflicts = 0;
   std::string warnings;

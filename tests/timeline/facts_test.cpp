@@ -20,6 +20,10 @@ class Facts : public testing::Test, public Folder {
     return start ? start->text() + start->offset_text() : "";
   }
 
+  static void update_notes(const fs::path& subject, const SettingWords& changes) {
+    for (const auto& [name, text] : changes) change_notes_file(notes_path(subject), {{name, {text}}}, std::nullopt);
+  }
+
   /// What a table says of this part of an input.
   struct Row {
     std::string time;

@@ -4,6 +4,7 @@
 
 #include "engine/timeline/opening.hpp"
 #include "tests/support/folder.hpp"
+#include "tests/support/user_folders.hpp"
 
 namespace hopscope::test {
 
@@ -23,7 +24,7 @@ class Folder {
   Input open() const { return open_any(spec()); }
 
   Scratch files;
-  Scratch cache;
+  UserFolders cache;
 };
 
 }  // namespace hopscope::test
