@@ -5,8 +5,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <array>
 #include <atomic>
+#include <csignal>
 #include <mutex>
 #include <thread>
 
@@ -18,6 +21,20 @@ std::mutex hook_mutex;
 std::function<void(std::size_t)> hook;
 thread_local std::vector<std::filesystem::path>* synced_paths = nullptr;
 thread_local int failed_closes = 0;
+
+int calls_until_killed = 0;
+
+void count_call() {
+  if (calls_until_killed > 0 && --calls_until_killed == 0) raise(SIGKILL);
+}
+
+void limit_file_sizes(bool is_limited) {
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  limit.rlim_cur = is_limited ? 0 : limit.rlim_max;
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &limit);
+}
 
 void note_read(int descriptor, std::size_t bytes) {
   struct stat status {};
@@ -78,6 +95,22 @@ int closes_that_fail_during(const std::function<void()>& action) {
   return failed_closes;
 }
 
+void run_until_killed(int nth_call, const std::function<void()>& action) {
+  const pid_t child = fork();
+  if (child < 0) throw std::runtime_error("Cannot start a process.");
+  if (child == 0) {
+    calls_until_killed = nth_call;
+    std::set_terminate([] { _exit(1); });
+    [&]() noexcept { action(); }();
+    _exit(0);
+  }
+  waitpid(child, nullptr, 0);
+}
+
+FullDisk::FullDisk() { limit_file_sizes(true); }
+
+FullDisk::~FullDisk() { limit_file_sizes(false); }
+
 WithoutPrivileges::WithoutPrivileges() { use_capabilities(false); }
 WithoutPrivileges::~WithoutPrivileges() { use_capabilities(true); }
 
@@ -95,12 +128,14 @@ ssize_t __wrap_pread(int descriptor, void* data, size_t bytes, off_t offset) {
 }
 
 int __wrap_close(int descriptor) {
+  hopscope::test::count_call();
   const int result = __real_close(descriptor);
   if (result != 0 && errno == EBADF) ++hopscope::test::failed_closes;
   return result;
 }
 
 int __wrap_fsync(int descriptor) {
+  hopscope::test::count_call();
   hopscope::test::note_sync(descriptor);
   return __real_fsync(descriptor);
 }

@@ -27,6 +27,18 @@ std::vector<std::filesystem::path> paths_synced_by(const std::function<void()>& 
 /// How often `action` closes a descriptor that is not open, on this thread.
 int closes_that_fail_during(const std::function<void()>& action);
 
+/// Runs `action` in a copy of this process, which is killed at its nth call of fsync or close, or else at its end.
+void run_until_killed(int nth_call, const std::function<void()>& action);
+
+/// While it exists, every write to a file fails, as on a full disk.
+class FullDisk {
+ public:
+  FullDisk();
+  FullDisk(const FullDisk&) = delete;
+  FullDisk& operator=(const FullDisk&) = delete;
+  ~FullDisk();
+};
+
 /// While it exists, this thread is bound by file permissions even if the tests run as root.
 class WithoutPrivileges {
  public:
