@@ -12,7 +12,7 @@ class HitTable {
   /// With a limit, only that many of the best are kept.
   explicit HitTable(std::optional<std::size_t> limit = std::nullopt) : limit_(limit) {}
 
-  /// `names` has one for each example.
+  /// `names` has one for each match's `example`.
   void add(const Input& input, std::span<const Match> matches, const std::vector<std::string>& names);
   void append(HitTable other);
   std::size_t size() const { return rows_.size(); }

@@ -108,48 +108,48 @@ int Matcher::size_for(std::span<const Example> examples) {
 
 Matcher::Matcher(Backend& backend, std::span<const Example> examples, const Analysis& analysis, Matching matching,
                  const std::stop_token& stop)
-    : matching_(matching), analysis_(analysis.plain()), rate_hz_(examples.front().signal.rate_hz()) {
+    : state_{matching, analysis.plain(), examples.front().signal.rate_hz()} {
   if (examples.size() > most_examples) throw UsageError("A search takes at most 200 examples.");
-  validate(analysis_);
-  analysis_.unit = Unit::dbfs;
-  const std::int64_t hop = analysis_.hop = analysis_.nominal_hop();
+  validate(state_.analysis);
+  state_.analysis.unit = Unit::dbfs;
+  const std::int64_t hop = state_.analysis.hop = state_.analysis.nominal_hop();
   const double frames =
-      median_of(examples, [](const Box& box) { return box.duration_s(); }) * rate_hz_ / static_cast<double>(hop);
+      median_of(examples, [](const Box& box) { return box.duration_s(); }) * state_.rate_hz / static_cast<double>(hop);
   if (matching == Matching::tolerant) {
     const double least_pool =
-        frames >= least_cells_to_pair ? std::round(analysis_.size / 2.0 / static_cast<double>(hop)) : 1;
-    pool_ = static_cast<int>(std::clamp(std::max(least_pool, std::ceil(frames / most_usual_columns)), 1.0, 1e6));
+        frames >= least_cells_to_pair ? std::round(state_.analysis.size / 2.0 / static_cast<double>(hop)) : 1;
+    state_.pool = static_cast<int>(std::clamp(std::max(least_pool, std::ceil(frames / most_usual_columns)), 1.0, 1e6));
   }
   for (const Example& example : examples)
-    models_.push_back(shape_of(cut_to_signal(example.box, example.signal, "The example")));
+    state_.models.push_back(shape_of(cut_to_signal(example.box, example.signal, "The example")));
 
-  const auto step = static_cast<double>(pool_ * hop);
-  for (std::size_t index = 0; index < models_.size(); ++index) {
-    Model& model = models_[index];
+  const auto step = static_cast<double>(state_.pool * hop);
+  for (std::size_t index = 0; index < state_.models.size(); ++index) {
+    Model& model = state_.models[index];
     const Signal& signal = examples[index].signal;
-    const double span = model.pattern.length * step - static_cast<double>(hop) + analysis_.size;
-    double first_sample = (model.box.start_s + model.box.duration_s() / 2) * rate_hz_ - span / 2;
+    const double span = model.pattern.length * step - static_cast<double>(hop) + state_.analysis.size;
+    double first_sample = (model.box.start_s + model.box.duration_s() / 2) * state_.rate_hz - span / 2;
     if (matching == Matching::pearson) {
-      const FrameGrid grid = FrameGrid::of(signal.length, analysis_.size, hop, analysis_.centered);
-      first_sample =
-          static_cast<double>(grid.start(grid.between(model.box.start_s * rate_hz_, model.box.end_s * rate_hz_).begin));
+      const FrameGrid grid = FrameGrid::of(signal.length, state_.analysis.size, hop, state_.analysis.centered);
+      first_sample = static_cast<double>(
+          grid.start(grid.between(model.box.start_s * state_.rate_hz, model.box.end_s * state_.rate_hz).begin));
     }
     model.pattern = cut_out(backend, signal, model, first_sample, stop).normalised();
-    model.lead_s = model.box.start_s - first_sample / rate_hz_;
+    model.lead_s = model.box.start_s - first_sample / state_.rate_hz;
     if (model.pattern.dot(model.pattern) == 0) throw UsageError("The example holds no sound; draw the box around one.");
   }
 }
 
 Matcher::Model Matcher::shape_of(const Box& box) const {
   if (box.duration_s() <= 0) throw UsageError("The example needs a length; draw a box around the sound.");
-  const double bin_hz = rate_hz_ / analysis_.fft_size();
+  const double bin_hz = state_.rate_hz / state_.analysis.fft_size();
   Model model{.box = box, .row_hz = bin_hz, .speeds = {1}};
-  double length = box.duration_s() * rate_hz_ / static_cast<double>(pool_ * analysis_.hop);
-  if (matching_ == Matching::pearson) {
-    const Range bins = bins_between(box.low_hz, box.high_hz, analysis_.fft_size(), rate_hz_);
+  double length = box.duration_s() * state_.rate_hz / static_cast<double>(state_.pool * state_.analysis.hop);
+  if (state_.matching == Matching::pearson) {
+    const Range bins = bins_between(box.low_hz, box.high_hz, state_.analysis.fft_size(), state_.rate_hz);
     const FrameGrid grid =
-        FrameGrid::of(limits::max_timeline_frames, analysis_.size, analysis_.hop, analysis_.centered);
-    length = static_cast<double>(grid.between(box.start_s * rate_hz_, box.end_s * rate_hz_).size());
+        FrameGrid::of(limits::max_timeline_frames, state_.analysis.size, state_.analysis.hop, state_.analysis.centered);
+    length = static_cast<double>(grid.between(box.start_s * state_.rate_hz, box.end_s * state_.rate_hz).size());
     model.lowest_hz = static_cast<double>(bins.begin) * bin_hz;
     model.pattern.rows = static_cast<int>(bins.size());
     if (bins.empty() || length == 0)
@@ -159,8 +159,8 @@ Matcher::Model Matcher::shape_of(const Box& box) const {
     constexpr double margin = 0.03;
     constexpr double least_row_share = 0.0125;
     const double low_hz = box.low_hz * (1 - margin);
-    const double band_hz = std::min(box.high_hz * (1 + margin), rate_hz_ / 2) - low_hz;
-    const double line_hz = rate_hz_ / analysis_.size;
+    const double band_hz = std::min(box.high_hz * (1 + margin), state_.rate_hz / 2) - low_hz;
+    const double line_hz = state_.rate_hz / state_.analysis.size;
     model.row_hz = std::max({(band_hz >= least_cells_to_pair * line_hz ? 2 : 1) * line_hz, band_hz / usual_rows,
                              least_row_share * box.high_hz});
     model.pattern.rows = std::max(3, static_cast<int>(std::lround(band_hz / model.row_hz)));
@@ -180,17 +180,19 @@ Matcher::Model Matcher::shape_of(const Box& box) const {
 }
 
 ScanPlan Matcher::plan_for(const Signal& signal) const {
-  ScanPlan plan{
-      .signal = signal, .analysis = analysis_, .pool = pool_, .uses_own_frames = matching_ == Matching::pearson};
-  const double ratio = signal.rate_hz() / rate_hz_;
+  ScanPlan plan{.signal = signal,
+                .analysis = state_.analysis,
+                .pool = state_.pool,
+                .uses_own_frames = state_.matching == Matching::pearson};
+  const double ratio = signal.rate_hz() / state_.rate_hz;
   if (ratio != 1) {
-    plan.analysis = analysis_.resized(quick_size_near(analysis_.size * ratio));
-    plan.analysis.hop = std::max(1LL, std::llround(static_cast<double>(analysis_.hop) * ratio));
+    plan.analysis = state_.analysis.resized(quick_size_near(state_.analysis.size * ratio));
+    plan.analysis.hop = std::max(1LL, std::llround(static_cast<double>(state_.analysis.hop) * ratio));
   }
 
   constexpr std::int64_t least_block_columns = 512;
   constexpr std::int64_t events_per_block = 8;
-  for (const Model& model : models_) {
+  for (const Model& model : state_.models) {
     const Fitted fitted = fitted_to(plan, model);
     plan.values = std::max(plan.values, fitted.rows.back().first_bin + fitted.rows.back().bins);
     plan.block_columns = std::max({plan.block_columns, least_block_columns, events_per_block * fitted.length});
@@ -204,7 +206,7 @@ Matcher::Fitted Matcher::fitted_to(const ScanPlan& plan, const Model& model) con
   const double rate_hz = plan.signal.rate_hz();
   const double bin_hz = rate_hz / plan.analysis.fft_size();
   const double steps_ratio =
-      static_cast<double>(analysis_.hop) / rate_hz_ / (static_cast<double>(plan.analysis.hop) / rate_hz);
+      static_cast<double>(state_.analysis.hop) / state_.rate_hz / (static_cast<double>(plan.analysis.hop) / rate_hz);
   Fitted fitted{.model = &model,
                 .length = std::max(1, static_cast<int>(std::lround(model.pattern.length * steps_ratio)))};
 
@@ -247,22 +249,23 @@ Pattern Matcher::cut_out(Backend& backend, const Signal& signal, const Model& mo
                   std::span(pattern.cells).subspan(row * pattern.length, pattern.length));
     return std::vector<Match>();
   };
-  const auto middle = std::clamp<std::int64_t>(std::llround(sample + (pattern.length * step + analysis_.size) / 2), 0,
-                                               signal.length - 1);
+  const auto middle = std::clamp<std::int64_t>(
+      std::llround(sample + (pattern.length * step + state_.analysis.size) / 2), 0, signal.length - 1);
   scan(backend, plan, {middle, middle + 1}, read_pattern, {}, stop);
   return pattern;
 }
 
-void Matcher::learn(Backend& backend, const Signal& signal, std::span<const Match> accepted,
-                    std::span<const Match> rejected, const std::stop_token& stop, const Progress& progress) {
+void Matcher::learn(Backend& backend, const std::shared_ptr<const Recording>& recording,
+                    std::span<const Match> accepted, std::span<const Match> rejected, const std::stop_token& stop,
+                    const Progress& progress) {
   double done = 0;
   // Each is brought back to the example's speed.
   const auto patterns_like = [&](std::span<const Match> matches, int example, std::vector<Pattern> patterns) {
-    const Model& model = models_[example];
+    const Model& model = state_.models[example];
     for (const Match& match : matches) {
       if (match.example != example) continue;
-      double first_sample = (match.box.start_s - model.lead_s) * rate_hz_;
-      const Pattern found = cut_out(backend, signal, model, first_sample, stop);
+      double first_sample = (match.box.start_s - model.lead_s) * state_.rate_hz;
+      const Pattern found = cut_out(backend, Signal::of(recording, match.channel), model, first_sample, stop);
       const auto undone = [&](double speed) {
         return found.at_speed(1 / speed, model.lowest_hz / model.row_hz).normalised();
       };
@@ -272,8 +275,8 @@ void Matcher::learn(Backend& backend, const Signal& signal, std::span<const Matc
     }
     return patterns;
   };
-  for (int example = 0; example < std::ssize(models_); ++example) {
-    Pattern& pattern = models_[example].pattern;
+  for (int example = 0; example < std::ssize(state_.models); ++example) {
+    Pattern& pattern = state_.models[example].pattern;
     pattern = discriminate(patterns_like(accepted, example, {pattern}), patterns_like(rejected, example, {}));
   }
 }
@@ -282,7 +285,7 @@ void Matcher::add_matches(Backend& backend, const ScanPlan& plan, const ScanBatc
                           const Fitted& fitted, float threshold, std::vector<std::vector<Match>>& of_sections) const {
   // A sound at the very end of a recording still fits. Those just outside a section's own columns are needed to know
   // which is an event's best.
-  const bool is_plain = matching_ == Matching::pearson;
+  const bool is_plain = state_.matching == Matching::pearson;
   const std::int64_t overhang = is_plain ? 0 : fitted.length / 4 + 1;
   std::vector<Range> positions;
   std::vector<std::size_t> sections;
@@ -315,7 +318,7 @@ void Matcher::add_matches(Backend& backend, const ScanPlan& plan, const ScanBatc
     of_sections[sections[place]].push_back(
         {.box = {start_s, start_s + model.box.duration_s(), model.box.low_hz, model.box.high_hz},
          .score = peak.score,
-         .example = static_cast<int>(&model - models_.data())});
+         .example = static_cast<int>(&model - state_.models.data())});
   }
 }
 
@@ -323,7 +326,7 @@ void Matcher::search(Backend& backend, const Signal& signal, const Box& range, f
                      const MatchListener& found, const std::stop_token& stop, const Progress& progress) const {
   const ScanPlan plan = plan_for(signal);
   std::vector<Fitted> all_fitted;
-  for (const Model& model : models_) {
+  for (const Model& model : state_.models) {
     Fitted& fitted = all_fitted.emplace_back(fitted_to(plan, model));
     const std::size_t padded_length = CorrelationJob{.length = fitted.length}.padded_length();
     for (const double speed : model.speeds) {
@@ -365,7 +368,8 @@ void Matcher::search(Backend& backend, const Signal& signal, const Box& range, f
 }
 
 double Matcher::estimate_ms(const Backend& backend, const Signal& signal, const Box& range) const {
-  return plan_for(signal).estimate_ms(backend, samples_of(range, signal)) * static_cast<double>(1 + models_.size()) / 2;
+  return plan_for(signal).estimate_ms(backend, samples_of(range, signal)) *
+         static_cast<double>(1 + state_.models.size()) / 2;
 }
 
 }  // namespace hopscope

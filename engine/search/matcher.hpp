@@ -23,25 +23,6 @@ class Matcher {
   static constexpr std::size_t most_examples = 200;
   static constexpr float usual_threshold = 0.5F;
 
-  /// The power of two that gives these examples a picture with detail both ways.
-  static int size_for(std::span<const Example> examples);
-
-  /// The examples must have one rate, which the analysis is for. Throws UsageError for one that is too large or holds
-  /// no sound, and Cancelled.
-  Matcher(Backend& backend, std::span<const Example> examples, const Analysis& analysis, Matching matching,
-          const std::stop_token& stop);
-
-  /// Takes earlier matches in this signal, which has the examples' rate, as further examples and counter-examples.
-  void learn(Backend& backend, const Signal& signal, std::span<const Match> accepted, std::span<const Match> rejected,
-             const std::stop_token& stop, const Progress& progress = {});
-
-  /// Passes on, in order of time, the best local matches whose middle lies in the range's time. The signal may have
-  /// any rate. Throws UsageError where that is too low for the examples, FileError or Cancelled.
-  void search(Backend& backend, const Signal& signal, const Box& range, float threshold, const MatchListener& found,
-              const std::stop_token& stop, const Progress& progress = {}) const;
-  double estimate_ms(const Backend& backend, const Signal& signal, const Box& range) const;
-
- private:
   /// One example, on rows that are evenly spaced in frequency.
   struct Model {
     Box box;
@@ -51,6 +32,37 @@ class Matcher {
     Pattern pattern;
     std::vector<double> speeds;
   };
+  /// All that it knows. With this, a search can be repeated without the examples' recordings.
+  struct State {
+    Matching matching = Matching::tolerant;
+    Analysis analysis;
+    double rate_hz = 0;
+    int pool = 1;  ///< Frames to a column.
+    std::vector<Model> models = {};
+  };
+
+  /// The power of two that gives these examples a picture with detail both ways.
+  static int size_for(std::span<const Example> examples);
+
+  /// The examples must have one rate, which the analysis is for. Throws UsageError for one that is too large or holds
+  /// no sound, and Cancelled.
+  Matcher(Backend& backend, std::span<const Example> examples, const Analysis& analysis, Matching matching,
+          const std::stop_token& stop);
+
+  explicit Matcher(State state) : state_(std::move(state)) {}
+  const State& state() const { return state_; }
+
+  /// Takes earlier matches in this recording, which has the examples' rate, as further examples and counter-examples.
+  void learn(Backend& backend, const std::shared_ptr<const Recording>& recording, std::span<const Match> accepted,
+             std::span<const Match> rejected, const std::stop_token& stop, const Progress& progress = {});
+
+  /// Passes on, in order of time, the best local matches whose middle lies in the range's time. The signal may have
+  /// any rate. Throws UsageError where that is too low for the examples, FileError or Cancelled.
+  void search(Backend& backend, const Signal& signal, const Box& range, float threshold, const MatchListener& found,
+              const std::stop_token& stop, const Progress& progress = {}) const;
+  double estimate_ms(const Backend& backend, const Signal& signal, const Box& range) const;
+
+ private:
   struct Fitted;
 
   Model shape_of(const Box& box) const;
@@ -62,11 +74,7 @@ class Matcher {
   void add_matches(Backend& backend, const ScanPlan& plan, const ScanBatch& batch, const Buffer& power,
                    const Fitted& fitted, float threshold, std::vector<std::vector<Match>>& of_sections) const;
 
-  Matching matching_;
-  Analysis analysis_;
-  double rate_hz_;
-  int pool_ = 1;
-  std::vector<Model> models_;
+  State state_;
 };
 
 }  // namespace hopscope

@@ -4,8 +4,10 @@
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/cpu_backend.hpp"
+#include "engine/document/timeline_store.hpp"
 #include "engine/timeline/opening.hpp"
 #include "tests/benchmarks/session.hpp"
+#include "tests/support/folder.hpp"
 #include "ui/panels/hit_grid.hpp"
 
 namespace hopscope::bench {
@@ -44,7 +46,7 @@ void time_archive(benchmark::State& state, bool on_gpu) {
 void review_many(Session& session, std::vector<double>& times_ms, benchmark::UserCounters& counters) {
   session.open(hour_wav());
   SearchModel& search = session.context.search;
-  search.start({.examples = {{5, 5.012, 3000, 4500}}});
+  search.start({.examples = {BoxInFile::of(*session.context.state().side().input, {5, 5.012, 3000, 4500})}});
   session.settle();
   auto* grid = session.window.findChild<HitGrid*>();
   for (int step = 0; step < 200; ++step) {
@@ -58,6 +60,39 @@ void review_many(Session& session, std::vector<double>& times_ms, benchmark::Use
   counters["hits"] = static_cast<double>(search.shown().size());
 }
 
+/// Verdicts and their undoing, each until it is painted, on a timeline of 100 files with 100,000 labels. Saves run all
+/// the while.
+void judge_among_many(Session& session, std::vector<double>& times_ms, benchmark::UserCounters& counters) {
+  constexpr int files = 100;
+  constexpr int labels_in_each = 1000;
+  const test::Scratch site;
+  for (int file = 0; file < files; ++file) {
+    LabelSet set;
+    for (int index = 0; index < labels_in_each; ++index)
+      set.labels.push_back(
+          {0.01 * index, 0.01 * index + 0.03, 500.0 + file, 3000, "call " + std::to_string(index % 50)});
+    const auto path = site.write(test::timed_name("SM4", 60 * file), test::wav16(test::noise(480'000, file + 1)));
+    DocumentStore({path}).sync({}, LabelList::of(std::move(set)));
+  }
+  session.window.opener().open(InputSpec::of({site.folder()}));
+  session.settle();
+  SearchModel& search = session.context.search;
+  search.start({.examples = {BoxInFile::of(*session.context.state().side().input, {5, 5.012, 3000, 4500})}});
+  search.set_threshold(0.3F);
+  session.settle();
+
+  auto* grid = session.window.findChild<HitGrid*>();
+  for (int step = 0; step < 300; ++step) {
+    times_ms.push_back(session.time_ms([&] {
+      if (step % 10 == 9) return search.undo();
+      grid->judge_current(step % 3 == 0 ? Verdict::accepted : Verdict::rejected);
+    }));
+  }
+  session.settle();
+  counters["hits"] = static_cast<double>(search.shown().size());
+  counters["labels"] = static_cast<double>(session.context.labels.all_labels()->entries.size());
+}
+
 }  // namespace
 
 void add_search_benchmarks() {
@@ -66,6 +101,7 @@ void add_search_benchmarks() {
     add(lead + "hour", on_gpu ? 11 : 5, [on_gpu](benchmark::State& state) { time_resident(state, on_gpu); });
     add(lead + "archive", 7, [on_gpu](benchmark::State& state) { time_archive(state, on_gpu); });
     add_script(lead + "review", on_gpu, review_many);
+    add_script(lead + "verdict", on_gpu, judge_among_many);
   }
 }
 

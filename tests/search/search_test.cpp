@@ -117,7 +117,7 @@ TEST_P(Search, VerdictsPartLookAlikesFromTheRealThing) {
   std::vector<Match> accepted;
   std::vector<Match> rejected;
   for (const Match& match : std::span(first).subspan(1, 10)) (is_true(match) ? accepted : rejected).push_back(match);
-  matcher.learn(*backend, scape.signal(), accepted, rejected, {});
+  matcher.learn(*backend, scape.signal().recording, accepted, rejected, {});
   EXPECT_GT(separation(found_by(matcher, scape.signal(), 0.3F)), std::max(0.0, separation(first)) + 0.1);
 }
 

@@ -4,7 +4,6 @@
 
 namespace hopscope::test {
 namespace {
-using Verdict = SearchModel::Verdict;
 
 class Reviewing : public WindowTest {
  protected:
@@ -15,7 +14,7 @@ class Reviewing : public WindowTest {
     open({scratch.write("calls.wav", wav16(scape.samples, 16000))});
   }
   SearchModel& search() { return context().search; }
-  Verdict verdict_at(int place) { return search().verdict_of(search().matches().at(search().shown().at(place))); }
+  Verdict verdict_at(int place) { return search().verdict_of(search().shown().at(place)); }
   void find() {
     workspace().change(select_box, Selection{Call::box_at(1), {}});
     key(QKeySequence("Ctrl+F"));
@@ -36,18 +35,19 @@ TEST_F(Reviewing, KeysJudgeHitsAndTheReviewOutlastsTheRun) {
   EXPECT_NEAR(view().time_at(0.5), third_s + Call::length_s / 2, 0.01);
 
   control<QLineEdit>("Name of the hits")->setFocus();
-  control<QLineEdit>("Name of the hits")->setText("wren");
+  control<QLineEdit>("Name of the hits")->selectAll();
+  QTest::keyClicks(QApplication::focusWidget(), "wren");
   key(Qt::Key_Return);
-  EXPECT_EQ(labels().at(0).text, "wren");
+  EXPECT_EQ(labels().at(0).text, "call 1") << "Only later hits are so named.";
 
   start();
   open({scratch / "calls.wav"});
   ASSERT_EQ(search().stored_reviews().size(), 1);
   find();
-  EXPECT_EQ(search().review()->name, "wren");
+  EXPECT_EQ(search().name(), "wren");
   EXPECT_EQ(verdict_at(0), Verdict::accepted);
   EXPECT_EQ(verdict_at(1), Verdict::rejected);
-  EXPECT_EQ(verdict_at(2), Verdict::open);
+  EXPECT_EQ(verdict_at(2), Verdict::none);
 }
 
 TEST_F(Reviewing, TheThresholdNeedsNoNewSearch) {

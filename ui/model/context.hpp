@@ -6,6 +6,7 @@
 #include "ui/model/label_figures.hpp"
 #include "ui/model/labelling.hpp"
 #include "ui/model/marks.hpp"
+#include "ui/model/note_keeper.hpp"
 #include "ui/model/preference_store.hpp"
 #include "ui/model/readings.hpp"
 #include "ui/model/search_model.hpp"
@@ -32,8 +33,7 @@ struct Context {
       : engine(engine),
         preferences(storage.preferences_path, activities, messages),
         labels(workspace, activities, messages, storage.labels),
-        search(workspace, labels, labelling, activities, messages, engine,
-               storage.labels == DocumentStore::Access::read_write) {}
+        notes(workspace, loader, activities, messages, storage.labels == DocumentStore::Access::read_write) {}
 
   const ViewState& state() const { return workspace.state(); }
 
@@ -46,6 +46,7 @@ struct Context {
   Loader loader{workspace, views, activities, messages};
   FileWatcher file_watcher{workspace, loader, activities, messages};
   LabelStore labels;
+  NoteKeeper notes;
   LabelFigures label_figures{workspace, labels, activities, engine};
   Readings readings{workspace, activities, engine};
   PictureModel pictures{workspace, labels, activities, messages, engine};
@@ -58,7 +59,7 @@ struct Context {
   Navigator navigator{workspace, pictures};
   Labelling labelling{workspace, labels, navigator, messages};
   TierEditing tiers{workspace, labels, labelling, navigator, messages};
-  SearchModel search;
+  SearchModel search{workspace, labels, labelling, activities, messages, engine};
   MarkModel marks;
 };
 

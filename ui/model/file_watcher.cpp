@@ -1,23 +1,25 @@
 #include "ui/model/file_watcher.hpp"
 
+#include "engine/timeline/timeline.hpp"
+
 namespace hopscope {
 
-FileWatcher::FileWatcher(const Workspace& workspace, const Loader& loader, Activities& activities, Messages& messages)
-    : workspace_(workspace), messages_(messages), task_(activities, {}, Priority::background) {
+FileWatcher::FileWatcher(const Workspace& workspace, Loader& loader, Activities& activities, Messages& messages)
+    : workspace_(workspace), loader_(loader), messages_(messages), task_(activities, {}, Priority::background) {
   constexpr int look_every_ms = 1000;
   timer_.setInterval(look_every_ms);
   connect(&timer_, &QTimer::timeout, this, &FileWatcher::look);
   connect(&loader, &Loader::opened, this, [this](const Input& input, const FileStamp& stamp) {
-    if (!stamp.exists) return;
-    watched_.push_back({.recording = input.recording, .path = input.spec.path, .stamp = stamp});
+    if (stamp.exists) watched_.push_back({.recording = input.recording, .path = input.spec.path, .stamp = stamp});
     timer_.start();
   });
 }
 
 void FileWatcher::look() {
   std::erase_if(watched_, [](const Watched& file) { return file.recording.expired(); });
-  if (watched_.empty()) return timer_.stop();
   if (task_.is_busy()) return;
+  if (const auto& input = workspace_.state().side().input; input && input->spec.timeline) return look_at_timeline();
+  if (watched_.empty()) return;
 
   const auto work = [files = watched_](const JobControl&) {
     std::vector<Watched> seen = files;
@@ -26,6 +28,15 @@ void FileWatcher::look() {
   };
   task_.run(work, [this](const std::vector<Watched>& seen) {
     for (const Watched& file : seen) compare(file);
+  });
+}
+
+void FileWatcher::look_at_timeline() {
+  const auto input = workspace_.state().side().input;
+  const auto work = [input](const JobControl&) { return timeline_of(*input)->are_missing_files_back(); };
+  task_.run(work, [this, recording = input->recording](bool are_back) {
+    const Side& side = workspace_.state().side();
+    if (are_back && side.recording() == recording && !loader_.is_busy()) loader_.open_alike(side.input->spec);
   });
 }
 

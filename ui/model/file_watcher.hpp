@@ -6,11 +6,12 @@
 
 namespace hopscope {
 
-/// Says so, once, if another program cuts, replaces or removes a file that is on show.
+/// Says so, once, if another program cuts, replaces or removes a file that is on show. It opens a timeline again once
+/// the files that it missed are back.
 class FileWatcher : public QObject {
   Q_OBJECT
  public:
-  FileWatcher(const Workspace& workspace, const Loader& loader, Activities& activities, Messages& messages);
+  FileWatcher(const Workspace& workspace, Loader& loader, Activities& activities, Messages& messages);
 
  private:
   struct Watched {
@@ -20,9 +21,11 @@ class FileWatcher : public QObject {
   };
 
   void look();
+  void look_at_timeline();
   void compare(const Watched& seen);
 
   const Workspace& workspace_;
+  Loader& loader_;
   Messages& messages_;
   std::vector<Watched> watched_;
   QTimer timer_;

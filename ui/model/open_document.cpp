@@ -12,7 +12,7 @@ constexpr int news_every_ms = 500;
 OpenDocument::OpenDocument(const Input& recording, DocumentStore::Access access, Activities& activities,
                            Messages& messages)
     : messages_(messages),
-      home_(LabelPlaces::of(recording.spec).home),
+
       store_(make_label_keeper(recording, access)),
       disk_(activities, {}, Priority::interactive, Task::Order::all_in_turn),
       importing_(activities, tr("Importing"), Priority::interactive, Task::Order::all_in_turn) {
@@ -83,40 +83,43 @@ void OpenDocument::sync(const QString& title, bool only_if_news) {
                                                    : Result(store->sync(*saved, *sent, job.stop, job.progress));
   };
   const auto done = [this, sent](const std::optional<DocumentStore::Synced>& result) {
+    const bool has_newer_edits = document_.labels() != sent;
     if (result) take_in(sent, *result);
-    save();
+    if (problem_.isEmpty() || has_newer_edits) save();  // What has just failed waits for the timer.
     Q_EMIT synced();
   };
   disk_.set_title(title);
   disk_.run(work, done, [this](const std::exception_ptr& error) {
-    note_failure(error);
+    was_cancelled_ = is_cancellation(error);
+    note_failure(was_cancelled_ ? tr("It was cancelled.") : sentence_for(error));
     Q_EMIT synced();
   });
 }
 
 void OpenDocument::take_in(const LabelSnapshot& sent, const DocumentStore::Synced& result) {
   const LabelSnapshot before = document_.labels();
-  const std::size_t conflicts = result.conflicts + document_.rebase(sent, result.labels);
+  const std::size_t conflicts = result.conflicts + document_.rebase(sent, result.labels, result.unsaved);
   path_ = result.path;
-  home_ = result.home;
+
   is_loaded_ = true;
 
-  messages_.retract(std::exchange(warning_, {}));
+  if (result.unsaved.empty()) messages_.retract(std::exchange(warning_, {}));
   messages_.warn(result.warnings);
   if (conflicts > 0) {
     messages_.warn(
         tr("Someone else changed the same labels at the same time. Nothing was lost: where two versions "
            "disagree, both are kept."));
   }
-  if (!std::exchange(problem_, {}).isEmpty() && !document_.is_dirty())
+  if (!result.unsaved.empty()) {
+    note_failure(QString::fromStdString(result.problem));
+  } else if (!std::exchange(problem_, {}).isEmpty() && !document_.is_dirty()) {
     messages_.remark(tr("The labels are saved now."));
+  }
   if (document_.labels() != before) Q_EMIT changed();
   for (const LabelSnapshot& more : std::exchange(early_imports_, {})) import(more);
 }
 
-void OpenDocument::note_failure(const std::exception_ptr& error) {
-  was_cancelled_ = is_cancellation(error);
-  const QString problem = was_cancelled_ ? tr("It was cancelled.") : sentence_for(error);
+void OpenDocument::note_failure(const QString& problem) {
   if (std::exchange(problem_, problem) == problem && !was_cancelled_) return;
 
   messages_.retract(warning_);

@@ -21,8 +21,6 @@ class OpenDocument : public QObject {
   const Document& document() const { return document_; }
   /// The file that holds the labels; empty until there is one.
   const std::filesystem::path& path() const { return path_; }
-  /// As in LabelPlaces. It tells one document from another.
-  const std::filesystem::path& home() const { return home_; }
 
   // These emit `changed` if the labels did.
   void apply(const Edit& edit, Document::Step step = Document::Step::separate);
@@ -54,12 +52,12 @@ class OpenDocument : public QObject {
   void look_for_news();
   void sync(const QString& title, bool only_if_news);
   void take_in(const LabelSnapshot& sent, const DocumentStore::Synced& result);
-  void note_failure(const std::exception_ptr& error);
+  void note_failure(const QString& problem);
 
   Messages& messages_;
   Document document_;
   std::filesystem::path path_;
-  std::filesystem::path home_;
+
   bool is_loaded_ = false;
   bool is_abandoned_ = false;
   bool was_cancelled_ = false;  ///< The user stopped the last save, so only an edit starts another.

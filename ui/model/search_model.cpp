@@ -1,210 +1,257 @@
 #include "ui/model/search_model.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "engine/base/stopwatch.hpp"
-#include "engine/document/label_places.hpp"
-#include "engine/search/channels.hpp"
-#include "engine/timeline/timeline.hpp"
+#include "engine/reports/review_search.hpp"
 
 namespace hopscope {
 namespace {
 
-/// Noise alone seldom scores more.
-constexpr float lowest_kept_score = 0.2F;
-constexpr std::size_t most_matches = 400'000;
 constexpr double deliver_every_ms = 200;
+constexpr int store_after_ms = 400;
 constexpr double longest_preview_samples = 1 << 26;
 
-bool is_same_place(const Box& a, const Box& b) { return std::abs(a.start_s - b.start_s) < a.duration_s() / 2; }
-
-void search(const Review& review, bool learns, const std::shared_ptr<const Recording>& recording, Engine& engine,
-            const MatchListener& found, const JobControl& job) {
-  // A mix or a difference of channels is searched as it is shown.
-  const Signal signal = Signal::of(recording, review.channel);
-  const auto channels = (review.channel.is_single() ? ChannelChoice() : review.channel).searched(recording->channels());
-  const auto search_with = [&](const SignalSearch& one) {
-    search_channels(engine.runner(), recording, channels, {.end_s = signal.duration_s()}, one, found, job.progress);
-  };
-  if (review.detector) {
-    return search_with(
-        [&](Backend& backend, const Signal& own, const Box& range, const MatchListener& each, const Progress& step) {
-          review.detector->search(backend, own, range, each, job.stop, step);
-        });
+std::vector<SharedLabel> verdicts_of(SearchId search, const LabelList& labels) {
+  std::vector<SharedLabel> verdicts;
+  for (const auto& [id, label] : labels.entries) {
+    if (label->search == search && label->verdict != Verdict::none) verdicts.push_back(label);
   }
+  return verdicts;
+}
 
-  Backend& cpu = *engine.cpu();
-  std::vector<Example> examples;
-  for (const Box& box : review.examples) examples.push_back({signal, box});
-  Matcher matcher(cpu, examples, {.size = Matcher::size_for(examples)}, review.matching, job.stop);
-  if (learns) {
-    constexpr std::size_t most_of_a_kind = 200;  // The latest.
-    std::vector<Match> accepted;
-    std::vector<Match> rejected;
-    for (auto verdict = review.verdicts.rbegin(); verdict != review.verdicts.rend(); ++verdict) {
-      std::vector<Match>& kind = verdict->is_accepted ? accepted : rejected;
-      if (kind.size() < most_of_a_kind) kind.push_back(verdict->match);
-    }
-    matcher.learn(cpu, signal, accepted, rejected, job.stop);
-  }
-  search_with(
-      [&](Backend& backend, const Signal& own, const Box& range, const MatchListener& each, const Progress& step) {
-        matcher.search(backend, own, range, lowest_kept_score, each, job.stop, step);
-      });
+double file_seconds(const Input& input, double seconds) {
+  const Timeline* const timeline = timeline_of(input);
+  return timeline != nullptr ? seconds - timeline->start_s(timeline->segment_near(seconds)) : seconds;
 }
 
 }  // namespace
 
 SearchModel::SearchModel(const Workspace& workspace, const LabelStore& labels, Labelling& labelling,
-                         Activities& activities, Messages& messages, Engine& engine, bool keeps_reviews)
+                         Activities& activities, Messages& messages, Engine& engine)
     : workspace_(workspace),
       labels_(labels),
       labelling_(labelling),
       messages_(messages),
       engine_(engine),
-      keeps_reviews_(keeps_reviews),
       searching_(activities, tr("Searching"), Priority::background),
-      previewing_(activities, tr("Detecting"), Priority::ordinary),
-      storing_(activities, {}, Priority::ordinary, Task::Order::all_in_turn) {
+      previewing_(activities, tr("Detecting"), Priority::ordinary) {
   workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { follow_input(); });
-  connect(&labels, &LabelStore::changed, this, [this] {
-    label_starts_s_.reset();
-    if (review_) Q_EMIT judged();
-  });
+  connect(&labels, &LabelStore::changed, this, &SearchModel::follow_labels);
+  storing_.setSingleShot(true);
+  storing_.setInterval(store_after_ms);
+  connect(&storing_, &QTimer::timeout, this, &SearchModel::store_review);
+}
+
+SearchModel::~SearchModel() {
+  disconnect();
+  store_review();
 }
 
 void SearchModel::follow_input() {
-  const auto input = workspace_.state().side().input;
   const auto recording = workspace_.state().side().recording();
   if (recording && recording_.lock() == recording) return;
   recording_ = recording;
+  store_review();
   searching_.cancel();
   previewing_.cancel();
-  review_.reset();
   preview_.reset();
-  stored_.clear();
-  matches_.clear();
-  best_first_.clear();
-  undo_.clear();
-  filter();
-  if (!input || !keeps_reviews_ || !LabelPlaces::exist_for(input->spec)) return;
 
-  const auto load = [input](const JobControl&) {
-    Warnings warnings;
-    std::vector<Review> reviews = load_reviews(*input, warnings);
-    return std::pair(std::move(reviews), std::move(warnings));
-  };
-  storing_.run(load, [this, wanted = recording_](const std::pair<std::vector<Review>, Warnings>& loaded) {
-    if (wanted.lock() != recording_.lock()) return;
-    stored_.insert(stored_.end(), loaded.first.begin(), loaded.first.end());
-    messages_.warn(loaded.second);
-  });
+  // The same files, opened again.
+  if (review_ && document_ && document_ == labels_.document()) return open(*review_);
+  review_.reset();
+  verdicts_.reset();
+  hits_ = HitList();
+  filter();
+}
+
+void SearchModel::follow_labels() {
+  if (!verdicts_ || recording_.lock() != workspace_.state().side().recording()) return;
+  document_ = labels_.document();
+
+  bool changes_marks = false;
+  for (const LabelChange& change : verdicts_->follow(labels_.all_labels())) {
+    for (const SharedLabel& label : {change.before, change.after}) {
+      const auto hit = label ? verdicts_->hit_of(matches(), {change.id, label}) : std::nullopt;
+      if (!hit) continue;
+      last_judged_hit_ = static_cast<int>(*hit);
+      hits_.set_marked(*hit, verdict_of(*last_judged_hit_) != Verdict::rejected);
+      changes_marks = changes_marks || label->verdict == Verdict::rejected;
+    }
+  }
+  if (changes_marks) Q_EMIT changed();
+  Q_EMIT judged();
+}
+
+std::vector<SearchModel::ReviewSummary> SearchModel::stored_reviews() const {
+  const LabelSnapshot labels = labels_.all_labels();
+  std::vector<StoredReview> reviews = labels->reviews;
+  std::ranges::sort(reviews, std::greater(), &StoredReview::revision);
+  std::map<SearchId, int> counts;
+  for (const auto& [id, label] : labels->entries) {
+    if (label->verdict != Verdict::none) ++counts[label->search];
+  }
+
+  std::vector<ReviewSummary> summaries;
+  for (const StoredReview& review : reviews)
+    summaries.push_back({review.id, name_of_review(review), counts[review.id]});
+  return summaries;
 }
 
 void SearchModel::start(Review review) {
-  const auto earlier = std::ranges::find_if(stored_, [&](const Review& one) { return one.is_same_search(review); });
-  if (earlier != stored_.end()) review = *earlier;
-  if (review.id == 0) review.id = static_cast<std::uint64_t>(random_label_id());
-  if (review.name.empty()) review.name = (review.detector ? "event " : "call ") + std::to_string(stored_.size() + 1);
-  review_ = std::move(review);
-  undo_.clear();
-  threshold_ = review_->detector ? 0 : Matcher::usual_threshold;
-  run(false);
+  store_review();
+  const LabelSnapshot labels = labels_.all_labels();
+  for (const StoredReview& stored : labels->reviews) {
+    if (const auto earlier = Review::from(stored); earlier && earlier->is_same_search(review)) return open(*earlier);
+  }
+
+  review.id = review.id_of_search();
+  review.names.resize(std::max<std::size_t>(1, review.examples.size()));
+  std::ranges::replace(review.names, std::string(),
+                       (review.detector ? "event " : "call ") + std::to_string(labels->reviews.size() + 1));
+  open(std::move(review));
 }
 
-void SearchModel::run(bool learns) {
+void SearchModel::resume(SearchId id) {
+  store_review();
+  const LabelSnapshot labels = labels_.all_labels();
+  const StoredReview* const stored = labels->find_review(id);
+  const auto review = stored != nullptr ? Review::from(*stored) : std::nullopt;
+  if (!review) return messages_.warn(tr("This review is damaged, and cannot be resumed. Its verdicts are kept."));
+  open(*review);
+}
+
+void SearchModel::open(Review review) {
+  if (!review.threshold)
+    review.threshold = review.detector ? static_cast<float>(review.detector->snr_db) : Matcher::usual_threshold;
+  review_ = std::move(review);
+  document_ = labels_.document();
+  verdicts_.emplace(workspace_.state().side().input, *review_);
+  verdicts_->follow(labels_.all_labels());
+  run(Learning::none);
+}
+
+void SearchModel::run(Learning learning) {
   if (!review_) return;
   searching_.cancel();
-  matches_.clear();
-  best_first_.clear();
-  lowest_kept_ = review_->detector ? static_cast<float>(review_->detector->snr_db) : lowest_kept_score;
-  threshold_ = std::max(threshold_, lowest_kept_);
-  Review review = *review_;
-  std::erase_if(review.verdicts, [&](const Review::Verdict& one) { return verdict_of(one.match) == Verdict::open; });
+  hits_ = HitList(review_->detector ? static_cast<float>(review_->detector->snr_db) : lowest_kept_score);
+  place_ = 0;
+  const bool learns = learning == Learning::from_verdicts;
+  if (learns) review_->place.reset();
 
-  const auto work = [this, review, learns, recording = recording_.lock(), &engine = engine_](const JobControl& job) {
+  const auto take_matchers = [this, learns](const Review& prepared) {
+    if (!std::exchange(review_->matcher, prepared.matcher) || learns) note_change();
+    review_->taught_matcher = prepared.taught_matcher;
+  };
+  const auto receive = [this](const std::vector<Match>& more) {
+    hits_.add(more);
+    filter();
+  };
+  const auto work = [take_matchers, receive, learns, wanted = *review_, input = workspace_.state().side().input,
+                     labels = labels_.all_labels(), &engine = engine_](const JobControl& job) {
+    Review review = wanted;
+    if (!review.detector) {
+      Backend& cpu = *engine.cpu();
+      if (!review.matcher) review.matcher = make_matcher(review, *input, cpu, job.stop);
+      if (learns) review.taught_matcher = teach_matcher(review, *input, verdicts_of(review.id, *labels), cpu, job.stop);
+      job.post([take_matchers, review] { take_matchers(review); });
+    }
+
+    // Hits go to the window a few times a second.
     const Stopwatch stopwatch;
     double next_ms = 0;
-
     std::vector<Match> waiting;
     const Progress delivering([&](double fraction) {
       job.progress.report(fraction);
       if (waiting.empty() || stopwatch.elapsed_ms() < next_ms) return;
       next_ms = stopwatch.elapsed_ms() + deliver_every_ms;
-      job.post([this, more = std::exchange(waiting, {})] { receive(more); });
+      job.post([receive, more = std::exchange(waiting, {})] { receive(more); });
     });
     const auto gather = [&](const std::vector<Match>& matches) {
       waiting.insert(waiting.end(), matches.begin(), matches.end());
     };
-    search(review, learns, recording, engine, gather, {job.stop, delivering, job.post});
+    run_search(review, *input, {.end_s = input->recording->duration_s()}, engine.runner(), gather, job.stop,
+               delivering);
     return waiting;
   };
-  searching_.run(
-      work, [this](const std::vector<Match>& rest) { receive(rest); },
-      [this](const std::exception_ptr& error) {
-        messages_.warn(is_cancellation(error) ? tr("The search was stopped, so later hits are missing.")
-                                              : sentence_for(error));
-        filter();
-      });
+  searching_.run(work, receive, [this](const std::exception_ptr& error) {
+    messages_.warn(is_cancellation(error) ? tr("The search was stopped, so later hits are missing.")
+                                          : sentence_for(error));
+    filter();
+  });
   filter();
   Q_EMIT started();
 }
 
-void SearchModel::receive(const std::vector<Match>& more) {
-  std::size_t sorted = matches_.size();
-  std::ranges::copy_if(more, std::back_inserter(matches_),
-                       [this](const Match& match) { return match.score >= lowest_kept_; });
-  if (sorted > most_matches) {
-    lowest_kept_ = matches_[best_first_[most_matches / 2]].score;
-    std::erase_if(matches_, [this](const Match& match) { return match.score <= lowest_kept_; });
-    sorted = 0;
+void SearchModel::filter() {
+  std::vector<std::size_t> rejected;
+  if (verdicts_ && verdicts_->count_of(Verdict::rejected) > 0) {
+    for (const auto& [id, verdict] : verdicts_->verdicts()) {
+      const auto hit =
+          verdict.label->verdict == Verdict::rejected ? verdicts_->hit_of(matches(), verdict) : std::nullopt;
+      if (hit) rejected.push_back(*hit);
+    }
   }
-
-  const auto is_better = [this](int a, int b) { return matches_[a].score > matches_[b].score; };
-  best_first_.resize(matches_.size());
-  const auto first_new = best_first_.begin() + static_cast<std::ptrdiff_t>(sorted);
-  std::iota(first_new, best_first_.end(), sorted);
-  std::stable_sort(first_new, best_first_.end(), is_better);
-  std::inplace_merge(best_first_.begin(), first_new, best_first_.end(), is_better);
-  filter();
+  const auto recording = recording_.lock();
+  hits_.show({.threshold = threshold(),
+              .best_of_each_file = review_ ? review_->best_of_each_file : 0,
+              .timeline = dynamic_cast<const Timeline*>(recording.get()),
+              .keeps_order_of_time = review_ && review_->detector},
+             rejected);
+  find_place();
+  Q_EMIT changed();
 }
 
-void SearchModel::filter() {
-  const auto recording = recording_.lock();
-  const auto* const timeline = dynamic_cast<const Timeline*>(recording.get());
-  std::vector<int> counts(timeline != nullptr ? timeline->segments().size() : 1);
-  std::vector<bool> is_shown(matches_.size());
-  shown_.clear();
-  for (const int index : best_first_) {
-    const Match& match = matches_[index];
-    if (match.score < threshold_) break;
-    if (best_of_each_file_ > 0 &&
-        ++counts[timeline != nullptr ? timeline->segment_near(match.box.start_s) : 0] > best_of_each_file_)
-      continue;
-    shown_.push_back(index);
-    is_shown[index] = true;
+/// The hit that the user has moved to stays current when others arrive or go.
+void SearchModel::find_place() {
+  constexpr double same_start_s = 0.02;
+  constexpr float same_score = 0.05F;
+  const int place_before = place_;
+  place_ = std::max(0, std::min(place_, static_cast<int>(shown().size()) - 1));
+  if (review_ && review_->place) {
+    const Input& input = *workspace_.state().side().input;
+    const auto [file_s, score] = *review_->place;
+    float least_distance = same_score * std::max(1.0F, score);
+    for (int place = 0; place < std::ssize(shown()) && least_distance > 0; ++place) {
+      const Match& match = matches()[shown()[place]];
+      const float distance = std::abs(match.score - score);
+      if (distance >= least_distance || std::abs(file_seconds(input, match.box.start_s) - file_s) > same_start_s)
+        continue;
+      least_distance = distance;
+      place_ = place;
+    }
   }
+  if (place_ != place_before) Q_EMIT moved();
+}
 
-  marks_.clear();
-  for (std::size_t index = 0; index < matches_.size(); ++index) {
-    if (is_shown[index]) marks_.push_back(matches_[index].box);
+std::optional<int> SearchModel::current_hit() const {
+  return place_ < std::ssize(shown()) ? std::optional(shown()[place_]) : std::nullopt;
+}
+
+void SearchModel::move_to(int place) {
+  place_ = std::max(0, std::min(place, static_cast<int>(shown().size()) - 1));
+  if (const auto hit = current_hit()) {
+    const Match& match = matches()[*hit];
+    review_->place = {file_seconds(*workspace_.state().side().input, match.box.start_s), match.score};
+    note_change();
   }
-  if (review_ && review_->detector) std::ranges::sort(shown_);
-  Q_EMIT changed();
+  Q_EMIT moved();
 }
 
 std::pair<float, float> SearchModel::score_range() const {
   const bool is_in_db = review_ && review_->detector;
-  return {lowest_kept_,
-          is_in_db ? std::max(lowest_kept_ + 10, best_first_.empty() ? 0 : matches_[best_first_.front()].score) : 1};
+  return {hits_.lowest_score(), is_in_db ? std::max(hits_.lowest_score() + 10, hits_.best_score()) : 1};
 }
 
 void SearchModel::set_threshold(float threshold) {
-  if (std::exchange(threshold_, threshold) != threshold) filter();
+  if (!review_ || std::exchange(review_->threshold, threshold) == threshold) return;
+  note_change();
+  filter();
 }
 
 void SearchModel::set_best_of_each_file(int count) {
-  best_of_each_file_ = count;
+  if (!review_ || std::exchange(review_->best_of_each_file, count) == count) return;
+  note_change();
   filter();
 }
 
@@ -220,12 +267,14 @@ void SearchModel::preview(const std::optional<Detector>& detector) {
   }
   Box range = state.view;
   range.end_s = std::min(range.end_s, range.start_s + longest_preview_s());
-  const auto work = [detector, range, signal = state.signal(), cpu = engine_.cpu()](const JobControl& job) {
+  const auto work = [review = Review{.channel = state.signal().channel, .detector = detector}, range,
+                     input = state.side().input, cpu = engine_.cpu()](const JobControl& job) {
     std::vector<Box> boxes;
     const auto keep = [&](const std::vector<Match>& events) {
       std::ranges::transform(events, std::back_inserter(boxes), &Match::box);
     };
-    detector->search(*cpu, signal, range, keep, job.stop, job.progress);
+    const OnBackend on_cpu = [&](const auto& step) { step(*cpu); };
+    run_search(review, *input, range, on_cpu, keep, job.stop, job.progress);
     return boxes;
   };
   previewing_.run(work, [this](std::vector<Box> boxes) {
@@ -234,109 +283,56 @@ void SearchModel::preview(const std::optional<Detector>& detector) {
   });
 }
 
-const Review::Verdict* SearchModel::stored_verdict(const Match& match) const {
-  if (!review_) return nullptr;
-  const auto found = std::ranges::find_if(
-      review_->verdicts, [&](const Review::Verdict& one) { return is_same_place(match.box, one.match.box); });
-  return found == review_->verdicts.end() ? nullptr : &*found;
+std::size_t SearchModel::current_example() const {
+  const auto hit = current_hit();
+  return hit ? matches()[*hit].example : 0;
 }
 
-bool SearchModel::is_labelled(const Box& box) const {
-  if (!label_starts_s_) {
-    label_starts_s_.emplace();
-    for (const LabelEntry& entry : labels_.labels()->entries) label_starts_s_->push_back(entry.label->start_s);
-    std::ranges::sort(*label_starts_s_);
-  }
-  const auto first = std::ranges::upper_bound(*label_starts_s_, box.start_s - box.duration_s() / 2);
-  return first != label_starts_s_->end() && *first < box.start_s + box.duration_s() / 2;
-}
+std::string SearchModel::name() const { return review_ ? review_->names.at(current_example()) : ""; }
 
-/// Deleting an accepted match's label, or undoing it, takes the verdict back.
-SearchModel::Verdict SearchModel::verdict_of(const Match& match) const {
-  const Review::Verdict* verdict = stored_verdict(match);
-  if (verdict == nullptr) return Verdict::open;
-  if (!verdict->is_accepted) return Verdict::rejected;
-  return labels_.document() == nullptr || is_labelled(verdict->match.box) ? Verdict::accepted : Verdict::open;
-}
-
-void SearchModel::judge(const Match& match, Verdict verdict) {
-  if (!review_ || verdict_of(match) == verdict) return;
-  undo_.emplace_back(match, verdict_of(match));
-  set_verdict(match, verdict);
-}
-
-std::optional<Match> SearchModel::undo() {
-  if (undo_.empty()) return std::nullopt;
-  const auto [match, verdict] = undo_.back();
-  undo_.pop_back();
-  set_verdict(match, verdict);
-  return match;
-}
-
-/// It adds no label where one of this name is already, and removes only those that it made.
-void SearchModel::set_verdict(const Match& match, Verdict verdict) {
-  const LabelSnapshot labels = labels_.labels();
-  Edit edit;
-  if (const Review::Verdict* before = stored_verdict(match)) {
-    const auto was_made = [&](const LabelEntry& entry) {
-      return entry.label->extra.contains("score") && std::abs(entry.label->start_s - before->match.box.start_s) < 1e-6;
-    };
-    if (const auto made = std::ranges::find_if(labels->entries, was_made);
-        made != labels->entries.end() && before->is_accepted)
-      edit = Edit::removing(*labels, made->id);
-    review_->verdicts.erase(review_->verdicts.begin() + (before - review_->verdicts.data()));
-  }
-
-  const Box& box = match.box;
-  const auto is_there = [&](const LabelEntry& entry) {
-    return entry.label->text == review_->name && is_same_place(box, entry.label->box(0));
-  };
-  if (verdict == Verdict::accepted && std::ranges::none_of(labels->entries, is_there)) {
-    edit = Edit::adding(random_label_id(), {box.start_s,
-                                            box.end_s,
-                                            box.low_hz,
-                                            box.high_hz,
-                                            review_->name,
-                                            match.channel.number(),
-                                            0,
-                                            {{"score", QString::number(match.score, 'f', 3).toStdString()}}});
-    edit.columns_after.extra = {"score"};
-  }
-  if (verdict != Verdict::open) review_->verdicts.push_back({match, verdict == Verdict::accepted});
-  if (!edit.empty()) labelling_.apply(edit);
-  store();
+/// Examples that share a name are of one kind, and so keep sharing it.
+void SearchModel::rename(const std::string& new_name) {
+  if (!review_ || new_name.empty() || new_name == name()) return;
+  std::ranges::replace(review_->names, name(), new_name);
+  note_change();
   Q_EMIT judged();
 }
 
-void SearchModel::rename(const std::string& name) {
-  if (!review_ || name.empty() || name == review_->name) return;
-  Edit edit;
-  for (const auto& [id, label] : labels_.labels()->entries) {
-    if (label->text != review_->name || !label->extra.contains("score") || stored_verdict({label->box(0)}) == nullptr)
-      continue;
-    Label renamed = *label;
-    renamed.text = name;
-    edit.labels.push_back({.id = id, .before = label, .after = std::make_shared<const Label>(std::move(renamed))});
-  }
-  review_->name = name;
-  if (!edit.empty()) labelling_.apply(edit);
-  store();
+Verdict SearchModel::verdict_of(int hit) const {
+  if (const LabelEntry* verdict = verdicts_->verdict_on(matches(), hit)) return verdict->label->verdict;
+  return verdicts_->is_labelled_example(matches()[hit]) ? Verdict::accepted : Verdict::none;
 }
 
-void SearchModel::store() {
-  std::erase_if(stored_, [this](const Review& one) { return one.id == review_->id; });
-  stored_.insert(stored_.begin(), *review_);
-  const auto input = workspace_.state().side().input;
-  if (!keeps_reviews_ || !LabelPlaces::exist_for(input->spec)) return;
-  const auto save = [input, review = *review_](const JobControl&) {
-    save_review(*input, review);
-    return true;
-  };
-  storing_.run(
-      save, [](bool) {},
-      [this](const std::exception_ptr& error) {
-        messages_.warn(tr("The review is not saved. %1").arg(sentence_for(error)));
-      });
+std::string SearchModel::name_of_hit(int hit) const {
+  const LabelEntry* const verdict = verdicts_->verdict_on(matches(), hit);
+  return verdict != nullptr ? verdict->label->text : review_->names.at(matches()[hit].example);
+}
+
+void SearchModel::judge(int hit, Verdict verdict) {
+  Edit edit = verdicts_->judging(matches(), hit, verdict, review_->names.at(matches()[hit].example));
+  if (edit.empty()) return;
+  if (labels_.all_labels()->find_review(review_->id) == nullptr) edit.reviews = {review_->stored(nullptr)};
+  labelling_.apply(edit);
+}
+
+void SearchModel::undo() {
+  last_judged_hit_.reset();
+  labelling_.undo();
+  const auto place = last_judged_hit_ ? std::ranges::find(shown(), *last_judged_hit_) : shown().end();
+  if (place != shown().end()) move_to(static_cast<int>(place - shown().begin()));
+}
+
+void SearchModel::note_change() {
+  has_unstored_changes_ = true;
+  storing_.start();
+}
+
+/// A search that has had no verdict leaves no trace.
+void SearchModel::store_review() {
+  if (!std::exchange(has_unstored_changes_, false) || !review_ || !document_) return;
+  const LabelSnapshot labels = document_->document().labels();
+  if (const StoredReview* earlier = labels->find_review(review_->id))
+    document_->apply({.reviews = {review_->stored(earlier)}});
 }
 
 }  // namespace hopscope

@@ -1,93 +1,120 @@
 #pragma once
 
-#include "engine/reports/review.hpp"
+#include <QPointer>
+#include <QTimer>
+
+#include "engine/reports/verdict_index.hpp"
+#include "engine/session/engine.hpp"
+#include "ui/model/hit_list.hpp"
 #include "ui/model/labelling.hpp"
 
 namespace hopscope {
 
-/// One search of the active side at a time: its matches as they arrive, which of them are shown, and their review.
+/// One search of the active side at a time, and its review. Verdicts are labels, and the review is stored with them.
 class SearchModel : public QObject {
   Q_OBJECT
+
  public:
-  enum class Verdict { open, accepted, rejected };
+  /// For a menu.
+  struct ReviewSummary {
+    SearchId id{};
+    std::string name;
+    int verdicts = 0;
+  };
 
   SearchModel(const Workspace& workspace, const LabelStore& labels, Labelling& labelling, Activities& activities,
-              Messages& messages, Engine& engine, bool keeps_reviews);
-  /// Waits for the saves that are under way.
-  ~SearchModel() override { storing_.finish(); }
+              Messages& messages, Engine& engine);
+  ~SearchModel() override;
 
-  /// A search that has been reviewed before gets its verdicts back. One without a name gets one.
+  /// A search that has been reviewed before is resumed. Examples without a name get one.
   void start(Review review);
+  void resume(SearchId id);
   /// With the verdicts so far as further examples.
-  void search_again() { run(true); }
-  /// Marks what this finds in the view, in place of the matches; nothing ends that.
+  void search_again() { run(Learning::from_verdicts); }
+  /// Marks what this finds in the view, in place of the hits; nothing ends that.
   void preview(const std::optional<Detector>& detector);
   /// A longer view is previewed only from its start.
   double longest_preview_s() const;
 
   const std::optional<Review>& review() const { return review_; }
   /// This input's, the latest first.
-  const std::vector<Review>& stored_reviews() const { return stored_; }
+  std::vector<ReviewSummary> stored_reviews() const;
   bool is_searching() const { return searching_.is_busy(); }
-  /// All that were kept, in order of time.
-  const std::vector<Match>& matches() const { return matches_; }
-  /// Indexes into those: the best first, or a detector's in order of time.
-  const std::vector<int>& shown() const { return shown_; }
-  /// The shown ones or the preview, in order of time.
-  const std::vector<Box>& marks() const { return preview_ ? *preview_ : marks_; }
+
+  /// All that were kept, in order of time. A hit is an index into these.
+  const std::vector<Match>& matches() const { return hits_.matches(); }
+  /// The hits that pass the threshold: the best first, or a detector's in order of time.
+  const std::vector<int>& shown() const { return hits_.shown(); }
+  /// The shown ones that are not rejected, or the preview, in order of time.
+  const std::vector<Box>& marks() const { return preview_ ? *preview_ : hits_.marks(); }
+
   /// The lowest and the highest that a score can be.
   std::pair<float, float> score_range() const;
-
-  float threshold() const { return threshold_; }
+  float threshold() const { return review_ ? review_->threshold.value_or(0) : 0; }
   void set_threshold(float threshold);
   /// 0 for all.
   void set_best_of_each_file(int count);
+
+  /// Where the user is among the shown hits.
+  int place() const { return place_; }
+  std::optional<int> current_hit() const;
+  void move_to(int place);
+
+  /// What the current hit, and later ones of its example, are labelled as when they are accepted.
+  std::string name() const;
   void rename(const std::string& name);
 
-  Verdict verdict_of(const Match& match) const;
-  /// An accepted match becomes a label. The verdict is saved at once.
-  void judge(const Match& match, Verdict verdict);
-  /// Returns the match whose verdict was taken back.
-  std::optional<Match> undo();
+  Verdict verdict_of(int hit) const;
+  /// That of its label, or else the one that it would get.
+  std::string name_of_hit(int hit) const;
+  int count_of(Verdict verdict) const { return verdicts_ ? verdicts_->count_of(verdict) : 0; }
+  /// One step of the labels' undo.
+  void judge(int hit, Verdict verdict);
+  /// Undoes the last edit of the labels and, if that was a verdict, goes back to its hit.
+  void undo();
+
+  /// The threshold, the place and the names are stored a moment after they change. This does it now.
+  void store_review();
 
  Q_SIGNALS:
   void started();
-  /// The matches, or which of them are shown, or the marks.
+  /// The hits, or which of them are shown, or the marks.
   void changed();
+  /// A verdict, or a name.
   void judged();
+  void moved();
 
  private:
+  enum class Learning { none, from_verdicts };
+
   void follow_input();
-  void run(bool learns);
-  void receive(const std::vector<Match>& more);
+  void follow_labels();
+  void open(Review review);
+  void run(Learning learning);
   void filter();
-  const Review::Verdict* stored_verdict(const Match& match) const;
-  bool is_labelled(const Box& box) const;
-  void set_verdict(const Match& match, Verdict verdict);
-  void store();
+  void find_place();
+  std::size_t current_example() const;
+  void note_change();
 
   const Workspace& workspace_;
   const LabelStore& labels_;
   Labelling& labelling_;
   Messages& messages_;
   Engine& engine_;
-  bool keeps_reviews_;
+
   std::weak_ptr<const Recording> recording_;
-  std::vector<Review> stored_;
+  QPointer<OpenDocument> document_;  ///< That the review belongs to.
   std::optional<Review> review_;
-  std::vector<Match> matches_;
-  std::vector<int> best_first_;
-  std::vector<int> shown_;
-  std::vector<Box> marks_;
+  std::optional<VerdictIndex> verdicts_;
+  HitList hits_;
+  int place_ = 0;
+  std::optional<int> last_judged_hit_;
   std::optional<std::vector<Box>> preview_;
-  float lowest_kept_ = 0;
-  float threshold_ = 0;
-  int best_of_each_file_ = 0;
-  std::vector<std::pair<Match, Verdict>> undo_;
-  mutable std::optional<std::vector<double>> label_starts_s_;  ///< Rising, from when they are first needed.
+
+  bool has_unstored_changes_ = false;
+  QTimer storing_;
   Task searching_;
   Task previewing_;
-  Task storing_;
 };
 
 }  // namespace hopscope

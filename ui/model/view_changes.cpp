@@ -101,6 +101,10 @@ void keep_view(ViewState& state, const ViewState& before) {
   side.size_origin = before.side().size_origin;
   if (side.recording()->channels() == before.side().recording()->channels()) side.channel = before.side().channel;
   state.view = before.view;
+  if (side.input->identity == before.side().input->identity && side.recording()->rate_hz() == before.rate_hz()) {
+    state.selection = before.selection;
+    state.cursor = before.cursor;
+  }
   follow_limits(state, before.limits());
 }
 

@@ -10,7 +10,6 @@
 
 namespace hopscope {
 namespace {
-using Verdict = SearchModel::Verdict;
 
 constexpr QSize picture_size(122, 70);
 constexpr int margin_px = 4;
@@ -48,9 +47,9 @@ HitGrid::HitGrid(Context& context) : context_(context), search_(context.search) 
   context.workspace.on_change(Aspect::appearance | Aspect::recording, this, start_afresh);
   connect(&search_, &SearchModel::started, this, [this, start_afresh] {
     start_afresh();
-    picked_.reset();
-    place_ = 0;
+    reveal_current();
   });
+  connect(&search_, &SearchModel::moved, this, &HitGrid::reveal_current);
   connect(&search_, &SearchModel::changed, this, &HitGrid::follow_matches);
   connect(&search_, &SearchModel::judged, viewport(), qOverload<>(&QWidget::update));
   connect(&context.pictures, &PictureModel::restyled, this, &HitGrid::follow_matches);
@@ -71,8 +70,8 @@ QRect HitGrid::rect_of(int place) const {
 }
 
 std::optional<Match> HitGrid::current() const {
-  if (place_ >= std::ssize(search_.shown())) return std::nullopt;
-  return search_.matches()[search_.shown()[place_]];
+  const auto hit = search_.current_hit();
+  return hit ? std::optional(search_.matches()[*hit]) : std::nullopt;
 }
 
 void HitGrid::follow_matches() {
@@ -82,43 +81,30 @@ void HitGrid::follow_matches() {
   verticalScrollBar()->setSingleStep(tile_size().height() / 3);
   verticalScrollBar()->setPageStep(viewport()->height());
 
-  const auto found =
-      picked_ ? std::ranges::find_if(shown, [this](int index) { return search_.matches()[index] == picked_; })
-              : shown.end();
-  place_ = found != shown.end() ? static_cast<int>(found - shown.begin())
-                                : std::max(0, std::min(place_, static_cast<int>(shown.size()) - 1));
   viewport()->update();
 }
 
 void HitGrid::resizeEvent(QResizeEvent* /*event*/) { follow_matches(); }
 
-void HitGrid::move_to(int place) {
-  place_ = std::max(0, std::min(place, static_cast<int>(search_.shown().size()) - 1));
-  picked_ = current();
-  const QRect rect = rect_of(place_);
+void HitGrid::reveal_current() {
+  follow_matches();
+  const QRect rect = rect_of(search_.place());
   const int below = std::max(0, rect.bottom() + 1 - viewport()->height());
   verticalScrollBar()->setValue(verticalScrollBar()->value() + std::min(rect.top(), below));
   viewport()->update();
 }
 
 void HitGrid::judge_current(Verdict verdict) {
-  if (!current()) return;
-  search_.judge(*current(), verdict);
-  move_to(place_ + 1);
-}
-
-void HitGrid::undo() {
-  const auto match = search_.undo();
-  if (!match) return context_.messages.remark(tr("There is no verdict to take back."));
-  picked_ = match;
-  follow_matches();
-  move_to(place_);
+  const auto hit = search_.current_hit();
+  if (!hit) return;
+  search_.judge(*hit, verdict);
+  search_.move_to(search_.place() + 1);
 }
 
 std::function<void()> HitGrid::action_for(const QKeyEvent& key) {
-  if (key.matches(QKeySequence::Undo)) return [this] { undo(); };
+  if (key.matches(QKeySequence::Undo)) return [this] { search_.undo(); };
   if (key.modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier | Qt::ShiftModifier)) return nullptr;
-  const auto moving = [this](int steps) { return [this, steps] { move_to(place_ + steps); }; };
+  const auto moving = [this](int steps) { return [this, steps] { search_.move_to(search_.place() + steps); }; };
   const int page = tiles_per_line() * std::max(1, viewport()->height() / tile_size().height());
   switch (key.key()) {
     case Qt::Key_Left: return moving(-1);
@@ -127,11 +113,11 @@ std::function<void()> HitGrid::action_for(const QKeyEvent& key) {
     case Qt::Key_Down: return moving(tiles_per_line());
     case Qt::Key_PageUp: return moving(-page);
     case Qt::Key_PageDown: return moving(page);
-    case Qt::Key_Home: return moving(-place_);
+    case Qt::Key_Home: return moving(-search_.place());
     case Qt::Key_End: return moving(static_cast<int>(search_.shown().size()));
     case Qt::Key_Y: return [this] { judge_current(Verdict::accepted); };
     case Qt::Key_N: return [this] { judge_current(Verdict::rejected); };
-    case Qt::Key_U: return [this] { judge_current(Verdict::open); };
+    case Qt::Key_U: return [this] { judge_current(Verdict::none); };
     case Qt::Key_Space: return [this] { Q_EMIT play_requested(); };
     case Qt::Key_Return:
     case Qt::Key_Enter: return [this] { Q_EMIT show_requested(); };
@@ -150,8 +136,8 @@ bool HitGrid::event(QEvent* event) {
 
 void HitGrid::mousePressEvent(QMouseEvent* event) {
   const QPoint at = event->position().toPoint() + QPoint(-2 * margin_px, verticalScrollBar()->value());
-  move_to(at.y() / tile_size().height() * tiles_per_line() +
-          std::min(at.x() / tile_size().width(), tiles_per_line() - 1));
+  search_.move_to(at.y() / tile_size().height() * tiles_per_line() +
+                  std::min(at.x() / tile_size().width(), tiles_per_line() - 1));
 }
 
 void HitGrid::mouseDoubleClickEvent(QMouseEvent* /*event*/) { Q_EMIT show_requested(); }
@@ -164,11 +150,11 @@ void HitGrid::paint_tile(QPainter& painter, int place) const {
                       tile.width() - 2 * margin_px, fontMetrics().height());
   const QRect picture(caption.left(), tile.top() + margin_px, caption.width(),
                       caption.top() - tile.top() - margin_px - 1);
-  const Verdict verdict = search_.verdict_of(match);
+  const Verdict verdict = search_.verdict_of(search_.shown()[place]);
 
   painter.fillRect(picture, style.gap);
   painter.setBrush(Qt::NoBrush);
-  if (const auto found = thumbnails_.find(match.box.start_s); found != thumbnails_.end()) {
+  if (const auto found = thumbnails_.find(key_for(match)); found != thumbnails_.end()) {
     painter.setOpacity(verdict == Verdict::rejected ? 0.3 : 1);
     painter.drawImage(picture, found->second.image);
     painter.setPen(QColor(255, 255, 255, 80));
@@ -177,14 +163,14 @@ void HitGrid::paint_tile(QPainter& painter, int place) const {
         picture.adjusted(0, 0, -1, -1));
     painter.setOpacity(1);
   }
-  if (verdict != Verdict::open) {
+  if (verdict != Verdict::none) {
     const QRect badge(picture.right() - fontMetrics().height() - 1, picture.top(), fontMetrics().height() + 2,
                       fontMetrics().height());
     painter.fillRect(badge, QColor(verdict == Verdict::accepted ? 0x1B7F4B : 0xB3261E));
     painter.setPen(Qt::white);
     painter.drawText(badge, Qt::AlignCenter, verdict == Verdict::accepted ? "✓" : "✗");
   }
-  if (place == place_) {
+  if (place == search_.place()) {
     painter.setPen(QPen(hasFocus() ? style.accent : style.faint_ink, 2));
     painter.drawRect(tile.adjusted(1, 1, -1, -1));
   }
@@ -221,7 +207,7 @@ void HitGrid::paintEvent(QPaintEvent* /*event*/) {
        place < count && rect_of(place).top() < viewport()->height() + tile_size().height(); ++place) {
     paint_tile(painter, place);
     const Match& match = search_.matches()[search_.shown()[place]];
-    if (!thumbnails_.contains(match.box.start_s)) missing.push_back(match);
+    if (!thumbnails_.contains(key_for(match))) missing.push_back(match);
   }
   const auto is_on_its_way = [this](const Match& match) { return std::ranges::count(requested_, match) > 0; };
   if (!std::ranges::all_of(missing, is_on_its_way)) request_thumbnails(missing);
@@ -230,16 +216,16 @@ void HitGrid::paintEvent(QPaintEvent* /*event*/) {
 void HitGrid::request_thumbnails(const std::vector<Match>& matches) {
   if (thumbnails_.size() > most_thumbnails) thumbnails_.clear();
   requested_ = matches;
-  const auto work = [this, matches, signal = Signal::of(context_.state().side().recording(), search_.review()->channel),
+  const auto work = [this, matches, recording = context_.state().side().recording(),
                      size = picture_size * TextSize::zoom() * devicePixelRatioF(), cpu = context_.engine.cpu(),
                      colormap = context_.state().appearance.colormap](const JobControl& job) {
     for (const Match& match : matches) {
-      const PictureRequest request = request_for(signal, match.box, size);
+      const PictureRequest request = request_for(Signal::of(recording, match.channel), match.box, size);
       const Picture picture = Renderer().render(cpu, request, job.stop);
       const Thumbnail thumbnail{colourise(picture, picture.contrast.value_or(DbRange()), palette_of(colormap)),
                                 RowMap{QRectF(0, 0, 1, 1), request.view}.rect_of(match.box)};
-      job.post([this, start_s = match.box.start_s, thumbnail] {
-        thumbnails_[start_s] = thumbnail;
+      job.post([this, key = key_for(match), thumbnail] {
+        thumbnails_[key] = thumbnail;
         viewport()->update();
       });
     }

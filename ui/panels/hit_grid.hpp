@@ -14,8 +14,7 @@ class HitGrid : public QAbstractScrollArea {
 
   std::optional<Match> current() const;
   /// And goes on to the next.
-  void judge_current(SearchModel::Verdict verdict);
-  void undo();
+  void judge_current(Verdict verdict);
 
  Q_SIGNALS:
   void play_requested();
@@ -34,11 +33,17 @@ class HitGrid : public QAbstractScrollArea {
     QRectF box;  ///< The match, in fractions of the image.
   };
 
+  /// A match's start, lowest frequency and channel.
+  using ThumbnailKey = std::tuple<double, double, int>;
+  static ThumbnailKey key_for(const Match& match) {
+    return {match.box.start_s, match.box.low_hz, match.channel.number()};
+  }
+
   QSize tile_size() const;
   int tiles_per_line() const;
   QRect rect_of(int place) const;
   void follow_matches();
-  void move_to(int place);
+  void reveal_current();
   /// Null for a key that is not the grid's.
   std::function<void()> action_for(const QKeyEvent& key);
   void paint_tile(QPainter& painter, int place) const;
@@ -46,9 +51,7 @@ class HitGrid : public QAbstractScrollArea {
 
   Context& context_;
   SearchModel& search_;
-  int place_ = 0;                           ///< Of the current one among those shown.
-  std::optional<Match> picked_;             ///< It stays current when others arrive, once the user has moved.
-  std::map<double, Thumbnail> thumbnails_;  ///< By their match's start.
+  std::map<ThumbnailKey, Thumbnail> thumbnails_;
   std::vector<Match> requested_;
   Task task_{context_.activities, {}, Priority::ordinary};
 };

@@ -21,6 +21,7 @@ class HitsPanel : public QWidget {
   Context& context_;
   HitGrid* grid_;
   QLineEdit* name_ = nullptr;
+  QComboBox* few_ = nullptr;
   QLabel* count_ = note_label();
   QPushButton* again_ = nullptr;
   QWidget* controls_ = nullptr;

@@ -13,7 +13,10 @@ QVariant number_or_nothing(std::optional<double> value) { return value && !std::
 }  // namespace
 
 std::vector<LabelColumn> LabelColumn::derivable() {
-  std::vector<LabelColumn> columns{{Kind::file, "file"}, {Kind::clock, "start_time"}, {Kind::interval, "interval_s"}};
+  std::vector<LabelColumn> columns{{Kind::file, "file"},
+                                   {Kind::clock, "start_time"},
+                                   {Kind::interval, "interval_s"},
+                                   {Kind::verdict, verdict_column}};
   constexpr std::array shown_anyway{"start_s", "end_s", "low_hz", "high_hz"};
   for (const FigureField& field : figure_fields()) {
     if (std::ranges::count(shown_anyway, std::string_view(field.name)) == 0)
@@ -35,8 +38,8 @@ QString LabelColumn::title(const std::shared_ptr<const Input>& input) const {
   if (kind == Kind::own) return display_text(name);
   if (kind != Kind::measured) {
     return QStringList{
-        tr("Label"), tr("Start (s)"), tr("End (s)"),    tr("Low (Hz)"),    tr("High (Hz)"), tr("Channel"),
-        {},          tr("File"),      tr("Clock time"), tr("Interval (s)")}
+        tr("Label"), tr("Start (s)"), tr("End (s)"),    tr("Low (Hz)"),     tr("High (Hz)"), tr("Channel"),
+        {},          tr("File"),      tr("Clock time"), tr("Interval (s)"), tr("Verdict")}
         .value(static_cast<int>(kind));
   }
   const FigureField& field = *find_figure_field(name);
@@ -65,6 +68,7 @@ QVariant LabelColumn::value(const LabelEntry& entry, const Context& context) con
     }
     case Kind::clock: return QString::fromStdString(moment_text(*input, label.start_s)).replace('T', ' ');
     case Kind::interval: return {};
+    case Kind::verdict: return QString(name_of(label.verdict));
     case Kind::measured: break;
   }
   const SoundFigures* figures = context.label_figures.of(entry);

@@ -9,7 +9,7 @@ namespace hopscope {
 
 /// One column of the label table: what it is called, and how its cells are read and changed.
 struct LabelColumn {
-  enum class Kind { text, start, end, low, high, channel, own, file, clock, interval, measured };
+  enum class Kind { text, start, end, low, high, channel, own, file, clock, interval, verdict, measured };
 
   Kind kind = Kind::text;
   std::string name = {};  ///< The user's own, or that in a CSV.
@@ -21,7 +21,8 @@ struct LabelColumn {
 
   bool is_editable() const { return kind <= Kind::own; }
   bool is_number() const {
-    return kind != Kind::text && kind != Kind::own && kind != Kind::file && kind != Kind::clock;
+    return kind != Kind::text && kind != Kind::own && kind != Kind::file && kind != Kind::clock &&
+           kind != Kind::verdict;
   }
   QString title(const std::shared_ptr<const Input>& input) const;
   /// A number or a text; nothing where there is none yet. It knows nothing of intervals.

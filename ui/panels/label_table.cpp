@@ -81,7 +81,7 @@ LabelTable::LabelTable(Context& context) : context_(context), labels_(new LabelT
           [this](QWidget*, QAbstractItemDelegate::EndEditHint hint) {
             const bool goes_to_next_cell =
                 hint == QAbstractItemDelegate::EditNextItem || hint == QAbstractItemDelegate::EditPreviousItem;
-            if (!goes_to_next_cell) Q_EMIT editing_finished();
+            if (!goes_to_next_cell && std::exchange(is_visited_, false)) Q_EMIT visit_ended();
           });
 }
 
@@ -158,7 +158,8 @@ void LabelTable::show_chosen() {
   const auto row = chosen_row();
   if (!row) return clearSelection();
   if (selectionModel()->isRowSelected(*row)) return;
-  selectionModel()->setCurrentIndex(labels_->index(*row, LabelTableModel::text_column),
+  const int column = hasFocus() ? std::max(0, currentIndex().column()) : LabelTableModel::text_column;
+  selectionModel()->setCurrentIndex(labels_->index(*row, column),
                                     QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
 }
 
@@ -176,13 +177,14 @@ void LabelTable::close_editor_of_removed_label() {
   QWidget* editor = state() == EditingState ? indexWidget(currentIndex()) : nullptr;
   if (editor == nullptr || context_.labels.labels()->find(labels_->id_at(currentIndex().row()))) return;
   closeEditor(editor, QAbstractItemDelegate::NoHint);
-  Q_EMIT editing_finished();
+  if (std::exchange(is_visited_, false)) Q_EMIT visit_ended();
 }
 
 void LabelTable::rename_chosen() {
   const auto row = chosen_row();
   if (!row || state() == EditingState) return;
-  if (!hasFocus() || !currentIndex().flags().testFlag(Qt::ItemIsEditable))
+  is_visited_ = !hasFocus();
+  if (is_visited_ || !currentIndex().flags().testFlag(Qt::ItemIsEditable))
     selectionModel()->setCurrentIndex(labels_->index(*row, LabelTableModel::text_column),
                                       QItemSelectionModel::NoUpdate);
   edit(currentIndex());

@@ -24,7 +24,8 @@ class LabelTable : public QTableView {
   void copy_rows() const;
 
  Q_SIGNALS:
-  void editing_finished();
+  /// An edit is over that was started from outside the table, so the focus should go back.
+  void visit_ended();
 
  protected:
   bool event(QEvent* event) override;
@@ -38,6 +39,7 @@ class LabelTable : public QTableView {
 
   Context& context_;
   LabelTableModel* labels_;
+  bool is_visited_ = false;
 };
 
 }  // namespace hopscope

@@ -88,6 +88,7 @@ void LabelTableModel::follow_store() {
 void LabelTableModel::follow_columns() {
   std::vector<std::string> derived = derived_;
   if (const auto& input = context_.state().side().input; input && input->spec.timeline) derived.emplace_back("file");
+  if (context_.labels.shows_rejected()) derived.emplace_back(verdict_column);
   const std::vector<LabelColumn> columns = LabelColumn::all(all_->columns, derived);
   if (sorted_by_ && std::ranges::count(columns, *sorted_by_) == 0) sorted_by_.reset();
 

@@ -52,7 +52,8 @@ QMenu* LabelsPanel::make_column_menu() {
   QMenu* levels = menu->addMenu(tr("Level and quality"));
 
   for (const LabelColumn& column : LabelColumn::derivable()) {
-    const bool is_time = column.kind != LabelColumn::Kind::measured || column.name.ends_with("_s");
+    const bool is_time =
+        (column.kind != LabelColumn::Kind::measured && column.name != verdict_column) || column.name.ends_with("_s");
     QAction* action =
         (is_time ? times : (column.name.ends_with("_hz") ? frequencies : levels))->addAction(column.title(nullptr));
     action->setObjectName(QString::fromStdString(column.name));

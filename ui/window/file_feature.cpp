@@ -27,8 +27,13 @@ void ask_overrides(const WindowParts& parts) {
   const Input& input = *parts.context.state().side().input;
   if (!input.spec.has_one_path())
     return parts.context.messages.remark(tr("Only a file or a folder can be given a time or a track."));
-  make_overrides_dialog(input, &parts.window, [parts, spec = input.spec](const Overrides& overrides) {
-    parts.saver.note(spec.path, to_words(overrides), [parts, spec, overrides](bool is_saved) {
+  make_overrides_dialog(input, &parts.window, [parts, input](const Overrides& overrides) {
+    // Only what the user has changed, so that what others have noted meanwhile stays.
+    SettingWords changes = to_words(overrides);
+    std::erase_if(changes, [before = to_words(input.own_notes)](const auto& word) {
+      return before.at(word.first) == word.second;
+    });
+    parts.context.notes.save(input, input.spec.path, changes, [parts, spec = input.spec, overrides](bool is_saved) {
       InputSpec changed = spec;
       changed.overrides = is_saved ? Overrides() : overrides;
       parts.opener.open(changed);

@@ -15,8 +15,7 @@ void add_editing(QMenu* menu, const WindowParts& parts) {
   Actions& actions = parts.actions;
   const auto rename = [&docks = parts.docks] { docks.show_labels().rename_chosen(); };
   QObject::connect(parts.canvas.findChild<Gestures*>(), &Gestures::rename_requested, menu, rename);
-  QObject::connect(&parts.docks.labels(), &LabelTable::editing_finished, &parts.canvas,
-                   qOverload<>(&QWidget::setFocus));
+  QObject::connect(&parts.docks.labels(), &LabelTable::visit_ended, &parts.canvas, qOverload<>(&QWidget::setFocus));
 
   QAction* label = actions.add(menu, tr("Label the selection or cursor"), tr("Ctrl+B"), [&labelling, rename] {
     if (labelling.label_selection()) rename();
@@ -128,6 +127,15 @@ void add_tables(QMenu* menu, const WindowParts& parts) {
   });
 }
 
+void add_rejected_switch(QMenu* menu, Context& context) {
+  QAction* rejected = Actions::add_anytime(menu, tr("Include rejected hits"), {}, [&labels = context.labels] {
+    labels.show_rejected(!labels.shows_rejected());
+  });
+  rejected->setCheckable(true);
+  QObject::connect(menu, &QMenu::aboutToShow, rejected,
+                   [&labels = context.labels, rejected] { rejected->setChecked(labels.shows_rejected()); });
+}
+
 }  // namespace
 
 void add_label_feature(const WindowParts& parts) {
@@ -138,6 +146,7 @@ void add_label_feature(const WindowParts& parts) {
   add_undoing(menu, parts.context);
   menu->addSeparator();
   add_tables(menu, parts);
+  add_rejected_switch(menu, parts.context);
 }
 
 }  // namespace hopscope

@@ -15,6 +15,7 @@ LeaveGuard::LeaveGuard(Context& context, Saver& saver, LiveInput& live, QWidget&
     if (request_ && request_->is_waiting) go_on();
   };
   connect(&context.labels, &LabelStore::synced, this, go_on_if_waiting, Qt::QueuedConnection);
+  connect(&context.notes, &NoteKeeper::synced, this, go_on_if_waiting, Qt::QueuedConnection);
   connect(&saver, &Saver::ended, this, [this, go_on_if_waiting](bool succeeded) {
     if (!succeeded) request_.reset();  // The user should get to read why.
     go_on_if_waiting();
@@ -37,12 +38,14 @@ void LeaveGuard::before_quitting(const Proceed& proceed) {
 bool LeaveGuard::holds_up_quitting() {
   finish_typing();
   const Request quitting{.outcome = close_inputs, .is_quitting = true};
-  return unsaved_document(quitting) != nullptr || unsaved_capture(quitting) || saver_.is_busy();
+  return unsaved_document(quitting) != nullptr || unsaved_capture(quitting) || saver_.is_busy() ||
+         context_.notes.has_unsaved_changes();
 }
 
 /// A name that is still in its editor becomes an edit when the editor loses the focus.
 void LeaveGuard::finish_typing() {
   if (auto* editor = qobject_cast<QLineEdit*>(window_.focusWidget())) editor->clearFocus();
+  context_.search.store_review();
 }
 
 void LeaveGuard::start(Request request) {
@@ -50,15 +53,18 @@ void LeaveGuard::start(Request request) {
   if (question_) question_->reject();
   request_ = std::make_shared<Request>(std::move(request));
   if (OpenDocument* document = unsaved_document(*request_)) document->save();  // The trouble may have passed.
+  if (request_->is_quitting) context_.notes.try_again();
   go_on();
 }
 
 void LeaveGuard::go_on() {
   OpenDocument* document = unsaved_document(*request_);
-  request_->is_waiting = (document != nullptr && document->is_saving()) || (request_->is_quitting && saver_.is_busy());
+  request_->is_waiting = (document != nullptr && document->is_saving()) ||
+                         (request_->is_quitting && (saver_.is_busy() || context_.notes.is_saving()));
   if (request_->is_waiting) return;
 
   if (document != nullptr) return ask_about_labels(document);
+  if (request_->is_quitting && context_.notes.has_unsaved_changes()) return ask_about_notes();
   if (const auto capture = unsaved_capture(*request_)) return ask_about_capture(capture);
   std::exchange(request_, nullptr)->proceed();
 }
@@ -116,6 +122,22 @@ void LeaveGuard::ask_about_labels(OpenDocument* document) {
       tr("%1\n\nSave all the labels as a table somewhere else, to import them later?").arg(document->problem()),
       {{.text = tr("Save…"), .tip = tr("Choose a file for the labels"), .act = save_elsewhere},
        {.text = tr("Discard"), .tip = tr("Lose the edits that are not saved"), .act = discard}});
+}
+
+void LeaveGuard::ask_about_notes() {
+  const Proceed try_again = while_current([this] {
+    context_.notes.try_again();
+    go_on();
+  });
+  const Proceed discard = while_current([this] {
+    context_.notes.abandon_unsaved_changes();
+    go_on();
+  });
+  question_ = ask_question(
+      &window_, tr("Some notes are not saved"),
+      tr("%1\n\nThey hold a time, a track or a calibration that you have set.").arg(context_.notes.problem()),
+      {{.text = tr("Try again"), .tip = tr("Make room first, or allow writing"), .act = try_again},
+       {.text = tr("Discard"), .tip = tr("Lose the changes that are not saved"), .act = discard}});
 }
 
 void LeaveGuard::ask_about_capture(const std::shared_ptr<const Recording>& capture) {

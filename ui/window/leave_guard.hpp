@@ -8,9 +8,9 @@
 
 namespace hopscope {
 
-/// Stands before everything that would drop a live capture, or labels that could not be saved, and asks: save, discard
-/// or cancel. It first lets a save that is under way finish. Nothing here blocks, and a new request replaces one that
-/// is still waiting. Where nothing would be lost, `proceed` runs before the call returns.
+/// Stands before everything that would drop a live capture, or labels or notes that could not be saved, and asks: save,
+/// discard or cancel. It first lets a save that is under way finish. Nothing here blocks, and a new request replaces
+/// one that is still waiting. Where nothing would be lost, `proceed` runs before the call returns.
 class LeaveGuard : public QObject {
   Q_OBJECT
  public:
@@ -44,6 +44,7 @@ class LeaveGuard : public QObject {
   ViewState outcome_of(const Request& request) const;
   OpenDocument* unsaved_document(const Request& request) const;
   std::shared_ptr<const Recording> unsaved_capture(const Request& request) const;
+  void ask_about_notes();
   void ask_about_labels(OpenDocument* document);
   void ask_about_capture(const std::shared_ptr<const Recording>& capture);
   /// Wraps a later step, so that it does nothing once another request has taken over.

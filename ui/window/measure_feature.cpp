@@ -23,18 +23,20 @@ void keep_calibration(const WindowParts& parts, const Input& input, const Calibr
   SettingWords own = to_words(choice.is_for_folder ? nullptr : choice.calibration);
   // Otherwise the folder's would come back.
   if (!choice.is_for_folder && !choice.calibration && spec.calibration) own["calibration"] = "none";
-  if (spec.is_file()) parts.saver.note(spec.path, own, [](bool) {});
+  if (spec.is_file()) parts.context.notes.save(input, spec.path, own);
   if (!choice.is_for_folder) return;
 
   SettingWords of_folder = to_words(choice.calibration);
   if (!choice.calibration && spec.calibration) of_folder["calibration"] = "none";
-  parts.saver.note(folder_of(spec), of_folder, [parts, spec, recording = input.recording](bool is_saved) {
-    // A timeline's files may have calibrations of their own, which come first.
-    if (!is_saved || !spec.timeline || parts.context.state().side().recording() != recording) return;
-    InputSpec noted = spec;
-    noted.takes_noted_calibration = true;
-    parts.opener.open_alike(noted);
-  });
+  parts.context.notes.save(input, folder_of(spec), of_folder,
+                           [parts, spec, recording = input.recording](bool is_saved) {
+                             // A timeline's files may have calibrations of their own, which come first.
+                             if (!is_saved || !spec.timeline || parts.context.state().side().recording() != recording)
+                               return;
+                             InputSpec noted = spec;
+                             noted.takes_noted_calibration = true;
+                             parts.opener.open_alike(noted);
+                           });
 }
 
 /// Of all labels or, without any, of the selection.

@@ -4,7 +4,6 @@
 #include <QGuiApplication>
 
 #include "engine/labels/recording_rows.hpp"
-#include "engine/settings/notes.hpp"
 #include "ui/figure/png_writer.hpp"
 #include "ui/panels/widgets.hpp"
 #include "ui/window/transport.hpp"
@@ -208,21 +207,6 @@ bool Saver::has_saved_whole(const std::shared_ptr<const Recording>& recording) c
   return std::ranges::any_of(saved_whole_, [&](const auto& saved) { return saved.lock() == recording; });
 }
 
-void Saver::note(const fs::path& recording, const SettingWords& options,
-                 const std::function<void(bool is_saved)>& done) {
-  run(tr("Saving"), [this, recording, options, done](const JobControl& job, Warnings&) -> Done {
-    try {
-      update_notes(recording, options, job.stop);
-      return [done] { done(true); };
-    } catch (const FileError& error) {
-      return [this, done, sentence = QString::fromUtf8(error.what())] {
-        done(false);
-        context_.messages.warn(tr("%1 The change lasts only while the recording is open.").arg(sentence));
-      };
-    }
-  });
-}
-
 void Saver::import_labels(const fs::path& path, const LabelReading& reading) {
   run(tr("Importing"),
       [this, path, reading, input = context_.state().side().input](const JobControl& job, Warnings& warnings) -> Done {
@@ -249,7 +233,9 @@ void Saver::import_labels(const fs::path& path, const LabelReading& reading) {
 
 void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, LabelFormat format, const Done& done) {
   // Labels that were left behind unsaved belong to a recording whose rate is no longer known.
-  const auto recording = labels == context_.labels.labels() ? context_.state().side().recording() : nullptr;
+  const auto recording = labels == context_.labels.labels() || labels == context_.labels.all_labels()
+                             ? context_.state().side().recording()
+                             : nullptr;
   const auto nyquist_hz = recording ? std::optional(recording->rate_hz() / 2.0) : std::nullopt;
   const auto writing = [labels, path, format, nyquist_hz, recording, own_file = context_.labels.path()](
                            const JobControl& job, Warnings& warnings) {

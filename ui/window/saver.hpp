@@ -43,9 +43,7 @@ class Saver : public QObject {
 
   /// Into the active side's labels. The reading need only say how the columns are to be taken.
   void import_labels(const std::filesystem::path& path, const LabelReading& reading = {});
-  /// Stores these options in a recording's notes. `done` also runs if that fails, since they can be used unsaved.
-  void note(const std::filesystem::path& recording, const SettingWords& options,
-            const std::function<void(bool is_saved)>& done);
+
   void export_labels(const LabelSnapshot& labels, const std::filesystem::path& path, LabelFormat format,
                      const Done& done = {});
 

@@ -15,14 +15,21 @@ void find_similar(const WindowParts& parts, Matching matching) {
   const ViewState& state = context.state();
   if (!state.selection)
     return context.messages.remark(tr("First drag a box around the sound that you are looking for."));
-  Review review{.channel = state.selection->channel, .examples = {state.selection->box}, .matching = matching};
-  if (state.chosen_label()) review.name = context.labels.labels()->find(*state.chosen_label())->text;
+  Review review{.channel = state.selection->channel, .matching = matching};
+  const auto add_example = [&](const Box& box, const std::string& name) {
+    review.examples.push_back(BoxInFile::of(*state.side().input, box));
+    review.names.push_back(name);
+  };
 
+  const LabelSnapshot labels = context.labels.labels();
   LabelTable& table = parts.docks.labels();
   if (const std::vector<int> rows = table.selected_rows(); rows.size() > 1) {
-    review.examples.clear();
-    for (const int row : std::span(rows).first(std::min(rows.size(), Matcher::most_examples + 1)))
-      review.examples.push_back(context.labels.labels()->find(table.rows().id_at(row))->box(state.rate_hz() / 2));
+    for (const int row : std::span(rows).first(std::min(rows.size(), Matcher::most_examples + 1))) {
+      const SharedLabel label = labels->find(table.rows().id_at(row));
+      add_example(label->box(state.rate_hz() / 2), label->text);
+    }
+  } else {
+    add_example(state.selection->box, state.chosen_label() ? labels->find(*state.chosen_label())->text : "");
   }
   context.search.start(review);
 }
@@ -63,12 +70,19 @@ void connect_panel(const WindowParts& parts) {
 void ask_export_hits(const WindowParts& parts) {
   const SearchModel& search = parts.context.search;
   if (!search.review()) return parts.context.messages.remark(tr("There are no hits yet."));
+  // Each hit has a name of its own, since its label may have been renamed.
   std::vector<Match> shown;
-  for (const int index : search.shown()) shown.push_back(search.matches()[index]);
-  const auto text_of = [shown, review = *search.review(), input = parts.context.state().side().input](
-                           LabelFormat format, Warnings& warnings) {
+  std::vector<std::string> names;
+  for (const int hit : search.shown()) {
+    if (search.verdict_of(hit) == Verdict::rejected) continue;
+    shown.push_back(search.matches()[hit]);
+    shown.back().example = static_cast<int>(names.size());
+    names.push_back(search.name_of_hit(hit));
+  }
+  const auto text_of = [shown, names, input = parts.context.state().side().input](LabelFormat format,
+                                                                                  Warnings& warnings) {
     HitTable table;
-    table.add(*input, shown, std::vector(std::max<std::size_t>(1, review.examples.size()), review.name));
+    table.add(*input, shown, names);
     return table.text(HitTable::Order::as_added, format, warnings);
   };
   ask_label_table_path(parts.window, parts.saver.suggested_name("-hits"),
@@ -103,9 +117,9 @@ void add_search_feature(const WindowParts& parts) {
   QMenu* reviews = menu->addMenu(tr("Resume a review"));
   QObject::connect(menu, &QMenu::aboutToShow, reviews, [reviews, &context] {
     reviews->clear();
-    for (const Review& review : context.search.stored_reviews()) {
-      Actions::add_anytime(reviews, tr("%1 (%2 judged)").arg(menu_text(review.name)).arg(review.verdicts.size()), {},
-                           [&context, review] { context.search.start(review); });
+    for (const SearchModel::ReviewSummary& review : context.search.stored_reviews()) {
+      Actions::add_anytime(reviews, tr("%1 (%2 judged)").arg(menu_text(review.name)).arg(review.verdicts), {},
+                           [&context, id = review.id] { context.search.resume(id); });
     }
     reviews->setEnabled(!reviews->isEmpty());
   });
