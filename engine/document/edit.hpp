@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "engine/labels/entry_writer.hpp"
 #include "engine/labels/label_list.hpp"
 
 /// Edits as values, which can be turned round, and replayed on labels that someone else has changed meanwhile.

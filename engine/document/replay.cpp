@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "engine/document/edit.hpp"
-#include "engine/labels/prefetch.hpp"
 
 namespace hopscope {
 namespace {
@@ -97,13 +96,13 @@ LabelColumns merge_columns(const Edit& edit, const LabelList& list) {
 class Replay {
  public:
   Replay(const Edit& edit, const LabelList& list, OnConflict on_conflict)
-      : edit_(edit), list_(list), on_conflict_(on_conflict) {
+      : edit_(edit), list_(list), on_conflict_(on_conflict), passed_(list.entries.size() + edit.labels.size()) {
     for (const LabelChange& change : edit.labels) unmet_.emplace(change.id, &change);
   }
 
   Replayed run() && {
-    result_.list.entries.reserve(list_.entries.size() + edit_.labels.size());
     for (std::size_t position = 0; position < list_.entries.size(); ++position) pass_on(position);
+    result_.list.entries = passed_.take();
     for (const LabelChange& change : edit_.labels) {
       if (unmet_.contains(change.id)) note_absent(change);
     }
@@ -122,15 +121,14 @@ class Replay {
  private:
   /// Copies one of the list's labels to the result, changed or not at all as the edit has it.
   void pass_on(std::size_t position) {
-    prefetch_ahead(list_.entries, position);
     const auto& [id, theirs] = list_.entries[position];
     // The usual edit is of one label, and comparing ids is much quicker than hashing them.
-    const bool may_change = edit_.labels.size() != 1 || id == edit_.labels.front().id;
+    const bool may_change = edit_.labels.size() > 1 || (!unmet_.empty() && id == edit_.labels.front().id);
     const auto change = may_change ? unmet_.extract(id) : decltype(unmet_)::node_type();
-    if (!change) return result_.list.entries.push_back(list_.entries[position]);
+    if (!change) return passed_.add(list_.entries[position]);
 
     const SharedLabel label = outcome_of(*change.mapped(), theirs);
-    if (label) result_.list.entries.push_back({.id = id, .label = label});
+    if (label) passed_.add({.id = id, .label = label});
     if (label != theirs)
       result_.effect.labels.push_back({.id = id, .before = theirs, .after = label, .position = position});
   }
@@ -202,6 +200,7 @@ class Replay {
   const Edit& edit_;
   const LabelList& list_;
   OnConflict on_conflict_;
+  EntryWriter passed_;
   std::unordered_map<LabelId, const LabelChange*> unmet_;  ///< Changes whose label has not turned up so far.
   std::vector<SharedLabel> second_versions_;
   std::vector<LabelChange> additions_;

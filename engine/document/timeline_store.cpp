@@ -152,7 +152,8 @@ std::vector<TimelineStore::Placed> TimelineStore::store_parts(const FileEdits& p
   return doubled;
 }
 
-void TimelineStore::place_labels() {
+bool TimelineStore::place_labels() {
+  bool has_news = false;
   for (const std::size_t segment : unplaced_) {
     for (const Placed& placed : files_.at(segment).placed) by_id_.erase(placed.on_timeline.id);
   }
@@ -172,6 +173,7 @@ void TimelineStore::place_labels() {
       const Placed* const earlier = known[entry.id];
       LabelEntry shown = earlier != nullptr ? earlier->on_timeline : LabelEntry{entry.id};
       if (earlier == nullptr || !same_content(earlier->in_file.label, entry.label)) {
+        has_news = true;
         Label label = *entry.label;
         label.start_s = timeline_.seconds_of(segment, label.start_s);
         label.end_s = timeline_.seconds_of(segment, label.end_s);
@@ -183,9 +185,17 @@ void TimelineStore::place_labels() {
   }
   unplaced_.clear();
   for (auto& [segment, file] : files_) file.just_edited.clear();
+  return has_news;
 }
 
-LabelList TimelineStore::all_labels(const LabelList& edited) const {
+bool TimelineStore::shows(const Edit& edit) const {
+  return std::ranges::all_of(edit.labels, [this](const LabelChange& change) {
+    const auto found = by_id_.find(change.id);
+    return change.after == (found != by_id_.end() ? found->second->on_timeline.label : nullptr);
+  });
+}
+
+LabelList TimelineStore::columns_and_reviews(const LabelList& edited) const {
   LabelList stored;
   for (const auto& [segment, file] : files_) {
     if (file.labels->columns != stored.columns) stored = replay({.columns_after = file.labels->columns}, stored).list;
@@ -196,18 +206,22 @@ LabelList TimelineStore::all_labels(const LabelList& edited) const {
   LabelList all =
       replay({.columns_before = edited.columns, .columns_after = stored.columns}, {.columns = edited.columns}).list;
   all.reviews = stored.reviews;
-  all.entries.reserve(by_id_.size());
+  return all;
+}
+
+std::vector<LabelEntry> TimelineStore::all_entries(const LabelList& edited) const {
+  std::vector<LabelEntry> all;
+  all.reserve(by_id_.size());
   for (const LabelEntry& entry : edited.entries) {
-    if (const auto found = by_id_.find(entry.id); found != by_id_.end())
-      all.entries.push_back(found->second->on_timeline);
+    if (const auto found = by_id_.find(entry.id); found != by_id_.end()) all.push_back(found->second->on_timeline);
   }
-  if (all.entries.size() == by_id_.size()) return all;
+  if (all.size() == by_id_.size()) return all;
 
   std::unordered_set<LabelId> listed;
-  for (const LabelEntry& entry : all.entries) listed.insert(entry.id);
+  for (const LabelEntry& entry : all) listed.insert(entry.id);
   for (const auto& [segment, file] : files_) {
     for (const Placed& placed : file.placed) {
-      if (!listed.contains(placed.on_timeline.id)) all.entries.push_back(placed.on_timeline);
+      if (!listed.contains(placed.on_timeline.id)) all.push_back(placed.on_timeline);
     }
   }
   return all;
@@ -244,7 +258,7 @@ LabelKeeper::Synced TimelineStore::sync(const LabelList& saved, const LabelList&
     share_out_reviews(edit, edited, parts);
   }
   const std::vector<Placed> doubled = store_parts(parts, result, stop);
-  place_labels();
+  const bool has_news = place_labels();
   for (const Placed& left : doubled) {
     for (const auto& [segment, in_file, shown] : files_.at(left.segment).placed) {
       if (in_file.id == left.in_file.id) result.unsaved.labels.push_back({.id = shown.id, .before = shown.label});
@@ -252,7 +266,17 @@ LabelKeeper::Synced TimelineStore::sync(const LabelList& saved, const LabelList&
   }
 
   had_trouble_ = !result.problem.empty();
-  result.labels = share(all_labels(edited));
+  LabelList all = columns_and_reviews(edited);
+  const bool has_only_this_edit = !has_news && !had_trouble_ && by_id_.size() == edited.entries.size() && shows(edit) &&
+                                  last_result_ && last_result_->entries == saved.entries;
+  if (has_only_this_edit) {  // The usual case, and far quicker than looking each label up.
+    EntryWriter entries(edited.entries.size());
+    for (const LabelEntry& entry : edited.entries) entries.add(entry);
+    all.entries = entries.take();
+  } else {
+    all.entries = all_entries(edited);
+  }
+  result.labels = last_result_ = share(std::move(all));
   return result;
 }
 

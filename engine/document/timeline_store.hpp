@@ -60,10 +60,13 @@ class TimelineStore final : public LabelKeeper {
   std::vector<Placed> store_parts(const FileEdits& parts, Synced& result, const std::stop_token& stop);
   void track_latest(std::size_t segment);
 
-  /// Brings the files that have changed onto the timeline.
-  void place_labels();
+  /// Brings the files that have changed onto the timeline. Returns whether any has a label that the user has not seen.
+  bool place_labels();
+  /// Whether all of the edit has been stored as it was made.
+  bool shows(const Edit& edit) const;
   /// In the order of `edited`, as far as it has them.
-  LabelList all_labels(const LabelList& edited) const;
+  std::vector<LabelEntry> all_entries(const LabelList& edited) const;
+  LabelList columns_and_reviews(const LabelList& edited) const;
 
   std::shared_ptr<const Recording> recording_;
   const Timeline& timeline_;
@@ -73,6 +76,7 @@ class TimelineStore final : public LabelKeeper {
 
   bool is_open_ = false;
   bool had_trouble_ = false;
+  LabelSnapshot last_result_;
   DocumentStore::Known known_;
   std::vector<std::shared_ptr<const SideFileListing>> listings_;  ///< As of the last look for news.
   std::map<std::size_t, FileLabels> files_;

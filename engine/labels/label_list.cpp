@@ -7,7 +7,6 @@
 #include <unordered_map>
 
 #include "engine/base/hash.hpp"
-#include "engine/labels/prefetch.hpp"
 
 namespace hopscope {
 
@@ -74,18 +73,6 @@ void LabelList::take_review(const StoredReview& review) {
   } else if (place->revision < review.revision) {
     *place = review;
   }
-}
-
-LabelSnapshot share(LabelList list) {
-  // Counting the labels' references down would otherwise wait for one cache miss after another.
-  const auto destroy = [](LabelList* unused) {
-    const std::unique_ptr<LabelList> owner(unused);
-    for (std::size_t position = 0; position < unused->entries.size(); ++position) {
-      prefetch_ahead(unused->entries, position);
-      unused->entries[position].label.reset();
-    }
-  };
-  return {new LabelList(std::move(list)), destroy};
 }
 
 void LabelList::make_ids_unique() {

@@ -80,7 +80,4 @@ struct LabelList {
 /// Any thread may keep and read one.
 using LabelSnapshot = std::shared_ptr<const LabelList>;
 
-/// A snapshot that is quick to destroy, for a list that every edit makes anew.
-LabelSnapshot share(LabelList list);
-
 }  // namespace hopscope

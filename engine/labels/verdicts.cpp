@@ -5,26 +5,33 @@
 #include <algorithm>
 
 #include "engine/base/hash.hpp"
-#include "engine/labels/prefetch.hpp"
+#include "engine/labels/entry_writer.hpp"
 
 namespace hopscope {
 
-LabelSnapshot without_rejected(const LabelSnapshot& labels) {
+LabelSnapshot without_rejected(const LabelSnapshot& labels, const LabelList& earlier) {
+  // Looking into a label is a cache miss, which those that come next in the earlier result can be spared.
   const std::vector<LabelEntry>& all = labels->entries;
-  const auto is_rejected = [&](std::size_t position) {
-    prefetch_ahead(all, position);
-    return all[position].label->verdict == Verdict::rejected;
-  };
-  std::size_t position = 0;
-  while (position < all.size() && !is_rejected(position)) ++position;
-  if (position == all.size()) return labels;
-
-  LabelList rest{.columns = labels->columns};
-  rest.entries.reserve(all.size());
-  for (position = 0; position < all.size(); ++position) {
-    if (!is_rejected(position)) rest.entries.push_back(all[position]);
+  std::vector<std::size_t> rejected;
+  auto next = earlier.entries.begin();
+  for (std::size_t position = 0; position < all.size(); ++position) {
+    const auto near_end = next + std::min<std::ptrdiff_t>(2, earlier.entries.end() - next);
+    if (const auto found = std::find(next, near_end, all[position]); found != near_end) {
+      next = found + 1;
+    } else if (all[position].label->verdict == Verdict::rejected) {
+      rejected.push_back(position);
+    }
   }
-  return share(std::move(rest));
+  if (rejected.empty()) return labels;
+
+  EntryWriter rest(all.size() - rejected.size());
+  rejected.push_back(all.size());
+  std::size_t position = 0;
+  for (const std::size_t left_out : rejected) {
+    for (; position < left_out; ++position) rest.add(all[position]);
+    ++position;
+  }
+  return share({.entries = rest.take(), .columns = labels->columns});
 }
 
 LabelSet with_verdict_column(LabelSet set) {

@@ -5,8 +5,8 @@
 /// A verdict on a hit is a label. Rejected ones are stored like any other, and left out wherever labels are used.
 namespace hopscope {
 
-/// The same pointer where none is rejected.
-LabelSnapshot without_rejected(const LabelSnapshot& labels);
+/// The same pointer where none is rejected. An earlier result for much the same labels makes it quicker.
+LabelSnapshot without_rejected(const LabelSnapshot& labels, const LabelList& earlier = {});
 
 /// For a table: with the verdicts as cells of a column, if there are any.
 LabelSet with_verdict_column(LabelSet set);

@@ -41,8 +41,6 @@ const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
       return pane.labels && known.labels.lock() == pane.labels && known.key.view == view.scene.view_of(pane);
     });
   };
-  if (known_.size() > most_placements) known_.clear();
-  known_.remove_if(is_outdated);
 
   const RowKey key{.labels = view.pane.labels.get(),
                    .view = view.viewport(),
@@ -54,8 +52,22 @@ const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
                    .first_colour = view.scene.label_colour()};
   const auto found = std::ranges::find(known_, key, &Known::key);
   if (found != known_.end()) return found->placement;
+  const auto before_edit = std::ranges::find_if(known_, [&](const Known& known) {
+    RowKey with_new_labels = known.key;
+    with_new_labels.labels = key.labels;
+    return with_new_labels == key && is_outdated(known);
+  });
+  LabelPlacement::Extents earlier;
+  if (before_edit != known_.end()) earlier = std::move(before_edit->placement.extents);
+  // Other rows have yet to make use of theirs.
+  known_.remove_if([&](const Known& known) {
+    return is_outdated(known) && (known.key.channel == key.channel || known.key.view != key.view);
+  });
+  if (known_.size() > most_placements) known_.clear();
+
   const auto colours = NameColours::shared(view.pane.labels, key.first_colour);
-  return known_.emplace_front(Known{key, view.pane.labels, LabelPlacement::of(view, *colours)}).placement;
+  return known_.emplace_front(Known{key, view.pane.labels, LabelPlacement::of(view, *colours, std::move(earlier))})
+      .placement;
 }
 
 void LabelOverlay::paint(Ink& ink, const RowView& view) const {

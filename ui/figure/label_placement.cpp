@@ -74,22 +74,37 @@ struct Candidate {
   const LabelEntry* entry;
 };
 
-std::vector<Candidate> find_in_view(const RowView& view, const LabelMap& map) {
+LabelPlacement::Extents extents_in(const RowView& view, const LabelMap& map, LabelPlacement::Extents extents) {
   std::vector<Channel> stacked;
   for (const Row& row : view.pane.rows) {
     if (row.is_picture()) stacked.push_back(row.channel);
   }
 
-  std::vector<Candidate> found;
-  const std::vector<LabelEntry>& entries = view.pane.labels->entries;
-  found.reserve(entries.size());
-  for (std::size_t index = 0; index < entries.size(); ++index) {
-    prefetch_ahead(entries, index);
-    const Label& label = *entries[index].label;
-    if (!map.shows(label) || channel_of(label, stacked) != view.row.channel) continue;
-    if (!view.pane.tiers.empty() && std::ranges::count(view.pane.tiers, tier_key_of(label), &Tier::key) > 0) continue;
+  const auto extent_of = [&](const Label& label) -> LabelPlacement::Extents::Extent {
+    const bool is_on_a_tier =
+        !view.pane.tiers.empty() && std::ranges::count(view.pane.tiers, tier_key_of(label), &Tier::key) > 0;
+    if (!map.shows(label) || channel_of(label, stacked) != view.row.channel || is_on_a_tier) return {&label};
     const auto [left, right] = map.ends_of(label);
-    found.push_back({left, right, &entries[index]});
+    return {&label, left, right};
+  };
+
+  const std::vector<LabelEntry>& entries = view.pane.labels->entries;
+  if (extents.tiers != view.pane.tiers) extents.of_labels.clear();
+  extents.of_labels.resize(entries.size());
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (extents.of_labels[index].label == entries[index].label.get()) continue;
+    prefetch_ahead(entries, index);
+    extents.of_labels[index] = extent_of(*entries[index].label);
+  }
+  return {view.pane.labels, view.pane.tiers, std::move(extents.of_labels)};
+}
+
+std::vector<Candidate> find_in_view(const LabelPlacement::Extents& extents) {
+  std::vector<Candidate> found;
+  found.reserve(extents.of_labels.size());
+  for (std::size_t index = 0; index < extents.of_labels.size(); ++index) {
+    const auto [label, left, right] = extents.of_labels[index];
+    if (left >= 0) found.push_back({left, right, &extents.labels->entries[index]});
   }
   return found;
 }
@@ -193,12 +208,13 @@ Channel channel_of(const Label& label, const std::vector<Channel>& stacked) {
   return stacked.at(std::clamp(label.channel, 1, static_cast<int>(stacked.size())) - 1);
 }
 
-LabelPlacement LabelPlacement::of(const RowView& view, const NameColours& colours) {
+LabelPlacement LabelPlacement::of(const RowView& view, const NameColours& colours, Extents earlier) {
   const LabelMap map(view);
-  const std::vector<Candidate> all = find_in_view(view, map);
+  Extents extents = extents_in(view, map, std::move(earlier));
+  const std::vector<Candidate> all = find_in_view(extents);
   const std::vector<Candidate> drawn = is_crowded(all, view, map) ? thinned(all, view, map) : all;
 
-  LabelPlacement placement{.labels_in_view = all.size()};
+  LabelPlacement placement{.labels_in_view = all.size(), .extents = std::move(extents)};
   for (const Candidate& one : drawn) {
     const Label& label = *one.entry->label;
     placement.boxes.push_back({map.rect_of(label), *one.entry, colours.of(label.text)});

@@ -25,7 +25,21 @@ struct LabelPlacement {
   std::vector<int> density;  ///< Labels at each pixel across. Empty unless some were left out.
 
   /// The pane must have labels. It takes time in proportion to their number.
-  static LabelPlacement of(const RowView& view, const NameColours& colours);
+  /// Where each of the labels lies across the row, drawn or not.
+  struct Extents {
+    struct Extent {
+      const Label* label = nullptr;
+      float left = -1;  ///< Negative for one that is not in view.
+      float right = -1;
+    };
+    LabelSnapshot labels;  ///< Keeps the pointers valid.
+    std::vector<Tier> tiers;
+    std::vector<Extent> of_labels;
+  };
+  Extents extents = {};
+
+  /// `earlier` is of the same view before an edit, and spares looking into each label again.
+  static LabelPlacement of(const RowView& view, const NameColours& colours, Extents earlier = {});
 };
 
 /// The picture that a label belongs on: its own channel's, or the only one where channels are not stacked.

@@ -24,8 +24,8 @@ void LabelStore::follow_labels() {
     if (std::exchange(all_.at(side), all) == all) continue;
 
     // Where only a rejected hit or a review has changed, nothing need be drawn again.
-    const LabelSnapshot now = shows_rejected_ ? all : without_rejected(all);
     LabelSnapshot& before = in_use_.at(side);
+    const LabelSnapshot now = shows_rejected_ ? all : without_rejected(all, before ? *before : *none);
     if (!before || before->entries != now->entries || before->columns != now->columns) before = now;
   }
   Q_EMIT changed();
@@ -33,7 +33,7 @@ void LabelStore::follow_labels() {
 
 void LabelStore::show_rejected(bool is_shown) {
   shows_rejected_ = is_shown;
-  all_ = {};
+  all_ = in_use_ = {};
   follow_labels();
 }
 

@@ -27,12 +27,19 @@ class FilesPanel::Model final : public QAbstractTableModel {
 
   void count_labels() {
     const LabelSnapshot labels = context_.labels.labels();
-    if (std::exchange(counted_, labels).lock() == labels) return;
-    label_counts_.clear();
     const Timeline* timeline = files_.timeline();
-    const int current = files_.current().value_or(0);
-    for (const LabelEntry& entry : labels->entries)
-      ++label_counts_[timeline != nullptr ? static_cast<int>(segment_of(*entry.label, *timeline)) : current];
+    if (timeline == nullptr) {
+      label_counts_ = {{files_.current().value_or(0), static_cast<int>(labels->entries.size())}};
+      return;
+    }
+
+    // Only those that have changed, since there may be very many.
+    const LabelSnapshot before = std::exchange(counted_, labels);
+    const LabelList none;
+    for (const LabelChange& change : Edit::between(before ? *before : none, *labels).labels) {
+      if (change.before) --label_counts_[static_cast<int>(segment_of(*change.before, *timeline))];
+      if (change.after) ++label_counts_[static_cast<int>(segment_of(*change.after, *timeline))];
+    }
   }
 
   int rowCount(const QModelIndex& /*parent*/) const override { return files_.size(); }
@@ -60,7 +67,9 @@ class FilesPanel::Model final : public QAbstractTableModel {
       case length_column:
         return file.length > 0 ? QString::fromStdString(format_duration(file.duration_s())) : QString();
       case labels_column:
-        return label_counts_.contains(index.row()) ? QString::number(label_counts_.at(index.row())) : QString();
+        return label_counts_.contains(index.row()) && label_counts_.at(index.row()) > 0
+                   ? QString::number(label_counts_.at(index.row()))
+                   : QString();
       default: return files_.problems(index.row());
     }
   }
@@ -68,7 +77,7 @@ class FilesPanel::Model final : public QAbstractTableModel {
  private:
   const Context& context_;
   const FileList& files_;
-  std::weak_ptr<const LabelList> counted_;
+  LabelSnapshot counted_;
   std::map<int, int> label_counts_;
 };
 
