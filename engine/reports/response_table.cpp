@@ -39,6 +39,17 @@ bool is_row_of_numbers(const table::Row& row) {
          !NumberCell(*std::ranges::find_if_not(row.cells, &std::string::empty)).number.empty();
 }
 
+/// As opposed to a remark above or below the numbers. Reading it then names the fault.
+bool is_broken_row_of_numbers(const table::Row& row, std::size_t usual_cells) {
+  const auto has_letter = [](const std::string& cell) {
+    return std::ranges::any_of(cell, [](unsigned char c) { return std::isalpha(c) != 0; });
+  };
+  const std::string& first = row.cells.front();
+  return row.cells.size() <= usual_cells && !has_letter(first) &&
+         (table::Numbers::is_numeric(first) ||
+          (row.cells.size() == usual_cells && table::Numbers::is_numeric(row.cells.back())));
+}
+
 std::vector<table::Row> rows_of(std::string_view text, char separator) {
   std::vector<table::Row> rows;
   for (table::RowReader reader(text, separator); auto row = reader.next();) {
@@ -74,10 +85,14 @@ class CurveReader {
       numbers_ = table::Numbers(separator);
     }
 
-    const auto first = std::ranges::find_if(all, is_row_of_numbers);
+    auto first = std::ranges::find_if(all, is_row_of_numbers);
     if (first == all.end()) fail("it has no rows of a frequency and a level");
+    auto end = std::find_if(all.rbegin(), all.rend(), is_row_of_numbers).base();
+    const std::size_t cells = first->cells.size();
+    while (first != all.begin() && is_broken_row_of_numbers(*std::prev(first), cells)) --first;
+    while (end != all.end() && is_broken_row_of_numbers(*end, cells)) ++end;
     remarks_.assign(all.begin(), first);
-    rows_.assign(first, std::find_if(all.rbegin(), all.rend(), is_row_of_numbers).base());
+    rows_.assign(first, end);
     for (const table::Row& row : rows_) {
       for (const std::string& cell : row.cells) numbers_.observe(NumberCell(cell).number);
     }
@@ -136,7 +151,7 @@ class CurveReader {
     std::vector<std::size_t> frequencies;
     std::vector<std::size_t> levels;
     std::vector<std::size_t> unknown;
-    const table::Row& first = rows_.front();
+    const table::Row& first = *std::ranges::find_if(rows_, is_row_of_numbers);
     for (std::size_t column = 0; column < first.cells.size(); ++column) {
       const NumberCell cell(first.cells[column]);
       const std::string words = heading_of(column) + cell.unit;

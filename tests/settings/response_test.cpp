@@ -36,6 +36,8 @@ TEST(ResponseCurves, ASensitivityCurveIsACalibration) {
 TEST(ResponseCurves, WhatIsAmbiguousIsRefusedWithTheReason) {
   for (const auto& [text, reason] : {std::pair{"Hz,Left (dB),Right (dB)\n1000,0,1\n2000,1,2\n", "several columns"},
                                      {"Hz,Correction (dB)\n1000,0\n2000,1\n", "sign"},
+                                     {"Hz,dB\n1000,n/a\n2000,1\n4000,2\n", "line 2"},
+                                     {"Hz,dB\n1000,0\n2000,1\n4000,\n", "line 4"},
                                      {"Hz,Level (%)\n1000,100\n2000,50\n", "unit"}}) {
     EXPECT_THAT(message_of<FileError>([text = text] { curve_of(text); }), testing::HasSubstr(reason));
   }
