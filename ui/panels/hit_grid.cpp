@@ -51,8 +51,24 @@ HitGrid::HitGrid(Context& context) : context_(context), search_(context.search) 
   });
   connect(&search_, &SearchModel::moved, this, &HitGrid::reveal_current);
   connect(&search_, &SearchModel::changed, this, &HitGrid::follow_matches);
-  connect(&search_, &SearchModel::judged, viewport(), qOverload<>(&QWidget::update));
-  connect(&context.pictures, &PictureModel::restyled, this, &HitGrid::follow_matches);
+  connect(&search_, &SearchModel::judged, this, &HitGrid::update_changed_tiles);
+  connect(&context.pictures, &PictureModel::restyled, this, [this] {
+    follow_matches();
+    viewport()->update();
+  });
+}
+
+HitGrid::Look HitGrid::look_of(int place) const {
+  const int hit = search_.shown()[place];
+  const Match& match = search_.matches()[hit];
+  return {match, search_.verdict_of(hit), place == search_.place(), thumbnails_.contains(key_for(match))};
+}
+
+void HitGrid::update_changed_tiles() {
+  if (painted_.empty() || painted_count_ != search_.shown().size()) return viewport()->update();
+  for (const auto& [place, look] : painted_) {
+    if (look_of(place) != look) viewport()->update(rect_of(place));
+  }
 }
 
 QSize HitGrid::tile_size() const {
@@ -80,8 +96,7 @@ void HitGrid::follow_matches() {
   verticalScrollBar()->setRange(0, std::max(0, lines * tile_size().height() - viewport()->height()));
   verticalScrollBar()->setSingleStep(tile_size().height() / 3);
   verticalScrollBar()->setPageStep(viewport()->height());
-
-  viewport()->update();
+  update_changed_tiles();
 }
 
 void HitGrid::resizeEvent(QResizeEvent* /*event*/) { follow_matches(); }
@@ -91,7 +106,6 @@ void HitGrid::reveal_current() {
   const QRect rect = rect_of(search_.place());
   const int below = std::max(0, rect.bottom() + 1 - viewport()->height());
   verticalScrollBar()->setValue(verticalScrollBar()->value() + std::min(rect.top(), below));
-  viewport()->update();
 }
 
 void HitGrid::judge_current(Verdict verdict) {
@@ -188,7 +202,9 @@ void HitGrid::paint_tile(QPainter& painter, int place) const {
                        : QString::fromStdString(format_minutes(match.box.start_s, 1)));
 }
 
-void HitGrid::paintEvent(QPaintEvent* /*event*/) {
+void HitGrid::paintEvent(QPaintEvent* event) {
+  const auto before = std::exchange(painted_, {});
+  painted_count_ = search_.shown().size();
   QPainter painter(viewport());
   const Style& style = context_.pictures.style();
   painter.fillRect(viewport()->rect(), style.paper);
@@ -205,7 +221,9 @@ void HitGrid::paintEvent(QPaintEvent* /*event*/) {
   std::vector<Match> missing;
   for (int place = verticalScrollBar()->value() / tile_size().height() * tiles_per_line();
        place < count && rect_of(place).top() < viewport()->height() + tile_size().height(); ++place) {
-    paint_tile(painter, place);
+    const bool is_due = event->region().intersects(rect_of(place)) || !before.contains(place);
+    if (is_due) paint_tile(painter, place);
+    painted_[place] = is_due ? look_of(place) : before.at(place);
     const Match& match = search_.matches()[search_.shown()[place]];
     if (!thumbnails_.contains(key_for(match))) missing.push_back(match);
   }
@@ -226,7 +244,7 @@ void HitGrid::request_thumbnails(const std::vector<Match>& matches) {
                                 RowMap{QRectF(0, 0, 1, 1), request.view}.rect_of(match.box)};
       job.post([this, key = key_for(match), thumbnail] {
         thumbnails_[key] = thumbnail;
-        viewport()->update();
+        update_changed_tiles();
       });
     }
     return true;

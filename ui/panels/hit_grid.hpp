@@ -39,6 +39,18 @@ class HitGrid : public QAbstractScrollArea {
     return {match.box.start_s, match.box.low_hz, match.channel.number()};
   }
 
+  /// All that a tile shows.
+  struct Look {
+    Match match;
+    Verdict verdict = Verdict::none;
+    bool is_current = false;
+    bool has_thumbnail = false;
+    bool operator==(const Look&) const = default;
+  };
+
+  Look look_of(int place) const;
+  /// Painting them all would be a large part of what a verdict costs.
+  void update_changed_tiles();
   QSize tile_size() const;
   int tiles_per_line() const;
   QRect rect_of(int place) const;
@@ -52,6 +64,8 @@ class HitGrid : public QAbstractScrollArea {
   Context& context_;
   SearchModel& search_;
   std::map<ThumbnailKey, Thumbnail> thumbnails_;
+  std::map<int, Look> painted_;  ///< The tiles in sight, by their place.
+  std::size_t painted_count_ = 0;
   std::vector<Match> requested_;
   Task task_{context_.activities, {}, Priority::ordinary};
 };
