@@ -68,6 +68,8 @@ void warn_of_gpu(const Engine& engine) {
     warn(fmt::format("The GPU failed, so the CPU took over: {}.", engine.gpu_problem()));
 }
 
+void note_failed_input() { has_failed_input = true; }
+
 Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
   static NoteReader notes;
   Input input = open_any(spec, notes, stop);

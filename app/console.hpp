@@ -37,8 +37,9 @@ std::string printable(std::string text);
 /// Prints an input's warnings, and those that reading it will find.
 void warn_of(const Input& input);
 
-/// Whether an input has had files or notes that could not be used. The rest is done, and the exit status is then 1.
+/// Whether an input has had files, labels or notes that could not be used. The rest is done, and the status is then 1.
 bool has_input_failed();
+void note_failed_input();
 
 /// Says so if the CPU has had to take over.
 void warn_of_gpu(const Engine& engine);

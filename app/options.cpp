@@ -353,6 +353,7 @@ LabelSnapshot read_label_option(const CommandLine& line, const Input& input) {
     if (!can_have_labels(input.spec)) throw UsageError("--labels saved needs a file that labels can be stored with.");
     const auto saved = make_label_keeper(input, LabelKeeper::Access::read_only)->sync({}, {});
     warn(saved.warnings);
+    if (saved.has_unread_file) note_failed_input();
     return line.has("rejected") ? saved.labels : without_rejected(saved.labels);
   }
 

@@ -8,7 +8,7 @@ namespace hopscope {
 
 std::string output_extension(const CommandLine& line, std::initializer_list<std::string_view> writable) {
   const std::filesystem::path path = line.get("output").value();
-  const std::string extension = to_lower(path.extension().string());
+  std::string extension = to_lower(path.extension().string());
   if (extension.empty()) return std::string(*writable.begin());
   if (std::ranges::count(writable, extension) > 0) return extension;
   throw UsageError(fmt::format("The output '{}' must end in {} or {}.", path.string(),

@@ -16,6 +16,7 @@
 #include "engine/search/detector.hpp"
 #include "engine/search/matcher.hpp"
 #include "engine/settings/option_values.hpp"
+#include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
 namespace {

@@ -81,6 +81,7 @@ DocumentStore::Synced DocumentStore::sync(const LabelList& saved, const LabelLis
   }
   if (!round.result.labels) only_look(round);
 
+  round.result.has_unread_file = is_home_unusable_;
   const bool is_at_home = place_ && is_recording_here() && round.result.path == label_files.home_of(place_->path());
   if (is_at_home && access_ == Access::read_write) label_files.remember_home(*place_);
   std::erase_if(round.result.warnings, [&](const std::string& sentence) { return !told_.insert(sentence).second; });
@@ -119,11 +120,12 @@ void DocumentStore::find_home(Round& round) {
 void DocumentStore::bring_home_to_recording(Round& round) {
   const fs::path from = home_.path();
   const fs::path beside = label_files.home_of(place_->path());
-  if (!is_recording_here() || from == beside || !move_side_file(from, beside, round.stop)) return;
+  if (!is_recording_here() || from == beside) return;
+  label_files.remember_home(*place_);  // First, in case this process ends in the middle.
+  if (!move_side_file(from, beside, round.stop)) return;
 
   home_.set_path(beside);
   has_followed_ = true;
-  label_files.remember_home(*place_);
   round.result.warnings.push_back(
       fmt::format("The recording was renamed or moved, and its labels have followed it to '{}'.", beside.string()));
 
@@ -187,6 +189,7 @@ void DocumentStore::write_home(Round& round) {
   const bool needs_file = *labels != LabelList() || !waiting_.empty();
   const bool must_write = *labels != *home_.content().list || (in_home != Found::labels && needs_file) ||
                           !changes_of_lost_labels(round.edit, *before).empty();
+  if (must_write && place_ && is_recording_here()) label_files.remember_home(*place_);
   if (must_write) home_.replace(new_home_file(in_home, *before, round.edit, labels), round.stop, round.progress);
   round.result.labels = labels;
   if (in_home == Found::labels || must_write) round.result.path = home_.path();
@@ -199,13 +202,15 @@ void DocumentStore::write_home(Round& round) {
   finish_migration();
 }
 
-/// After a move, another window may have begun a new home without knowing the labels of the old one.
+/// After a move, another window may have begun a new home from an outdated memory of the old one. These are the changes
+/// of labels that it then lacks, or has though they were removed.
 std::vector<LabelChange> DocumentStore::changes_of_lost_labels(const Edit& edit, const LabelList& at_home) const {
   if (home_.path() == label_home_of(recording_) || !waiting_.empty() || !former_homes_.empty()) return {};
   std::vector<LabelChange> changes = edit.labels;
   std::unordered_set<LabelId> present;
   for (const LabelEntry& entry : at_home.entries) present.insert(entry.id);
-  std::erase_if(changes, [&](const LabelChange& change) { return !change.before || present.contains(change.id); });
+  std::erase_if(changes,
+                [&](const LabelChange& change) { return (change.before != nullptr) == present.contains(change.id); });
   return changes;
 }
 
@@ -219,9 +224,7 @@ LabelFile DocumentStore::new_home_file(Found in_home, const LabelList& before, c
   } else if (home_.content().originals && first_original_among(former_homes_) == nullptr) {
     original = before_edits_in(home_.content(), before);
   }
-  for (const LabelChange& change : changes_of_lost_labels(edit, before)) {
-    if (!original.find(change.id)) original.entries.push_back({change.id, change.before});
-  }
+  original = before_edit({.labels = changes_of_lost_labels(edit, before)}, original);
 
   LabelFile file = original.entries.empty() ? LabelFile{.list = labels} : stand_in_for(original, labels);
   if (place_) file.owner = place_->owner().text();

@@ -21,7 +21,8 @@ class LabelKeeper {
     std::filesystem::path path;  ///< The file that holds them; empty while there is none, or there are many.
 
     std::size_t conflicts = 0;
-    Warnings warnings;  ///< None is given twice.
+    Warnings warnings;             ///< None is given twice.
+    bool has_unread_file = false;  ///< So there may be more labels. A warning says why.
     /// Edits of files that have no place for them now, while other files' edits were stored; and why.
     Edit unsaved = {};
     std::string problem = {};

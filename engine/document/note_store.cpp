@@ -148,6 +148,7 @@ fs::path NoteStore::home_of(const Subject& subject) {
 void NoteStore::take_in_stray(Subject& subject, Synced& result, const std::stop_token& stop) {
   const fs::path home = home_of(subject);
   for (const fs::path& stray : note_files.strays_of(subject.recording)) {
+    note_files.remember_home(subject.recording);  // First, in case this process ends in the middle.
     if (!move_side_file(stray, home, stop)) {
       const FileLock lock(home, stop);
       const FileLock stray_lock(stray, stop);
@@ -182,8 +183,8 @@ void NoteStore::sync(Subject& subject, const NotedValues& changes, Synced& resul
     waiting = waiting_for(subject);
 
     const auto owner = subject.folder ? std::nullopt : std::optional(owner_of(subject));
-    change_notes_file(home, all_changes(waiting, changes), owner);
     if (owner) note_files.remember_home(subject.recording);
+    change_notes_file(home, all_changes(waiting, changes), owner);
     remove_waiting(waiting, {});
   } catch (const FileError& home_error) {
     result.has_waiting = result.has_waiting || !waiting.empty() || !changes.empty();

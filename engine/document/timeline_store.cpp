@@ -103,6 +103,7 @@ bool TimelineStore::sync_file(std::size_t segment, const Edit& edit, Synced& res
     const Synced synced = file.store->sync(*file.labels, edit.empty() ? *file.labels : wanted.list, stop);
     result.conflicts += wanted.conflicts + synced.conflicts;
     result.warnings.insert(result.warnings.end(), synced.warnings.begin(), synced.warnings.end());
+    result.has_unread_file = result.has_unread_file || synced.has_unread_file;
     if (*synced.labels != *file.labels) unplaced_.insert(segment);
     file.labels = synced.labels;
     file.is_read = true;
@@ -160,7 +161,8 @@ bool TimelineStore::place_labels() {
 
   // The files that were just edited come first, so that a label that has moved into one keeps its id.
   std::vector<std::size_t> segments(unplaced_.begin(), unplaced_.end());
-  std::ranges::stable_partition(segments, [this](std::size_t one) { return !files_.at(one).just_edited.empty(); });
+  std::stable_partition(segments.begin(), segments.end(),
+                        [this](std::size_t one) { return !files_.at(one).just_edited.empty(); });
   for (const std::size_t segment : segments) {
     FileLabels& file = files_.at(segment);
     const std::vector<Placed> before = std::exchange(file.placed, {});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <map>
@@ -181,7 +182,8 @@ std::vector<fs::path> SideFileKind::waiting_for(RecordingPlace& recording) const
 
     // Of two copies in one folder, the one that was edited gets the edits.
     const fs::path namesake = recording.path().parent_path() / owner->name;
-    return namesake != recording.path() && RecordingPlace(namesake, {}).quick_key() == owner->quick_key;
+    return recording.status() == RecordingPlace::Status::here && namesake != recording.path() &&
+           RecordingPlace(namesake, {}).quick_key() == owner->quick_key;
   });
   return paths;
 }

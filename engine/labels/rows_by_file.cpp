@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 namespace hopscope {
 namespace {
@@ -95,7 +96,8 @@ bool RowsByFile::is_another_file(const std::string& file, const std::string& rec
   const std::ptrdiff_t shared = shared_folders(file, own);
   const auto [first, end] = recordings_by_name_.equal_range(std::string(name_in(own)));
   std::string rival;
-  for (const auto& [name, other] : std::ranges::subrange(first, end)) {
+  for (auto namesake = first; namesake != end; ++namesake) {
+    const std::string& other = namesake->second;
     const std::string other_path = comparable_recording(other);
     if (shared_folders(file, other_path) > shared) return true;
     if (shared_folders(file, other_path) == shared && other_path != own) rival = other;
@@ -119,7 +121,8 @@ std::vector<std::string> RowsByFile::files_that_are(const std::string& recording
   std::vector<std::string> certain;  // All their folders are the recording's.
   std::vector<std::string> moved;
   const auto [first, end] = files_by_name_.equal_range(std::string(name_in(own)));
-  for (const auto& [name, file] : std::ranges::subrange(first, end)) {
+  for (auto namesake = first; namesake != end; ++namesake) {
+    const std::string& file = namesake->second;
     if (!is_another_file(file, recording))
       (shared_folders(file, own) == folder_count(file) ? certain : moved).push_back(file);
   }

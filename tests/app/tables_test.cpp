@@ -42,6 +42,12 @@ TEST_F(Tables, OneTableCoversManyFilesOrATimeline) {
   }
 }
 
+TEST_F(Tables, SavedLabelsThatCannotBeReadFailTheCommand) {
+  tone_file("half.wav");
+  scratch.write("half.wav.hopscope-labels.json", R"({"version": 3, "lab)");
+  expect_error("hopscope measure half.wav --labels saved -o a.csv", 1, "damaged");
+}
+
 TEST_F(Tables, RejectedHitsCountOnlyWhenAskedFor) {
   tone_file("judged.wav");
   scratch.write("judged.wav.hopscope-labels.json", R"({"version": 3, "labels": [

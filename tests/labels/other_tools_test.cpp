@@ -1,5 +1,6 @@
 // Tables of other tools land on the right recording, in the right unit, with every row.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "engine/labels/exchange.hpp"

@@ -93,6 +93,7 @@ std::vector<SearchModel::ReviewSummary> SearchModel::stored_reviews() const {
   }
 
   std::vector<ReviewSummary> summaries;
+  summaries.reserve(reviews.size());
   for (const StoredReview& review : reviews)
     summaries.push_back({review.id, name_of_review(review), counts[review.id]});
   return summaries;
