@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <malloc.h>
 #include <atomic>
 #include <csignal>
 #include <mutex>
@@ -69,6 +70,14 @@ void warn_of_gpu(const Engine& engine) {
 }
 
 void note_failed_input() { has_failed_input = true; }
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+#endif
+}
 
 Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
   static NoteReader notes;

@@ -41,6 +41,10 @@ void warn_of(const Input& input);
 bool has_input_failed();
 void note_failed_input();
 
+/// For a command that needs buffers of the same megabytes again and again. Returning them to the system each time, and
+/// faulting them back in, would take a quarter of its time.
+void keep_freed_memory();
+
 /// Says so if the CPU has had to take over.
 void warn_of_gpu(const Engine& engine);
 /// For a progress bar: how long is left, judged from the time since the program started. Empty at first.

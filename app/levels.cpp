@@ -54,6 +54,7 @@ int run_levels(const Words& words) {
   if (!line.parse(words)) return 0;
   const Stopwatch clock;
   const auto stop = stop_on_interrupt();
+  keep_freed_memory();
   refuse_picture_options(line, "levels");
   check_table_output(line);
   const LevelsRequest like = read_request(line);

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <malloc.h>
 
 #include "app/batch.hpp"
 #include "app/commands.hpp"
@@ -241,11 +240,7 @@ int run_render(const Words& words) {
                    "Make a figure of each input, or write the pooled picture as numbers.");
   declare_render_options(line);
   if (!line.parse(words)) return 0;
-#ifdef __GLIBC__
-  // Keeps each figure's buffers for the next one. Fresh pages would cost more than a short clip's analysis.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
+  keep_freed_memory();
   return RenderRun(line, stop_on_interrupt()).run();
 }
 
