@@ -1,7 +1,5 @@
 // What release 0.2.0 stored opens whole. tests/stored/README.md says how each file was made.
 
-#include <regex>
-
 #include "engine/base/hash.hpp"
 #include "engine/document/label_places.hpp"
 #include "engine/reports/review.hpp"
@@ -23,8 +21,11 @@ class ReleasedFiles : public testing::Test, public Folder {
     return files.write(name, wav16(noise(std::int64_t{6} * rate_hz, ++seed_), rate_hz));
   }
   void put(const std::string& name, const fs::path& path) const {
-    const std::string text = File::open(released(name)).read_all({});
-    files.write(path, std::regex_replace(text, std::regex("/data/"), files.folder().string() + '/'));
+    std::string text = File::open(released(name)).read_all({});
+    const std::string placeholder = "\"/data/";
+    for (auto at = text.find(placeholder); at != std::string::npos; at = text.find(placeholder, at + 1))
+      text.replace(at, placeholder.size(), '"' + files.folder().string() + '/');
+    files.write(path, text);
   }
   fs::path put_review(const std::string& name, const fs::path& input) const {
     fs::path path = cache / fmt::format("hopscope/reviews/{:016x}/1.json", stable_hash(fs::canonical(input).string()));
