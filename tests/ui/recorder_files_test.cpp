@@ -33,7 +33,7 @@ TEST_F(RecorderFiles, OldLabelsAreMovedOnceAndFollowATypedExpansion) {
   EXPECT_EQ(scratch.read("a.wav.hopscope-labels.json"), stored) << "Looking changes nothing.";
 
   add_label(0.02, 0.05, "new");
-  EXPECT_THAT(scratch.read("a.wav.hopscope-labels.json"), HasSubstr(R"("version": 2)"));
+  EXPECT_THAT(scratch.read("a.wav.hopscope-labels.json"), HasSubstr(R"("version": 3)"));
   start();
   open({path});
   EXPECT_EQ(labels().at(0).box(0), (Box{0.1, 0.2, 40000, 50000}));
