@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 #include <set>
+#include <utility>
 
 #include "engine/audio/folder.hpp"
 #include "engine/base/limits.hpp"
