@@ -1,9 +1,9 @@
 #include "app/command_line.hpp"
 #include "app/commands.hpp"
 #include "app/json.hpp"
+#include "engine/backend/cuda_module.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/cpu/cpu_backend.hpp"
-#include "engine/render/cuda_module.hpp"
 
 namespace hopscope {
 
@@ -15,9 +15,9 @@ int run_backends(const Words& words) {
     throw UsageError(fmt::format("'backends' takes no input, but got '{}'.", line.operands().front()));
   Json rows = Json::array();
   rows.push_back(
-      {{"name", "cpu"}, {"usable", true}, {"device", make_cpu_backend()->description()}, {"reason", nullptr}});
+      {{"name", "cpu"}, {"usable", true}, {"device", make_cpu_backend()->facts().description}, {"reason", nullptr}});
   try {
-    const auto device = load_cuda_backend()->description();
+    const auto device = load_cuda_backend()->facts().description;
     rows.push_back({{"name", "cuda"}, {"usable", true}, {"device", device}, {"reason", nullptr}});
   } catch (const BackendError& error) {
     rows.push_back({{"name", "cuda"}, {"usable", false}, {"device", nullptr}, {"reason", error.what()}});

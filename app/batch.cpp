@@ -7,8 +7,8 @@
 
 #include "engine/audio/folder.hpp"
 #include "engine/base/errors.hpp"
-#include "engine/base/output_file.hpp"
 #include "engine/base/text.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;

@@ -1,24 +1,19 @@
 #include "app/console.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <malloc.h>
 #include <atomic>
-#include <csignal>
 #include <mutex>
-#include <thread>
 
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/dsp/format.hpp"
+#include "engine/opening/opening.hpp"
 #include "engine/timeline/grouping.hpp"
-#include "engine/timeline/opening.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr int interrupted_status = 130;
 const Stopwatch since_start;
 std::atomic<bool> has_failed_input = false;
 
@@ -71,14 +66,6 @@ void warn_of_gpu(const Engine& engine) {
 
 void note_failed_input() { has_failed_input = true; }
 
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  mallopt(M_TOP_PAD, 16 << 20);
-#endif
-}
-
 Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
   static NoteReader notes;
   Input input = open_any(spec, notes, stop);
@@ -95,9 +82,11 @@ Input open_and_warn(const InputSpec& spec, const std::stop_token& stop) {
   return input;
 }
 
-std::string time_left_text(double fraction) {
-  const auto seconds = seconds_left(fraction, since_start.elapsed_ms());
-  return seconds ? format_time_left(*seconds) : "";
+Progress progress_bar() {
+  return Progress([](double fraction) {
+    const auto seconds = seconds_left(fraction, since_start.elapsed_ms());
+    show_progress(fraction, seconds ? format_time_left(*seconds) : "");
+  });
 }
 
 void print_timing(const std::string& path, const StageTimes& times,
@@ -114,7 +103,7 @@ void print_timing(const std::string& path, const StageTimes& times,
 
 void show_progress(double fraction, const std::string& note) {
   constexpr int width = 30;
-  if (isatty(STDERR_FILENO) == 0) return;
+  if (!is_standard_error_a_terminal()) return;
   if (fraction >= 1) return put("", false);
   put(fmt::format("[{:<{}}] {:3.0f} % {}", std::string(static_cast<std::size_t>(fraction * width), '#'), width,
                   100 * fraction, note),
@@ -154,22 +143,6 @@ int guarded(const std::function<int()>& action, const std::string& context) {
   } catch (const std::exception& error) {
     return fail(1, error.what());
   }
-}
-
-std::stop_token stop_on_interrupt() {
-  const std::stop_source source;
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&signals, signal);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::thread([source, signals] {
-    int signal = 0;
-    sigwait(&signals, &signal);
-    source.request_stop();
-    std::this_thread::sleep_for(std::chrono::seconds(2));  // A step that cannot be cancelled gets no longer than this.
-    _exit(interrupted_status);
-  }).detach();
-  return source.get_token();
 }
 
 }  // namespace hopscope

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "engine/audio/input.hpp"
-#include "engine/render/backend.hpp"
-#include "engine/session/engine.hpp"
+#include "engine/backend/backend.hpp"
+#include "engine/platform/process.hpp"
+#include "engine/scan/engine.hpp"
 
 /// What commands say on standard error, and how they end. Any thread may call these.
 namespace hopscope {
@@ -28,9 +29,6 @@ void show_progress(double fraction, const std::string& note);
 /// Runs `action`, prints any error as one sentence, and returns the exit status.
 int guarded(const std::function<int()>& action, const std::string& context = "");
 
-/// From now on Ctrl+C and SIGTERM stop this token, so that outputs can be withdrawn. Call it before any thread starts.
-std::stop_token stop_on_interrupt();
-
 /// Text from a file, safe to print on a terminal.
 std::string printable(std::string text);
 
@@ -41,13 +39,9 @@ void warn_of(const Input& input);
 bool has_input_failed();
 void note_failed_input();
 
-/// For a command that needs buffers of the same megabytes again and again. Returning them to the system each time, and
-/// faulting them back in, would take a quarter of its time.
-void keep_freed_memory();
-
 /// Says so if the CPU has had to take over.
 void warn_of_gpu(const Engine& engine);
-/// For a progress bar: how long is left, judged from the time since the program started. Empty at first.
-std::string time_left_text(double fraction);
+/// Shows the bar, with how long is left, judged from the time since the program started.
+Progress progress_bar();
 
 }  // namespace hopscope

@@ -6,13 +6,13 @@
 #include "app/options.hpp"
 #include "app/output_names.hpp"
 #include "engine/base/errors.hpp"
-#include "engine/base/file_stamp.hpp"
 #include "engine/base/limits.hpp"
-#include "engine/base/output_file.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/labels/rows_by_file.hpp"
-#include "engine/timeline/opening.hpp"
+#include "engine/opening/opening.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 namespace {
@@ -67,13 +67,14 @@ int run_labels(const Words& words) {
   if (line.operands().size() != 1) throw UsageError("'labels' takes one label file; see --help.");
   const std::filesystem::path output = *line.get("output");
   const LabelFormat format = label_format_of_output(line, std::nullopt);
-  std::optional<double> nyquist_hz;
-  if (const auto rate = line.get("rate")) nyquist_hz = parse_number(*rate, "--rate", 1, limits::max_rate_hz) / 2;
+  std::optional<FrequencyAxis> axis;
+  if (const auto rate = line.get("rate"))
+    axis = FrequencyAxis::of_real(parse_number(*rate, "--rate", 1, limits::max_rate_hz));
 
   Warnings warnings;
   refuse_overwriting(line.operands().front(), output);
   LabelReading reading = read_column_options(line);
-  reading.rate_hz = 2 * nyquist_hz.value_or(0);
+  reading.rate_hz = axis ? axis->rate_hz : 0;
   reading.time_base = time_base_beside(line.operands().front());
   const std::string& table = line.operands().front();
   const std::string& recording = reading.recording_name;
@@ -91,7 +92,7 @@ int run_labels(const Words& words) {
     }
   }
 
-  save_text(output, format_labels(set, format, nyquist_hz, warnings));
+  save_text(output, format_labels(set, format, axis, warnings));
   warn(warnings);
   return 0;
 }

@@ -5,11 +5,11 @@
 #include "app/many_inputs.hpp"
 #include "app/options.hpp"
 #include "app/output_names.hpp"
-#include "engine/base/output_file.hpp"
-#include "engine/base/parallel.hpp"
+#include "engine/api/levels.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/reports/levels_table.hpp"
+#include "engine/platform/output_file.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
@@ -60,19 +60,18 @@ int run_levels(const Words& words) {
   const LevelsRequest like = read_request(line);
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
-  engine.for_work(0);
+  engine.check_choice();
   const ManyInputs inputs(line, stop);
   inputs.refuse_overwriting(*line.get("output"));
   OutputFile output(*line.get("output"));
   output.append(levels_header(like.percents));
 
   const int status = inputs.run([&](const Input& input, const Progress& progress) -> ManyInputs::Finish {
-    const Settings settings = settings_for(with_usual_frames(with_clock_range(choice, line, input), like, input),
-                                           input.recording, engine, stop);
-    if (settings.analysis != settings.analysis.plain())
-      throw UsageError("'levels' always uses the plain STFT, so it takes no other --method.");
+    const api::Call call{engine, stop, progress};
+    const Settings settings = settings_for(with_usual_frames(choice, like, input), line, input, call);
+    api::require_plain_stft(settings, "levels");
     LevelsRequest request = like;
-    request.signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
+    request.signal = api::chosen_signal(input.recording, settings);
     request.analysis = settings.analysis;
     request.box = settings.view;
     request.calibrations = input.calibrations();
@@ -83,7 +82,7 @@ int run_levels(const Words& words) {
       if (is_alone) return output.append(rows);
       held->append(rows);
     };
-    write_levels(engine.runner_for(request.estimate_ms(*engine.cpu())), input, request, write, stop, progress);
+    api::write_levels(input, request, write, call);
     return [&output, held] { output.append(*held); };
   });
   output.commit();

@@ -1,14 +1,13 @@
-#include <csignal>
 #include <cstdio>
 #include <map>
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "engine/base/file.hpp"
+#include "engine/platform/file.hpp"
 
 int main(int argc, char** argv) {
   using namespace hopscope;
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an ordinary failed write.
+  survive_file_size_limit();
   return guarded([&] {
     const std::map<std::string, int (*)(const Words&)> commands{
         {"render", run_render},   {"stft", run_stft},     {"spectrum", run_spectrum}, {"info", run_info},

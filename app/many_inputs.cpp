@@ -5,9 +5,9 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "engine/audio/folder.hpp"
-#include "engine/base/file_stamp.hpp"
-#include "engine/base/output_file.hpp"
-#include "engine/base/parallel.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/platform/output_file.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -42,7 +42,7 @@ void ManyInputs::refuse_overwriting(const fs::path& output) const {
 }
 
 int ManyInputs::run(const Work& work) const {
-  const Progress whole([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
+  const Progress whole = progress_bar();
   if (size() == 1 && !had_folder_) {
     work(open_and_warn(specs_.front(), stop_), whole)();
     whole.report(1);

@@ -5,9 +5,9 @@
 #include "app/many_inputs.hpp"
 #include "app/options.hpp"
 #include "app/output_names.hpp"
-#include "engine/base/output_file.hpp"
+#include "engine/api/measuring.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/reports/measurement_table.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 namespace {
@@ -58,17 +58,6 @@ void print_table(const MeasurementTable& table, bool with_files) {
   }
 }
 
-/// The box of --time and --freq, as if it were a label.
-MeasuredLabel measure_view(Backend& backend, const Input& input, const Settings& settings, const std::stop_token& stop,
-                           const Progress& progress) {
-  const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
-  const Label label{.start_s = settings.view.start_s, .end_s = settings.view.end_s};
-  return {.label = std::make_shared<const Label>(label),
-          .channel = signal.channel,
-          .figures =
-              measure_sound(backend, signal, settings.analysis, settings.view, input.calibrations(), stop, progress)};
-}
-
 }  // namespace
 
 int run_measure(const Words& words) {
@@ -86,7 +75,7 @@ int run_measure(const Words& words) {
     throw UsageError("--labels gives the boxes, so --time and --freq cannot.");
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
-  const OnBackend on_backend = engine.runner_for(0);
+  engine.check_choice();
   const bool wants_json = writes_json(line);
   const ManyInputs inputs(line, stop);
   std::optional<OutputFile> output;
@@ -100,23 +89,13 @@ int run_measure(const Words& words) {
   MeasurementTable table;
   bool has_bad_labels = false;
   const int status = inputs.run([&](const Input& input, const Progress& progress) -> ManyInputs::Finish {
-    const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
-    if (settings.analysis != settings.analysis.plain())
-      throw UsageError("'measure' always uses the plain STFT, so it takes no other --method.");
+    const api::Call call{engine, stop, progress};
+    const Settings settings = settings_for(choice, line, input, call);
+    api::require_plain_stft(settings, "measure");
     settings.channel.one(input.recording->channels());  // Refuses `all`.
-    const LabelSnapshot labels = source.of(input);
-    std::vector<MeasuredLabel> measured;
-    on_backend([&](Backend& backend) {
-      measured =
-          labels
-              ? Measuring::of(input, settings.analysis, settings.channel).run(backend, labels->entries, stop, progress)
-              : std::vector{measure_view(backend, input, settings, stop, progress)};
-    });
-
     const auto own = std::make_shared<MeasurementTable>();
     const Warnings problems =
-        own->add(input, settings.analysis, settings.appearance.a4_hz, measured,
-                 labels ? labels->columns.extra : std::vector<std::string>(), line.get("labels").value_or(""));
+        api::add_measurements(*own, input, settings, source.of(input), line.get("labels").value_or(""), call);
     return [&, own, problems, lead = inputs.size() > 1 ? fmt::format("'{}': ", input.spec.path.string()) : ""] {
       for (const std::string& problem : problems) print_error(lead + problem);
       has_bad_labels = has_bad_labels || !problems.empty();

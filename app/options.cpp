@@ -14,13 +14,12 @@
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/labels/verdicts.hpp"
-#include "engine/measure/sharpness.hpp"
-#include "engine/reports/response_table.hpp"
 #include "engine/search/matcher.hpp"
 #include "engine/settings/calibration_words.hpp"
 #include "engine/settings/notes.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/preferences.hpp"
+#include "engine/tables/response_table.hpp"
 #include "engine/timeline/clock_range.hpp"
 
 namespace hopscope {
@@ -245,17 +244,9 @@ SettingsChoice read_settings(const CommandLine& line) {
   return choice;
 }
 
-Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const Recording>& recording, Engine& engine,
-                      const std::stop_token& stop) {
-  Settings settings = choice.resolve(*recording);
-  if (!settings.awaits_best_size) return settings;
-
-  const Signal signal = Signal::of(recording, settings.channel.stacked(recording->channels()).front());
-  int best_size = 0;
-  engine.runner_for(0)([&](Backend& backend) {
-    best_size = measure_sharpness(backend, signal, settings.analysis.window, settings.view, stop).best_size;
-  });
-  return choice.resolve(*recording, best_size);
+Settings settings_for(const SettingsChoice& choice, const CommandLine& line, const Input& input,
+                      const api::Call& call) {
+  return api::settings_for(with_clock_range(choice, line, input), input.recording, {call.engine, call.stop});
 }
 
 SettingsChoice with_clock_range(SettingsChoice choice, const CommandLine& line, const Input& input) {

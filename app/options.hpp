@@ -1,10 +1,11 @@
 #pragma once
 
 #include "app/command_line.hpp"
+#include "engine/api/settings.hpp"
 #include "engine/audio/input.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/label_list.hpp"
-#include "engine/session/engine.hpp"
+#include "engine/scan/engine.hpp"
 #include "engine/settings/presets.hpp"
 #include "engine/settings/sweep.hpp"
 
@@ -25,11 +26,10 @@ InputSpec read_one_input(const CommandLine& line);
 void add_setting_options(CommandLine& line);
 /// Checks what it can without a recording.
 SettingsChoice read_settings(const CommandLine& line);
-/// The settings for one recording, with `--size auto` worked out. Throws UsageError or Cancelled.
-Settings settings_for(const SettingsChoice& choice, const std::shared_ptr<const Recording>& recording, Engine& engine,
-                      const std::stop_token& stop);
 /// Puts --from and --to, which only the input can place, into the choice as a time range. Throws UsageError.
 SettingsChoice with_clock_range(SettingsChoice choice, const CommandLine& line, const Input& input);
+/// The settings for one input, with those two and `--size auto` worked out.
+Settings settings_for(const SettingsChoice& choice, const CommandLine& line, const Input& input, const api::Call& call);
 /// Throws UsageError for options that would change the levels that this command writes.
 void refuse_picture_options(const CommandLine& line, const char* command);
 BackendChoice read_backend(const CommandLine& line);

@@ -1,7 +1,7 @@
 #include "app/page_options.hpp"
 
 #include "app/console.hpp"
-#include "engine/render/layers.hpp"
+#include "engine/picture/layers.hpp"
 
 namespace hopscope {
 

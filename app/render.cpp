@@ -7,9 +7,9 @@
 #include "app/page_options.hpp"
 #include "app/render_daily.hpp"
 #include "engine/base/errors.hpp"
-#include "engine/base/parallel.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/threads/parallel.hpp"
 #include "engine/timeline/timeline.hpp"
 #include "ui/figure/render_command.hpp"
 
@@ -78,7 +78,7 @@ class RenderRun {
   }
 
   int run() {
-    engine_.for_work(0);
+    engine_.check_choice();
     if (const auto spec = read_minus(line_)) minus_ = std::make_shared<const Input>(open_and_warn(*spec, stop_));
     const auto fonts =
         page_.bare && format_ != FigureFormat::svg && format_ != FigureFormat::pdf ? nullptr : start_fonts();
@@ -126,19 +126,18 @@ class RenderRun {
     const Stopwatch opening;
     const auto input = std::make_shared<Input>(open_and_warn(item.input, stop_));
     count(open_ms_, opening);
-    const RenderCommand command{
-        .input = input,
-        .settings = settings_for(with_clock_range(settings_, line_, *input), input->recording, engine_, stop_),
-        .sweep = sweep_,
-        .page = page_,
-        .waveform = waveform_,
-        .title = line_.get("title"),
-        .labels = read_label_option(line_, *input),
-        .labels_path = line_.get("labels").value_or(""),
-        .label_options = label_options(),
-        .minus = minus_,
-        .caption = line_.get("caption"),
-        .colour_bar = !line_.has("no-colorbar")};
+    const RenderCommand command{.input = input,
+                                .settings = settings_for(settings_, line_, *input, {engine_, stop_}),
+                                .sweep = sweep_,
+                                .page = page_,
+                                .waveform = waveform_,
+                                .title = line_.get("title"),
+                                .labels = read_label_option(line_, *input),
+                                .labels_path = line_.get("labels").value_or(""),
+                                .label_options = label_options(),
+                                .minus = minus_,
+                                .caption = line_.get("caption"),
+                                .colour_bar = !line_.has("no-colorbar")};
     if (command.settings.appearance.clock_axis && !input->info.start)
       warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
                        input->spec.name()));
@@ -170,30 +169,22 @@ class RenderRun {
     if (has_placeholders(pattern_)) fs::create_directories(path.parent_path(), reported_by_writing);
     OutputFile output(path);
     if (is_daily_) {
-      render_daily(command, engine_, format_, output, stop_);
+      render_daily(command, format_, output, {engine_, stop_, progress_bar()});
       return output.commit();
     }
 
     Figure figure(command.scene(), page_);
     const Stopwatch starting;
     const auto figures_left = static_cast<double>((std::ssize(items_) - items_done_) * pages);
-    engine_.for_work(figure.estimate_ms(engine_.cpu(), stop_) * figures_left * available_threads() / core_count());
+    figure.prepare({.engine = engine_, .stop = stop_, .like_calls = figures_left * available_threads() / core_count()});
     count(start_ms_, starting);
-    const Progress progress([&](double fraction) {
+
+    const Progress progress([&, bar = progress_bar()](double fraction) {
       constexpr double quiet_ms = 100;
-      if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > quiet_ms)
-        show_progress(fraction, time_left_text(fraction));
+      if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > quiet_ms) bar.report(fraction);
     });
-    StageTimes times;
-    const auto work = [&](const std::shared_ptr<Backend>& backend) {
-      times = figure.render(backend, stop_, progress);
-      if (backend->is_gpu()) used_gpu_ = true;
-    };
-    if (engine_.choice() == BackendChoice::cuda) {
-      work(engine_.best());
-    } else {
-      engine_.run(work);
-    }
+    const StageTimes times = figure.render({engine_, stop_, progress});
+    if (figure.used_gpu()) used_gpu_ = true;
 
     const Stopwatch writing;
     figure.write(format_, output, command.line(path, InputSpec::Paths::without_folders), stop_);

@@ -4,6 +4,7 @@
 
 #include "app/console.hpp"
 #include "app/options.hpp"
+#include "engine/api/pictures.hpp"
 #include "engine/timeline/places.hpp"
 #include "ui/figure/daily_plot.hpp"
 
@@ -19,8 +20,7 @@ bool wants_daily_layout(const CommandLine& line) {
   return true;
 }
 
-void render_daily(const RenderCommand& command, Engine& engine, FigureFormat format, OutputFile& output,
-                  const std::stop_token& stop) {
+void render_daily(const RenderCommand& command, FigureFormat format, OutputFile& output, const api::Call& call) {
   const Input& input = *command.input;
   const Settings& settings = command.settings;
   const Page& page = command.page;
@@ -29,7 +29,7 @@ void render_daily(const RenderCommand& command, Engine& engine, FigureFormat for
   plot.db = settings.appearance.db;
   plot.title = command.title.value_or(title_of(input));
   plot.has_colour_bar = command.colour_bar;
-  DailyRequest request{.summaries = summaries_of(input),
+  DailyRequest request{.summaries = input.summaries,
                        .channel = settings.channel.one(input.recording->channels()),
                        .analysis = settings.analysis,
                        .box = settings.view,
@@ -41,11 +41,7 @@ void render_daily(const RenderCommand& command, Engine& engine, FigureFormat for
   if (area.isEmpty()) throw UsageError("--width and --height leave no room for the days; make them larger.");
   request.width = area.width();
 
-  const auto summary = request.summaries->of({request.channel, request.analysis});
-  const double cpu_ms = summary->estimate_missing_ms({0, std::ssize(summary->plan().tiles())}, *engine.cpu(), stop);
-  const Progress progress([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
-  engine.runner_for(cpu_ms)(
-      [&](Backend& backend) { plot.levels = DailyLevels::of(request, &backend, stop, progress); });
+  plot.levels = api::daily_levels(request, call);
   plot.write(page, format, output);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command_line.hpp"
-#include "engine/session/engine.hpp"
+#include "engine/scan/engine.hpp"
 #include "ui/figure/render_command.hpp"
 
 namespace hopscope {
@@ -14,7 +14,6 @@ struct EnumNames<FigureLayoutChoice> {
 
 /// Whether --layout asks for days. Throws UsageError for options that this layout has no place for.
 bool wants_daily_layout(const CommandLine& line);
-void render_daily(const RenderCommand& command, Engine& engine, FigureFormat format, OutputFile& output,
-                  const std::stop_token& stop);
+void render_daily(const RenderCommand& command, FigureFormat format, OutputFile& output, const api::Call& call);
 
 }  // namespace hopscope

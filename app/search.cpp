@@ -7,15 +7,16 @@
 #include "app/many_inputs.hpp"
 #include "app/options.hpp"
 #include "app/output_names.hpp"
-#include "engine/base/output_file.hpp"
-#include "engine/base/parallel.hpp"
+#include "engine/api/search.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/reports/hit_table.hpp"
+#include "engine/platform/output_file.hpp"
 #include "engine/search/channels.hpp"
 #include "engine/search/detector.hpp"
+#include "engine/search/hit_table.hpp"
 #include "engine/search/matcher.hpp"
 #include "engine/settings/option_values.hpp"
+#include "engine/threads/parallel.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
@@ -34,7 +35,7 @@ class SearchRun {
         format_(label_format_of_output(line, LabelFormat::csv)),
         engine_(read_backend(line)),
         inputs_(line, stop_) {
-    engine_.for_work(0);
+    engine_.check_choice();
     check_holds_files(format_, inputs_.size());
     inputs_.refuse_overwriting(*line.get("output"));
     for (const char* name : {"like", "labels"}) refuse_overwriting(line.get(name).value_or(""), *line.get("output"));
@@ -44,17 +45,12 @@ class SearchRun {
   const std::stop_token& stop() const { return stop_; }
   Engine& engine() { return engine_; }
 
-  /// Searches the chosen channels of an input. `cpu_ms` is for one of them, and stands for all inputs.
-  void search(const Input& input, const ChannelChoice& choice, const Box& range, double cpu_ms,
-              const SignalSearch& search, const MatchListener& found, const Progress& progress) {
+  /// For searching one of the inputs. Throws UsageError where the table's format cannot hold its files.
+  api::Call call_for(const Input& input, const Progress& progress) {
     if (const Timeline* timeline = timeline_of(input)) check_holds_files(format_, timeline->segments().size());
-    const std::vector<Channel> channels = choice.searched(input.recording->channels());
-
-    // Short files go side by side on the CPU, and one by one on a GPU.
+    // Short files go side by side on the CPU, and never start a GPU.
     const bool is_alone = available_threads() == core_count();
-    const double all_ms = cpu_ms * static_cast<double>(inputs_.size() * channels.size());
-    search_channels(engine_.runner_for(is_alone ? all_ms : 0), input.recording, channels, range, search, found,
-                    progress);
+    return {engine_, stop_, progress, is_alone ? static_cast<double>(inputs_.size()) : 0};
   }
 
   using Search = std::function<void(const Input& input, HitTable& hits, const Progress& progress)>;
@@ -169,19 +165,14 @@ int run_find(const Words& words) {
   if (!choice.gives_size() || line.get("size") == "auto")
     choice.words["size"] = std::to_string(Matcher::size_for(examples));
   const Settings settings = choice.resolve(*like.recording);
-  if (settings.analysis != settings.analysis.plain())
-    throw UsageError("'find' always uses the plain STFT, so it takes no other --method.");
+  api::require_plain_stft(settings, "find");
   const Matcher matcher(*run.engine().cpu(), examples, settings.analysis, matching, run.stop());
 
   const auto search = [&](const Input& input, HitTable& hits, const Progress& progress) {
     const Box range = with_clock_range({}, line, input).resolve(*input.recording).view;
-    const auto match = [&](Backend& backend, const Signal& signal, const Box& part, const MatchListener& found,
-                           const Progress& step) {
-      matcher.search(backend, signal, part, threshold, found, run.stop(), step);
-    };
+
     const auto keep = [&](const std::vector<Match>& matches) { hits.add(input, matches, names); };
-    const double cpu_ms = matcher.estimate_ms(*run.engine().cpu(), Signal::of(input.recording), range);
-    run.search(input, settings.channel, range, cpu_ms, match, keep, progress);
+    api::find({input.recording, settings.channel, range}, matcher, threshold, keep, run.call_for(input, progress));
   };
   return run.finish(search, top, HitTable::Order::best_first);
 }
@@ -204,20 +195,17 @@ int run_detect(const Words& words) {
   SearchRun run(line);
 
   const auto search = [&](const Input& input, HitTable& hits, const Progress& progress) {
-    const Settings settings =
-        settings_for(with_clock_range(choice, line, input), input.recording, run.engine(), run.stop());
+    const api::Call call = run.call_for(input, progress);
+    const Settings settings = settings_for(choice, line, input, call);
     Detector detector = like;
     detector.low_hz = settings.view.low_hz;
     detector.high_hz = settings.view.high_hz;
     if (choice.gives_size() || line.has("hop")) detector.analysis = settings.analysis;
-    const auto detect = [&](Backend& backend, const Signal& signal, const Box& part, const MatchListener& found,
-                            const Progress& step) { detector.search(backend, signal, part, found, run.stop(), step); };
+
     const auto keep = [&](const std::vector<Match>& events) {
       hits.add(input, events, {line.get("label").value_or("event")});
     };
-    const Signal first = Signal::of(input.recording);
-    const double cpu_ms = detector.plan_for(first).estimate_ms(*run.engine().cpu(), samples_of(settings.view, first));
-    run.search(input, settings.channel, settings.view, cpu_ms, detect, keep, progress);
+    api::detect({input.recording, settings.channel, settings.view}, detector, keep, call);
   };
   return run.finish(search, std::nullopt, HitTable::Order::as_added);
 }

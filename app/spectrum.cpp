@@ -7,6 +7,7 @@
 #include "app/options.hpp"
 #include "app/output_names.hpp"
 #include "app/page_options.hpp"
+#include "engine/api/measuring.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/timeline/places.hpp"
 #include "engine/timeline/timeline.hpp"
@@ -33,19 +34,17 @@ int run_spectrum(const Words& words) {
   Engine engine(read_backend(line));
 
   const Input input = open_and_warn(read_one_input(line), stop);
-  const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
+  const Settings settings = settings_for(choice, line, input, {engine, stop});
   const Analysis& analysis = settings.analysis;
-  if (analysis != analysis.plain())
-    throw UsageError("'spectrum' always uses the plain STFT, so it takes no other --method.");
+  api::require_plain_stft(settings, "spectrum");
   refuse_overwriting(input, path);
   OutputFile output(path);
 
-  const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
+  const Signal signal = api::chosen_signal(input.recording, settings);
   const int steps = is_table ? 1
                              : steps_per_bin(analysis, signal.rate_hz(), settings.view,
                                              qRound(page.pixels.width() / page.style().scale));
-  const auto backend = engine.for_work(0);
-  Measurement measured = measure(*backend, signal, with_steps(analysis, steps), settings.view, stop);
+  Measurement measured = api::measure_spectrum(signal, analysis, settings.view, steps, {engine, stop});
   const LevelScale scale{analysis.unit, input.spec.calibration};
   measured.rescale_spectra(scale);
   if (is_table) {
@@ -63,7 +62,7 @@ int run_spectrum(const Words& words) {
     plot.write(page, figure_format(path), output);
   }
   output.commit();
-  if (line.has("timing")) print_timing(backend->name(), {}, {{"total", clock.elapsed_ms()}});
+  if (line.has("timing")) print_timing(engine.best()->name(), {}, {{"total", clock.elapsed_ms()}});
   return 0;
 }
 

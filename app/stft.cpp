@@ -4,9 +4,9 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "app/output_names.hpp"
+#include "engine/api/measuring.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/session/frame_export.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
@@ -29,17 +29,15 @@ int run_stft(const Words& words) {
 
   const Input input = open_and_warn(read_one_input(line), stop);
   const double open_ms = clock.elapsed_ms();
-  const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
-  auto table = FrameTable::of(Signal::of(input.recording, settings.channel.one(input.recording->channels())),
-                              settings.analysis, settings.view, stop);
-  table.scale.calibration = input.spec.calibration;
+  const Settings settings = settings_for(choice, line, input, {engine, stop});
   refuse_overwriting(input, path);
   OutputFile output(path);
-  // Every bin must come back to the host and be written, so a GPU never finishes first and `auto` is the CPU.
-  const auto backend = engine.for_work(0);
-  const auto times = table.write(*backend, extension == ".npy" ? TableFormat::npy : TableFormat::csv, output, stop);
+  keep_freed_memory();
+  const TableFormat format = extension == ".npy" ? TableFormat::npy : TableFormat::csv;
+  const StageTimes times = api::write_frames(input, settings, format, output, {engine, stop});
   output.commit();
-  if (line.has("timing")) print_timing(backend->name(), times, {{"open", open_ms}, {"total", clock.elapsed_ms()}});
+  if (line.has("timing"))
+    print_timing(engine.best()->name(), times, {{"open", open_ms}, {"total", clock.elapsed_ms()}});
   return 0;
 }
 

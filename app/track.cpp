@@ -2,8 +2,8 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "app/output_names.hpp"
+#include "engine/api/tracks.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/reports/track_table.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
@@ -26,14 +26,14 @@ int run_track(const Words& words) {
   Engine engine(read_backend(line));
 
   const Input input = open_and_warn(read_one_input(line), stop);
-  const Settings settings = settings_for(with_clock_range(choice, line, input), input.recording, engine, stop);
-  const Signal signal = Signal::of(input.recording, settings.channel.one(input.recording->channels()));
+  const api::Call call{engine, stop, progress_bar()};
+  const Settings settings = settings_for(choice, line, input, call);
+  const Signal signal = api::chosen_signal(input.recording, settings);
   const TrackRequest request = TrackRequest::of(signal, kind, settings.appearance.tracks.settings, settings.analysis);
   refuse_overwriting(input, *line.get("output"));
   OutputFile output(*line.get("output"));
-  const Progress progress([](double fraction) { show_progress(fraction, time_left_text(fraction)); });
-  write_track(request, settings.view, input.calibrations(), output, stop, progress);
-  progress.report(1);
+  api::write_track(input, request, settings.view, output, call);
+  call.progress.report(1);
   output.commit();
   if (line.has("timing")) print_timing("cpu", {}, {{"total", clock.elapsed_ms()}});
   return 0;

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
@@ -117,8 +116,7 @@ Launch read_launch(const CommandLine& line) {
   if (launch.screenshot && !to_lower(*launch.screenshot).ends_with(".png"))
     throw UsageError("--screenshot needs a name that ends in .png.");
   for (const auto& spec : {launch.input, launch.minus}) {
-    if (spec && (spec->is_file() || spec->timeline) && access(spec->path.c_str(), R_OK) != 0)
-      throw_errno("open", spec->path.string());
+    if (spec && (spec->is_file() || spec->timeline)) check_readable(spec->path);
     if (spec && launch.screenshot) refuse_overwriting(spec->path, *launch.screenshot);
   }
   if (launch.labels_path == saved_labels_word) launch.labels_path.reset();  // The window always has those.

@@ -43,12 +43,39 @@ function(hopscope_layer folder)
   set(reachable ${folders} PARENT_SCOPE)
 endfunction()
 
-# hopscope_library(NAME FOLDER [LIBRARIES...]): hopscope_NAME, from every source in the folder.
-function(hopscope_library name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+# hopscope_library(FOLDER [LIBRARIES...]): hopscope_NAME, after the folder's own name, which it adds to
+# `hopscope_libraries`. It is made from every source in and below the folder. A feature's subfolder that is named after
+# one of hopscope_open_layers is built with that layer instead, so that the feature can stay in one place.
+set(hopscope_open_layers cuda settings figure)
+function(hopscope_library folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp ${folder}/*.hpp)
+  list(JOIN hopscope_open_layers | open_layers)
+  list(FILTER sources EXCLUDE REGEX "^${folder}/(${open_layers})/")
+  if(name IN_LIST hopscope_open_layers)
+    file(GLOB of_features CONFIGURE_DEPENDS */${name}/*pp features/*/${name}/*pp)
+    list(APPEND sources ${of_features})
+  endif()
+  if(folder MATCHES "^features/")
+    set(name ${name}_feature)
+  endif()
+
   add_library(hopscope_${name} STATIC ${sources})
   target_include_directories(hopscope_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(hopscope_${name} PUBLIC ${ARGN})
   hopscope_layer(${folder} ${ARGN})
   set_target_properties(hopscope_${name} PROPERTIES HOPSCOPE_FOLDERS "${reachable}")
+  set(hopscope_libraries ${hopscope_libraries} hopscope_${name} PARENT_SCOPE)
+endfunction()
+
+# hopscope_cpu_kernels(FILES...): hot loops, which may fuse their arithmetic. Each is compiled by itself, since Highway
+# includes a file again for every instruction set. Vectors without a size known at compile time are left out: they
+# cannot be kept in arrays.
+set(hopscope_quick_arithmetic -ffp-contract=fast -fno-math-errno -fno-trapping-math)
+function(hopscope_cpu_kernels)
+  set_source_files_properties(${ARGN} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON
+    SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "${hopscope_quick_arithmetic}"
+    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
 endfunction()

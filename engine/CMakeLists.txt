@@ -6,13 +6,53 @@ pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
-hopscope_library(base base fmt::fmt Threads::Threads)
-hopscope_library(dsp dsp hopscope_base PkgConfig::FFTW)
-hopscope_library(audio audio hopscope_base PkgConfig::FLAC PkgConfig::OGG PkgConfig::SNDFILE)
-hopscope_library(render render hopscope_dsp hopscope_audio ${CMAKE_DL_LIBS})
+pkg_check_modules(GLIB REQUIRED glib-2.0)
+
+hopscope_library(base fmt::fmt Threads::Threads)
+hopscope_library(platform hopscope_base ${CMAKE_DL_LIBS})
+foreach(target hopscope_base hopscope_platform)
+  # Without its compiler flags, which would not match the precompiled headers.
+  target_include_directories(${target} SYSTEM PRIVATE ${GLIB_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE ${GLIB_LINK_LIBRARIES})
+endforeach()
+hopscope_library(threads hopscope_platform)
+hopscope_library(dsp hopscope_threads PkgConfig::FFTW)
+hopscope_library(source hopscope_threads)
+hopscope_library(audio hopscope_source PkgConfig::FLAC PkgConfig::OGG PkgConfig::SNDFILE)
+hopscope_library(keeping hopscope_audio nlohmann_json::nlohmann_json)
+hopscope_library(settings hopscope_dsp hopscope_keeping)
+hopscope_library(timeline hopscope_settings)
+hopscope_library(backend hopscope_dsp hopscope_source)
+hopscope_library(cpu hopscope_backend PkgConfig::HIGHWAY)
+hopscope_library(scan hopscope_cpu)
+hopscope_library(summaries hopscope_scan hopscope_timeline)
+hopscope_library(picture hopscope_summaries)
+hopscope_library(opening hopscope_summaries)
+hopscope_library(sharpness hopscope_picture)
+hopscope_library(listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
+hopscope_library(waveform hopscope_cpu hopscope_listen)
+hopscope_library(labels hopscope_opening PkgConfig::PUGIXML)
+hopscope_library(document hopscope_labels)
+hopscope_library(tables hopscope_labels)
+hopscope_library(levels hopscope_tables)
+hopscope_library(measure hopscope_levels)
+hopscope_library(search hopscope_levels hopscope_document)
+hopscope_library(tracks hopscope_measure hopscope_listen)
+# Every folder above, so that a front end needs to link only this.
+hopscope_library(api ${hopscope_libraries})
+
+target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
+hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
+  search/cpu_kernels.cpp)
+
+hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
+  <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>
+  <unordered_map> <vector>)
+list(REMOVE_ITEM hopscope_libraries hopscope_cpu)
+hopscope_use_precompiled(standard ${hopscope_libraries})
 
 # The program refuses a CUDA module that was built from other headers than its own.
-file(GLOB shared_headers CONFIGURE_DEPENDS base/*.hpp dsp/*.hpp audio/*.hpp render/*.hpp)
+file(GLOB shared_headers CONFIGURE_DEPENDS base/*.hpp dsp/*.hpp source/*.hpp backend/*.hpp */*_kernels.hpp)
 set(interface_header ${CMAKE_CURRENT_BINARY_DIR}/generated/cuda_interface.hpp)
 add_custom_command(OUTPUT ${interface_header}
   COMMAND ${CMAKE_COMMAND} "-DHEADERS=${shared_headers}" -DOUTPUT=${interface_header}
@@ -20,37 +60,10 @@ add_custom_command(OUTPUT ${interface_header}
   DEPENDS ${shared_headers} VERBATIM)
 add_library(hopscope_cuda_interface INTERFACE ${interface_header})
 target_include_directories(hopscope_cuda_interface INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(hopscope_render PRIVATE hopscope_cuda_interface)
+target_link_libraries(hopscope_backend PRIVATE hopscope_cuda_interface)
 
-hopscope_library(cpu cpu hopscope_render PkgConfig::HIGHWAY)
-# Vectors without a size known at compile time cannot be kept in the butterflies' arrays.
-target_compile_definitions(hopscope_cpu PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
-# Highway includes each of these files again for every instruction set.
-set_source_files_properties(cpu/lane_fft.cpp cpu/match_ops.cpp cpu/vector_ops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_options(hopscope_cpu PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)
-
-hopscope_library(listen listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
-hopscope_library(measure measure hopscope_cpu hopscope_listen)
-hopscope_library(search search hopscope_measure)
-hopscope_library(tracks tracks hopscope_measure)
-hopscope_library(keeping keeping hopscope_audio nlohmann_json::nlohmann_json)
-hopscope_library(settings settings hopscope_dsp hopscope_keeping)
-hopscope_library(timeline timeline hopscope_render hopscope_settings)
-hopscope_library(labels labels hopscope_timeline PkgConfig::PUGIXML)
-hopscope_library(document document hopscope_labels)
-hopscope_library(reports reports hopscope_search hopscope_tracks hopscope_document)
-hopscope_library(session session hopscope_cpu)
-
-hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
-  <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>
-  <unordered_map> <vector>)
-hopscope_use_precompiled(standard hopscope_base hopscope_dsp hopscope_audio hopscope_render hopscope_measure
-  hopscope_keeping hopscope_settings hopscope_timeline hopscope_labels hopscope_document hopscope_listen hopscope_search
-  hopscope_tracks hopscope_reports hopscope_session)
-
-# The module uses only the declarations of hopscope_render. Linking it would bring FFTW, and its licence, along.
-hopscope_layer(cuda hopscope_render)
+# The module uses only the declarations of hopscope_backend. Linking it would bring FFTW, and its licence, along.
+hopscope_layer(cuda hopscope_backend)
 if(HOPSCOPE_CUDA)
   include(${PROJECT_SOURCE_DIR}/cmake/Cuda.cmake)
   if(CMAKE_CUDA_COMPILER)

@@ -2,10 +2,10 @@ find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-hopscope_library(test_support support hopscope_cpu GTest::gmock GTest::gtest)
-target_compile_definitions(hopscope_test_support PUBLIC HOPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+hopscope_library(support hopscope_api GTest::gmock GTest::gtest)
+target_compile_definitions(hopscope_support PUBLIC HOPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # For support/disk_spy.cpp.
-target_link_options(hopscope_test_support PUBLIC LINKER:--wrap=pread,--wrap=fsync,--wrap=close,--undefined=__wrap_pread)
+target_link_options(hopscope_support PUBLIC LINKER:--wrap=pread,--wrap=fsync,--wrap=close,--undefined=__wrap_pread)
 
 add_library(hopscope_stale_module MODULE support/stale_module/module.cpp)
 target_include_directories(hopscope_stale_module PRIVATE ${PROJECT_SOURCE_DIR})
@@ -18,23 +18,21 @@ hopscope_precompile(engine_tests BASED_ON standard HEADERS <fstream> <gmock/gmoc
 hopscope_precompile(ui_tests BASED_ON widgets HEADERS <fstream> <gmock/gmock.h> <random> <QTest>
   LIBRARIES GTest::gmock Qt6::Widgets Qt6::Multimedia Qt6::Test OPTIONS ${quick_to_compile})
 
-# hopscope_test(NAME HEADERS ... FOLDERS ... LIBRARIES ...): hopscope_NAME_tests, from every source in the folders.
+# hopscope_test(NAME HEADERS ... LIBRARIES ...): hopscope_NAME_tests, from every source in and below the folder NAME.
 function(hopscope_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "FOLDERS;LIBRARIES")
-  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
-  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(hopscope_${name}_tests ${sources})
-  target_link_libraries(hopscope_${name}_tests PRIVATE hopscope_test_support ${arg_LIBRARIES})
+  target_link_libraries(hopscope_${name}_tests PRIVATE hopscope_support ${arg_LIBRARIES})
   target_compile_options(hopscope_${name}_tests PRIVATE ${quick_to_compile})
   hopscope_use_precompiled(${arg_HEADERS} hopscope_${name}_tests)
   add_test(NAME ${name} COMMAND hopscope_${name}_tests --gtest_brief=1)
 endfunction()
 
 hopscope_test(engine HEADERS engine_tests
-  FOLDERS base dsp audio render cuda measure search tracks settings timeline labels document listen session
-  LIBRARIES hopscope_session hopscope_reports hopscope_listen GTest::gtest_main)
-hopscope_test(app HEADERS engine_tests FOLDERS app LIBRARIES hopscope_figure GTest::gtest_main)
-hopscope_test(ui HEADERS ui_tests FOLDERS ui LIBRARIES hopscope_window Qt6::Test)
+  LIBRARIES GTest::gtest_main)
+hopscope_test(app HEADERS engine_tests  LIBRARIES hopscope_figure GTest::gtest_main)
+hopscope_test(ui HEADERS ui_tests  LIBRARIES hopscope_window Qt6::Test)
 add_dependencies(hopscope_engine_tests hopscope_stale_module)
 add_dependencies(hopscope_app_tests hopscope)
 add_dependencies(hopscope_ui_tests hopscope)
@@ -47,7 +45,7 @@ set_tests_properties(ui ui-at-1.5x ui-at-2x PROPERTIES RESOURCE_LOCK display)
 
 file(GLOB sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(hopscope_benchmarks ${sources})
-target_link_libraries(hopscope_benchmarks PRIVATE hopscope_test_support hopscope_window benchmark::benchmark)
+target_link_libraries(hopscope_benchmarks PRIVATE hopscope_support hopscope_window benchmark::benchmark)
 hopscope_use_precompiled(widgets hopscope_benchmarks)
 
 if(HOPSCOPE_FUZZ)

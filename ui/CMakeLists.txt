@@ -1,20 +1,20 @@
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
 
-hopscope_library(figure figure hopscope_session hopscope_tracks hopscope_labels Qt6::Gui Qt6::Svg PkgConfig::ISAL)
+hopscope_library(figure hopscope_api Qt6::Gui Qt6::Svg PkgConfig::ISAL)
 qt_add_resources(resource_sources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
 target_sources(hopscope_figure PRIVATE ${resource_sources})
 target_compile_definitions(hopscope_figure PUBLIC HOPSCOPE_VERSION="${PROJECT_VERSION}")
 
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Otherwise each library waits for those below it to be linked.
-hopscope_library(model model hopscope_figure hopscope_reports)
-hopscope_library(sound sound hopscope_listen Qt6::Multimedia)
+hopscope_library(model hopscope_figure)
+hopscope_library(sound hopscope_listen Qt6::Multimedia)
 # Without its compiler flags, which would not match the precompiled headers.
 target_link_libraries(hopscope_sound PRIVATE ${PULSE_LINK_LIBRARIES})
-hopscope_library(canvas canvas hopscope_model Qt6::Widgets Qt6::OpenGL)
-hopscope_library(panels panels hopscope_model Qt6::Charts)
-hopscope_library(window window hopscope_canvas hopscope_panels hopscope_sound)
+hopscope_library(canvas hopscope_model Qt6::Widgets Qt6::OpenGL)
+hopscope_library(panels hopscope_model Qt6::Charts)
+hopscope_library(window hopscope_canvas hopscope_panels hopscope_sound)
 
 hopscope_precompile(gui BASED_ON standard HEADERS <QImage> <QObject> <QPainter> <QTimer> LIBRARIES Qt6::Gui)
 hopscope_use_precompiled(gui hopscope_figure hopscope_model hopscope_sound)

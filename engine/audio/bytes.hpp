@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/base/file.hpp"
 #include "engine/base/range.hpp"
+#include "engine/platform/file.hpp"
 
 namespace hopscope {
 

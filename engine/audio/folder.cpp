@@ -4,8 +4,8 @@
 #include <deque>
 #include <set>
 
-#include "engine/base/output_file.hpp"
 #include "engine/base/text.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;

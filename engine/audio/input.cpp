@@ -1,22 +1,20 @@
 #include "engine/audio/input.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include "engine/audio/chunks.hpp"
-#include "engine/audio/decoder.hpp"
-#include "engine/audio/flac_recording.hpp"
-#include "engine/audio/placed_recording.hpp"
-#include "engine/audio/recorder_gaps.hpp"
-#include "engine/audio/sample_store.hpp"
-#include "engine/audio/time_clues.hpp"
+#include "engine/audio/containers/chunks.hpp"
+#include "engine/audio/decoders/decoder.hpp"
+#include "engine/audio/decoders/flac_recording.hpp"
+#include "engine/audio/metadata/recorder_gaps.hpp"
+#include "engine/audio/metadata/time_clues.hpp"
 #include "engine/base/errors.hpp"
-#include "engine/base/file_stamp.hpp"
 #include "engine/base/hash.hpp"
 #include "engine/base/limits.hpp"
-#include "engine/base/parallel.hpp"
 #include "engine/base/text.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/source/placed_recording.hpp"
+#include "engine/source/sample_store.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
@@ -25,17 +23,17 @@ constexpr std::int64_t block_samples = 1 << 16;
 
 /// A pipe is copied to a temporary file, since headers are checked against the whole length.
 std::shared_ptr<const File> open_seekable(const std::filesystem::path& path, const std::stop_token& stop) {
-  File file =
-      path == "-" ? File(Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)), "standard input") : File::open(path);
+  File file = path == "-" ? File::standard_input() : File::open(path);
   if (file.is_regular()) return std::make_shared<File>(std::move(file));
   if (!file.is_pipe()) throw FileError("open", file.name(), "it is a terminal or device, not a file or pipe");
-  const File copy = File::temporary();
+  auto copy = std::make_shared<File>(File::temporary());
   std::vector<char> block(1 << 20);
   for (std::int64_t size = 0, bytes = 1; bytes > 0; size += bytes) {
-    bytes = read_pipe(file, block.data(), std::ssize(block), stop);
-    copy.write(size, block.data(), bytes);
+    bytes = file.read_stream(block.data(), std::ssize(block), stop);
+    copy->write(size, block.data(), bytes);
   }
-  return std::make_shared<File>(Descriptor(fcntl(copy.descriptor(), F_DUPFD_CLOEXEC, 3)), file.name());
+  copy->set_name(file.name());
+  return copy;
 }
 
 Layout raw_layout(const std::shared_ptr<const File>& file, const PcmFormat& format) {

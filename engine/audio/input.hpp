@@ -4,9 +4,9 @@
 #include <functional>
 #include <stop_token>
 
-#include "engine/audio/file_info.hpp"
 #include "engine/audio/input_spec.hpp"
-#include "engine/audio/recording.hpp"
+#include "engine/audio/metadata/file_info.hpp"
+#include "engine/source/recording.hpp"
 
 namespace hopscope {
 

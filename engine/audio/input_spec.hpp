@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/audio/calibration.hpp"
-#include "engine/audio/pcm_recording.hpp"
-#include "engine/audio/start_time.hpp"
-#include "engine/audio/synth.hpp"
+#include "engine/audio/decoders/pcm_recording.hpp"
+#include "engine/audio/metadata/start_time.hpp"
+#include "engine/source/calibration.hpp"
+#include "engine/source/synth.hpp"
 
 namespace hopscope {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <iconv.h>
 
+#include <glib.h>
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -12,24 +12,12 @@
 namespace hopscope {
 namespace {
 
+/// Nothing where the bytes are not in that encoding.
 std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
-  iconv_t handle = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(handle) == -1) return std::nullopt;
-  const std::unique_ptr<void, int (*)(iconv_t)> owner(handle, iconv_close);
-
-  std::string output;
-  output.reserve(bytes.size());
-  char* from = const_cast<char*>(bytes.data());  // iconv only reads it.
-  std::size_t from_left = bytes.size();
-  while (from_left > 0) {
-    std::array<char, 4096> block;
-    char* to = block.data();
-    std::size_t to_left = block.size();
-    const bool stopped = iconv(handle, &from, &from_left, &to, &to_left) == static_cast<std::size_t>(-1);
-    if (stopped && errno != E2BIG) return std::nullopt;
-    output.append(block.data(), to);
-  }
-  return output;
+  gsize size = 0;
+  const std::unique_ptr<char, decltype(&g_free)> text(
+      g_convert(bytes.data(), std::ssize(bytes), "UTF-8", encoding, nullptr, &size, nullptr), g_free);
+  return text ? std::optional(std::string(text.get(), size)) : std::nullopt;
 }
 
 const char* likely_encoding(std::string_view bytes) {

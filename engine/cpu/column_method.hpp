@@ -9,7 +9,7 @@ class ColumnMethod {
  public:
   virtual ~ColumnMethod() = default;
   /// Writes job.values floats for each of at most columns_per_task columns.
-  virtual void compute(Range columns, float* out, const std::stop_token& stop) = 0;
+  virtual void compute(ColumnRange columns, float* out, const std::stop_token& stop) = 0;
   virtual double read_ms() const = 0;
 };
 
@@ -22,6 +22,7 @@ struct MethodPlan {
 MethodPlan plan_power_method(const ColumnJob& job, const FrameFft& fft);
 /// A quicker way to the same numbers, where each frame is a column. Nothing for other jobs.
 std::optional<MethodPlan> plan_frame_method(const ColumnJob& job, const FrameFft& fft);
+MethodPlan plan_complex_method(const ColumnJob& job, const FrameFft& fft);
 MethodPlan plan_reassigned_method(const ColumnJob& job, const FrameFft& fft);
 
 }  // namespace hopscope::cpu

@@ -6,26 +6,26 @@
 #include <mutex>
 
 #include "engine/base/errors.hpp"
-#include "engine/base/parallel.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/column_method.hpp"
-#include "engine/cpu/match_ops.hpp"
-#include "engine/cpu/picture_ops.hpp"
 #include "engine/cpu/vector_ops.hpp"
-#include "engine/render/picture.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
 
-float* floats_of(Buffer& buffer) { return static_cast<HostBuffer&>(buffer).data(); }
+cpu::MethodPlan plan_for(const ColumnJob& job, const cpu::FrameFft& fft) {
+  if (job.is_complex) return cpu::plan_complex_method(job, fft);
+  if (job.reassignment) return cpu::plan_reassigned_method(job, fft);
+  return cpu::plan_frame_method(job, fft).value_or(cpu::plan_power_method(job, fft));
+}
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(CpuKernel kernel) : kernel_(kernel) {}
-
-  bool is_gpu() const override { return false; }
-  std::string description() const override { return fmt::format("{} threads, {}", core_count(), cpu::simd_name()); }
-  std::size_t column_budget_bytes() const override { return std::size_t{384} << 20; }
+  explicit CpuBackend(CpuKernel kernel)
+      : Backend({.description = fmt::format("{} threads, {}", core_count(), cpu::simd_name()),
+                 .column_budget_bytes = std::size_t{384} << 20}),
+        kernel_(kernel) {}
 
   double estimate_column_ms(const ColumnJob& job) const override {
     const int size = job.tapers->fft_size;
@@ -39,20 +39,15 @@ class CpuBackend final : public Backend {
     return (work * ns_per_sample + skipped_samples * ns_per_skipped_sample) * 1e-6 / available_threads();
   }
 
-  std::shared_ptr<Buffer> allocate(std::size_t floats, Contents contents) override {
+  std::shared_ptr<Buffer> allocate(std::size_t floats, Buffer::Contents contents) override {
     return std::make_shared<HostBuffer>(floats, contents);
   }
 
-  void store(std::span<const float> values, Buffer& buffer, std::size_t offset) override {
-    std::ranges::copy(values, floats_of(buffer) + offset);
-  }
-
-  StageTimes analyse(const ColumnJob& job, Range columns, Buffer& out, std::int64_t first_slot,
+  StageTimes analyse(const ColumnJob& job, ColumnRange columns, Buffer& out, std::int64_t first_slot,
                      const std::stop_token& stop, const Progress& progress) override {
     const Stopwatch stopwatch;
     const auto fft = fft_of_size(job.tapers->fft_size);
-    const auto plan = job.reassignment ? cpu::plan_reassigned_method(job, *fft)
-                                       : cpu::plan_frame_method(job, *fft).value_or(cpu::plan_power_method(job, *fft));
+    const auto plan = plan_for(job, *fft);
     // Each thread holds about ten floats per sample of the FFT; this keeps the largest sizes within 512 MB.
     const int most_threads = std::max(1, (1 << 27) / 10 / job.tapers->fft_size / fft->lanes());
     std::vector<std::unique_ptr<cpu::ColumnMethod>> methods(available_threads());
@@ -62,7 +57,7 @@ class CpuBackend final : public Backend {
       const auto skipped = task * plan.columns_per_task;
       methods[worker]->compute(
           columns.within({columns.begin + skipped, columns.begin + skipped + plan.columns_per_task}),
-          floats_of(out) + (first_slot + skipped) * job.values, stop);
+          HostBuffer::floats_of(out) + (first_slot + skipped) * job.values, stop);
       // Tasks start in order, and worker 0 is the calling thread.
       if (worker == 0) progress.report(static_cast<double>(task + 1) / static_cast<double>(tasks));
     };
@@ -73,28 +68,6 @@ class CpuBackend final : public Backend {
     for (const auto& method : methods) times.read_ms += method->read_ms() / static_cast<double>(methods.size());
     times.analyse_ms = stopwatch.elapsed_ms() - times.read_ms;
     return times;
-  }
-
-  void compose(const ComposeJob& job, const Buffer& columns, Buffer& picture) override {
-    cpu::compose(job, columns.host_data(), floats_of(picture));
-  }
-  PictureLevels finish(const FinishJob& job, Buffer& picture) override { return cpu::finish(job, floats_of(picture)); }
-  LevelHistogram subtract(Buffer& picture, const Buffer& other, std::size_t pixels, float counted_from_db) override {
-    return cpu::subtract({floats_of(picture), pixels}, other.host_data(), counted_from_db);
-  }
-  std::vector<CellSums> sum_cells(const CellJob& job, const Buffer& columns) override {
-    return cpu::sum_cells(job, columns.host_data());
-  }
-
-  void describe(const FeatureJob& job, const Buffer& columns, Buffer& features) override {
-    cpu::describe(job, columns.host_data(), floats_of(features));
-  }
-  std::vector<ScorePeak> correlate(const CorrelationJob& job, const Buffer& features) override {
-    return cpu::correlate(job, features.host_data());
-  }
-
-  std::unique_ptr<TextureLink> link_texture(unsigned /*texture*/) override {
-    throw BackendError("the picture is in host memory");
   }
 
  private:

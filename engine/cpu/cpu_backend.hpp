@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/render/backend.hpp"
+#include "engine/backend/backend.hpp"
 
 namespace hopscope {
 

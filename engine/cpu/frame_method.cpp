@@ -15,9 +15,9 @@ class FrameMethod final : public ColumnMethod {
         spectra_(fft.values()),
         unwanted_(job.values) {}
 
-  void compute(Range columns, float* out, const std::stop_token& stop) override {
+  void compute(ColumnRange columns, float* out, const std::stop_token& stop) override {
     const std::int64_t first_frame = columns.begin + std::llround(std::ceil(job_.grid.origin));
-    const Range frames = Range{first_frame, first_frame + columns.size()}.within({0, job_.grid.frame_count});
+    const FrameRange frames = Range{first_frame, first_frame + columns.size()}.within({0, job_.grid.frame_count});
     if (frames.size() != columns.size()) std::fill_n(out, columns.size() * job_.values, 0.0F);
     if (frames.empty()) return;
 

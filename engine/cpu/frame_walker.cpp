@@ -68,13 +68,13 @@ void FrameWalker::refill(const std::stop_token& stop) {
 void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows, const std::stop_token& stop) {
   const auto start_of = [&](Range run) { return job_.frames.start(run.begin) + at; };
   // Where the lanes' samples overlap, as they do in a short recording, one read serves all.
-  const Range stretch{start_of(runs_.front()), start_of(runs_.back()) + count};
+  const SampleRange stretch{start_of(runs_.front()), start_of(runs_.back()) + count};
   const bool shared = !stretch.empty() && stretch.size() < std::ssize(runs_) * count;
   if (shared) job_.signal.read(stretch, stretch_.get());
   for (int lane = 0; lane < std::ssize(runs_); ++lane) {
     if (runs_[lane].size() <= step_) continue;
     throw_if_stopped(stop);  // On a slow disk each read is a wait.
-    const Range samples{start_of(runs_[lane]), start_of(runs_[lane]) + count};
+    const SampleRange samples{start_of(runs_[lane]), start_of(runs_[lane]) + count};
     if (shared && samples.within(stretch) == samples) {
       std::copy_n(stretch_.get() + (samples.begin - stretch.begin), count, rows + lane * row_pitch);
     } else {

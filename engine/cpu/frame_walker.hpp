@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/backend/backend.hpp"
 #include "engine/cpu/frame_fft.hpp"
-#include "engine/render/backend.hpp"
 
 namespace hopscope::cpu {
 

@@ -27,7 +27,7 @@ class PowerMethod final : public ColumnMethod {
         pooled_(fft.values()),
         earlier_tapers_(job.tapers->count > 1 ? fft.values() : 0) {}
 
-  void compute(Range columns, float* out, const std::stop_token& stop) override {
+  void compute(ColumnRange columns, float* out, const std::stop_token& stop) override {
     std::vector<Range> runs;
     for (auto column = columns.begin; column < columns.end; ++column) runs.push_back(job_.grid.frames(column));
     if (shares_lanes(job_)) runs = split_evenly(runs[0], fft_.lanes());

@@ -27,7 +27,7 @@ class ReassignedMethod final : public ColumnMethod {
     for (std::size_t i = 0; i < fft.values(); ++i) bins_.data()[i] = static_cast<float>(fft.bins()[i / fft.lanes()]);
   }
 
-  void compute(Range columns, float* out, const std::stop_token& stop) override {
+  void compute(ColumnRange columns, float* out, const std::stop_token& stop) override {
     std::fill_n(out, columns.size() * plan_.rows, 0.0F);
     const Range cells = plan_.reached_cells(columns, job_.frames.count);
     const std::int64_t first_cell = plan_.cells(columns).begin;

@@ -5,8 +5,9 @@ find_package(CUDAToolkit REQUIRED)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB kernels CONFIGURE_DEPENDS *.cu)
+# With the kernels of each feature, from its own folder.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../*/cuda/*.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS *.cu ../*/cuda/*.cu)
 add_library(hopscope_cuda MODULE ${kernels} ${sources})
 # Their time goes into the kernels themselves, so they are better spread over the cores.
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -21,5 +22,5 @@ set_target_properties(hopscope_cuda PROPERTIES
   BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR}
   INSTALL_RPATH /usr/local/cuda/lib64)
 target_compile_options(hopscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--threads=0>")
-target_link_libraries(hopscope_cuda PRIVATE hopscope_audio hopscope_cuda_interface CUDA::cudart_static ${CMAKE_DL_LIBS})
+target_link_libraries(hopscope_cuda PRIVATE hopscope_source hopscope_cuda_interface CUDA::cudart_static)
 install(TARGETS hopscope_cuda LIBRARY DESTINATION lib/hopscope)

@@ -24,7 +24,7 @@ std::size_t sample_budget(const CudaOptions& options) {
 
 struct Analyser::Run {
   const ColumnJob& job;
-  Range columns;
+  ColumnRange columns;
   const std::stop_token& stop;
   const Progress& progress;
   FftPath& path;
@@ -46,10 +46,12 @@ Analyser::Analyser(const Stream& stream, const CudaOptions& options)
 }
 
 FftPath& Analyser::path_for(const ColumnJob& job) {
-  return **std::ranges::find_if(paths_, [&](const auto& path) { return path->takes(job); });
+  // A fused kernel keeps only the power, so complex spectra go through cuFFT.
+  const auto candidates = std::span(paths_).last(job.is_complex ? 1 : paths_.size());
+  return **std::ranges::find_if(candidates, [&](const auto& path) { return path->takes(job); });
 }
 
-StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop,
+StageTimes Analyser::run(const ColumnJob& job, ColumnRange columns, float* out, const std::stop_token& stop,
                          const Progress& progress) {
   const Stopwatch stopwatch;
   FftPath& path = path_for(job);
@@ -62,7 +64,7 @@ StageTimes Analyser::run(const ColumnJob& job, Range columns, float* out, const 
           progress,
           path,
           device_tapers(job, path),
-          {out, job.values, job.pool == Pool::mean, job.tapers->edge_gain},
+          {out, job.values, job.pool == Pool::mean, job.tapers->edge_gain, job.is_complex},
           std::max<std::int64_t>(1, most_frames)};
   if (job.reassignment) {
     reassign_columns(run);
@@ -103,7 +105,7 @@ void Analyser::reassign_columns(Run& run) {
   check(cudaMemsetAsync(target.sums, 0, piece_cells * cell_bytes, stream_.get()), "clear cells");
   for (auto first = cells.begin; first < cells.end; first += piece_cells) {
     target.cells = cells.within({first, first + piece_cells});
-    const Range frames = plan.frames(target.cells, run.job.frames.count);
+    const FrameRange frames = plan.frames(target.cells, run.job.frames.count);
     if (frames.empty()) locate_cells({}, target, stream_);
     for (auto frame = frames.begin; frame < frames.end; frame += launch_frames) {
       const Range part = frames.within({frame, frame + launch_frames});
@@ -117,7 +119,7 @@ void Analyser::reassign_columns(Run& run) {
   }
 }
 
-FrameSource Analyser::source_for(Run& run, Range frames) {
+FrameSource Analyser::source_for(Run& run, FrameRange frames) {
   const ColumnJob& job = run.job;
   if (run.queued_work > launch_work_samples / 2) {  // A long queue could not be cancelled.
     stream_.synchronize();
@@ -129,7 +131,7 @@ FrameSource Analyser::source_for(Run& run, Range frames) {
   }
 
   run.queued_work += frames.size() * job.tapers->fft_size * job.tapers->count;
-  const Range samples = frames.empty() ? Range{} : job.frames.samples(frames);
+  const SampleRange samples = frames.empty() ? Range{} : job.frames.samples(frames);
   return {samples_.acquire(job.signal, samples, stream_, run.stop, run.times), job.frames, run.tapers,
           job.tapers->count, job.tapers->fft_size};
 }
@@ -149,7 +151,7 @@ const float* Analyser::device_tapers(const ColumnJob& job, const FftPath& path) 
   return device;
 }
 
-std::int64_t Analyser::bytes_to_read(const ColumnJob& job, Range columns) const {
+std::int64_t Analyser::bytes_to_read(const ColumnJob& job, ColumnRange columns) const {
   const auto samples = samples_.missing_samples(job.signal, job.frames.samples(job.frames_of(columns)));
   return samples * sample_bytes(job.signal) * job.signal.recording->channels();
 }

@@ -11,20 +11,20 @@ class Analyser {
   Analyser(const Stream& stream, const CudaOptions& options);
 
   /// Returns once the columns are in `out`. One thread at a time.
-  StageTimes run(const ColumnJob& job, Range columns, float* out, const std::stop_token& stop,
+  StageTimes run(const ColumnJob& job, ColumnRange columns, float* out, const std::stop_token& stop,
                  const Progress& progress);
   void forget_samples() { samples_.clear(); }
 
   // Any thread may call these two, at any time.
   void prepare(const std::stop_token& stop);
   /// From the recording, for the samples of these columns that are not on the GPU yet.
-  std::int64_t bytes_to_read(const ColumnJob& job, Range columns) const;
+  std::int64_t bytes_to_read(const ColumnJob& job, ColumnRange columns) const;
 
  private:
   struct Run;
   void pool_columns(Run& run);
   void reassign_columns(Run& run);
-  FrameSource source_for(Run& run, Range frames);
+  FrameSource source_for(Run& run, FrameRange frames);
   const float* device_tapers(const ColumnJob& job, const FftPath& path);
   FftPath& path_for(const ColumnJob& job);
 

@@ -100,7 +100,31 @@ __global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, cons
   write(pair.partner(), pooled.y);
 }
 
+/// A thread for each pair of bins of each column.
+__global__ void unpack_kernel(int fft_size, const Tile tile, const float2* __restrict__ batch,
+                              const PoolTarget target) {
+  const int bin = blockIdx.y * blockDim.x + threadIdx.x;
+  const std::int64_t column = blockIdx.x;
+  if (bin >= BinPair::count(fft_size)) return;
+
+  const BinPair pair(fft_size, bin);
+  float2 own{0, 0};
+  float2 partner{0, 0};
+  if (!tile.frames(column).empty()) pair.read(batch, column, own, partner);
+  float2* const out = reinterpret_cast<float2*>(target.columns + column * target.values);
+  out[bin] = own;
+  if (pair.partner() >= 0) out[pair.partner()] = partner;
+}
+
 }  // namespace
+
+void unpack_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
+                  const Stream& stream) {
+  constexpr int threads = 128;
+  const dim3 grid(tile.columns.size(), ceil_div(BinPair::count(source.fft_size), threads));
+  unpack_kernel<<<grid, threads, 0, stream.get()>>>(source.fft_size, tile, batch, target);
+  check_launch();
+}
 
 void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream) {
   const int items = static_cast<int>(tile.columns.size() * tile.span) * source.taper_count;

@@ -1,11 +1,10 @@
 #include "engine/cuda/cufft_library.hpp"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <string>
 
 #include "engine/base/errors.hpp"
+#include "engine/platform/process.hpp"
 
 namespace hopscope::cuda {
 namespace {
@@ -13,9 +12,9 @@ namespace {
 CufftLibrary load() {
   const char* const chosen = std::getenv("HOPSCOPE_CUFFT");
   const std::string name = chosen != nullptr ? chosen : "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
-  void* const handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const SharedLibrary loaded(name);
   const auto find = [&]<class Function>(const char* symbol, Function& function) {
-    function = handle != nullptr ? reinterpret_cast<Function>(dlsym(handle, symbol)) : nullptr;
+    function = reinterpret_cast<Function>(loaded.find(symbol));
     if (function == nullptr) throw JobRefused("this size needs cuFFT on the GPU, and " + name + " did not load");
   };
 

@@ -76,16 +76,17 @@ class CufftPath final : public FftPath {
 
   void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
     transform(source, tile, [&](const Tile& part, const float2* batch, const Stream& stream) {
-      pool_batch(source, part, batch, advanced(target, part.columns.begin - tile.columns.begin), stream);
+      const auto finish_batch = target.is_complex ? unpack_batch : pool_batch;
+      finish_batch(source, part, batch, advanced(target, part.columns.begin - tile.columns.begin), stream);
     });
   }
 
-  void reassign(const FrameSource& source, Range frames, const CellTarget& target) override {
-    transform(source, {ColumnGrid::one_per_frame(source.frames.count), frames},
+  void reassign(const FrameSource& source, FrameRange frames, const CellTarget& target) override {
+    transform(source, {ColumnGrid::one_per_frame(source.frames.count), {frames.begin, frames.end}},
               [&](const Tile& part, const float2* batch, const Stream& stream) {
                 CellTarget advanced_target = target;
                 advanced_target.homes += part.columns.begin - frames.begin;
-                reassign_batch(part.columns, batch, advanced_target, stream);
+                reassign_batch({part.columns.begin, part.columns.end}, batch, advanced_target, stream);
               });
   }
 

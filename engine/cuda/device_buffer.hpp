@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/backend/backend.hpp"
 #include "engine/cuda/resources.hpp"
-#include "engine/render/backend.hpp"
 
 namespace hopscope::cuda {
 
@@ -25,14 +25,17 @@ class DeviceBuffer final : public Buffer {
           "download a result");
     stream_->synchronize();
   }
+  void write(std::size_t offset, std::span<const float> values) override {
+    check(cudaMemcpyAsync(floats_of(*this) + offset, values.data(), values.size_bytes(), cudaMemcpyHostToDevice,
+                          stream_->get()),
+          "upload columns");
+    stream_->synchronize();
+  }
   const float* host_data() const override { return nullptr; }
 
  private:
   std::shared_ptr<const Stream> stream_;
   void* data_ = nullptr;
 };
-
-/// Registers a GL texture for surface writes. The texture's context must be current.
-std::unique_ptr<TextureLink> make_texture_link(unsigned texture);
 
 }  // namespace hopscope::cuda

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "engine/backend/cuda_module.hpp"
 #include "engine/cuda/kernels.hpp"
-#include "engine/render/cuda_module.hpp"
 
 namespace hopscope::cuda {
 
@@ -18,7 +18,7 @@ class FftPath {
   virtual std::vector<float> arrange(const Tapers& tapers) const = 0;
   virtual void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) = 0;
   /// For a path that takes such jobs.
-  virtual void reassign(const FrameSource& /*source*/, Range /*frames*/, const CellTarget& /*target*/) {
+  virtual void reassign(const FrameSource& /*source*/, FrameRange /*frames*/, const CellTarget& /*target*/) {
     throw std::logic_error("This FFT path does not reassign.");
   }
   /// Roughly how many times longer it takes over a sample than the fastest path.

@@ -36,7 +36,7 @@ class FusedPath final : public FftPath {
     fused_pool(kernel, source, tile, shares, target, stream_);
   }
 
-  void reassign(const FrameSource& source, Range frames, const CellTarget& target) override {
+  void reassign(const FrameSource& source, FrameRange frames, const CellTarget& target) override {
     fused_reassign(source, frames, target, stream_);
   }
 

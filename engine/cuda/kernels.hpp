@@ -7,7 +7,7 @@
 #include "engine/cuda/resources.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/reassignment.hpp"
-#include "engine/render/picture_jobs.hpp"
+#include "engine/picture/picture_kernels.hpp"
 
 /// What host code knows of the kernels: their arguments, and functions that launch them without waiting.
 namespace hopscope::cuda {
@@ -31,16 +31,16 @@ struct FrameSource {
 /// launch is covered by several tiles in turn.
 struct Tile {
   ColumnGrid grid;
-  Range columns;
+  ColumnRange columns;
   std::int64_t skip = 0;
   std::int64_t span = 1;
 
   /// The tile's frames of its column number `index`.
-  HOPSCOPE_HOST_DEVICE Range frames(std::int64_t index) const {
+  HOPSCOPE_HOST_DEVICE FrameRange frames(std::int64_t index) const {
     const Range all = grid.frames(columns.begin + index);
     return all.within({all.begin + skip, all.begin + skip + span});
   }
-  Range frames() const { return {frames(0).begin, frames(columns.size() - 1).end}; }
+  FrameRange frames() const { return {frames(0).begin, frames(columns.size() - 1).end}; }
 };
 
 /// Where a tile's columns go. A tile with skip > 0 pools into what is there.
@@ -49,6 +49,7 @@ struct PoolTarget {
   int values = 0;
   bool mean = false;
   float edge_gain = 1;
+  bool is_complex = false;  ///< Nothing is then pooled.
 };
 
 /// Pools two powers: by their sum, or else by the larger.
@@ -140,9 +141,9 @@ int cluster_pool_teams();
 void cluster_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                   const Stream& stream);
 
-void locate_cells(Range frames, const CellTarget& target, const Stream& stream);
+void locate_cells(FrameRange frames, const CellTarget& target, const Stream& stream);
 int fused_reassign_teams(int fft_size);
-void fused_reassign(const FrameSource& source, Range frames, const CellTarget& target, const Stream& stream);
+void fused_reassign(const FrameSource& source, FrameRange frames, const CellTarget& target, const Stream& stream);
 
 // The kernels on either side of cuFFT. A batch is laid out [column][frame][taper][point]. An even size is
 // transformed as half as many complex points, and the kernel that reads the result unpacks it.
@@ -151,37 +152,12 @@ HOPSCOPE_HOST_DEVICE constexpr int complex_points(int fft_size) { return fft_siz
 void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream);
 void pool_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
                 const Stream& stream);
-void reassign_batch(Range frames, const float2* batch, const CellTarget& target, const Stream& stream);
+/// For a tile with one frame to a column. The target takes a real and an imaginary part for each bin.
+void unpack_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
+                  const Stream& stream);
+void reassign_batch(FrameRange frames, const float2* batch, const CellTarget& target, const Stream& stream);
 
 /// Pools cells into the columns that they belong to, and clears them. target.columns is that of `columns.begin`.
-void pool_cells(const CellTarget& cells, Range columns, const PoolTarget& target, const Stream& stream);
-
-// Pictures.
-
-/// A ComposeJob whose tables are on the device.
-struct DeviceComposeJob {
-  int values;
-  const std::int32_t* slots;
-  int slot_count;
-  const RowBins* rows;
-  int height;
-  int width;
-  SpectrumEnds ends;
-  PeakLift lift;
-  const float* shares = nullptr;  ///< Null for a layer that has it all.
-  int cells = 0;
-  const float* cell_of_pixel = nullptr;
-  const float* band_of_row = nullptr;
-};
-
-// These do what Backend's functions of those names do. The histograms are added to.
-void compose_picture(const DeviceComposeJob& job, const float* columns, float* picture, const Stream& stream);
-void finish_picture(const FinishJob& job, float* picture, std::uint32_t* histogram, RowLevels* rows,
-                    const Stream& stream);
-void subtract_picture(std::span<float> picture, const float* other, float counted_from_db, std::uint32_t* histogram,
-                      const Stream& stream);
-/// The job's spans are on the device.
-void sum_cells(const CellJob& job, const float* columns, CellSums* sums, const Stream& stream);
-void write_surface(const float* picture, int width, int height, cudaSurfaceObject_t surface, const Stream& stream);
+void pool_cells(const CellTarget& cells, ColumnRange columns, const PoolTarget& target, const Stream& stream);
 
 }  // namespace hopscope::cuda

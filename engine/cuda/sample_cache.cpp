@@ -11,7 +11,7 @@ constexpr std::int64_t piece_samples = 1 << 25;
 
 }  // namespace
 
-std::vector<Range> SampleCache::Resident::missing_pages(Range samples) const {
+std::vector<Range> SampleCache::Resident::missing_pages(SampleRange samples) const {
   std::vector<Range> pages;
   for (auto page = samples.begin / page_samples; page * page_samples < samples.end; ++page) {
     if (!has_page[page]) pages.push_back({page * page_samples, std::min(length, (page + 1) * page_samples)});
@@ -23,7 +23,7 @@ bool SampleCache::Resident::holds(const Signal& signal) const {
   return recording.lock() == signal.recording && channel == signal.channel && length == signal.length;
 }
 
-std::int64_t SampleCache::missing_samples(const Signal& signal, Range samples) const {
+std::int64_t SampleCache::missing_samples(const Signal& signal, SampleRange samples) const {
   samples = samples.within({0, signal.length});
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find_if(residents_, [&](const Resident& held) { return held.holds(signal); });
@@ -63,14 +63,14 @@ SampleCache::Resident* SampleCache::resident(const Signal& signal) {
   return &residents_.emplace_front(std::move(fresh));
 }
 
-std::int64_t SampleCache::longest_piece(const Signal& signal, Range samples) {
+std::int64_t SampleCache::longest_piece(const Signal& signal, SampleRange samples) {
   const Resident* held = resident(signal);
   if (held == nullptr) return std::min(piece_samples, static_cast<std::int64_t>(budget_bytes_) / sample_bytes(signal));
   return held->missing_pages(samples.within({0, signal.length})).empty() ? std::numeric_limits<std::int64_t>::max()
                                                                          : piece_samples;
 }
 
-DeviceSamples SampleCache::acquire(const Signal& signal, Range samples, const Stream& stream,
+DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, const Stream& stream,
                                    const std::stop_token& stop, StageTimes& times) {
   samples = samples.within({0, signal.length});
   if (samples.empty()) return {nullptr, {}, signal.is_int16()};

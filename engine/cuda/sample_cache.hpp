@@ -16,14 +16,14 @@ class SampleCache {
 
   /// The longest range to ask acquire() for while working through these samples. Short pieces of what is not yet
   /// there let one piece's kernel overlap the next one's upload.
-  std::int64_t longest_piece(const Signal& signal, Range samples);
+  std::int64_t longest_piece(const Signal& signal, SampleRange samples);
 
   /// The samples are ready for work put on `stream`, and stay valid until the next call.
-  DeviceSamples acquire(const Signal& signal, Range samples, const Stream& stream, const std::stop_token& stop,
+  DeviceSamples acquire(const Signal& signal, SampleRange samples, const Stream& stream, const std::stop_token& stop,
                         StageTimes& times);
 
   /// How many of these acquire() would have to read. Unlike the rest, any thread may call this at any time.
-  std::int64_t missing_samples(const Signal& signal, Range samples) const;
+  std::int64_t missing_samples(const Signal& signal, SampleRange samples) const;
 
   void clear();
 
@@ -36,7 +36,7 @@ class SampleCache {
     std::vector<bool> has_page;
 
     bool holds(const Signal& signal) const;
-    std::vector<Range> missing_pages(Range samples) const;
+    std::vector<Range> missing_pages(SampleRange samples) const;
   };
 
   /// Null where the signal must stream.

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/base/parallel.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope::cuda {
 namespace {

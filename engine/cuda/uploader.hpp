@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "engine/backend/backend.hpp"
 #include "engine/cuda/resources.hpp"
-#include "engine/render/backend.hpp"
 
 namespace hopscope::cuda {
 

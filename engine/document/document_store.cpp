@@ -1,12 +1,11 @@
 #include "engine/document/document_store.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include "engine/base/file_lock.hpp"
 #include "engine/document/label_places.hpp"
 #include "engine/document/stand_in.hpp"
 #include "engine/labels/true_labels.hpp"
+#include "engine/platform/file_lock.hpp"
 #include "engine/settings/preferences.hpp"
 
 namespace hopscope {
@@ -49,7 +48,7 @@ bool DocumentStore::may_have_news() {
     return true;
 
   const bool could_go_home = is_recording_here() && !is_home_unusable_;
-  return !waiting_.empty() && could_go_home && access(place_->path().parent_path().c_str(), W_OK) == 0;
+  return !waiting_.empty() && could_go_home && may_write_in(place_->path().parent_path());
 }
 
 DocumentStore::Synced DocumentStore::sync(const LabelList& saved, const LabelList& edited, const std::stop_token& stop,
@@ -108,7 +107,7 @@ void DocumentStore::find_home(Round& round) {
 
   for (const fs::path& path : strays) {
     // One that could not be removed after merging would bring deleted labels back each time.
-    if (path == home_.path() || access(path.parent_path().c_str(), W_OK) != 0) continue;
+    if (path == home_.path() || !may_write_in(path.parent_path())) continue;
     try {
       if (StoredFile former(path, time_base_); former.reread(round.stop)) former_homes_.push_back(former);
     } catch (const FileError&) {

@@ -5,8 +5,8 @@
 #include <chrono>
 
 #include "engine/audio/folder.hpp"
-#include "engine/base/file_lock.hpp"
-#include "engine/base/output_file.hpp"
+#include "engine/platform/file_lock.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 namespace {

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/base/hash.hpp"
-#include "engine/base/output_file.hpp"
-#include "engine/base/user_folder.hpp"
 #include "engine/labels/verdicts.hpp"
+#include "engine/platform/output_file.hpp"
+#include "engine/platform/user_folder.hpp"
 
 namespace hopscope {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "engine/audio/input_spec.hpp"
-#include "engine/base/file_stamp.hpp"
 #include "engine/document/edit.hpp"
+#include "engine/platform/file_stamp.hpp"
 
 namespace hopscope {
 

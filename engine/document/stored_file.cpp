@@ -1,11 +1,9 @@
 #include "engine/document/stored_file.hpp"
 
-#include <unistd.h>
-
 #include <chrono>
 
-#include "engine/base/output_file.hpp"
 #include "engine/labels/true_labels.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 namespace {
@@ -87,7 +85,9 @@ void StoredFile::replace(LabelFile content, const std::stop_token& stop, const P
 }
 
 void StoredFile::remove() {
-  if (unlink(path_.c_str()) != 0 && errno != ENOENT) throw_errno("remove", path_.string());
+  std::error_code error;
+  std::filesystem::remove(path_, error);
+  if (error) throw FileError("remove", path_.string(), to_lower(error.message()));
   // If it came back after a power cut, its edits would be merged a second time, over newer ones.
   sync_folder(path_.parent_path());
   content_ = {};

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/audio/placement.hpp"
-#include "engine/base/file_stamp.hpp"
 #include "engine/base/progress.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/labels/label_file.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/source/placement.hpp"
 
 namespace hopscope {
 

@@ -52,14 +52,6 @@ void validate(const Analysis& analysis) {
   method_info(analysis.method).validate(analysis);
 }
 
-void check_work(double work_samples, const Setting& step) {
-  if (work_samples <= limits::max_work_samples) return;
-  throw UsageError({fmt::format("These settings would transform {:.2g} samples and the limit is {:.2g}; use a larger ",
-                                work_samples, limits::max_work_samples),
-                    step, step.name == "hop" ? Phrase{", a smaller ", Setting{"size"}} : "", " or a shorter ",
-                    Setting{"time"}, "."});
-}
-
 std::string method_text(const Analysis& analysis) {
   const char* name = name_of(analysis.method);
   return method_info(analysis.method).parameter ? fmt::format("{}:{}", name, analysis.nw) : name;

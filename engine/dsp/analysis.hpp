@@ -61,9 +61,6 @@ struct Analysis {
 /// Throws UsageError, naming the option, for values or combinations that have no meaning.
 void validate(const Analysis& analysis);
 
-/// Throws UsageError where transforming this many samples is past the limit. `step` is the setting that they fall with.
-void check_work(double work_samples, const Setting& step = {"hop"});
-
 /// "multitaper:4" or "stft".
 std::string method_text(const Analysis& analysis);
 /// One line for a figure: "hann, size 2048 (42.7 ms), hop 512 (10.7 ms), max".

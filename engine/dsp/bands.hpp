@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/base/frequency_axis.hpp"
 #include "engine/base/text.hpp"
 
 /// The bands and weightings in which sound levels are reported.
@@ -25,8 +26,8 @@ struct LevelBand {
 };
 
 /// Those whose centres lie from `low_hz` to `high_hz`; for broadband, just that band. Octaves and thirds are those of
-/// IEC 61260 that end below Nyquist and are at least two bins wide.
-std::vector<LevelBand> level_bands(BandSet set, double low_hz, double high_hz, double nyquist_hz, double hz_per_bin);
+/// IEC 61260 that end on the axis and are at least two bins wide at this size.
+std::vector<LevelBand> level_bands(BandSet set, double low_hz, double high_hz, const FrequencyAxis& axis, int size);
 
 /// The factor on power, by IEC 61672.
 double weighting_gain(Weighting weighting, double hz);

@@ -23,12 +23,12 @@ struct FrameGrid {
   double position(std::int64_t frame) const { return first_position + static_cast<double>(frame * hop); }
   /// The fractional frame number at a position.
   double frame_at(double position) const { return (position - first_position) / static_cast<double>(hop); }
-  Range samples(Range frames) const { return {start(frames.begin), start(frames.end - 1) + size}; }
+  SampleRange samples(FrameRange frames) const { return {start(frames.begin), start(frames.end - 1) + size}; }
 
   /// The frames that sit from one position to another, both included.
-  Range between(double from, double to) const {
-    const Range frames{std::llround(std::ceil(frame_at(from) - 1e-7)),
-                       std::llround(std::floor(frame_at(to) + 1e-7)) + 1};
+  FrameRange between(double from, double to) const {
+    const FrameRange frames{std::llround(std::ceil(frame_at(from) - 1e-7)),
+                            std::llround(std::floor(frame_at(to) + 1e-7)) + 1};
     return frames.within({0, count});
   }
 };
@@ -46,12 +46,23 @@ struct ColumnGrid {
 
   static ColumnGrid one_per_frame(std::int64_t frame_count) { return {0, 1, 1, frame_count, false}; }
 
-  HOPSCOPE_HOST_DEVICE Range frames(std::int64_t column) const {
+  HOPSCOPE_HOST_DEVICE FrameRange frames(std::int64_t column) const {
     const auto first = static_cast<std::int64_t>(ceil(fma(static_cast<double>(column), step, origin)));
     const std::int64_t end = first + frames_per_column;
     return Range{first, adopts_last_frame && end == frame_count - 1 ? end + 1 : end}.within({0, frame_count});
   }
-  Range frames(Range columns) const { return {frames(columns.begin).begin, frames(columns.end - 1).end}; }
+  FrameRange frames(ColumnRange columns) const { return {frames(columns.begin).begin, frames(columns.end - 1).end}; }
+  /// The columns that pool any of these frames.
+  ColumnRange columns(FrameRange frames) const {
+    if (frames.empty()) return {};
+    return {first_column_from(frames.begin - frames_per_column + 1), first_column_from(frames.end)};
+  }
+  /// The first that starts at this frame or later.
+  std::int64_t first_column_from(std::int64_t frame) const {
+    std::int64_t column = std::llround(std::floor((static_cast<double>(frame - 1) - origin) / step)) - 1;
+    while (std::llround(std::ceil(std::fma(static_cast<double>(column), step, origin))) < frame) ++column;
+    return column;
+  }
   HOPSCOPE_HOST_DEVICE std::int64_t most_frames() const { return frames_per_column + (adopts_last_frame ? 1 : 0); }
 };
 

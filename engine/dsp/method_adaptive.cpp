@@ -1,5 +1,5 @@
 // The adaptive method blends up to eight STFTs an octave apart, each where it is the sharpest.
-// engine/render/size_chooser.hpp finds where that is.
+// engine/picture/size_chooser.hpp finds where that is.
 
 #include <cmath>
 

@@ -61,7 +61,7 @@ PixelColumns PixelColumns::of(const PixelGrid& pixels, const FrameGrid& frames, 
   return result;
 }
 
-Range PixelColumns::columns(Range pixels) const {
+ColumnRange PixelColumns::columns(PixelRange pixels) const {
   while (!pixels.empty() && of_pixel[pixels.begin] == none) ++pixels.begin;
   while (!pixels.empty() && of_pixel[pixels.end - 1] == none) --pixels.end;
   return pixels.empty() ? Range{} : Range{of_pixel[pixels.begin], of_pixel[pixels.end - 1] + 1};

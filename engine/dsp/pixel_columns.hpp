@@ -26,7 +26,7 @@ struct PixelColumns {
 
   static PixelColumns of(const PixelGrid& pixels, const FrameGrid& frames, std::int64_t signal_length);
   /// The columns that these pixels show.
-  Range columns(Range pixels) const;
+  ColumnRange columns(PixelRange pixels) const;
 };
 
 }  // namespace hopscope

@@ -6,15 +6,15 @@
 
 namespace hopscope {
 
-std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, double rate_hz) {
+std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, const FrequencyAxis& axis) {
   constexpr double margin_bins = 1e-7;
-  const int last_bin = fft_size / 2;
-  const auto bin_at_edge = [&](int edge) { return view.frequency_at(1 - 1.0 * edge / height) * fft_size / rate_hz; };
+  const auto last_bin = static_cast<double>(axis.all_bins(fft_size).end - 1);
+  const auto bin_at_edge = [&](int edge) { return axis.bin_at(view.frequency_at(1 - 1.0 * edge / height), fft_size); };
   std::vector<RowBins> rows(height);
   double top = bin_at_edge(0);
   for (int y = 0; y < height; ++y) {
     const double bottom = bin_at_edge(y + 1);
-    if (bottom < fft_size / 2.0) {
+    if (bottom < axis.bin_at(axis.highest_hz, fft_size)) {
       const double count = std::max(1.0, std::ceil(top - bottom - margin_bins));
       const double first = std::ceil((top + bottom - count) / 2 - margin_bins);
       // The top row also takes a bin that lies exactly on the picture's edge, as Nyquist does.
@@ -25,16 +25,6 @@ std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, d
     top = bottom;
   }
   return rows;
-}
-
-Range steps_between(double low_hz, double high_hz, double step_hz) {
-  constexpr double rounding = 1e-7;
-  return {std::llround(std::ceil(low_hz / step_hz - rounding)),
-          std::llround(std::floor(high_hz / step_hz + rounding)) + 1};
-}
-
-Range bins_between(double low_hz, double high_hz, int fft_size, double rate_hz) {
-  return steps_between(low_hz, high_hz, rate_hz / fft_size).within({0, fft_size / 2 + 1});
 }
 
 }  // namespace hopscope

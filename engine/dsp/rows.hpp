@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/base/frequency_axis.hpp"
 #include "engine/base/range.hpp"
 
 namespace hopscope {
@@ -24,12 +25,7 @@ struct RowBins {
 };
 
 /// The row table, top row first. Each row takes as many bins as it is tall, rounded up, nearest to its middle:
-/// no bin in view is skipped, and only rows wholly above Nyquist are empty.
-std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, double rate_hz);
-
-/// The multiples of a step from one frequency to another, both included.
-Range steps_between(double low_hz, double high_hz, double step_hz);
-/// The bins from one frequency to another, both included.
-Range bins_between(double low_hz, double high_hz, int fft_size, double rate_hz);
+/// no bin in view is skipped, and only rows wholly above the axis are empty.
+std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, const FrequencyAxis& axis);
 
 }  // namespace hopscope

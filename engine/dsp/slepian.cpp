@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "engine/base/errors.hpp"
-#include "engine/base/parallel.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {

@@ -86,14 +86,14 @@ Smoothing Smoothing::of(const Analysis& analysis, double finest_row_bins) {
           .interpolates = true};
 }
 
-std::vector<RowBins> interpolated_row_table(const Viewport& view, int height, int fft_size, double rate_hz) {
-  const double nyquist = fft_size / 2.0;
-  const auto bin_at_edge = [&](int edge) { return view.frequency_at(1 - 1.0 * edge / height) * fft_size / rate_hz; };
+std::vector<RowBins> interpolated_row_table(const Viewport& view, int height, int fft_size, const FrequencyAxis& axis) {
+  const double highest = axis.bin_at(axis.highest_hz, fft_size);
+  const auto bin_at_edge = [&](int edge) { return axis.bin_at(view.frequency_at(1 - 1.0 * edge / height), fft_size); };
   std::vector<RowBins> rows(height);
   for (int y = 0; y < height; ++y) {
-    const double top = std::min(nyquist, bin_at_edge(y));
+    const double top = std::min(highest, bin_at_edge(y));
     const double bottom = std::max(0.0, bin_at_edge(y + 1));
-    if (bottom >= nyquist) continue;
+    if (bottom >= highest) continue;
 
     const double points = std::max(1.0, std::ceil(2 * (top - bottom) - 1e-7));
     const double step = (top - bottom) / points;

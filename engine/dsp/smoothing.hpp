@@ -60,6 +60,6 @@ struct SpectrumEnds {
 };
 
 /// As row_table, but each row has points at most half a bin apart, which cover its height evenly.
-std::vector<RowBins> interpolated_row_table(const Viewport& view, int height, int fft_size, double rate_hz);
+std::vector<RowBins> interpolated_row_table(const Viewport& view, int height, int fft_size, const FrequencyAxis& axis);
 
 }  // namespace hopscope

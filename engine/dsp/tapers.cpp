@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 
+#include "engine/dsp/dft.hpp"
 #include "engine/dsp/methods.hpp"
 
 namespace hopscope {
@@ -26,6 +27,26 @@ Tapers make_tapers(const Analysis& analysis, double rate_hz, const std::stop_tok
 }
 
 }  // namespace
+
+std::vector<float> power_of_frame(std::span<const float> samples, const Tapers& tapers, const std::stop_token& stop) {
+  // Making a plan takes longer than using it, so each thread keeps its last one, unless that is large.
+  constexpr int largest_kept_size = 1 << 16;
+  thread_local std::pair<int, std::shared_ptr<RealDft>> kept;
+  const auto dft = kept.first == tapers.fft_size ? kept.second : std::make_shared<RealDft>(tapers.fft_size);
+  if (tapers.fft_size <= largest_kept_size) kept = {tapers.fft_size, dft};
+
+  std::vector<float> power(tapers.fft_size / 2 + 1);
+  std::vector<double> tapered(samples.size());
+  for (int taper = 0; taper < tapers.count; ++taper) {
+    throw_if_stopped(stop);
+    std::transform(samples.begin(), samples.end(), tapers.taper(taper), tapered.begin(), std::multiplies<double>());
+    const auto spectrum = dft->forward(tapered);
+    for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] += static_cast<float>(std::norm(spectrum[bin]));
+  }
+  power.front() *= tapers.edge_gain;
+  if (tapers.fft_size % 2 == 0) power.back() *= tapers.edge_gain;
+  return power;
+}
 
 std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz, const std::stop_token& stop) {
   struct Entry {

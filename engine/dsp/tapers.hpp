@@ -21,6 +21,10 @@ struct Tapers {
   const float* taper(int index) const { return weights.data() + static_cast<std::size_t>(index) * fft_size; }
 };
 
+/// The power in each bin of one frame, which is as long as the tapers. It is worked out in double precision, and suits
+/// a frame by itself: many are quicker on a back end. Throws Cancelled.
+std::vector<float> power_of_frame(std::span<const float> samples, const Tapers& tapers, const std::stop_token& stop);
+
 /// Recently used tapers are shared, so that back ends can recognise them by address.
 /// Throws Cancelled: the largest Slepian tapers take seconds.
 std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz, const std::stop_token& stop = {});

@@ -5,8 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "engine/base/file.hpp"
-#include "engine/base/file_stamp.hpp"
+#include "engine/platform/file.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/platform/file_tracker.hpp"
 
 namespace hopscope {
 
@@ -27,21 +28,6 @@ struct Owner {
     return quick_key == other.quick_key &&
            (thorough_key == other.thorough_key || thorough_key == 0 || other.thorough_key == 0);
   }
-};
-
-/// Keeps hold of a file or a folder, to find it again after it has been renamed or moved within its file system.
-class FileTracker {
- public:
-  /// Never throws.
-  explicit FileTracker(std::filesystem::path path);
-
-  const std::filesystem::path& first_path() const { return first_path_; }
-  /// Nothing once it has been removed.
-  std::optional<std::filesystem::path> path_now() const;
-
- private:
-  std::filesystem::path first_path_;
-  Descriptor descriptor_;
 };
 
 /// Where an open recording is now. It is known by its content, since its path may come to hold another, as when a

@@ -9,9 +9,9 @@
 #include <mutex>
 
 #include "engine/base/errors.hpp"
-#include "engine/base/file_lock.hpp"
 #include "engine/base/hash.hpp"
-#include "engine/base/user_folder.hpp"
+#include "engine/platform/file_lock.hpp"
+#include "engine/platform/user_folder.hpp"
 
 namespace hopscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "engine/audio/placement.hpp"
 #include "engine/labels/label.hpp"
+#include "engine/source/placement.hpp"
 
 namespace hopscope {
 
@@ -45,7 +45,8 @@ LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, cons
 /// Throws UsageError where labels of so many files are to be written in a format that has no place for a file.
 void check_holds_files(LabelFormat format, std::size_t files);
 
-/// Raven needs a number for an open side, and gets 0 or `nyquist_hz` where that is known.
-std::string format_labels(LabelSet set, LabelFormat format, std::optional<double> nyquist_hz, Warnings& warnings);
+/// Raven needs a number for an open side, and gets the end of the axis where that is known.
+std::string format_labels(LabelSet set, LabelFormat format, const std::optional<FrequencyAxis>& axis,
+                          Warnings& warnings);
 
 }  // namespace hopscope

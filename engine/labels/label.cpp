@@ -4,8 +4,8 @@
 
 namespace hopscope {
 
-void Label::move_to(const Box& to, double nyquist_hz) {
-  const Box from = box(nyquist_hz);
+void Label::move_to(const Box& to, const FrequencyAxis& axis) {
+  const Box from = box(axis);
   if (to.low_hz != from.low_hz) low_hz = to.low_hz;
   if (to.high_hz != from.high_hz) high_hz = to.high_hz;
   if (to.start_s != start_s && extra.contains(file_offset_column))

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/frequency_axis.hpp"
 #include "engine/base/text.hpp"
 #include "engine/dsp/viewport.hpp"
 
@@ -56,9 +57,11 @@ struct Label {
   SearchId search{};  ///< That it was a hit of.
   int example = 0;    ///< Which of that search's examples it is like.
 
-  Box box(double nyquist_hz) const { return {start_s, end_s, low_hz.value_or(0), high_hz.value_or(nyquist_hz)}; }
+  Box box(const FrequencyAxis& axis) const {
+    return {start_s, end_s, low_hz.value_or(axis.lowest_hz), high_hz.value_or(axis.highest_hz)};
+  }
   /// An open side that stays where it is stays open.
-  void move_to(const Box& to, double nyquist_hz);
+  void move_to(const Box& to, const FrequencyAxis& axis);
   bool operator==(const Label&) const = default;
 };
 

@@ -39,7 +39,7 @@ struct LabelColumns {
   bool operator==(const LabelColumns&) const = default;
 };
 
-/// A search and the state of its review, as engine/reports/review.hpp reads and writes them. Each recording that has a
+/// A search and the state of its review, as engine/search/review.hpp reads and writes them. Each recording that has a
 /// verdict of the search keeps a copy, and of two copies the later one counts.
 struct StoredReview {
   SearchId id{};

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "engine/audio/folder.hpp"
-#include "engine/base/file.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/columns.hpp"
 #include "engine/labels/elan.hpp"
@@ -16,7 +15,8 @@
 #include "engine/labels/time_unit.hpp"
 #include "engine/labels/true_labels.hpp"
 #include "engine/labels/verdicts.hpp"
-#include "engine/timeline/opening.hpp"
+#include "engine/opening/opening.hpp"
+#include "engine/platform/file.hpp"
 
 namespace hopscope {
 namespace {

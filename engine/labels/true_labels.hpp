@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/audio/file_info.hpp"
+#include "engine/audio/metadata/file_info.hpp"
 #include "engine/labels/label_file.hpp"
 
 /// Labels that were placed by a file's stored samples, brought to where those truly lie.

@@ -59,7 +59,7 @@ class Writer {
   std::string text_;
 };
 
-void write_raven(const LabelSet& set, std::optional<double> nyquist_hz, Writer& writer, Warnings& warnings) {
+void write_raven(const LabelSet& set, const std::optional<FrequencyAxis>& axis, Writer& writer, Warnings& warnings) {
   writer.header({"Selection", "View", "Channel", "Begin Time (s)", "End Time (s)", "Low Freq (Hz)", "High Freq (Hz)",
                  writer.cell(set.text_column.empty() ? "Annotation" : set.text_column)},
                 set);
@@ -69,12 +69,12 @@ void write_raven(const LabelSet& set, std::optional<double> nyquist_hz, Writer& 
   for (const auto& label : set.labels) {
     const auto selection = used.insert(label.selection).second ? label.selection : ++highest;
     writer.label_row({std::to_string(selection), "Spectrogram 1", std::to_string(label.channel), decimal(label.start_s),
-                      decimal(label.end_s), decimal_or_empty(label.low_hz || !nyquist_hz ? label.low_hz : 0.0),
-                      decimal_or_empty(label.high_hz ? label.high_hz : nyquist_hz)},
+                      decimal(label.end_s), decimal_or_empty(axis ? label.box(*axis).low_hz : label.low_hz),
+                      decimal_or_empty(axis ? label.box(*axis).high_hz : label.high_hz)},
                      label, set);
   }
-  if (!nyquist_hz && std::any_of(set.labels.begin(), set.labels.end(),
-                                 [](const Label& label) { return !label.low_hz || !label.high_hz; })) {
+  if (!axis && std::any_of(set.labels.begin(), set.labels.end(),
+                           [](const Label& label) { return !label.low_hz || !label.high_hz; })) {
     warnings.emplace_back(
         "Some labels have no frequency limits and their cells are empty; give --rate to fill them in for Raven.");
   }
@@ -89,7 +89,8 @@ void check_holds_files(LabelFormat format, std::size_t files) {
       name_of(format), files));
 }
 
-std::string format_labels(LabelSet set, LabelFormat format, std::optional<double> nyquist_hz, Warnings& warnings) {
+std::string format_labels(LabelSet set, LabelFormat format, const std::optional<FrequencyAxis>& axis,
+                          Warnings& warnings) {
   const bool has_columns = format == LabelFormat::csv || format == LabelFormat::raven;
   for (Label& label : set.labels) {
     if (!has_columns && label.verdict == Verdict::rejected) label.text += " (rejected)";
@@ -98,7 +99,7 @@ std::string format_labels(LabelSet set, LabelFormat format, std::optional<double
   if (format == LabelFormat::textgrid) return format_textgrid(set, warnings);
   Writer writer(format, warnings);
   if (format == LabelFormat::raven) {
-    write_raven(set, nyquist_hz, writer, warnings);
+    write_raven(set, axis, writer, warnings);
   } else if (format == LabelFormat::csv) {
     writer.header({"start_s", "end_s", "low_hz", "high_hz", "channel", "label"}, set);
     for (const auto& label : set.labels) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "engine/audio/sound_writer.hpp"
+#include "engine/audio/writing/sound_writer.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/text.hpp"
 
@@ -68,7 +68,8 @@ Audition::Audition(Excerpt excerpt, const Listening& listening, int output_rate_
       finished_(excerpt_.samples.empty()) {
   const double rate_hz = excerpt_.channels.front().rate_hz();
   if (const auto hz = listening.heterodyne_hz) {
-    const Band whole = excerpt_.band.value_or(Band{0, rate_hz / 2});
+    const FrequencyAxis axis = excerpt_.channels.front().frequencies();
+    const Band whole = excerpt_.band.value_or(Band{axis.lowest_hz, axis.highest_hz});
     excerpt_.band = {std::max(whole.low_hz, *hz - heterodyne_reach_hz),
                      std::min(whole.high_hz, *hz + heterodyne_reach_hz)};
     if (excerpt_.band->high_hz <= excerpt_.band->low_hz) {

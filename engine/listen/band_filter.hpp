@@ -3,8 +3,8 @@
 #include <complex>
 #include <vector>
 
-#include "engine/audio/recording.hpp"
 #include "engine/dsp/dft.hpp"
+#include "engine/source/recording.hpp"
 
 namespace hopscope {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/audio/sound_file.hpp"
+#include "engine/audio/writing/sound_file.hpp"
 
 namespace hopscope {
 namespace {

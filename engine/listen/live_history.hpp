@@ -3,7 +3,7 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/audio/recording.hpp"
+#include "engine/source/recording.hpp"
 
 namespace hopscope {
 

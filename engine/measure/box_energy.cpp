@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "engine/cpu/vector_ops.hpp"
-#include "engine/render/stretches.hpp"
+#include "engine/scan/stretches.hpp"
 
 namespace hopscope {
 
@@ -14,7 +14,7 @@ Range BoxEnergy::span_of(const BoxFrames& frames) {
   return frames.samples.within({stretches.front().begin, stretches.back().end});
 }
 
-BoxEnergy::BoxEnergy(Backend& backend, const BoxFrames& frames, const std::stop_token& stop)
+BoxEnergy::BoxEnergy(const FrameReader& reader, const BoxFrames& frames)
     : frames_(frames), job_(frames.job), size_(frames.analysis.size), span_(span_of(frames)) {
   const auto stretches = job_.gaps->stretches(frames.samples, job_.signal.length);
   const Range first = stretches.front().within(frames.samples);
@@ -26,16 +26,16 @@ BoxEnergy::BoxEnergy(Backend& backend, const BoxFrames& frames, const std::stop_
   add_edge_runs({std::max(span_.begin, span_.end - size_ + 1), span_.end}, last, runs);
   const std::size_t edge_count = runs.size();
   add_background_runs(runs);
-  spectra_ = pool_runs(backend, job_.signal, frames.analysis, runs, stop);
+  spectra_ = reader.pool_runs(job_.signal, frames.analysis, runs);
 
   const auto slice_of = [&](std::size_t run) {
-    const Range samples{runs[run].first_sample, runs[run].first_sample + size_};
+    const SampleRange samples{runs[run].first_sample, runs[run].first_sample + size_};
     return with_energy(
         {samples, static_cast<double>(edge_stride()), std::span(spectra_).subspan(run * job_.values, job_.values)});
   };
   for (std::size_t run = 0; run < edge_count; ++run) {
     slices_.push_back(slice_of(run));
-    const Range heard = slices_.back().samples.within(runs[run].heard);
+    const SampleRange heard = slices_.back().samples.within(runs[run].heard);
     coverage_ += slices_.back().frames *
                  taper_energy({heard.begin - runs[run].first_sample, heard.end - runs[run].first_sample});
   }
@@ -85,9 +85,9 @@ double BoxEnergy::background() const {
   return std::reduce(quiet.begin(), quiet.end()) / static_cast<double>(quiet.size()) / taper_energy({0, size_});
 }
 
-void BoxEnergy::add_edge_runs(Range starts, Range heard, std::vector<FrameRun>& runs) const {
+void BoxEnergy::add_edge_runs(Range starts, SampleRange heard, std::vector<FrameRun>& runs) const {
   const FrameGrid grid = FrameGrid::of(job_.signal.length, size_, job_.frames.hop, frames_.analysis.centered);
-  const Range frames = whole_frames(grid, {starts.begin, starts.end - 1 + size_});
+  const FrameRange frames = whole_frames(grid, {starts.begin, starts.end - 1 + size_});
   for (auto frame = frames.begin + edge_stride() / 2; frame < frames.end; frame += edge_stride())
     runs.push_back({grid.start(frame), 1, heard});
 }
@@ -102,7 +102,7 @@ void BoxEnergy::add_background_runs(std::vector<FrameRun>& runs) const {
   const std::int64_t step = std::max<std::int64_t>(size_ / 2, (reach - size_) / per_side);
   for (std::int64_t index = 0; index < per_side; ++index) {
     for (const std::int64_t start : {span_.begin - size_ - index * step, span_.end + index * step}) {
-      const Range samples{start, start + size_};
+      const SampleRange samples{start, start + size_};
       if (samples.within({0, job_.signal.length}) == samples && job_.gaps->within(samples).empty())
         runs.push_back({start, 1});
     }

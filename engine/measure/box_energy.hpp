@@ -2,7 +2,7 @@
 
 #include "engine/measure/box_frames.hpp"
 #include "engine/measure/sample_figures.hpp"
-#include "engine/render/frame_runs.hpp"
+#include "engine/scan/frame_reader.hpp"
 
 namespace hopscope {
 
@@ -12,14 +12,14 @@ class BoxEnergy {
  public:
   /// A frame, or in a long box the mean of several.
   struct Slice {
-    Range samples;
+    SampleRange samples;
     double frames = 0;  ///< That it stands for.
     std::span<const float> power;
     double band_energy = 0;  ///< Of one frame.
   };
 
   /// The frames must outlive it.
-  BoxEnergy(Backend& backend, const BoxFrames& frames, const std::stop_token& stop);
+  BoxEnergy(const FrameReader& reader, const BoxFrames& frames);
 
   /// From the first recorded sample of the box to its last.
   static Range span_of(const BoxFrames& frames);
@@ -39,7 +39,7 @@ class BoxEnergy {
  private:
   /// With a very short hop, not every frame at the edges is needed.
   std::int64_t edge_stride() const { return std::max<std::int64_t>(1, size_ / 8 / job_.frames.hop); }
-  void add_edge_runs(Range starts, Range heard, std::vector<FrameRun>& runs) const;
+  void add_edge_runs(Range starts, SampleRange heard, std::vector<FrameRun>& runs) const;
   /// On both sides, as far as the box is long. A narrow band needs more frames for a steady estimate.
   void add_background_runs(std::vector<FrameRun>& runs) const;
   void add_inner_slices(std::size_t position);

@@ -4,13 +4,14 @@
 #include <numeric>
 
 #include "engine/cpu/vector_ops.hpp"
-#include "engine/render/stretches.hpp"
+#include "engine/scan/scan.hpp"
+#include "engine/scan/stretches.hpp"
 
 namespace hopscope {
 namespace {
 
 struct Cell {
-  Range frames;
+  FrameRange frames;
   std::int64_t bin;
 };
 
@@ -29,7 +30,7 @@ std::vector<float> highest_of(const PooledFrames& pooled, int bins) {
 }
 
 /// The first of equals. `highest` is that of highest_of.
-Cell strongest(const PooledFrames& pooled, const std::vector<float>& highest, Range bins) {
+Cell strongest(const PooledFrames& pooled, const std::vector<float>& highest, BinRange bins) {
   const std::int64_t bin = std::max_element(highest.begin() + bins.begin, highest.begin() + bins.end) - highest.begin();
   std::int64_t column = 0;
   while (column + 1 < pooled.columns() && pooled.column(column)[bin] < highest[bin]) ++column;
@@ -48,7 +49,7 @@ void sum_band(const BoxFrames& frames, const std::vector<float>& mean_power, Mea
   const std::vector<float>& weights = frames.job.tapers->weights;
   const double taper_energy = std::transform_reduce(weights.begin(), weights.end(), weights.begin(), 0.0);
   result.band_dbfs = power_to_db(static_cast<float>(2 * total / taper_energy));
-  result.centroid_hz = total > 0 ? moment / total * result.hz_per_bin : (result.box.low_hz + result.box.high_hz) / 2;
+  result.centroid_hz = total > 0 ? frames.hz_of(moment / total) : (result.box.low_hz + result.box.high_hz) / 2;
 }
 
 }  // namespace
@@ -58,8 +59,7 @@ void Measurement::rescale_spectra(const LevelScale& scale) {
   scale.apply(max_levels, hz_per_bin);
 }
 
-Measurement measure(Backend& backend, const BoxFrames& frames, std::vector<float>& mean_power,
-                    const std::stop_token& stop, const Progress& progress) {
+Measurement measure(const FrameReader& reader, const BoxFrames& frames, std::vector<float>& mean_power) {
   const ColumnJob& job = frames.job;
   const PooledFrames& means = frames.means;
   const Range all{0, job.frames.count};
@@ -75,26 +75,27 @@ Measurement measure(Backend& backend, const BoxFrames& frames, std::vector<float
   result.mean_levels = in_db(mean_power);
   sum_band(frames, mean_power, result);
 
-  const PooledFrames maxima =
-      means.keeps_each_frame() ? means : PooledFrames(backend, job, all, Pool::max, stop, progress);
+  const PooledFrames maxima = means.keeps_each_frame() ? means : PooledFrames(reader, job, all, Pool::max);
   const std::vector<float> highest = highest_of(maxima, job.values);
   result.max_levels = in_db(highest);
   Cell cell = strongest(maxima, highest, frames.bins);
   while (cell.frames.size() > 1) {
-    const PooledFrames closer(backend, job, cell.frames, Pool::max, stop);
+    const PooledFrames closer(reader.quiet(), job, cell.frames, Pool::max);
     cell = strongest(closer, highest_of(closer, job.values), frames.bins);
   }
   result.peak_s = job.frames.position(cell.frames.begin) / job.signal.rate_hz();
   result.peak = Probe(job.signal, frames.analysis, job.frames.start(cell.frames.begin))
-                    .fit(static_cast<double>(cell.bin) * result.hz_per_bin, result.box.low_hz, result.box.high_hz);
+                    .fit(frames.hz_of(static_cast<double>(cell.bin)), result.box.low_hz, result.box.high_hz);
   return result;
 }
 
-Measurement measure(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
+Measurement measure(const Backends& backends, const Signal& signal, const Analysis& analysis, const Box& box,
                     const std::stop_token& stop, const Progress& progress) {
-  std::vector<float> mean_power;
-  return measure(backend, BoxFrames::of(backend, signal, analysis, box, stop, progress.step(0, 2)), mean_power, stop,
-                 progress.step(1, 2));
+  const auto measure_box = [&](const FrameReader& reader) {
+    std::vector<float> mean_power;
+    return measure(reader.step(1, 2), BoxFrames::of(reader.step(0, 2), signal, analysis, box), mean_power);
+  };
+  return scan_whole(backends, signal, measure_box, stop, progress);
 }
 
 }  // namespace hopscope

@@ -2,7 +2,8 @@
 
 #include "engine/measure/box_frames.hpp"
 #include "engine/measure/probe.hpp"
-#include "engine/render/level_scale.hpp"
+#include "engine/scan/backends.hpp"
+#include "engine/scan/level_scale.hpp"
 
 namespace hopscope {
 
@@ -22,10 +23,9 @@ struct Measurement {
 };
 
 /// Throws UsageError for a box outside the signal.
-Measurement measure(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
+Measurement measure(const Backends& backends, const Signal& signal, const Analysis& analysis, const Box& box,
                     const std::stop_token& stop = {}, const Progress& progress = {});
 /// The rest of that, for frames at hand. `mean_power` gets each bin's.
-Measurement measure(Backend& backend, const BoxFrames& frames, std::vector<float>& mean_power,
-                    const std::stop_token& stop, const Progress& progress);
+Measurement measure(const FrameReader& reader, const BoxFrames& frames, std::vector<float>& mean_power);
 
 }  // namespace hopscope

@@ -1,17 +1,17 @@
 #include "engine/measure/probe.hpp"
 
 #include <algorithm>
+#include <complex>
 #include <numbers>
 #include <numeric>
 #include <utility>
 
 #include "engine/cpu/vector_ops.hpp"
-#include "engine/dsp/dft.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/levels.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/dsp/tapers.hpp"
-#include "engine/render/stretches.hpp"
+#include "engine/scan/stretches.hpp"
 
 namespace hopscope {
 namespace {
@@ -19,15 +19,8 @@ namespace {
 /// Sums are taken over blocks of this many samples, so that they fit the processor's vectors.
 constexpr std::size_t block = 32;
 constexpr std::size_t blocks_at_once = 4;
-/// Each thread keeps its last plan and window up to this size, since making them takes longer than using them.
+/// Each thread keeps its last window up to this size, since making it takes longer than using it.
 constexpr int largest_kept_size = 1 << 16;
-
-std::shared_ptr<RealDft> dft_of_size(int size) {
-  thread_local std::pair<int, std::shared_ptr<RealDft>> kept;
-  if (size > largest_kept_size) return std::make_shared<RealDft>(size);
-  if (kept.first != size) kept = {size, std::make_shared<RealDft>(size)};
-  return kept.second;
-}
 
 std::vector<double> weights_of(const Window& window, int size) {
   thread_local std::pair<Window, std::vector<double>> kept;
@@ -63,25 +56,16 @@ std::complex<double> turned_sum(const std::vector<double>& values, double angle)
 }  // namespace
 
 Probe::Probe(const Signal& signal, const Analysis& analysis, std::int64_t start, const std::stop_token& stop)
-    : rate_hz_(signal.rate_hz()),
+    : axis_(signal.frequencies()),
+      rate_hz_(signal.rate_hz()),
       hz_per_bin_(rate_hz_ / analysis.fft_size()),
       unit_(analysis.unit),
       search_half_bins_(analysis.window.type == WindowType::flattop ? 5 : 2),
-      samples_(analysis.size),
-      levels_(analysis.bins()) {
+      samples_(analysis.size) {
   signal.read({start, start + analysis.size}, samples_.data());
   const bool has_spectra = method_info(analysis.method).has_frame_spectra;
   const auto tapers = tapers_for(has_spectra ? analysis : analysis.plain(), rate_hz_, stop);
-  const auto dft = dft_of_size(tapers->fft_size);
-  std::vector<double> frame(analysis.size);
-  for (int taper = 0; taper < tapers->count; ++taper) {
-    throw_if_stopped(stop);
-    std::transform(samples_.begin(), samples_.end(), tapers->taper(taper), frame.begin(), std::multiplies<double>());
-    const auto spectrum = dft->forward(frame);
-    for (std::size_t bin = 0; bin < levels_.size(); ++bin) levels_[bin] += static_cast<float>(std::norm(spectrum[bin]));
-  }
-  levels_.front() *= tapers->edge_gain;
-  if (tapers->fft_size % 2 == 0) levels_.back() *= tapers->edge_gain;
+  levels_ = power_of_frame(samples_, *tapers, stop);
   cpu::to_db(levels_.data(), levels_.size());
 
   // A flat-top window has no one best frequency, and its negative weights have no meaning in a fit.
@@ -101,7 +85,7 @@ Probe Probe::at_time(const Signal& signal, const Analysis& analysis, double seco
   const auto frames = FrameGrid::of(signal.length, analysis.size, analysis.nominal_hop(), analysis.centered);
   std::int64_t nearest = std::llround(frames.frame_at(seconds * signal.rate_hz()));
   const auto sample = static_cast<std::int64_t>(seconds * signal.rate_hz());
-  for (const Range stretch : signal.recording->gaps()->stretches({sample, sample + 1}, signal.length)) {
+  for (const SampleRange stretch : signal.recording->gaps()->stretches({sample, sample + 1}, signal.length)) {
     const Range own = frames_in_stretch(frames, stretch, signal.length);
     nearest = std::clamp(nearest, own.begin, own.end - 1);
   }
@@ -130,7 +114,7 @@ std::optional<Peak> Probe::peak_near(double low_hz, double high_hz) const {
 
   constexpr std::size_t most_tries = 3;  // The strongest at each end may turn out to lie outside.
   for (const std::int64_t bin : std::span(tops).first(std::min(most_tries, tops.size()))) {
-    const Peak peak = fit(static_cast<double>(bin) * hz_per_bin_, 0, rate_hz_ / 2);
+    const Peak peak = fit(static_cast<double>(bin) * hz_per_bin_, axis_.lowest_hz, axis_.highest_hz);
     if (peak.hz >= low_hz && peak.hz <= high_hz) return peak;
   }
   return std::nullopt;
@@ -172,8 +156,8 @@ Peak Probe::fit(double hz, double low_hz, double high_hz) const {
   // The search starts from the best of a coarse scan, since a wide main lobe can put the strongest bin off centre.
   const double bin_hz = rate_hz_ / static_cast<double>(samples_.size());
   // Less than half a period in the frame cannot be told from an offset, and would fit with any amplitude.
-  const double lowest = std::max(low_hz, bin_hz / 2);
-  const double highest = std::min(high_hz, (rate_hz_ - bin_hz) / 2);
+  const double lowest = std::max(low_hz, axis_.lowest_hz + bin_hz / 2);
+  const double highest = std::min(high_hz, axis_.highest_hz - bin_hz / 2);
   if (lowest > highest) return peak_at(hz);
   double centre = std::clamp(hz, lowest, highest);
   double best = fit_at(centre).explained;
@@ -198,8 +182,8 @@ Peak Probe::fit(double hz, double low_hz, double high_hz) const {
     if (const double curvature = below - 2 * own + above; curvature < 0)
       consider(std::clamp(middle + step * std::clamp((below - above) / (2 * curvature), -2.0, 2.0), lowest, highest));
   }
-  const bool at_edge = hz < bin_hz / 2 || hz > (rate_hz_ - bin_hz) / 2;
-  const double edge_hz = hz < rate_hz_ / 4 ? 0 : rate_hz_ / 2;
+  const bool at_edge = hz < axis_.lowest_hz + bin_hz / 2 || hz > axis_.highest_hz - bin_hz / 2;
+  const double edge_hz = hz - axis_.lowest_hz < axis_.highest_hz - hz ? axis_.lowest_hz : axis_.highest_hz;
   const bool fits_edge = at_edge && edge_hz >= low_hz && edge_hz <= high_hz &&
                          (centre == lowest || centre == highest || fit_at(edge_hz).explained >= best);
   return peak_at(fits_edge ? edge_hz : centre);

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/audio/recording.hpp"
 #include "engine/dsp/analysis.hpp"
+#include "engine/source/recording.hpp"
 
 namespace hopscope {
 
@@ -45,6 +45,7 @@ class Probe {
   Peak peak_at(double hz) const;
   std::int64_t bin_of(double hz) const;
 
+  FrequencyAxis axis_;
   double rate_hz_;
   double hz_per_bin_;
   Unit unit_;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/base/parallel.hpp"
 #include "engine/cpu/vector_ops.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
@@ -16,7 +16,7 @@ constexpr float lowest_full_scale = 0.98F;  ///< Of any encoding: µ-law's.
 
 }  // namespace
 
-SampleFigures SampleFigures::of(const Signal& signal, Range samples, std::int64_t block_samples,
+SampleFigures SampleFigures::of(const Signal& signal, SampleRange samples, std::int64_t block_samples,
                                 const std::stop_token& stop) {
   const std::int64_t block = std::max(block_samples, ceil_div(samples.size(), most_energy_blocks));
   SampleFigures figures{.block_samples = block, .block_energy = std::vector<float>(ceil_div(samples.size(), block))};
@@ -54,7 +54,7 @@ SampleFigures SampleFigures::of(const Signal& signal, Range samples, std::int64_
   parallel_for(ceil_div(samples.size(), task_samples), [&](std::int64_t task, int /*worker*/) {
     const Range own = samples.within({samples.begin + task * task_samples, samples.begin + (task + 1) * task_samples});
     std::vector<float> values;
-    for (const Range stretch : gaps->stretches(own, signal.length)) {
+    for (const SampleRange stretch : gaps->stretches(own, signal.length)) {
       const Range recorded = stretch.within(own);
       for (auto at = recorded.begin; at < recorded.end; at += samples_per_read)
         add(recorded.within({at, at + samples_per_read}), values);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/audio/recording.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/source/recording.hpp"
 
 namespace hopscope {
 
@@ -14,7 +14,8 @@ struct SampleFigures {
   std::vector<float> block_energy;  ///< The sum of squares of each block, from the stretch's start.
 
   /// Blocks are as long as asked for, unless that would make too many. Throws Cancelled.
-  static SampleFigures of(const Signal& signal, Range samples, std::int64_t block_samples, const std::stop_token& stop);
+  static SampleFigures of(const Signal& signal, SampleRange samples, std::int64_t block_samples,
+                          const std::stop_token& stop);
 };
 
 }  // namespace hopscope

@@ -9,7 +9,7 @@ namespace hopscope {
 namespace {
 
 struct TrailFrame {
-  Range samples;
+  SampleRange samples;
   std::span<const float> power;
 };
 
@@ -17,7 +17,7 @@ struct TrailFrame {
 struct TrailEnd {
   int direction = 1;  ///< -1 towards the start.
   double least_db = 0;
-  Range samples;  ///< Of the last frame that had the sound.
+  SampleRange samples;  ///< Of the last frame that had the sound.
   double hz = 0;
 };
 
@@ -26,7 +26,7 @@ struct Follower {
   static constexpr double clear_db = 15;  ///< Noise alone seldom has a bin so far above its mean.
 
   Range span;
-  Range bins;
+  BinRange bins;
   double hz_per_bin = 0;
   double padding = 1;
   double background_power = 0;  ///< Of a bin. 0 where it is not known.
@@ -82,7 +82,7 @@ TrailEnd follow_slices(const Follower& follower, const BoxEnergy& energy, double
 }
 
 /// Frames of this size across the frame that an end has reached and somewhat beyond, in the order outwards.
-void add_runs_across(const TrailEnd& end, int size, Range heard, std::vector<FrameRun>& runs) {
+void add_runs_across(const TrailEnd& end, int size, SampleRange heard, std::vector<FrameRun>& runs) {
   constexpr std::int64_t steps = 16;
   for (std::int64_t step = 0; step <= steps + steps / 4; ++step) {
     const std::int64_t along = end.samples.size() * step / steps;
@@ -113,8 +113,7 @@ void follow_on(const Follower& follower, const std::vector<TrailFrame>& outwards
 
 }  // namespace
 
-SoundEnds find_ends(Backend& backend, const BoxFrames& frames, const BoxEnergy& energy, double background,
-                    const std::stop_token& stop) {
+SoundEnds find_ends(const FrameReader& reader, const BoxFrames& frames, const BoxEnergy& energy, double background) {
   constexpr double loud_share = 0.03;
   const Analysis& analysis = frames.analysis;
   const double background_energy = background * energy.taper_energy({0, analysis.size});
@@ -136,17 +135,16 @@ SoundEnds find_ends(Backend& backend, const BoxFrames& frames, const BoxEnergy& 
   for (const int size : {analysis.size / shortening, analysis.size / shortening / shortening}) {
     if (size < least_size) break;
     const Analysis shorter{.window = analysis.window, .size = size, .hop = size, .unit = analysis.unit};
-    follower.hz_per_bin = frames.job.signal.rate_hz() / size;
-    follower.bins = Range{std::llround(std::ceil(frames.box.low_hz / follower.hz_per_bin)),
-                          std::llround(std::floor(frames.box.high_hz / follower.hz_per_bin)) + 1}
-                        .within({0, shorter.bins()});
+    const FrequencyAxis axis = frames.job.signal.frequencies();
+    follower.hz_per_bin = axis.hz_per_bin(size);
+    follower.bins = axis.bins_between(frames.box.low_hz, frames.box.high_hz, size);
     if (follower.bins.size() < fewest_bins) break;
     follower.padding = 1;
     if (analysis.unit != Unit::psd) follower.background_power *= shortening;
 
     std::vector<FrameRun> runs;
     for (const TrailEnd& end : ends) add_runs_across(end, size, energy.span(), runs);
-    const std::vector<float> spectra = pool_runs(backend, frames.job.signal, shorter, runs, stop);
+    const std::vector<float> spectra = reader.pool_runs(frames.job.signal, shorter, runs);
     std::size_t run = 0;
     for (TrailEnd& end : ends) {
       std::vector<TrailFrame> outwards;

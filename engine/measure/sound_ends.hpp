@@ -12,7 +12,6 @@ struct SoundEnds {
 /// The frequencies at which the sound in a box begins and ends. It is followed from its loud part outwards, for as long
 /// as it stands clear of the background and moves on smoothly, which an echo does not. Shorter frames then take over,
 /// since a call may end in a sweep that is over within one window. `background` is BoxEnergy's. Throws Cancelled.
-SoundEnds find_ends(Backend& backend, const BoxFrames& frames, const BoxEnergy& energy, double background,
-                    const std::stop_token& stop);
+SoundEnds find_ends(const FrameReader& reader, const BoxFrames& frames, const BoxEnergy& energy, double background);
 
 }  // namespace hopscope

@@ -5,9 +5,11 @@
 
 #include "engine/base/limits.hpp"
 #include "engine/cpu/vector_ops.hpp"
-#include "engine/measure/band_levels.hpp"
+#include "engine/levels/band_levels.hpp"
 #include "engine/measure/box_energy.hpp"
+#include "engine/measure/figure_fields.hpp"
 #include "engine/measure/sound_ends.hpp"
+#include "engine/scan/scan.hpp"
 
 namespace hopscope {
 namespace {
@@ -48,7 +50,7 @@ double thd_percent_of(const BoxFrames& frames, const std::vector<float>& mean_po
   if (spacing_bins < 2 * reach_bins || harmonics < 2) return NAN;
 
   const auto power_of = [&](int number) {
-    const Range bins =
+    const BinRange bins =
         Range{std::llround(number * spacing_bins - reach_bins), std::llround(number * spacing_bins + reach_bins) + 1}
             .within({0, analysis.bins()});
     return std::reduce(mean_power.begin() + bins.begin, mean_power.begin() + bins.end, 0.0);
@@ -91,8 +93,8 @@ double offset_in(const BoxFrames& frames, const SampleFigures& samples) {
 }
 
 /// As `hopscope levels` gives it. A point has the level of the frame around it, and a single frequency that of its bin.
-std::optional<IntervalLevels> level_of(Backend& backend, const BoxFrames& frames, const CalibrationMap& calibrations,
-                                       const std::stop_token& stop, const Progress& progress) {
+std::optional<IntervalLevels> level_of(const FrameReader& reader, const BoxFrames& frames,
+                                       const CalibrationMap& calibrations) {
   LevelsRequest request{
       .signal = frames.job.signal, .box = frames.box, .calibrations = calibrations, .wants_overall = true};
   request.use_usual_frames();
@@ -103,11 +105,11 @@ std::optional<IntervalLevels> level_of(Backend& backend, const BoxFrames& frames
     box.end_s = static_cast<double>(frame.end) / request.signal.rate_hz();
   }
   if (box.high_hz <= box.low_hz) {
-    box.low_hz = std::max(0.0, box.low_hz - frames.hz_per_bin() / 2);
+    box.low_hz = request.signal.frequencies().clamp(box.low_hz - frames.hz_per_bin() / 2);
     box.high_hz += frames.hz_per_bin() / 2;
   }
-  return scan_levels(
-      backend, request, [](const IntervalLevels&) {}, stop, progress);
+  const auto ignore_interval = [](const IntervalLevels&) {};
+  return scan_levels(reader.backend(), request, ignore_interval, reader.stop(), reader.progress());
 }
 
 SampleFigures figures_of_samples(const BoxFrames& frames, const std::stop_token& stop) {
@@ -117,19 +119,21 @@ SampleFigures figures_of_samples(const BoxFrames& frames, const std::stop_token&
 }
 
 /// All that comes from the frames.
-SoundFigures measure_frames(Backend& backend, const BoxFrames& frames, const SampleFigures& samples,
-                            const std::stop_token& stop, const Progress& progress) {
+SoundFigures measure_frames(const FrameReader& reader, const BoxFrames& frames, const SampleFigures& samples) {
   std::vector<float> mean_power;
-  SoundFigures result{measure(backend, frames, mean_power, stop, progress)};
+  SoundFigures result{measure(reader, frames, mean_power)};
+  for (const FigureField& field : figure_fields()) {
+    if (field.measure != nullptr) result.further.emplace_back(&field, field.measure(reader.quiet(), frames));
+  }
   const Box& box = result.box;
   const double rate_hz = frames.job.signal.rate_hz();
 
-  const BoxEnergy energy(backend, frames, stop);
+  const BoxEnergy energy(reader, frames);
   const std::vector<float> spectrum = energy.spectrum();
   const double mean_square = std::reduce(spectrum.begin(), spectrum.end(), 0.0);
   if (!std::isnormal(mean_square) || mean_square < floor_power) return result;
 
-  const auto hz_at = [&](double bin) { return std::clamp(bin * result.hz_per_bin, box.low_hz, box.high_hz); };
+  const auto hz_at = [&](double bin) { return std::clamp(frames.hz_of(bin), box.low_hz, box.high_hz); };
   const auto time_at = [&](double block) {
     const double sample = static_cast<double>(energy.span().begin) + block * static_cast<double>(samples.block_samples);
     return std::clamp(sample / rate_hz, box.start_s, box.end_s);
@@ -141,7 +145,7 @@ SoundFigures measure_frames(Backend& backend, const BoxFrames& frames, const Sam
   result.thd_percent = thd_percent_of(frames, mean_power, result.peak.hz);
 
   const double background = energy.background();
-  const SoundEnds ends = find_ends(backend, frames, energy, background, stop);
+  const SoundEnds ends = find_ends(reader, frames, energy, background);
   result.start_hz = std::clamp(ends.start_hz, box.low_hz, box.high_hz);
   result.end_hz = std::clamp(ends.end_hz, box.low_hz, box.high_hz);
 
@@ -156,7 +160,7 @@ SoundFigures measure_frames(Backend& backend, const BoxFrames& frames, const Sam
 
 }  // namespace
 
-SpectrumTop strongest_top(std::span<const float> power, Range bins) {
+SpectrumTop strongest_top(std::span<const float> power, BinRange bins) {
   const std::int64_t bin = std::max_element(power.begin() + bins.begin, power.begin() + bins.end) - power.begin();
   const double own = power_to_db(power[bin]);
   if (bin == 0 || bin + 1 == std::ssize(power)) return {static_cast<double>(bin), own};
@@ -167,28 +171,34 @@ SpectrumTop strongest_top(std::span<const float> power, Range bins) {
   return {static_cast<double>(bin) + offset, own + (above - below) * offset / 4};
 }
 
-SoundFigures measure_sound(Backend& backend, const Signal& scaled_signal, const Analysis& analysis,
-                           const Box& whole_box, const CalibrationMap& calibrations, const std::stop_token& stop,
-                           const Progress& progress) {
-  const Signal signal = scaled_signal.unscaled();
-  const BoxFrames frames = BoxFrames::of(backend, signal, analysis, whole_box, stop, progress.step(0, 3));
-  const SampleFigures samples = figures_of_samples(frames, stop);
+SoundFigures measure_sound(const Backends& backends, const Signal& signal, const Analysis& analysis, const Box& box,
+                           const CalibrationMap& calibrations, const std::stop_token& stop, const Progress& progress) {
+  const Signal unscaled = signal.unscaled();
+  const auto measure_box = [&](const FrameReader& reader) {
+    return measure_sound(reader, unscaled, analysis, box, calibrations);
+  };
+  return scan_whole(backends, unscaled, measure_box, stop, progress);
+}
+
+SoundFigures measure_sound(const FrameReader& reader, const Signal& unscaled, const Analysis& analysis, const Box& box,
+                           const CalibrationMap& calibrations) {
+  const BoxFrames frames = BoxFrames::of(reader.step(0, 3), unscaled, analysis, box);
+  const SampleFigures samples = figures_of_samples(frames, reader.stop());
 
   SoundFigures result;
   if (const double offset = offset_in(frames, samples); offset != 0) {
-    const Signal centred = Signal::of(std::make_shared<OffsetRemoved>(signal, static_cast<float>(offset)));
-    const BoxFrames of_sound = BoxFrames::of(backend, centred, analysis, whole_box, stop, {});
-    result = measure_frames(backend, of_sound, figures_of_samples(of_sound, stop), stop, progress.step(1, 3));
+    const Signal centred = Signal::of(std::make_shared<OffsetRemoved>(unscaled, static_cast<float>(offset)));
+    const BoxFrames of_sound = BoxFrames::of(reader.quiet(), centred, analysis, box);
+    result = measure_frames(reader.step(1, 3), of_sound, figures_of_samples(of_sound, reader.stop()));
     result.removed_offset = offset;
   } else {
-    result = measure_frames(backend, frames, samples, stop, progress.step(1, 3));
+    result = measure_frames(reader.step(1, 3), frames, samples);
   }
 
   result.clipped_samples = samples.clipped;
   result.calibration = calibrations.at(BoxEnergy::span_of(frames).begin);
   result.sample_peak_db = power_to_db(samples.largest * samples.largest);
-  if (const auto level = level_of(backend, frames, calibrations, stop, progress.step(2, 3)))
-    result.rms_db = level->mean_db.front();
+  if (const auto level = level_of(reader.step(2, 3), frames, calibrations)) result.rms_db = level->mean_db.front();
   return result;
 }
 

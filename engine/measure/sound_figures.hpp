@@ -17,6 +17,8 @@ struct SoundFigures : Measurement {
   double entropy_bits = NAN;
   double thd_percent = NAN;
   std::int64_t clipped_samples = 0;
+  /// For each of figure_fields() that has a way to measure of its own.
+  std::vector<std::pair<const struct FigureField*, double>> further = {};
   double removed_offset = 0;  ///< The DC offset that was taken off before all but the samples' own figures.
 
   SharedCalibration calibration = nullptr;  ///< That of the box's first recorded sample.
@@ -26,15 +28,18 @@ struct SoundFigures : Measurement {
 };
 
 /// From the signal's unscaled samples. A response corrects rms_db alone. Throws as measure does.
-SoundFigures measure_sound(Backend& backend, const Signal& signal, const Analysis& analysis, const Box& box,
+SoundFigures measure_sound(const Backends& backends, const Signal& signal, const Analysis& analysis, const Box& box,
                            const CalibrationMap& calibrations = {}, const std::stop_token& stop = {},
                            const Progress& progress = {});
+/// The same as one part of a scan, which must be of the unscaled signal too.
+SoundFigures measure_sound(const FrameReader& reader, const Signal& unscaled, const Analysis& analysis, const Box& box,
+                           const CalibrationMap& calibrations);
 
 struct SpectrumTop {
   double bin = 0;
   double db = 0;
 };
 /// Between the bins, by a parabola through the levels of the strongest among `bins` and its neighbours.
-SpectrumTop strongest_top(std::span<const float> power, Range bins);
+SpectrumTop strongest_top(std::span<const float> power, BinRange bins);
 
 }  // namespace hopscope

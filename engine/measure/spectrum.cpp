@@ -67,7 +67,7 @@ Analysis with_steps(Analysis analysis, int steps_per_bin) {
 std::string spectrum_table(const Measurement& measurement, double low_hz, double high_hz, Channel channel,
                            const LevelScale& scale) {
   const Spectrum mean{.levels_db = measurement.mean_levels, .step_hz = measurement.hz_per_bin};
-  const Range bins = mean.between(low_hz, high_hz);
+  const BinRange bins = mean.between(low_hz, high_hz);
   std::string table = "hz,mean_db,max_db,channel,level_unit\n";
   for (auto bin = bins.begin; bin < bins.end; ++bin)
     table += fmt::format("{},{:.3f},{:.3f},{},{}\n", mean.hz_of(bin), mean.levels_db[bin], measurement.max_levels[bin],

@@ -1,31 +1,13 @@
 #include "engine/search/channels.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
-#include "engine/measure/band_levels.hpp"
+#include "engine/levels/band_levels.hpp"
 
 namespace hopscope {
 namespace {
-
-/// Parts of the range that hold about so many recorded samples each. They bound what must be held until all channels
-/// have had their turn.
-std::vector<Box> slices_of(const Box& range, const Signal& signal) {
-  constexpr std::int64_t slice_samples = std::int64_t{1} << 28;
-  const Range samples = samples_of(range, signal);
-  std::vector<Box> slices{range};
-  std::int64_t room = slice_samples;
-  for (const Range stretch : signal.recording->gaps()->stretches(samples, signal.length)) {
-    Range rest = stretch.within(samples);
-    for (; rest.size() > room; rest.begin += std::exchange(room, slice_samples)) {
-      slices.push_back(range);
-      slices.back().start_s = slices[slices.size() - 2].end_s =
-          static_cast<double>(rest.begin + room) / signal.rate_hz();
-    }
-    room -= rest.size();
-  }
-  return slices;
-}
 
 bool are_one_sound(const Match& a, const Match& b) {
   const double shared_s = std::min(a.box.end_s, b.box.end_s) - std::max(a.box.start_s, b.box.start_s);
@@ -50,53 +32,57 @@ std::vector<Match> best_of_each_sound(const std::vector<Match>& matches) {
   return best;
 }
 
-/// After a failure of the GPU, the CPU takes the range up again from its start.
-void search_once(const OnBackend& on_backend, const Signal& signal, const Box& range, const SignalSearch& search,
-                 const MatchListener& found, const Progress& progress) {
-  double reached_s = -1;
-  on_backend([&](Backend& backend) {
-    const auto pass_on_new = [&, done_s = reached_s](std::vector<Match> matches) {
-      std::erase_if(matches, [&](const Match& match) { return match.box.start_s <= done_s; });
-      for (Match& match : matches) {
-        match.channel = signal.channel;
-        reached_s = std::max(reached_s, match.box.start_s);
-      }
-      if (!matches.empty()) found(std::move(matches));
-    };
-    search(backend, signal, range, pass_on_new, progress);
-  });
-}
+/// Holds each channel's matches until all channels have been searched beyond them.
+class ChannelMerger {
+ public:
+  ChannelMerger(std::size_t channels, const MatchListener& found) : reached_s_(channels), found_(found) {}
+
+  void add(std::size_t channel, std::vector<Match> matches, double reached_s) {
+    if (reached_s_.size() == 1) return pass_on(std::move(matches));
+    waiting_.insert(waiting_.end(), matches.begin(), matches.end());
+    const double before_s = std::ranges::min(reached_s_);
+    reached_s_[channel] = reached_s;
+    if (const double all_s = std::ranges::min(reached_s_); all_s > before_s) settle_until(all_s);
+  }
+
+  void settle_until(double seconds) {
+    std::ranges::stable_sort(waiting_, {}, [](const Match& match) { return match.box.start_s; });
+    waiting_ = best_of_each_sound(waiting_);
+    // One near that time may yet meet its like in another channel.
+    const auto is_settled = [&](const Match& match) { return match.box.end_s + match.box.duration_s() <= seconds; };
+    const auto first_open = std::ranges::find_if_not(waiting_, is_settled);
+    pass_on({waiting_.begin(), first_open});
+    waiting_.erase(waiting_.begin(), first_open);
+  }
+
+ private:
+  void pass_on(std::vector<Match> matches) const {
+    if (!matches.empty()) found_(std::move(matches));
+  }
+
+  std::vector<double> reached_s_;
+  const MatchListener& found_;
+  std::vector<Match> waiting_;
+};
 
 }  // namespace
 
-void search_channels(const OnBackend& on_backend, const std::shared_ptr<const Recording>& recording,
-                     const std::vector<Channel>& channels, const Box& range, const SignalSearch& search,
-                     const MatchListener& found, const Progress& progress) {
-  const Signal first = Signal::of(recording, channels.at(0));
-  if (channels.size() == 1) return search_once(on_backend, first, range, search, found, progress);
-
-  const std::vector<Box> slices = slices_of(range, first);
-  std::vector<Match> waiting;
-  const auto gather = [&](const std::vector<Match>& more) { waiting.insert(waiting.end(), more.begin(), more.end()); };
-  std::size_t step = 0;
-  for (const Box& slice : slices) {
-    for (const Channel channel : channels)
-      search_once(on_backend, Signal::of(recording, channel), slice, search, gather,
-                  progress.step(step++, slices.size() * channels.size()));
-    std::ranges::stable_sort(waiting, {}, [](const Match& match) { return match.box.start_s; });
-    waiting = best_of_each_sound(waiting);
-
-    // Those near the slice's end may yet meet their like in the next.
-    const auto may_go_on = [&](const Match& match) {
-      return &slice != &slices.back() && match.box.end_s + match.box.duration_s() > slice.end_s;
+void search_channels(const Backends& backends, const std::vector<SignalSearch>& searches, const MatchListener& found,
+                     const std::stop_token& stop, const Progress& progress) {
+  ChannelMerger merger(searches.size(), found);
+  std::deque<SearchReducer> of_channels;
+  std::vector<AnyReducer*> reducers;
+  for (const SignalSearch& search : searches) {
+    const auto listener = [&merger, channel = reducers.size()](std::vector<Match> matches, double reached_s) {
+      merger.add(channel, std::move(matches), reached_s);
     };
-    const auto first_open = std::ranges::find_if(waiting, may_go_on);
-    if (first_open != waiting.begin()) found({waiting.begin(), first_open});
-    waiting.erase(waiting.begin(), first_open);
+    reducers.push_back(&of_channels.emplace_back(search, listener));
   }
+  scan(backends, reducers, stop, progress);
+  merger.settle_until(INFINITY);
 }
 
-Channel loudest_channel(Backend& backend, const std::shared_ptr<const Recording>& recording,
+Channel loudest_channel(const Backends& backends, const std::shared_ptr<const Recording>& recording,
                         const std::vector<Channel>& channels, const Box& box, const std::stop_token& stop) {
   if (channels.size() == 1) return channels.front();
   std::vector<float> levels_db;
@@ -104,7 +90,7 @@ Channel loudest_channel(Backend& backend, const std::shared_ptr<const Recording>
     LevelsRequest request{.signal = Signal::of(recording, channel), .box = box, .wants_overall = true};
     request.use_usual_frames();
     const auto level = scan_levels(
-        backend, request, [](const IntervalLevels&) {}, stop);
+        backends, request, [](const IntervalLevels&) {}, stop);
     levels_db.push_back(level ? level->mean_db.front() : floor_db);
   }
   return channels[std::ranges::max_element(levels_db) - levels_db.begin()];

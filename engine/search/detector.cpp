@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/dsp/rows.hpp"
+#include "engine/search/search_kernels.hpp"
 
 namespace hopscope {
 namespace {
@@ -49,7 +50,8 @@ void take_off_background(std::span<const Range> blocks, std::vector<float>& leve
 }
 
 /// The runs of columns above a level, joined over gaps of up to so many.
-std::vector<Range> runs_above(const std::vector<float>& levels_db, Range columns, float least_db, std::int64_t gap) {
+std::vector<Range> runs_above(const std::vector<float>& levels_db, ColumnRange columns, float least_db,
+                              std::int64_t gap) {
   std::vector<Range> runs;
   for (auto column = columns.begin; column < columns.end; ++column) {
     if (levels_db[column] < least_db) continue;
@@ -59,30 +61,71 @@ std::vector<Range> runs_above(const std::vector<float>& levels_db, Range columns
   return runs;
 }
 
+/// Each column's level in a band.
+std::vector<float> band_levels_db(const SearchPlan& plan, BinRange bins, const SearchBatch& batch, const Buffer& power,
+                                  Backend& backend) {
+  const FeatureRow row{static_cast<int>(bins.begin), static_cast<int>(bins.size()), 0};
+  const std::vector<float> weights(bins.size(), 1);
+  const FeatureJob job{.values = plan.values, .columns = batch.columns, .rows = {&row, 1}, .weights = weights};
+  const auto plane = backend.allocate(job.pitch(), Buffer::Contents::undefined);
+  backend.kernels<SearchKernels>().describe(job, power, *plane);
+  std::vector<float> levels_db(job.pitch());
+  plane->read(0, levels_db);
+  return levels_db;
+}
+
+/// Those that start in the section's own columns, whatever their length, from levels above the background.
+std::vector<Match> events_in(const Detector& detector, const SearchPlan& plan, const Section& section,
+                             const std::vector<float>& levels_db) {
+  const double rate_hz = plan.signal.rate_hz();
+  const double gap_s = detector.gap_s.value_or(detector.shortest_s / 5);
+  const std::int64_t gap_columns = std::llround(gap_s * rate_hz / static_cast<double>(plan.step_samples()));
+  const auto snr_db = static_cast<float>(detector.snr_db);
+  const auto peak_of = [&](Range run) { return *std::max_element(&levels_db[run.begin], &levels_db[run.end]); };
+  // A column stands for the step around its middle.
+  const double lead_samples = static_cast<double>(plan.analysis.size - plan.analysis.nominal_hop()) / 2;
+  const auto time_of = [&](std::int64_t column) {
+    return (section.sample_of(static_cast<double>(column), plan) + lead_samples) / rate_hz;
+  };
+
+  std::vector<Match> events;
+  const double high_hz = plan.signal.frequencies().clamp(detector.high_hz);
+  for (const Range loud : runs_above(levels_db, section.columns, snr_db, gap_columns)) {
+    for (const Range run : runs_above(levels_db, loud, std::max(snr_db, peak_of(loud) - event_range_db), gap_columns)) {
+      if (run.begin < section.own.begin || run.begin >= section.own.end) continue;
+      events.push_back(
+          {.box = {time_of(run.begin), time_of(run.end), detector.low_hz, high_hz}, .score = peak_of(run)});
+    }
+  }
+  return events;
+}
+
 }  // namespace
 
-ScanPlan Detector::plan_for(const Signal& signal) const {
+SearchPlan Detector::plan_for(const Signal& signal) const {
   const double rate_hz = signal.rate_hz();
-  if (low_hz >= std::min(high_hz, rate_hz / 2))
-    throw UsageError({Setting{"freq"}, fmt::format(" must hold a band below {:g} Hz.", rate_hz / 2)});
+  const FrequencyAxis axis = signal.frequencies();
+  if (low_hz >= axis.clamp(high_hz))
+    throw UsageError({Setting{"freq"}, fmt::format(" must hold a band below {:g} Hz.", axis.highest_hz)});
   if (shortest_s > longest_s) throw UsageError({Setting{"length"}, " must run from short to long."});
 
   // A window of a quarter of the shortest event, unless the band would then have too few bins for a steady level.
   constexpr double least_bins = 8;
   constexpr double least_cells = 24;
-  const double band_hz = std::min(high_hz, rate_hz / 2) - low_hz;
+  const double band_hz = axis.clamp(high_hz) - low_hz;
   const double window_s = std::max(std::min(shortest_s / 4, 0.02), least_bins / band_hz);
   Analysis usual{.size = 1 << std::lround(std::log2(std::clamp(window_s * rate_hz, 32.0, 65536.0)))};
   usual.hop = usual.size / 2;
 
-  ScanPlan plan{.signal = signal, .analysis = analysis.value_or(usual).plain()};
+  SearchPlan plan{.signal = signal, .analysis = analysis.value_or(usual).plain()};
   validate(plan.analysis);
   const double hop_s = static_cast<double>(plan.analysis.nominal_hop()) / rate_hz;
   const double column_s = std::max(shortest_s / 10, std::min(least_cells / band_hz, shortest_s / 2));
   plan.pool = static_cast<int>(std::clamp(column_s / hop_s, 1.0, 1000.0));
-  plan.values = static_cast<int>(bins_between(low_hz, high_hz, plan.analysis.fft_size(), rate_hz).end);
+  const BinRange bins = axis.bins_between(low_hz, high_hz, plan.analysis.fft_size());
+  plan.values = static_cast<int>(bins.end);
   plan.block_columns = std::llround(std::max(least_block_s, 4 * longest_s) / hop_s / plan.pool) + 1;
-  if (bins_between(low_hz, high_hz, plan.analysis.fft_size(), rate_hz).empty())
+  if (bins.empty())
     throw UsageError({Setting{"freq"}, " holds no bin; widen it or use a larger ", Setting{"size"}, "."});
   constexpr std::int64_t most_block_floats = 1 << 25;
   if (plan.block_columns * plan.values > most_block_floats)
@@ -90,50 +133,27 @@ ScanPlan Detector::plan_for(const Signal& signal) const {
   return plan;
 }
 
-void Detector::search(Backend& backend, const Signal& signal, const Box& range, const MatchListener& found,
-                      const std::stop_token& stop, const Progress& progress) const {
-  const ScanPlan plan = plan_for(signal);
-  const double rate_hz = signal.rate_hz();
-  const Range bins = bins_between(low_hz, high_hz, plan.analysis.fft_size(), rate_hz);
-  const FeatureRow row{static_cast<int>(bins.begin), static_cast<int>(bins.size()), 0};
-  const std::vector<float> weights(bins.size(), 1);
-  const std::int64_t gap =
-      std::llround(gap_s.value_or(shortest_s / 5) * rate_hz / static_cast<double>(plan.step_samples()));
-  // A column stands for the step around its middle.
-  const double lead_samples = static_cast<double>(plan.analysis.size - plan.analysis.nominal_hop()) / 2;
-
-  const auto consume = [&](const ScanBatch& batch, const Buffer& power) {
-    const FeatureJob job{.values = plan.values, .columns = batch.columns, .rows = {&row, 1}, .weights = weights};
-    const auto plane = backend.allocate(job.pitch(), Backend::Contents::undefined);
-    backend.describe(job, power, *plane);
-    std::vector<float> levels_db(job.pitch());
-    plane->read(0, levels_db);
-
+SignalSearch Detector::search_of(const Signal& signal, const Box& range) const {
+  const SearchPlan plan = plan_for(signal);
+  const BinRange bins = signal.frequencies().bins_between(low_hz, high_hz, plan.analysis.fft_size());
+  const auto find_in = [*this, plan, bins, range](const SearchBatch& batch, const Buffer& power, Backend& backend) {
+    const auto is_wanted = [&](const Match& event) {
+      const Box& box = event.box;
+      return box.start_s >= range.start_s && box.start_s < range.end_s && box.duration_s() >= shortest_s &&
+             box.duration_s() <= longest_s;
+    };
+    const auto block_from = [&](std::int64_t column) {
+      return std::ranges::lower_bound(batch.blocks, column, {}, &Range::begin);
+    };
+    std::vector<float> levels_db = band_levels_db(plan, bins, batch, power, backend);
     std::vector<Match> events;
     for (const Section& section : batch.sections) {
-      const auto block_from = [&](std::int64_t column) {
-        return std::ranges::lower_bound(batch.blocks, column, {}, &Range::begin);
-      };
       take_off_background({block_from(section.columns.begin), block_from(section.columns.end)}, levels_db);
-      const auto peak_of = [&](Range run) { return *std::max_element(&levels_db[run.begin], &levels_db[run.end]); };
-      const auto time_of = [&](std::int64_t column) {
-        return (section.sample_of(static_cast<double>(column), plan) + lead_samples) / rate_hz;
-      };
-
-      for (const Range loud : runs_above(levels_db, section.columns, static_cast<float>(snr_db), gap)) {
-        const float least_db = std::max(static_cast<float>(snr_db), peak_of(loud) - event_range_db);
-        for (const Range run : runs_above(levels_db, loud, least_db, gap)) {
-          const Box box{time_of(run.begin), time_of(run.end), low_hz, std::min(high_hz, rate_hz / 2)};
-          const bool is_own = run.begin >= section.own.begin && run.begin < section.own.end;
-          if (is_own && box.start_s >= range.start_s && box.start_s < range.end_s && box.duration_s() >= shortest_s &&
-              box.duration_s() <= longest_s)
-            events.push_back({.box = box, .score = peak_of(run)});
-        }
-      }
+      std::ranges::copy_if(events_in(*this, plan, section, levels_db), std::back_inserter(events), is_wanted);
     }
     return events;
   };
-  scan(backend, plan, samples_of(range, signal), consume, found, stop, progress);
+  return {plan, signal.samples_between(range.start_s, range.end_s), find_in};
 }
 
 }  // namespace hopscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/search/scan.hpp"
+#include "engine/search/batches.hpp"
 
 namespace hopscope {
 
@@ -17,12 +17,11 @@ struct Detector {
       std::nullopt;  ///< Parts that are nearer join. By default a fifth of the shortest length.
   std::optional<Analysis> analysis = std::nullopt;  ///< By default one that suits the band and the length.
 
-  /// Passes on, in order of time, the events that start in the range's time. Their score is their highest level above
-  /// the background, in dB. Throws UsageError, FileError or Cancelled.
-  void search(Backend& backend, const Signal& signal, const Box& range, const MatchListener& found,
-              const std::stop_token& stop, const Progress& progress = {}) const;
+  /// It finds the events that start in the range's time. Their score is their highest level above the background, in
+  /// dB. Throws UsageError.
+  SignalSearch search_of(const Signal& signal, const Box& range) const;
   /// Throws UsageError.
-  ScanPlan plan_for(const Signal& signal) const;
+  SearchPlan plan_for(const Signal& signal) const;
 
   bool operator==(const Detector&) const = default;
 };

@@ -7,7 +7,9 @@
 #include "engine/base/limits.hpp"
 #include "engine/dsp/fft_sizes.hpp"
 #include "engine/dsp/rows.hpp"
-#include "engine/measure/box_frames.hpp"
+#include "engine/scan/box_in_signal.hpp"
+#include "engine/search/channels.hpp"
+#include "engine/search/search_kernels.hpp"
 
 namespace hopscope {
 namespace {
@@ -72,6 +74,24 @@ std::vector<Match> one_for_each_event(std::vector<Match> matches) {
   return matches;
 }
 
+/// Adds the matches that a section answers for within the range's time, cut to its stretch and the signal's axis.
+void add_own_matches(const std::vector<Match>& of_section, const Section& section, const SearchPlan& plan,
+                     const Box& range, std::vector<Match>& matches) {
+  const double rate_hz = plan.signal.rate_hz();
+  const auto time_of = [&](std::int64_t column) {
+    return section.sample_of(static_cast<double>(column), plan) / rate_hz;
+  };
+  const double from_s = std::max(range.start_s, time_of(section.own.begin));
+  const double to_s = std::min(range.end_s, time_of(section.own.end));
+  for (Match match : one_for_each_event(of_section)) {
+    if (middle_s(match) < from_s || middle_s(match) >= to_s) continue;
+    match.box.start_s = std::max(match.box.start_s, static_cast<double>(section.stretch.begin) / rate_hz);
+    match.box.end_s = std::min(match.box.end_s, static_cast<double>(section.stretch.end) / rate_hz);
+    match.box.high_hz = plan.signal.frequencies().clamp(match.box.high_hz);
+    if (match.box.duration_s() > 0) matches.push_back(match);
+  }
+}
+
 }  // namespace
 
 /// A model at one signal's rate.
@@ -83,13 +103,13 @@ struct Matcher::Fitted {
   std::vector<float> patterns = {};
 
   /// The features of a batch.
-  std::shared_ptr<Buffer> describe(Backend& backend, const ScanPlan& plan, const ScanBatch& batch,
+  std::shared_ptr<Buffer> describe(Backend& backend, const SearchPlan& plan, const SearchBatch& batch,
                                    const Buffer& power) const {
     const FeatureJob job{
         plan.values, batch.columns, rows, weights, plan.uses_own_frames ? std::span<const Range>() : batch.blocks,
         length};
-    auto plane = backend.allocate(rows.size() * job.pitch(), Backend::Contents::undefined);
-    backend.describe(job, power, *plane);
+    auto plane = backend.allocate(rows.size() * job.pitch(), Buffer::Contents::undefined);
+    backend.kernels<SearchKernels>().describe(job, power, *plane);
     return plane;
   }
 };
@@ -142,11 +162,12 @@ Matcher::Matcher(Backend& backend, std::span<const Example> examples, const Anal
 
 Matcher::Model Matcher::shape_of(const Box& box) const {
   if (box.duration_s() <= 0) throw UsageError("The example needs a length; draw a box around the sound.");
-  const double bin_hz = state_.rate_hz / state_.analysis.fft_size();
+  const auto axis = FrequencyAxis::of_real(state_.rate_hz);
+  const double bin_hz = axis.hz_per_bin(state_.analysis.fft_size());
   Model model{.box = box, .row_hz = bin_hz, .speeds = {1}};
   double length = box.duration_s() * state_.rate_hz / static_cast<double>(state_.pool * state_.analysis.hop);
   if (state_.matching == Matching::pearson) {
-    const Range bins = bins_between(box.low_hz, box.high_hz, state_.analysis.fft_size(), state_.rate_hz);
+    const BinRange bins = axis.bins_between(box.low_hz, box.high_hz, state_.analysis.fft_size());
     const FrameGrid grid =
         FrameGrid::of(limits::max_timeline_frames, state_.analysis.size, state_.analysis.hop, state_.analysis.centered);
     length = static_cast<double>(grid.between(box.start_s * state_.rate_hz, box.end_s * state_.rate_hz).size());
@@ -159,7 +180,7 @@ Matcher::Model Matcher::shape_of(const Box& box) const {
     constexpr double margin = 0.03;
     constexpr double least_row_share = 0.0125;
     const double low_hz = box.low_hz * (1 - margin);
-    const double band_hz = std::min(box.high_hz * (1 + margin), state_.rate_hz / 2) - low_hz;
+    const double band_hz = axis.clamp(box.high_hz * (1 + margin)) - low_hz;
     const double line_hz = state_.rate_hz / state_.analysis.size;
     model.row_hz = std::max({(band_hz >= least_cells_to_pair * line_hz ? 2 : 1) * line_hz, band_hz / usual_rows,
                              least_row_share * box.high_hz});
@@ -179,11 +200,11 @@ Matcher::Model Matcher::shape_of(const Box& box) const {
   return model;
 }
 
-ScanPlan Matcher::plan_for(const Signal& signal) const {
-  ScanPlan plan{.signal = signal,
-                .analysis = state_.analysis,
-                .pool = state_.pool,
-                .uses_own_frames = state_.matching == Matching::pearson};
+SearchPlan Matcher::plan_for(const Signal& signal) const {
+  SearchPlan plan{.signal = signal,
+                  .analysis = state_.analysis,
+                  .pool = state_.pool,
+                  .uses_own_frames = state_.matching == Matching::pearson};
   const double ratio = signal.rate_hz() / state_.rate_hz;
   if (ratio != 1) {
     plan.analysis = state_.analysis.resized(quick_size_near(state_.analysis.size * ratio));
@@ -202,7 +223,7 @@ ScanPlan Matcher::plan_for(const Signal& signal) const {
 }
 
 /// Without its patterns.
-Matcher::Fitted Matcher::fitted_to(const ScanPlan& plan, const Model& model) const {
+Matcher::Fitted Matcher::fitted_to(const SearchPlan& plan, const Model& model) const {
   const double rate_hz = plan.signal.rate_hz();
   const double bin_hz = rate_hz / plan.analysis.fft_size();
   const double steps_ratio =
@@ -216,9 +237,9 @@ Matcher::Fitted Matcher::fitted_to(const ScanPlan& plan, const Model& model) con
   for (int row = 0; row < model.pattern.rows; ++row) {
     const double middle = (model.lowest_hz + row * model.row_hz) / bin_hz;
     if (middle > plan.analysis.bins() - 1 + rounding) break;
-    const Range bins = Range{std::llround(std::ceil(middle - reach_bins + rounding)),
-                             std::llround(std::floor(middle + reach_bins - rounding)) + 1}
-                           .within({0, plan.analysis.bins()});
+    const BinRange bins = Range{std::llround(std::ceil(middle - reach_bins + rounding)),
+                                std::llround(std::floor(middle + reach_bins - rounding)) + 1}
+                              .within({0, plan.analysis.bins()});
     fitted.rows.push_back({static_cast<int>(bins.begin), static_cast<int>(bins.size()),
                            static_cast<int>(fitted.weights.size()), gain_of_row(row, model.pattern.rows)});
     for (auto bin = bins.begin; bin < bins.end; ++bin)
@@ -232,16 +253,17 @@ Matcher::Fitted Matcher::fitted_to(const ScanPlan& plan, const Model& model) con
 
 Pattern Matcher::cut_out(Backend& backend, const Signal& signal, const Model& model, double& sample,
                          const std::stop_token& stop) const {
-  const ScanPlan plan = plan_for(signal);
+  const SearchPlan plan = plan_for(signal);
   const Fitted fitted = fitted_to(plan, model);
   const auto step = static_cast<double>(plan.step_samples());
   Pattern pattern{model.pattern.rows, model.pattern.length};
   pattern.cells.resize(static_cast<std::size_t>(pattern.rows) * pattern.length);
 
-  const auto read_pattern = [&](const ScanBatch& batch, const Buffer& power) {
+  const double wanted_sample = sample;
+  const auto read_pattern = [&](const SearchBatch& batch, const Buffer& power, Backend& /*the same*/) {
     const Section& section = batch.sections.front();
-    const std::int64_t first = std::clamp<std::int64_t>(std::llround((sample - section.sample_of(0, plan)) / step), 0,
-                                                        batch.columns - pattern.length);
+    const std::int64_t first = std::clamp<std::int64_t>(
+        std::llround((wanted_sample - section.sample_of(0, plan)) / step), 0, batch.columns - pattern.length);
     sample = section.sample_of(static_cast<double>(first), plan);
     const auto plane = fitted.describe(backend, plan, batch, power);
     for (std::int64_t row = 0; row < std::ssize(fitted.rows); ++row)
@@ -251,7 +273,7 @@ Pattern Matcher::cut_out(Backend& backend, const Signal& signal, const Model& mo
   };
   const auto middle = std::clamp<std::int64_t>(
       std::llround(sample + (pattern.length * step + state_.analysis.size) / 2), 0, signal.length - 1);
-  scan(backend, plan, {middle, middle + 1}, read_pattern, {}, stop);
+  search_channels(backend, {{plan, {middle, middle + 1}, read_pattern}}, {}, stop);
   return pattern;
 }
 
@@ -281,7 +303,7 @@ void Matcher::learn(Backend& backend, const std::shared_ptr<const Recording>& re
   }
 }
 
-void Matcher::add_matches(Backend& backend, const ScanPlan& plan, const ScanBatch& batch, const Buffer& power,
+void Matcher::add_matches(Backend& backend, const SearchPlan& plan, const SearchBatch& batch, const Buffer& power,
                           const Fitted& fitted, float threshold, std::vector<std::vector<Match>>& of_sections) const {
   // A sound at the very end of a recording still fits. Those just outside a section's own columns are needed to know
   // which is an event's best.
@@ -310,7 +332,8 @@ void Matcher::add_matches(Backend& backend, const ScanPlan& plan, const ScanBatc
                            .radius = std::max(1, fitted.length / 4)};
   const Model& model = *fitted.model;
   std::size_t place = 0;
-  for (const ScorePeak& peak : backend.correlate(job, *fitted.describe(backend, plan, batch, power))) {
+  for (const ScorePeak& peak :
+       backend.kernels<SearchKernels>().correlate(job, *fitted.describe(backend, plan, batch, power))) {
     while (peak.position >= positions[place].end) ++place;
     const double column = peak.position + (is_plain ? 0.0 : peak.offset);
     const double start_s =
@@ -322,54 +345,37 @@ void Matcher::add_matches(Backend& backend, const ScanPlan& plan, const ScanBatc
   }
 }
 
-void Matcher::search(Backend& backend, const Signal& signal, const Box& range, float threshold,
-                     const MatchListener& found, const std::stop_token& stop, const Progress& progress) const {
-  const ScanPlan plan = plan_for(signal);
-  std::vector<Fitted> all_fitted;
-  for (const Model& model : state_.models) {
-    Fitted& fitted = all_fitted.emplace_back(fitted_to(plan, model));
-    const std::size_t padded_length = CorrelationJob{.length = fitted.length}.padded_length();
-    for (const double speed : model.speeds) {
-      const Pattern whole = speed == 1 ? model.pattern : model.pattern.at_speed(speed, model.lowest_hz / model.row_hz);
-      const Pattern pattern = whole.resized(static_cast<int>(fitted.rows.size()), fitted.length).normalised();
-      for (auto row = pattern.cells.begin(); row != pattern.cells.end(); row += pattern.length) {
-        fitted.patterns.insert(fitted.patterns.end(), row, row + pattern.length);
-        fitted.patterns.resize(fitted.patterns.size() + padded_length - pattern.length);
-      }
+/// A pattern for each of the model's speeds, laid out as a CorrelationJob takes them.
+Matcher::Fitted Matcher::with_patterns(const SearchPlan& plan, const Model& model) const {
+  Fitted fitted = fitted_to(plan, model);
+  const std::size_t padded_length = CorrelationJob{.length = fitted.length}.padded_length();
+  for (const double speed : model.speeds) {
+    const Pattern whole = speed == 1 ? model.pattern : model.pattern.at_speed(speed, model.lowest_hz / model.row_hz);
+    const Pattern pattern = whole.resized(static_cast<int>(fitted.rows.size()), fitted.length).normalised();
+    for (auto row = pattern.cells.begin(); row != pattern.cells.end(); row += pattern.length) {
+      fitted.patterns.insert(fitted.patterns.end(), row, row + pattern.length);
+      fitted.patterns.resize(fitted.patterns.size() + padded_length - pattern.length);
     }
-    fitted.patterns.resize(ceil_div(std::ssize(model.speeds), CorrelationJob::group) * CorrelationJob::group *
-                           fitted.rows.size() * padded_length);
   }
-
-  const double rate_hz = signal.rate_hz();
-  const auto consume = [&](const ScanBatch& batch, const Buffer& power) {
-    std::vector<std::vector<Match>> of_sections(batch.sections.size());
-    for (const Fitted& fitted : all_fitted) add_matches(backend, plan, batch, power, fitted, threshold, of_sections);
-
-    std::vector<Match> matches;
-    for (std::size_t index = 0; index < of_sections.size(); ++index) {
-      const Section& section = batch.sections[index];
-      const auto time_of = [&](std::int64_t column) {
-        return section.sample_of(static_cast<double>(column), plan) / rate_hz;
-      };
-      for (Match match : one_for_each_event(std::move(of_sections[index]))) {
-        if (middle_s(match) < std::max(range.start_s, time_of(section.own.begin)) ||
-            middle_s(match) >= std::min(range.end_s, time_of(section.own.end)))
-          continue;
-        match.box.start_s = std::max(match.box.start_s, static_cast<double>(section.stretch.begin) / rate_hz);
-        match.box.end_s = std::min(match.box.end_s, static_cast<double>(section.stretch.end) / rate_hz);
-        match.box.high_hz = std::min(match.box.high_hz, rate_hz / 2);
-        if (match.box.duration_s() > 0) matches.push_back(match);
-      }
-    }
-    return matches;
-  };
-  scan(backend, plan, samples_of(range, signal), consume, found, stop, progress);
+  const std::size_t in_whole_groups = ceil_div(std::ssize(model.speeds), CorrelationJob::group) * CorrelationJob::group;
+  fitted.patterns.resize(in_whole_groups * fitted.rows.size() * padded_length);
+  return fitted;
 }
 
-double Matcher::estimate_ms(const Backend& backend, const Signal& signal, const Box& range) const {
-  return plan_for(signal).estimate_ms(backend, samples_of(range, signal)) *
-         static_cast<double>(1 + state_.models.size()) / 2;
+SignalSearch Matcher::search_of(const Signal& signal, const Box& range, float threshold) const {
+  const SearchPlan plan = plan_for(signal);
+  const auto all_fitted = std::make_shared<std::vector<Fitted>>();
+  for (const Model& model : state_.models) all_fitted->push_back(with_patterns(plan, model));
+
+  const auto find_in = [=, this](const SearchBatch& batch, const Buffer& power, Backend& backend) {
+    std::vector<std::vector<Match>> of_sections(batch.sections.size());
+    for (const Fitted& fitted : *all_fitted) add_matches(backend, plan, batch, power, fitted, threshold, of_sections);
+    std::vector<Match> matches;
+    for (std::size_t index = 0; index < of_sections.size(); ++index)
+      add_own_matches(of_sections[index], batch.sections[index], plan, range, matches);
+    return matches;
+  };
+  return {plan, signal.samples_between(range.start_s, range.end_s), find_in, static_cast<double>(state_.models.size())};
 }
 
 }  // namespace hopscope

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/search/batches.hpp"
 #include "engine/search/pattern.hpp"
-#include "engine/search/scan.hpp"
 
 /// Finds sounds like some examples. docs/search.md explains the method.
 namespace hopscope {
@@ -56,22 +56,21 @@ class Matcher {
   void learn(Backend& backend, const std::shared_ptr<const Recording>& recording, std::span<const Match> accepted,
              std::span<const Match> rejected, const std::stop_token& stop, const Progress& progress = {});
 
-  /// Passes on, in order of time, the best local matches whose middle lies in the range's time. The signal may have
-  /// any rate. Throws UsageError where that is too low for the examples, FileError or Cancelled.
-  void search(Backend& backend, const Signal& signal, const Box& range, float threshold, const MatchListener& found,
-              const std::stop_token& stop, const Progress& progress = {}) const;
-  double estimate_ms(const Backend& backend, const Signal& signal, const Box& range) const;
+  /// It finds the best local matches whose middle lies in the range's time, and must not outlive the matcher. The
+  /// signal may have any rate. Throws UsageError where that is too low for the examples.
+  SignalSearch search_of(const Signal& signal, const Box& range, float threshold) const;
 
  private:
   struct Fitted;
 
   Model shape_of(const Box& box) const;
-  ScanPlan plan_for(const Signal& signal) const;
-  Fitted fitted_to(const ScanPlan& plan, const Model& model) const;
+  SearchPlan plan_for(const Signal& signal) const;
+  Fitted with_patterns(const SearchPlan& plan, const Model& model) const;
+  Fitted fitted_to(const SearchPlan& plan, const Model& model) const;
   /// The features of a model's size that start nearest to a sample, which is then set to where they do.
   Pattern cut_out(Backend& backend, const Signal& signal, const Model& model, double& sample,
                   const std::stop_token& stop) const;
-  void add_matches(Backend& backend, const ScanPlan& plan, const ScanBatch& batch, const Buffer& power,
+  void add_matches(Backend& backend, const SearchPlan& plan, const SearchBatch& batch, const Buffer& power,
                    const Fitted& fitted, float threshold, std::vector<std::vector<Match>>& of_sections) const;
 
   State state_;

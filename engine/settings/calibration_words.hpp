@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "engine/audio/calibration.hpp"
 #include "engine/settings/settings.hpp"
+#include "engine/source/calibration.hpp"
 
 namespace hopscope {
 

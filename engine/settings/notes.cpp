@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <sys/stat.h>
 #include <nlohmann/json.hpp>
 
-#include "engine/base/output_file.hpp"
 #include "engine/base/quantity.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/platform/output_file.hpp"
 #include "engine/settings/calibration_words.hpp"
 
 namespace hopscope {
@@ -130,10 +130,7 @@ std::vector<WaitingNotes> WaitingNotes::all() {
   return found;
 }
 
-std::string WaitingNotes::mark_of(const fs::path& folder) {
-  struct stat status {};
-  return fmt::format("{}/", stat(folder.c_str(), &status) == 0 ? status.st_ino : 0);
-}
+std::string WaitingNotes::mark_of(const fs::path& folder) { return fmt::format("{}/", inode_of(folder)); }
 
 bool WaitingNotes::are_for(const fs::path& subject) const {
   fs::path path = subject;

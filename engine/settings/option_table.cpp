@@ -8,7 +8,7 @@
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/settings/option_values.hpp"
-#include "engine/settings/track_options.hpp"
+#include "engine/tracks/settings/track_options.hpp"
 
 namespace hopscope {
 namespace {
@@ -193,8 +193,9 @@ SettingOption frequency_option() {
           .write =
               [](const Settings& settings, const SignalExtent& signal) {
                 const Viewport& view = settings.view;
-                return text_if(view.low_hz != 0 || view.high_hz != signal.rate_hz / 2,
-                               fmt::format("{}:{}", view.low_hz, view.high_hz));
+                return text_if(
+                    view.low_hz != signal.frequencies().lowest_hz || view.high_hz != signal.frequencies().highest_hz,
+                    fmt::format("{}:{}", view.low_hz, view.high_hz));
               }};
 }
 

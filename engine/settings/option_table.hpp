@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/frequency_axis.hpp"
 #include "engine/settings/settings.hpp"
 
 namespace hopscope {
@@ -8,6 +9,8 @@ namespace hopscope {
 struct SignalExtent {
   double rate_hz = 0;
   double duration_s = 0;
+
+  FrequencyAxis frequencies() const { return FrequencyAxis::of_real(rate_hz); }
 };
 
 /// All that is known of one option. The command line, its help and completion, presets, the side panel and the

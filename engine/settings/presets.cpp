@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "engine/base/errors.hpp"
+#include "engine/base/frequency_axis.hpp"
 #include "engine/base/limits.hpp"
 
 namespace hopscope {
@@ -45,7 +46,7 @@ SettingWords Preset::at_rate(double rate_hz) const {
   fit_length("size", limits::min_size, limits::max_size, built_in && !has_exact_size);
   fit_length("hop", 1, limits::max_hop, false);
   if (const auto ends = words.contains("freq") ? split(words.at("freq"), ':') : split("", ':'); ends.size() == 2) {
-    const double high = std::min(to_number(ends[1]).value_or(rate_hz), rate_hz / 2);
+    const double high = std::min(to_number(ends[1]).value_or(rate_hz), FrequencyAxis::of_real(rate_hz).highest_hz);
     const double low = to_number(ends[0]).value_or(0);
     result["freq"] = fmt::format("{}:{}", low < high ? low : 0, high);
   }

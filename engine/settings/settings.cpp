@@ -12,7 +12,8 @@ Settings read_settings(const SettingWords& words, const SignalExtent& signal) {
   if (words.contains("hop") && words.contains("overlap")) {
     throw UsageError({Setting{"hop"}, " and ", Setting{"overlap"}, " cannot both be given."});
   }
-  Settings settings{.view = {{.end_s = signal.duration_s, .high_hz = signal.rate_hz / 2}}};
+  const FrequencyAxis axis = signal.frequencies();
+  Settings settings{.view = {{0, signal.duration_s, axis.lowest_hz, axis.highest_hz}}};
   for (const SettingOption& option : setting_options()) {
     if (words.contains(option.name)) option.read(words.at(option.name), signal, settings);
   }
@@ -31,7 +32,8 @@ SettingWords merged(SettingWords under, const SettingWords& over) {
 }
 
 Settings resolve(const SettingWords& words, double rate_hz, double duration_s) {
-  Settings settings = read_settings(words, {.rate_hz = rate_hz, .duration_s = duration_s});
+  const SignalExtent signal{.rate_hz = rate_hz, .duration_s = duration_s};
+  Settings settings = read_settings(words, signal);
   validate(settings.analysis);
 
   const Viewport& view = settings.view;
@@ -39,9 +41,9 @@ Settings resolve(const SettingWords& words, double rate_hz, double duration_s) {
     throw UsageError({Setting{"time"}, fmt::format(" starts at {:g} s, outside the signal, which lasts {:g} s.",
                                                    view.start_s, duration_s)});
   }
-  if (view.low_hz >= rate_hz / 2) {
+  if (view.low_hz >= signal.frequencies().highest_hz) {
     throw UsageError({Setting{"freq"}, fmt::format(" starts at {:g} Hz, outside the signal, which ends at {:g} Hz.",
-                                                   view.low_hz, rate_hz / 2)});
+                                                   view.low_hz, signal.frequencies().highest_hz)});
   }
   return settings;
 }

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/audio/recording.hpp"
 #include "engine/dsp/analysis.hpp"
 #include "engine/dsp/levels.hpp"
-#include "engine/dsp/track_settings.hpp"
 #include "engine/dsp/viewport.hpp"
+#include "engine/source/recording.hpp"
+#include "engine/tracks/settings/track_settings.hpp"
 
 namespace hopscope {
 

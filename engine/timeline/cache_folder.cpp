@@ -1,15 +1,13 @@
 #include "engine/timeline/cache_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <mutex>
 #include <random>
 
-#include "engine/base/output_file.hpp"
 #include "engine/base/text.hpp"
-#include "engine/base/user_folder.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/platform/output_file.hpp"
+#include "engine/platform/user_folder.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -40,10 +38,7 @@ CacheFolder::CacheFolder(const fs::path& root)
       written_bytes_(random_start(bound_bytes_)) {}
 
 std::optional<File> CacheFolder::open(const std::string& name) const {
-  std::string path = root_.native() + '/' + name;
-  Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  if (descriptor.get() < 0) return std::nullopt;
-  return File(std::move(descriptor), std::move(path));
+  return File::open_if_there(root_.native() + '/' + name);
 }
 
 bool CacheFolder::write(const std::string& name, std::initializer_list<std::string_view> pieces) {
@@ -82,18 +77,16 @@ void CacheFolder::trim() const {
     std::int64_t bytes;
     std::string path;
   };
-  const auto nanoseconds = [](const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
 
   std::vector<Entry> entries;
   std::int64_t total_bytes = 0;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(root_, fs::directory_options::skip_permission_denied, error), end;
        !error && entry != end; entry.increment(error)) {
-    struct stat status {};
-    if (lstat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
-    entries.push_back(
-        {std::max(nanoseconds(status.st_atim), nanoseconds(status.st_mtim)), status.st_size, entry->path()});
-    total_bytes += status.st_size;
+    const FileStamp stamp = FileStamp::of(entry->path());
+    if (std::error_code gone; !stamp.exists || entry->is_symlink(gone)) continue;
+    entries.push_back({std::max(stamp.read_ns, stamp.modified_ns), stamp.size_bytes, entry->path()});
+    total_bytes += stamp.size_bytes;
   }
 
   // Room is made for what will be written until the next look.

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "engine/base/file.hpp"
+#include "engine/platform/file.hpp"
 
 namespace hopscope {
 

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/audio/bytes.hpp"
-#include "engine/base/file_stamp.hpp"
 #include "engine/base/hash.hpp"
+#include "engine/platform/file_stamp.hpp"
 
 namespace hopscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/audio/time_clues.hpp"
+#include "engine/audio/metadata/time_clues.hpp"
 #include "engine/dsp/dft.hpp"
 #include "engine/timeline/grouping.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "engine/audio/time_clues.hpp"
-#include "engine/base/file_stamp.hpp"
+#include "engine/audio/metadata/time_clues.hpp"
 #include "engine/base/hash.hpp"
-#include "engine/base/parallel.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/threads/parallel.hpp"
 #include "engine/timeline/catalogue.hpp"
 
 namespace hopscope {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "engine/base/file_stamp.hpp"
 #include "engine/base/limits.hpp"
-#include "engine/base/output_file.hpp"
 #include "engine/keeping/recording_place.hpp"
+#include "engine/platform/file_stamp.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 namespace {

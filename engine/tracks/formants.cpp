@@ -119,7 +119,7 @@ std::vector<double> gaussian_window(int size) {
 
 }  // namespace
 
-TrackBlock track_formants(const TrackRequest& request, Range frames, const std::stop_token& stop) {
+TrackBlock track_formants(const TrackRequest& request, FrameRange frames, const std::stop_token& stop) {
   const double source_hz = request.signal.rate_hz();
   const double rate_hz = 2 * request.settings.formant_ceiling_hz;
   const std::vector<double> window = gaussian_window(std::max(4 * order, static_cast<int>(window_s * rate_hz)));

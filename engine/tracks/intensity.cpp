@@ -7,7 +7,7 @@ namespace hopscope {
 
 /// The weighted mean square about the weighted mean. The window is long and steep enough to leave no ripple from a
 /// voice's periods.
-TrackBlock track_intensity(const TrackRequest& request, Range frames, const std::stop_token& stop) {
+TrackBlock track_intensity(const TrackRequest& request, FrameRange frames, const std::stop_token& stop) {
   constexpr double window_s = 0.064;
   constexpr double kaiser_beta = 20.24;
   const int size = std::max(3, static_cast<int>(window_s * request.signal.rate_hz()) | 1);

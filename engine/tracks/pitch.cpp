@@ -215,11 +215,11 @@ std::vector<std::size_t> best_path(const std::vector<std::vector<Candidate>>& fr
 
 }  // namespace
 
-TrackBlock track_pitch(const TrackRequest& request, Range frames, const std::stop_token& stop) {
+TrackBlock track_pitch(const TrackRequest& request, FrameRange frames, const std::stop_token& stop) {
   const double step_s = request.settings.step_s;
   const std::int64_t reach = std::min<std::int64_t>(most_loudness_frames, std::llround(loudness_reach_s / step_s));
   const Range decided{frames.begin - settling_frames, frames.end + settling_frames};
-  const Range heard{decided.begin - reach, decided.end + reach};
+  const SampleRange heard{decided.begin - reach, decided.end + reach};
   const SharedGaps gaps = request.signal.recording->gaps();
 
   CandidateFinder finder(request);

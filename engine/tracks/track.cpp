@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/base/limits.hpp"
-#include "engine/render/work_limit.hpp"
+#include "engine/scan/work_limit.hpp"
 
 namespace hopscope {
 
@@ -25,7 +25,7 @@ TrackRequest TrackRequest::of(const Signal& signal, TrackKind kind, const TrackS
   }
   if (kind == TrackKind::pitch) {
     own.pitch_low_hz = settings.pitch_low_hz;
-    own.pitch_high_hz = std::min(settings.pitch_high_hz, rate_hz / 2);
+    own.pitch_high_hz = signal.frequencies().clamp(settings.pitch_high_hz);
     const double lowest_hz = 6 * rate_hz / limits::max_size;
     if (own.pitch_low_hz < lowest_hz || own.pitch_low_hz >= own.pitch_high_hz) {
       throw UsageError(
@@ -37,8 +37,9 @@ TrackRequest TrackRequest::of(const Signal& signal, TrackKind kind, const TrackS
     own.peak_low_hz = settings.peak_low_hz;
     own.peak_high_hz = settings.peak_high_hz;
     request.analysis = {.window = analysis.window, .size = analysis.size};
-    if (own.peak_low_hz >= rate_hz / 2)
-      throw UsageError({Setting{"peak-range"}, fmt::format(" must start below {:g} Hz.", rate_hz / 2)});
+    const double highest_hz = signal.frequencies().highest_hz;
+    if (own.peak_low_hz >= highest_hz)
+      throw UsageError({Setting{"peak-range"}, fmt::format(" must start below {:g} Hz.", highest_hz)});
   }
   return request;
 }
@@ -54,7 +55,7 @@ std::vector<std::string> TrackRequest::columns() const {
   return names;
 }
 
-void TrackRequest::check_work(Range frames) const {
+Workload TrackRequest::workload() const {
   constexpr double usual_window_s = 0.064;
   const double rate_hz = signal.rate_hz();
   double window_samples = usual_window_s * rate_hz;
@@ -65,12 +66,10 @@ void TrackRequest::check_work(Range frames) const {
   constexpr double cost_against_a_picture = 16;
   if (settings.step_s < TrackSettings().step_s) window_samples *= cost_against_a_picture;
 
-  const Range samples{std::llround(time_of(frames.begin) * rate_hz), std::llround(time_of(frames.end) * rate_hz)};
-  check_scan(signal, samples, (window_samples + limits::work_samples_per_row) / (settings.step_s * rate_hz),
-             Setting{"step"});
+  return {(window_samples + limits::work_samples_per_row) / (settings.step_s * rate_hz), "step"};
 }
 
-Range TrackRequest::frames_between(double from_s, double to_s) const {
+FrameRange TrackRequest::frames_between(double from_s, double to_s) const {
   constexpr double rounding = 1e-6;
   const auto frame_at = [&](double seconds) { return std::clamp(seconds, 0.0, signal.duration_s()) / settings.step_s; };
   if (from_s > signal.duration_s() || to_s < 0) return {};
@@ -80,12 +79,12 @@ Range TrackRequest::frames_between(double from_s, double to_s) const {
 
 std::optional<Range> TrackRequest::window_of(std::int64_t frame, std::int64_t length, const Gaps& gaps) const {
   const std::int64_t first = std::llround(time_of(frame) * signal.rate_hz() - static_cast<double>(length - 1) / 2);
-  const Range samples{first, first + length};
+  const SampleRange samples{first, first + length};
   if (first < 0 || samples.end > signal.length || !gaps.within(samples).empty()) return std::nullopt;
   return samples;
 }
 
-std::span<const float> WindowReader::read(Range samples) {
+std::span<const float> WindowReader::read(SampleRange samples) {
   constexpr std::int64_t ahead_samples = 1 << 15;
   const bool is_near_the_last = samples.begin - std::exchange(last_begin_, samples.begin) < ahead_samples / 8;
   if (samples.within(held_) != samples) {

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "engine/dsp/track_settings.hpp"
-#include "engine/render/backend.hpp"
+#include "engine/backend/backend.hpp"
+#include "engine/scan/frame_reader.hpp"
+#include "engine/scan/work_limit.hpp"
+#include "engine/tracks/settings/track_settings.hpp"
 
 /// Values at even steps from a signal's start. docs/tracks.md explains each kind.
 namespace hopscope {
@@ -19,12 +21,11 @@ struct TrackRequest {
   std::vector<std::string> columns() const;
   /// How many of the first values are drawn and summed up.
   int main_columns() const { return kind == TrackKind::formants ? formant_count : 1; }
-  /// Throws UsageError where so many frames are past the limit on work.
-  void check_work(Range frames) const;
+  Workload workload() const;
 
   double time_of(std::int64_t frame) const { return static_cast<double>(frame) * settings.step_s; }
   /// Those from one time to another, both included, that lie in the signal.
-  Range frames_between(double from_s, double to_s) const;
+  FrameRange frames_between(double from_s, double to_s) const;
   /// A window of this length around a frame. Nothing where that reaches into a gap or past an end.
   std::optional<Range> window_of(std::int64_t frame, std::int64_t length, const Gaps& gaps) const;
 
@@ -34,13 +35,13 @@ struct TrackRequest {
 
 /// Consecutive frames. NaN is "no value".
 struct TrackBlock {
-  TrackBlock(Range frames, std::size_t width)
+  TrackBlock(FrameRange frames, std::size_t width)
       : frames(frames), width(width), values(frames.size() * width, NAN), levels_db(frames.size(), NAN) {}
 
   float* at(std::int64_t frame) { return &values[(frame - frames.begin) * width]; }
   const float* at(std::int64_t frame) const { return &values[(frame - frames.begin) * width]; }
 
-  Range frames;
+  FrameRange frames;
   std::size_t width;
   std::vector<float> values;
   std::vector<float> levels_db;  ///< For the kinds whose faint frames are not drawn.
@@ -51,7 +52,7 @@ class WindowReader {
  public:
   explicit WindowReader(const Signal& signal) : signal_(signal) {}
   /// Valid until the next call.
-  std::span<const float> read(Range samples);
+  std::span<const float> read(SampleRange samples);
 
  private:
   const Signal& signal_;
@@ -61,9 +62,9 @@ class WindowReader {
 };
 
 // Each is one file, and works on one thread. They throw FileError or Cancelled.
-TrackBlock track_pitch(const TrackRequest& request, Range frames, const std::stop_token& stop);
-TrackBlock track_formants(const TrackRequest& request, Range frames, const std::stop_token& stop);
-TrackBlock track_intensity(const TrackRequest& request, Range frames, const std::stop_token& stop);
-TrackBlock track_peak(const TrackRequest& request, Range frames, const std::stop_token& stop);
+TrackBlock track_pitch(const TrackRequest& request, FrameRange frames, const std::stop_token& stop);
+TrackBlock track_formants(const TrackRequest& request, FrameRange frames, const std::stop_token& stop);
+TrackBlock track_intensity(const TrackRequest& request, FrameRange frames, const std::stop_token& stop);
+TrackBlock track_peak(const TrackRequest& request, FrameRange frames, const FrameReader& reader);
 
 }  // namespace hopscope

@@ -1,10 +1,11 @@
 #include "engine/tracks/tracker.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
-#include "engine/base/parallel.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/scan/scan.hpp"
 
 namespace hopscope {
 namespace {
@@ -16,7 +17,7 @@ constexpr float faint_db = 30;
 /// Gathers frames into a point for each pixel.
 class PlotMaker {
  public:
-  PlotMaker(const TrackRequest& request, Range frames, std::int64_t frames_per_point)
+  PlotMaker(const TrackRequest& request, FrameRange frames, std::int64_t frames_per_point)
       : plot_{request}, frames_(frames), per_point_(frames_per_point), sums_(request.main_columns()) {
     plot_.lines.resize(sums_.size());
   }
@@ -54,13 +55,32 @@ class PlotMaker {
   }
 
   TrackPlot plot_;
-  Range frames_;
+  FrameRange frames_;
   std::int64_t per_point_;
   std::int64_t point_ = -1;
   std::vector<std::pair<double, int>> sums_;
 };
 
+TrackBlock make_block(const TrackRequest& request, FrameRange frames, const FrameReader& reader) {
+  switch (request.kind) {
+    case TrackKind::pitch: return track_pitch(request, frames, reader.stop());
+    case TrackKind::formants: return track_formants(request, frames, reader.stop());
+    case TrackKind::intensity: return track_intensity(request, frames, reader.stop());
+    default: return track_peak(request, frames, reader);
+  }
+}
+
 }  // namespace
+
+struct BlockPlace {
+  SampleRange samples;
+  std::int64_t index = 0;
+};
+
+struct BlockWithText {
+  Tracker::SharedBlock block;
+  std::string text;
+};
 
 /// Pitch reads far beyond its block, and so has longer ones.
 std::int64_t Tracker::block_frames() const {
@@ -70,18 +90,16 @@ std::int64_t Tracker::block_frames() const {
                                               request_.kind == TrackKind::pitch ? 512.0 : 1.0, usual));
 }
 
-Tracker::SharedBlock Tracker::block(std::int64_t index, const std::stop_token& stop) {
+Tracker::SharedBlock Tracker::block(std::int64_t index, const FrameReader& reader) {
   std::unique_lock lock(mutex_);
   if (const auto found = kept_.find(index); found != kept_.end()) return found->second;
   lock.unlock();
 
-  constexpr std::array makers{track_pitch, track_formants, track_intensity, track_peak};
-  const Range frames = request_.frames_between(0, request_.signal.duration_s())
-                           .within({index * block_frames(), (index + 1) * block_frames()});
+  const FrameRange frames = request_.frames_between(0, request_.signal.duration_s())
+                                .within({index * block_frames(), (index + 1) * block_frames()});
   const SharedGaps gaps = request_.signal.recording->gaps();
-  auto made =
-      std::make_shared<const TrackBlock>(makers.at(static_cast<std::size_t>(request_.kind))(request_, frames, stop));
-  if (request_.signal.recording->gaps() != gaps) return block(index, stop);  // Reading has found damage.
+  auto made = std::make_shared<const TrackBlock>(make_block(request_, frames, reader));
+  if (request_.signal.recording->gaps() != gaps) return made;  // Reading has found damage, so the scan asks again.
 
   lock.lock();
   if (kept_.size() >= most_kept_blocks) {
@@ -91,52 +109,83 @@ Tracker::SharedBlock Tracker::block(std::int64_t index, const std::stop_token& s
   return kept_[index] = made;
 }
 
-void Tracker::visit(Range frames, const std::function<void(const TrackBlock&)>& each, const std::stop_token& stop,
+/// A part for each block that holds any of the frames and is not all gap.
+class Tracker::BlockReducer final : public Reducer<BlockPlace, BlockWithText> {
+ public:
+  using Listener = std::function<void(const BlockWithText&)>;
+
+  BlockReducer(Tracker& tracker, FrameRange frames, BlockText text_of, Listener each)
+      : tracker_(tracker),
+        request_(tracker.request_),
+        frames_(frames),
+        text_of_(std::move(text_of)),
+        each_(std::move(each)) {
+    const Signal& signal = request_.signal;
+    const auto seconds_at = [&](std::int64_t sample) { return static_cast<double>(sample) / signal.rate_hz(); };
+    const SampleRange around{sample_of(frames.begin) - 1, sample_of(frames.end - 1) + 1};
+    for (const SampleRange stretch : signal.recording->gaps()->stretches(around, signal.length))
+      recorded_.push_back(frames.within(request_.frames_between(seconds_at(stretch.begin), seconds_at(stretch.end))));
+  }
+
+  ScanPlan plan(const Backend& /*backend*/) const override {
+    return {.signal = request_.signal,
+            .samples = {sample_of(frames_.begin), sample_of(frames_.end)},
+            .workload = request_.workload(),
+            .parts_per_thread = 4};
+  }
+
+  std::optional<BlockPlace> next_part(const PartAdvice& /*advice*/) override {
+    const std::int64_t length = tracker_.block_frames();
+    for (; !recorded_.empty(); recorded_.pop_front()) {
+      const FrameRange left = recorded_.front().within({next_index_ * length, frames_.end});
+      if (left.empty()) continue;
+      const std::int64_t index = left.begin / length;
+      next_index_ = index + 1;
+      return BlockPlace{{sample_of(index * length), sample_of(next_index_ * length)}, index};
+    }
+    return std::nullopt;
+  }
+
+  BlockWithText reduce(const BlockPlace& place, const FrameReader& reader) const override {
+    const SharedBlock block = tracker_.block(place.index, reader);
+    return {block, text_of_ ? text_of_(*block) : std::string()};
+  }
+  void merge(const BlockPlace& /*place*/, BlockWithText&& result) override { each_(result); }
+
+ private:
+  std::int64_t sample_of(std::int64_t frame) const {
+    return std::llround(request_.time_of(frame) * request_.signal.rate_hz());
+  }
+
+  Tracker& tracker_;
+  const TrackRequest& request_;
+  FrameRange frames_;
+  BlockText text_of_;
+  Listener each_;
+  std::deque<FrameRange> recorded_;  ///< The frames of each recorded stretch that is still to come.
+  std::int64_t next_index_ = 0;
+};
+
+void Tracker::visit(FrameRange frames, const std::function<void(const TrackBlock&)>& each, const std::stop_token& stop,
                     const Progress& progress) {
-  const auto one_by_one = [&](std::span<const SharedBlock> blocks) {
-    for (const SharedBlock& one : blocks) each(*one);
-  };
-  visit_waves(frames, one_by_one, stop, progress);
+  if (frames.empty()) return;
+  BlockReducer reducer(*this, frames, nullptr, [&](const BlockWithText& result) { each(*result.block); });
+  scan(cpu_, reducer, stop, progress);
 }
 
-void Tracker::visit_waves(Range frames, const std::function<void(std::span<const SharedBlock>)>& each,
-                          const std::stop_token& stop, const Progress& progress) {
+void Tracker::visit_as_text(FrameRange frames, const BlockText& text_of,
+                            const std::function<void(const std::string&)>& each, const std::stop_token& stop,
+                            const Progress& progress) {
   if (frames.empty()) return;
-  request_.check_work(frames);
-  const Signal& signal = request_.signal;
-  const auto sample_of = [&](std::int64_t frame) { return std::llround(request_.time_of(frame) * signal.rate_hz()); };
-  std::vector<std::int64_t> wave;
-  const auto run_wave = [&] {
-    std::vector<SharedBlock> blocks(wave.size());
-    parallel_for(std::ssize(wave), [&](std::int64_t task, int /*worker*/) { blocks[task] = block(wave[task], stop); });
-    each(blocks);
-    if (!wave.empty())
-      progress.report(std::min(
-          1.0, static_cast<double>(blocks.back()->frames.end - frames.begin) / static_cast<double>(frames.size())));
-    wave.clear();
-  };
-
-  std::int64_t next = 0;
-  for (const Range stretch : signal.recording->gaps()->stretches(
-           {sample_of(frames.begin) - 1, sample_of(frames.end - 1) + 1}, signal.length)) {
-    const Range own = request_
-                          .frames_between(static_cast<double>(stretch.begin) / signal.rate_hz(),
-                                          static_cast<double>(stretch.end) / signal.rate_hz())
-                          .within(frames);
-    if (own.empty()) continue;
-    for (next = std::max(next, own.begin / block_frames()); next * block_frames() < own.end; ++next) {
-      wave.push_back(next);
-      if (std::ssize(wave) == 4L * available_threads()) run_wave();
-    }
-  }
-  run_wave();
+  BlockReducer reducer(*this, frames, text_of, [&](const BlockWithText& result) { each(result.text); });
+  scan(cpu_, reducer, stop, progress);
 }
 
 TrackPlot Tracker::plot(const Box& view, int width_px, const std::stop_token& stop, const Progress& progress,
                         const std::function<void(const TrackPlot&)>& on_part) {
   constexpr double part_every_ms = 250;
   const double step_s = request_.settings.step_s;
-  const Range frames = request_.frames_between(view.start_s - step_s, view.end_s + step_s);
+  const FrameRange frames = request_.frames_between(view.start_s - step_s, view.end_s + step_s);
   PlotMaker maker(request_, frames,
                   std::max<std::int64_t>(1, static_cast<std::int64_t>(view.duration_s() / step_s / width_px)));
   Stopwatch since_part;
@@ -154,7 +203,7 @@ std::vector<TrackStats> Tracker::stats(double from_s, double to_s, const std::st
                                        const Progress& progress) {
   constexpr std::int64_t most_sorted = 1 << 22;
   const double middle_s = std::round((from_s + to_s) / 2 / request_.settings.step_s) * request_.settings.step_s;
-  Range frames = request_.frames_between(from_s, to_s);
+  FrameRange frames = request_.frames_between(from_s, to_s);
   if (frames.empty()) frames = request_.frames_between(middle_s, middle_s);
   const std::int64_t stride = ceil_div(frames.size() + 1, most_sorted);
   const bool is_level = request_.kind == TrackKind::intensity;

@@ -4,7 +4,9 @@
 #include <mutex>
 #include <span>
 
+#include "engine/cpu/cpu_backend.hpp"
 #include "engine/dsp/viewport.hpp"
+#include "engine/scan/frame_reader.hpp"
 #include "engine/tracks/track.hpp"
 
 namespace hopscope {
@@ -35,16 +37,18 @@ class Tracker {
  public:
   using SharedBlock = std::shared_ptr<const TrackBlock>;
 
+  using BlockText = std::function<std::string(const TrackBlock&)>;
+
   explicit Tracker(TrackRequest request) : request_(std::move(request)) {}
 
   const TrackRequest& request() const { return request_; }
 
   /// Passes on, in order, the blocks that hold these frames and are not all gap. They are computed on all cores.
-  void visit(Range frames, const std::function<void(const TrackBlock&)>& each, const std::stop_token& stop,
+  void visit(FrameRange frames, const std::function<void(const TrackBlock&)>& each, const std::stop_token& stop,
              const Progress& progress = {});
-  /// The same, a few blocks for each core at a time, so that `each` can use all cores too.
-  void visit_waves(Range frames, const std::function<void(std::span<const SharedBlock>)>& each,
-                   const std::stop_token& stop, const Progress& progress = {});
+  /// The same, with a text for each block that is made on the core that has computed it.
+  void visit_as_text(FrameRange frames, const BlockText& text_of, const std::function<void(const std::string&)>& each,
+                     const std::stop_token& stop, const Progress& progress = {});
   /// `on_part` gets what there is so far, every now and then.
   TrackPlot plot(const Box& view, int width_px, const std::stop_token& stop, const Progress& progress = {},
                  const std::function<void(const TrackPlot&)>& on_part = {});
@@ -52,10 +56,12 @@ class Tracker {
   std::vector<TrackStats> stats(double from_s, double to_s, const std::stop_token& stop, const Progress& progress = {});
 
  private:
+  class BlockReducer;
   std::int64_t block_frames() const;
-  SharedBlock block(std::int64_t index, const std::stop_token& stop);
+  SharedBlock block(std::int64_t index, const FrameReader& reader);
 
   TrackRequest request_;
+  std::shared_ptr<Backend> cpu_ = make_cpu_backend();  ///< Tracks have no kernels for a GPU.
   std::mutex mutex_;
   std::map<std::int64_t, SharedBlock> kept_;
 };

@@ -13,7 +13,8 @@ class Recorders : public CommandTest {
   void SetUp() override {
     static const Scratch cases;
     static const int status = std::system(
-        ("python3 '" HOPSCOPE_SOURCE_DIR "/tests/audio/make_recorder_cases.py' " + cases.folder().string()).c_str());
+        ("python3 '" HOPSCOPE_SOURCE_DIR "/tests/engine/audio/make_recorder_cases.py' " + cases.folder().string())
+            .c_str());
     ASSERT_EQ(status, 0);
     std::filesystem::copy(cases.folder(), scratch.folder());
   }

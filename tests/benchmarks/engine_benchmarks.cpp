@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "engine/cpu/cpu_backend.hpp"
-#include "engine/measure/sharpness.hpp"
-#include "engine/render/layers.hpp"
-#include "engine/render/renderer.hpp"
+#include "engine/picture/layers.hpp"
+#include "engine/picture/renderer.hpp"
+#include "engine/sharpness/sharpness.hpp"
 #include "tests/benchmarks/workloads.hpp"
 #include "tests/support/signals.hpp"
 
@@ -36,7 +36,7 @@ void time_columns(benchmark::State& state, const std::shared_ptr<Backend>& backe
   if (!backend) return;
   const Layer layer =
       plan_layers(request_for(noise_signal(workload.samples, workload.int16), workload.analysis)).front();
-  const auto out = backend->allocate(layer.columns().size() * layer.job.values, Backend::Contents::undefined);
+  const auto out = backend->allocate(layer.columns().size() * layer.job.values, Buffer::Contents::undefined);
   const auto run = [&] { backend->analyse(layer.job, layer.columns(), *out, 0, {}); };
   state.counters = {{"samples", static_cast<double>(workload.samples)},
                     {"size", workload.analysis.size},

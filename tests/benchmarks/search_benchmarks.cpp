@@ -5,7 +5,8 @@
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/cpu_backend.hpp"
 #include "engine/document/timeline_store.hpp"
-#include "engine/timeline/opening.hpp"
+#include "engine/opening/opening.hpp"
+#include "engine/search/channels.hpp"
 #include "tests/benchmarks/session.hpp"
 #include "tests/support/folder.hpp"
 #include "ui/panels/hit_grid.hpp"
@@ -20,8 +21,9 @@ Matcher usual_matcher(const Signal& signal) {
 }
 
 void search_all(const Matcher& matcher, Backend& backend, const Signal& signal) {
-  matcher.search(backend, signal, {0, signal.duration_s()}, Matcher::usual_threshold, [](const std::vector<Match>&) {},
-                 {});
+  const SignalSearch search = matcher.search_of(signal, {0, signal.duration_s()}, Matcher::usual_threshold);
+  const auto ignore = [](const std::vector<Match>&) {};
+  search_channels(backend, {search}, ignore, {});
 }
 
 void time_resident(benchmark::State& state, bool on_gpu) {

@@ -4,7 +4,7 @@
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/cpu_backend.hpp"
-#include "engine/render/renderer.hpp"
+#include "engine/picture/renderer.hpp"
 #include "tests/benchmarks/workloads.hpp"
 #include "tests/support/disk_spy.hpp"
 #include "tests/support/scratch.hpp"

@@ -2,10 +2,10 @@
 
 #include <sys/resource.h>
 
-#include "engine/base/parallel.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/cpu_backend.hpp"
-#include "engine/timeline/opening.hpp"
+#include "engine/opening/opening.hpp"
+#include "engine/threads/parallel.hpp"
 #include "tests/benchmarks/session.hpp"
 #include "tests/support/folder.hpp"
 #include "ui/model/lessons.hpp"
@@ -31,7 +31,7 @@ InputSpec sparse_folder(int files) {
 }
 
 void summarise(const Input& input, Backend& backend) {
-  const auto summary = summaries_of(input)->of({});
+  const auto summary = input.summaries->of({});
   summary->fill(summary->unconfirmed({0, std::ssize(summary->plan().tiles())}), backend, nullptr, {}, {});
 }
 

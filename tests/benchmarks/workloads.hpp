@@ -3,8 +3,8 @@
 #include <benchmark/benchmark.h>
 
 #include "engine/audio/input.hpp"
-#include "engine/render/cuda_module.hpp"
-#include "engine/render/picture.hpp"
+#include "engine/backend/cuda_module.hpp"
+#include "engine/picture/picture.hpp"
 
 namespace hopscope::bench {
 

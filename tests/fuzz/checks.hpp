@@ -1,14 +1,14 @@
 #pragma once
 
-#include "engine/audio/decoder.hpp"
-#include "engine/audio/placed_recording.hpp"
-#include "engine/audio/time_clues.hpp"
+#include "engine/audio/decoders/decoder.hpp"
+#include "engine/audio/metadata/time_clues.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/labels/true_labels.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/sweep.hpp"
+#include "engine/source/placed_recording.hpp"
 
 /// What must hold for any bytes at all. libFuzzer and the seeded property tests both call these.
 namespace hopscope::test {

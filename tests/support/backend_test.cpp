@@ -76,9 +76,9 @@ void BackendTest::SetUp() {
   backend = shared;
 }
 
-std::vector<float> BackendTest::analyse(const ColumnJob& job, Range columns) {
+std::vector<float> BackendTest::analyse(const ColumnJob& job, ColumnRange columns) {
   std::vector<float> power(columns.size() * job.values);
-  const auto buffer = backend->allocate(power.size(), Backend::Contents::undefined);
+  const auto buffer = backend->allocate(power.size(), Buffer::Contents::undefined);
   backend->analyse(job, columns, *buffer, 0, {});
   buffer->read(0, power);
   return power;

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/render/cuda_module.hpp"
-#include "engine/render/renderer.hpp"
+#include "engine/backend/cuda_module.hpp"
+#include "engine/picture/renderer.hpp"
 #include "tests/support/signals.hpp"
 
 namespace hopscope::test {
@@ -41,7 +41,7 @@ class BackendTest : public testing::TestWithParam<std::string> {
   void SetUp() override;
   Levels render(const PictureRequest& request) { return Levels(Renderer().render(backend, request)); }
   /// Linear power, [column][bin].
-  std::vector<float> analyse(const ColumnJob& job, Range columns);
+  std::vector<float> analyse(const ColumnJob& job, ColumnRange columns);
 
   std::shared_ptr<Backend> backend;
 };

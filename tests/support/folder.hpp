@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/audio/start_time.hpp"
+#include "engine/audio/metadata/start_time.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/signals.hpp"
 #include "tests/support/wav.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/audio/placed_recording.hpp"
+#include "engine/source/placed_recording.hpp"
 
 namespace hopscope::test {
 

@@ -6,8 +6,8 @@
 #include <random>
 #include <vector>
 
-#include "engine/audio/recording.hpp"
-#include "engine/audio/synth.hpp"
+#include "engine/source/recording.hpp"
+#include "engine/source/synth.hpp"
 
 namespace hopscope::test {
 

@@ -1,7 +1,7 @@
-#include "engine/base/file_lock.hpp"
+#include "engine/platform/file_lock.hpp"
 
 #include <QClipboard>
-#include "tests/document/writer.hpp"
+#include "tests/engine/document/writer.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/figure/label_placement.hpp"
 

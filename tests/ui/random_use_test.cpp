@@ -1,7 +1,7 @@
 // Seeded random keys, drags and changes of the files, mostly without waiting for the window to catch up.
 // HOPSCOPE_RANDOM_SEEDS=N runs more seeds.
 
-#include "tests/document/writer.hpp"
+#include "tests/engine/document/writer.hpp"
 #include "tests/ui/window_test.hpp"
 
 namespace hopscope::test {

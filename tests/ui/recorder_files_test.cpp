@@ -29,20 +29,20 @@ TEST_F(RecorderFiles, OldLabelsAreMovedOnceAndFollowATypedExpansion) {
       R"({"version": 1, "labels": [{"start_s": 1, "end_s": 2, "low_hz": 4000, "high_hz": 5000}]})";
   scratch.write("a.wav.hopscope-labels.json", stored);
   open({path});
-  EXPECT_EQ(labels().at(0).box(0), (Box{0.1, 0.2, 40000, 50000}));
+  EXPECT_EQ(labels().at(0).box({}), (Box{0.1, 0.2, 40000, 50000}));
   EXPECT_EQ(scratch.read("a.wav.hopscope-labels.json"), stored) << "Looking changes nothing.";
 
   add_label(0.02, 0.05, "new");
   EXPECT_THAT(scratch.read("a.wav.hopscope-labels.json"), HasSubstr(R"("version": 3)"));
   start();
   open({path});
-  EXPECT_EQ(labels().at(0).box(0), (Box{0.1, 0.2, 40000, 50000}));
+  EXPECT_EQ(labels().at(0).box({}), (Box{0.1, 0.2, 40000, 50000}));
 
   type_in("Time expansion", "20");
   start();
   open({path});
   EXPECT_EQ(state().rate_hz(), 960000);
-  EXPECT_EQ(labels().at(0).box(0), (Box{0.05, 0.1, 80000, 100000}));
+  EXPECT_EQ(labels().at(0).box({}), (Box{0.05, 0.1, 80000, 100000}));
 }
 
 TEST_F(RecorderFiles, AMissingStartTimeIsToldOfAndCanBeTypedIn) {

@@ -2,8 +2,8 @@
 
 #include <QMenu>
 
-#include "engine/reports/review.hpp"
-#include "engine/timeline/opening.hpp"
+#include "engine/opening/opening.hpp"
+#include "engine/search/review.hpp"
 #include "tests/support/calls.hpp"
 #include "tests/support/csv.hpp"
 #include "tests/support/disk_spy.hpp"

@@ -2,7 +2,7 @@
 
 #include <QProgressBar>
 
-#include "engine/base/parallel.hpp"
+#include "engine/threads/parallel.hpp"
 #include "tests/support/disk_spy.hpp"
 #include "tests/ui/window_test.hpp"
 

@@ -22,7 +22,7 @@ void LevelTexture::show(const Picture& picture) {
     if (!link_ || linked_backend_ != picture.backend) {
       link_.reset();
       linked_backend_ = picture.backend;
-      link_ = picture.backend->link_texture(texture_->textureId());
+      link_ = picture.backend->kernels<PictureKernels>().link_texture(texture_->textureId());
     }
     link_->write(*picture.levels, width, height);
   }

@@ -2,7 +2,7 @@
 
 #include <QOpenGLTexture>
 
-#include "engine/render/picture.hpp"
+#include "engine/picture/picture.hpp"
 
 namespace hopscope {
 

@@ -2,7 +2,7 @@
 
 #include <QMouseEvent>
 
-#include "engine/render/stretches.hpp"
+#include "engine/scan/stretches.hpp"
 #include "ui/figure/hit_marks.hpp"
 #include "ui/figure/ink.hpp"
 

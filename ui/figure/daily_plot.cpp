@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/dsp/format.hpp"
-#include "engine/session/frame_export.hpp"
+#include "engine/tables/frame_table.hpp"
 #include "ui/figure/axis_painter.hpp"
 
 namespace hopscope {

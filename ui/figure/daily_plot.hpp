@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/timeline/daily.hpp"
+#include "engine/summaries/daily.hpp"
 #include "ui/figure/export.hpp"
 
 namespace hopscope {

@@ -6,35 +6,17 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
+#include "engine/api/pictures.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
-#include "engine/render/layers.hpp"
-#include "engine/session/frame_export.hpp"
+#include "engine/picture/layers.hpp"
+#include "engine/tables/frame_table.hpp"
 #include "ui/figure/png_writer.hpp"
 
 namespace hopscope {
 namespace {
 
 constexpr int strip_pixels = 1 << 23;
-/// An export has no use for cached columns, so it works through strips of a fraction of the budget.
-constexpr int budget_sharers = 4;
-
-std::vector<Picture> render_pictures(const std::shared_ptr<Backend>& backend,
-                                     const std::vector<PictureRequest>& requests, const std::stop_token& stop,
-                                     const Progress& progress) {
-  std::vector<Renderer> renderers(requests.size(),
-                                  Renderer(std::max(budget_sharers, static_cast<int>(requests.size()))));
-  if (auto together = Renderer::render_together(renderers, backend, requests, stop, progress))
-    return std::move(*together);
-
-  std::vector<Picture> pictures;
-  pictures.reserve(requests.size());
-  for (const PictureRequest& request : requests) {
-    const Progress step = progress.step(pictures.size(), requests.size());
-    pictures.push_back(Renderer(budget_sharers).render(backend, request, stop, step).on_host());
-  }
-  return pictures;
-}
 
 }  // namespace
 
@@ -81,22 +63,18 @@ Figure::Figure(Scene scene, const Page& page) : scene_(std::move(scene)), page_(
   }
 }
 
-double Figure::estimate_ms(const std::shared_ptr<Backend>& backend, const std::stop_token& stop) const {
-  double total_ms = 0;
-  for (const auto& request : layout_.picture_requests(scene_))
-    total_ms += Renderer().estimate(backend, request, stop).total_ms();
-  return total_ms;
-}
+void Figure::prepare(const api::Call& call) const { api::prepare_for_pictures(layout_.picture_requests(scene_), call); }
 
-StageTimes Figure::render(const std::shared_ptr<Backend>& backend, const std::stop_token& stop,
-                          const Progress& progress) {
+StageTimes Figure::render(const api::Call& call) {
+  const std::stop_token& stop = call.stop;
+  const Progress& progress = call.progress;
   pictures_.clear();
   traces_.clear();
   tracks_.clear();
   const std::vector<TrackWish> wishes = layout_.track_wishes(scene_);
   const auto requests = layout_.picture_requests(scene_);
   const double pictures_share = static_cast<double>(requests.size()) / static_cast<double>(layout_.rows.size());
-  pictures_ = render_pictures(backend, requests, stop, progress.between(0, pictures_share));
+  pictures_ = api::render_pictures(requests, {call.engine, stop, progress.between(0, pictures_share)});
 
   StageTimes times;
   for (const Picture& picture : pictures_) times += picture.times;

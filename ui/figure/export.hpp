@@ -2,8 +2,9 @@
 
 #include <QImage>
 
-#include "engine/base/output_file.hpp"
-#include "engine/render/renderer.hpp"
+#include "engine/api/call.hpp"
+#include "engine/picture/renderer.hpp"
+#include "engine/platform/output_file.hpp"
 #include "ui/figure/figure_painter.hpp"
 
 namespace hopscope {
@@ -46,10 +47,11 @@ class Figure {
   /// Throws UsageError where the page is past the limits or has no room for the pictures.
   Figure(Scene scene, const Page& page);
 
-  double estimate_ms(const std::shared_ptr<Backend>& backend, const std::stop_token& stop) const;
-  /// Computes the pictures and waveforms, which the functions below need.
-  StageTimes render(const std::shared_ptr<Backend>& backend, const std::stop_token& stop,
-                    const Progress& progress = {});
+  /// Starts the GPU, if that pays for so many figures like this one.
+  void prepare(const api::Call& call) const;
+  /// Computes the pictures and all else that is drawn, which the functions below need.
+  StageTimes render(const api::Call& call);
+  bool used_gpu() const { return pictures_.front().backend->is_gpu(); }
 
   QImage image() const { return strip(0, page_.pixels.height()); }
   /// `command` is recorded in a PNG. The NumPy format is for a bare page.

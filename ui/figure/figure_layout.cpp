@@ -224,8 +224,8 @@ std::vector<TraceRequest> FigureLayout::trace_requests(const Scene& scene) const
     const Viewport& view = scene.view_of(pane);
     requests.push_back(
         {.signal = signal_of(scene, row), .start_s = view.start_s, .end_s = view.end_s, .width_px = row.rect.width()});
-    const Band band{view.bottom_hz(), std::min(view.high_hz, pane.nyquist_hz())};
-    const bool leaves_out_some = band.low_hz > 0 || band.high_hz < pane.nyquist_hz();
+    const Band band{view.bottom_hz(), pane.frequencies().clamp(view.high_hz)};
+    const bool leaves_out_some = !pane.frequencies().lies_within(band.low_hz, band.high_hz);
     if (scene.waveform.band_only && leaves_out_some) requests.back().band = band;
   }
   return requests;

@@ -2,9 +2,9 @@
 
 #include <QRect>
 
-#include "engine/measure/tracer.hpp"
-#include "engine/render/picture.hpp"
+#include "engine/picture/picture.hpp"
 #include "engine/tracks/track.hpp"
+#include "engine/waveform/tracer.hpp"
 #include "ui/figure/scene.hpp"
 #include "ui/figure/style.hpp"
 

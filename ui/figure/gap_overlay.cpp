@@ -2,7 +2,7 @@
 
 #include <QObject>
 
-#include "engine/render/layers.hpp"
+#include "engine/picture/layers.hpp"
 
 namespace hopscope {
 namespace {

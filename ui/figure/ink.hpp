@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <span>
 
-#include "engine/measure/tracer.hpp"
+#include "engine/waveform/tracer.hpp"
 #include "ui/figure/style.hpp"
 
 namespace hopscope {

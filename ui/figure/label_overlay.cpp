@@ -47,7 +47,7 @@ const LabelPlacement& LabelOverlay::placement_for(const RowView& view) const {
                    .size = view.row.rect.size(),
                    .channel = view.row.channel,
                    .picture_count = view.pane.picture_count(),
-                   .nyquist_hz = view.pane.nyquist_hz(),
+                   .frequencies = view.pane.frequencies(),
                    .scale = view.style.scale,
                    .first_colour = view.scene.label_colour()};
   const auto found = std::ranges::find(known_, key, &Known::key);
@@ -92,7 +92,7 @@ std::optional<Hit> LabelOverlay::hit_test(const RowView& view, QPointF position)
   std::optional<Hit> hit;
   double least_area = std::numeric_limits<double>::infinity();
   for (const auto& [rect, entry, colour] : placement_for(view).boxes) {
-    const Box box = entry.label->box(view.pane.nyquist_hz());
+    const Box box = entry.label->box(view.pane.frequencies());
     const double area = box.duration_s() * (box.high_hz - box.low_hz);
     if (area >= least_area || !(rect + reach).contains(position - view.row.rect.topLeft())) continue;
     hit = Hit{.label = entry.id};

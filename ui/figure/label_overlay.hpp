@@ -22,7 +22,7 @@ class LabelOverlay final : public Overlay {
     QSize size;
     Channel channel;
     int picture_count;
-    double nyquist_hz;
+    FrequencyAxis frequencies;
     double scale;
     QColor first_colour;
     bool operator==(const RowKey&) const = default;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/labels/prefetch.hpp"
 #include "engine/labels/tiers.hpp"
 
 namespace hopscope {
@@ -28,14 +27,14 @@ class LabelMap {
  public:
   explicit LabelMap(const RowView& view)
       : map_{QRect({}, view.row.rect.size()), view.viewport()},
-        nyquist_hz_(view.pane.nyquist_hz()),
+        frequencies_(view.pane.frequencies()),
         point_radius_px_(view.style.px(3)),
         reach_of_boxes_(view_widened_by(1)),
         reach_of_points_(view_widened_by(1 + point_radius_px_)) {}
 
   bool shows(const Label& label) const {
     const Box& reach = is_point(label) ? reach_of_points_ : reach_of_boxes_;
-    const Box box = label.box(nyquist_hz_);
+    const Box box = label.box(frequencies_);
     return box.end_s > reach.start_s && box.start_s < reach.end_s && box.high_hz > reach.low_hz &&
            box.low_hz < reach.high_hz;
   }
@@ -47,7 +46,7 @@ class LabelMap {
   }
 
   QRectF rect_of(const Label& label) const {
-    return map_.rect_of(label.box(nyquist_hz_)).normalized() + QMarginsF(1, 1, 1, 1) * margin_px(label);
+    return map_.rect_of(label.box(frequencies_)).normalized() + QMarginsF(1, 1, 1, 1) * margin_px(label);
   }
 
  private:
@@ -61,7 +60,7 @@ class LabelMap {
   }
 
   RowMap map_;
-  double nyquist_hz_;
+  FrequencyAxis frequencies_;
   double point_radius_px_;
   Box reach_of_boxes_;
   Box reach_of_points_;
@@ -93,7 +92,6 @@ LabelPlacement::Extents extents_in(const RowView& view, const LabelMap& map, Lab
   extents.of_labels.resize(entries.size());
   for (std::size_t index = 0; index < entries.size(); ++index) {
     if (extents.of_labels[index].label == entries[index].label.get()) continue;
-    prefetch_ahead(entries, index);
     extents.of_labels[index] = extent_of(*entries[index].label);
   }
   return {view.pane.labels, view.pane.tiers, std::move(extents.of_labels)};

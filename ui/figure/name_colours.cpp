@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/labels/prefetch.hpp"
-
 namespace hopscope {
 namespace {
 
@@ -50,7 +48,6 @@ void NameColours::note_name(const std::string& name, std::size_t position) {
 
 void NameColours::note_names(const LabelList& labels, std::size_t begin, std::size_t end) {
   for (std::size_t position = begin; position < end && names_.size() < most_names; ++position) {
-    prefetch_ahead(labels.entries, position);
     note_name(labels.entries[position].label->text, position);
   }
 }

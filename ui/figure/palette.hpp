@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "engine/render/picture.hpp"
+#include "engine/picture/picture.hpp"
 #include "engine/settings/settings.hpp"
 
 namespace hopscope {

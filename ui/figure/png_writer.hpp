@@ -4,7 +4,7 @@
 
 #include <QImage>
 
-#include "engine/base/output_file.hpp"
+#include "engine/platform/output_file.hpp"
 
 namespace hopscope {
 

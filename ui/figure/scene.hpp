@@ -2,7 +2,7 @@
 
 #include "engine/audio/input.hpp"
 #include "engine/labels/label_list.hpp"
-#include "engine/render/picture.hpp"
+#include "engine/picture/picture.hpp"
 #include "engine/settings/sweep.hpp"
 #include "ui/figure/palette.hpp"
 
@@ -75,7 +75,7 @@ struct Pane {
   LevelScale level_scale() const;
   /// For the picture of this channel.
   std::optional<Subtrahend> subtrahend(Channel channel) const;
-  double nyquist_hz() const { return input->recording->rate_hz() / 2.0; }
+  FrequencyAxis frequencies() const { return input->recording->frequencies(); }
 };
 
 /// What a figure shows, as plain values. The screen and every export paint from one of these.

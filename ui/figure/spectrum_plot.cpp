@@ -4,7 +4,7 @@
 
 #include "engine/dsp/format.hpp"
 #include "engine/dsp/ticks.hpp"
-#include "engine/render/layers.hpp"
+#include "engine/picture/layers.hpp"
 #include "ui/figure/axis_painter.hpp"
 
 namespace hopscope {

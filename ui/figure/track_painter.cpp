@@ -9,8 +9,7 @@ namespace {
 std::pair<double, double> scale_of(TrackKind kind, const RowView& view) {
   constexpr double intensity_span_db = 80;
   const TrackSettings& settings = view.scene.appearance.tracks.settings;
-  if (kind == TrackKind::pitch)
-    return {settings.pitch_low_hz, std::min(settings.pitch_high_hz, view.pane.nyquist_hz())};
+  if (kind == TrackKind::pitch) return {settings.pitch_low_hz, view.pane.frequencies().clamp(settings.pitch_high_hz)};
   const double top_db = offset_db_of(view.pane.input->spec.calibration);
   return {top_db - intensity_span_db, top_db};
 }

@@ -3,7 +3,9 @@
 namespace hopscope {
 
 GpuStatus::GpuStatus(Engine& engine, PictureModel& pictures, Messages& messages)
-    : engine_(engine), pictures_(pictures), messages_(messages) {}
+    : engine_(engine), pictures_(pictures), messages_(messages) {
+  engine.never_wait_for_gpu();
+}
 
 void GpuStatus::start() {
   if (std::exchange(is_started_, true)) return;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/search/scan.hpp"
+#include "engine/search/batches.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {

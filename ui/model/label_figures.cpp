@@ -1,5 +1,7 @@
 #include "ui/model/label_figures.hpp"
 
+#include "engine/api/measuring.hpp"
+
 namespace hopscope {
 
 LabelFigures::LabelFigures(const Workspace& workspace, const LabelStore& labels, Activities& activities, Engine& engine)
@@ -20,7 +22,10 @@ const MeasuredLabel* LabelFigures::find(const LabelEntry& entry) const {
   if (found == known_.end()) return nullptr;
   const Label& then = *found->second.label;
   const Label& now = *entry.label;
-  return &then == &now || (then.box(-1) == now.box(-1) && then.channel == now.channel) ? &found->second : nullptr;
+  const auto place_of = [](const Label& label) {
+    return std::tie(label.start_s, label.end_s, label.low_hz, label.high_hz, label.channel);
+  };
+  return &then == &now || place_of(then) == place_of(now) ? &found->second : nullptr;
 }
 
 const SoundFigures* LabelFigures::of(const LabelEntry& entry) const {
@@ -43,11 +48,12 @@ void LabelFigures::follow() {
                        [this](const LabelEntry& entry) { return find(entry) == nullptr; });
   if (missing.empty()) return;
 
-  const auto work = [this, how, missing, cpu = engine_.cpu()](const JobControl& job) {
+  const auto work = [this, how, missing, &engine = engine_](const JobControl& job) {
     constexpr std::size_t labels_per_step = 256;
     for (std::size_t first = 0; first < missing.size(); first += labels_per_step) {
       const auto part = std::span(missing).subspan(first, std::min(labels_per_step, missing.size() - first));
-      job.post([this, labels = std::vector(part.begin(), part.end()), measured = how.run(*cpu, part, job.stop)] {
+      job.post([this, labels = std::vector(part.begin(), part.end()),
+                measured = api::measure_labels(how, part, {engine, job.stop})] {
         for (std::size_t index = 0; index < labels.size(); ++index) known_[labels[index].id] = measured[index];
         Q_EMIT changed(false);
       });

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "engine/reports/measured_labels.hpp"
-#include "engine/session/engine.hpp"
+#include "engine/measure/measured_labels.hpp"
+#include "engine/scan/engine.hpp"
 #include "ui/model/label_store.hpp"
 
 namespace hopscope {

@@ -23,7 +23,7 @@ void Labelling::select_label(LabelId id, bool is_fresh) {
   chosen_ = store_.labels()->find(id);
   if (!chosen_) return;
   const ViewState& state = workspace_.state();
-  workspace_.change(select_box, Selection{.box = chosen_->box(state.rate_hz() / 2),
+  workspace_.change(select_box, Selection{.box = chosen_->box(state.frequencies()),
                                           .channel = channel_of(*chosen_, state.side().channels()),
                                           .label = id,
                                           .is_fresh_label = is_fresh});
@@ -117,7 +117,7 @@ void Labelling::move_chosen_to_selection() {
   const SharedLabel before = state.chosen_label() ? store_.labels()->find(*state.chosen_label()) : nullptr;
   if (!before) return;
   Label label = *before;
-  label.move_to(state.selection->box, state.rate_hz() / 2);
+  label.move_to(state.selection->box, state.frequencies());
   replace(*state.chosen_label(), label);
 }
 

@@ -1,7 +1,7 @@
 #include "ui/model/loader.hpp"
 
 #include "engine/base/stopwatch.hpp"
-#include "engine/timeline/opening.hpp"
+#include "engine/opening/opening.hpp"
 
 namespace hopscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "engine/base/file_stamp.hpp"
+#include "engine/platform/file_stamp.hpp"
 #include "ui/model/activities.hpp"
 #include "ui/model/view_memory.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/session/live_renderer.hpp"
+#include "engine/picture/live_renderer.hpp"
 #include "ui/figure/figure_layout.hpp"
 #include "ui/model/label_store.hpp"
 

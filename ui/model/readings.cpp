@@ -1,12 +1,13 @@
 #include "ui/model/readings.hpp"
 
+#include "engine/api/measuring.hpp"
 #include "engine/dsp/format.hpp"
 
 namespace hopscope {
 namespace {
 
 bool lies_in(const Spot& spot, const Signal& signal) {
-  return spot.seconds <= signal.duration_s() && spot.hz <= signal.rate_hz() / 2 &&
+  return spot.seconds <= signal.duration_s() && spot.hz <= signal.frequencies().highest_hz &&
          !is_in_gap(*signal.recording, spot.seconds);
 }
 
@@ -115,11 +116,7 @@ void Readings::measure_selection() {
 
   const auto work = [&engine = engine_, signal = state.signal(), analysis = state.side().analysis,
                      box = state.selection->box, calibrations = calibrations_](const JobControl& job) {
-    SoundFigures result;
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      result = measure_sound(*backend, signal, analysis, box, calibrations, job.stop, job.progress);
-    });
-    return result;
+    return api::measure_box(signal, analysis, box, calibrations, job.on(engine));
   };
   measuring_.run(
       work, [this](SoundFigures result) { publish(std::move(result), {}); },

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/measure/sound_figures.hpp"
-#include "engine/render/picture.hpp"
-#include "engine/session/engine.hpp"
+#include "engine/picture/picture.hpp"
+#include "engine/scan/engine.hpp"
 #include "ui/figure/ink.hpp"
 #include "ui/model/activities.hpp"
 #include "ui/model/workspace.hpp"

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/api/search.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/reports/review_search.hpp"
+#include "engine/search/review_matchers.hpp"
+#include "engine/timeline/places.hpp"
 
 namespace hopscope {
 namespace {
@@ -20,10 +22,8 @@ std::vector<SharedLabel> verdicts_of(SearchId search, const LabelList& labels) {
   return verdicts;
 }
 
-double file_seconds(const Input& input, double seconds) {
-  const Timeline* const timeline = timeline_of(input);
-  return timeline != nullptr ? seconds - timeline->start_s(timeline->segment_near(seconds)) : seconds;
-}
+/// A time of the input, counted from the start of the file that it lies in.
+double file_seconds(const Input& input, double seconds) { return seconds - file_at(input, seconds).start_s; }
 
 }  // namespace
 
@@ -171,8 +171,8 @@ void SearchModel::run(Learning learning) {
     const auto gather = [&](const std::vector<Match>& matches) {
       waiting.insert(waiting.end(), matches.begin(), matches.end());
     };
-    run_search(review, *input, {.end_s = input->recording->duration_s()}, engine.runner(), gather, job.stop,
-               delivering);
+    api::search_for_review(review, *input, {.end_s = input->recording->duration_s()}, gather,
+                           {engine, job.stop, delivering});
     return waiting;
   };
   searching_.run(work, receive, [this](const std::exception_ptr& error) {
@@ -269,13 +269,12 @@ void SearchModel::preview(const std::optional<Detector>& detector) {
   Box range = state.view;
   range.end_s = std::min(range.end_s, range.start_s + longest_preview_s());
   const auto work = [review = Review{.channel = state.signal().channel, .detector = detector}, range,
-                     input = state.side().input, cpu = engine_.cpu()](const JobControl& job) {
+                     input = state.side().input, &engine = engine_](const JobControl& job) {
     std::vector<Box> boxes;
     const auto keep = [&](const std::vector<Match>& events) {
       std::ranges::transform(events, std::back_inserter(boxes), &Match::box);
     };
-    const OnBackend on_cpu = [&](const auto& step) { step(*cpu); };
-    run_search(review, *input, range, on_cpu, keep, job.stop, job.progress);
+    api::search_for_review(review, *input, range, keep, job.on(engine));
     return boxes;
   };
   previewing_.run(work, [this](std::vector<Box> boxes) {

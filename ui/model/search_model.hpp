@@ -3,8 +3,8 @@
 #include <QPointer>
 #include <QTimer>
 
-#include "engine/reports/verdict_index.hpp"
-#include "engine/session/engine.hpp"
+#include "engine/scan/engine.hpp"
+#include "engine/search/verdict_index.hpp"
 #include "ui/model/hit_list.hpp"
 #include "ui/model/labelling.hpp"
 

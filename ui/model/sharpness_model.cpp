@@ -1,5 +1,7 @@
 #include "ui/model/sharpness_model.hpp"
 
+#include "engine/api/settings.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -77,11 +79,7 @@ void SharpnessModel::measure() {
   if (!requested_) return;
 
   const auto work = [&engine = engine_, subject = *requested_](const JobControl& job) {
-    SharpnessCurve curve;
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      curve = measure_sharpness(*backend, subject.signal, subject.window, subject.box, job.stop, job.progress);
-    });
-    return curve;
+    return api::judge_sizes(subject.signal, subject.window, subject.box, job.on(engine));
   };
   const auto done = [this, subject = *requested_](SharpnessCurve curve) {
     curve_ = std::move(curve);

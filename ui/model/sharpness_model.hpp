@@ -2,7 +2,7 @@
 
 #include <QTimer>
 
-#include "engine/measure/sharpness.hpp"
+#include "engine/sharpness/sharpness.hpp"
 #include "ui/model/picture_model.hpp"
 
 namespace hopscope {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/api/measuring.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -64,23 +66,22 @@ std::optional<Spectra> Spectra::from(const SpectraRequest& request, const Readin
   return Spectra{request, {readings.at_pointer() ? of_frame(*readings.at_pointer()->probe) : Measurement()}};
 }
 
-Spectra Spectra::compute(const SpectraRequest& request, Engine& engine, const std::stop_token& stop,
-                         const Progress& progress) {
+Spectra Spectra::compute(const SpectraRequest& request, const api::Call& call) {
   Spectra spectra{.request = request};
   for (const auto& source : request.sources) {
-    const Progress step = progress.step(spectra.of_source.size(), request.sources.size());
+    const api::Call step = call.step(spectra.of_source.size(), request.sources.size());
     Measurement& result = spectra.of_source.emplace_back();
-    const Analysis analysis = with_steps(source.analysis, source.steps_per_bin);
+
     if ((request.selection ? request.selection->start_s : request.seconds) >= source.signal.duration_s()) continue;
 
     if (!request.selection) {
-      result = of_frame(Probe::at_time(source.signal, analysis, request.seconds, stop));
+      const Analysis padded = with_steps(source.analysis, source.steps_per_bin);
+      result = of_frame(Probe::at_time(source.signal, padded, request.seconds, call.stop));
       continue;
     }
-    const Box all_frequencies{request.selection->start_s, request.selection->end_s, 0, source.signal.rate_hz() / 2};
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      result = measure(*backend, source.signal, analysis, all_frequencies, stop, step);
-    });
+    const FrequencyAxis axis = source.signal.frequencies();
+    const Box all_frequencies{request.selection->start_s, request.selection->end_s, axis.lowest_hz, axis.highest_hz};
+    result = api::measure_spectrum(source.signal, source.analysis, all_frequencies, source.steps_per_bin, step);
   }
   return spectra;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/api/call.hpp"
 #include "ui/figure/spectrum_plot.hpp"
 #include "ui/model/readings.hpp"
 
@@ -36,8 +37,7 @@ struct Spectra {
   /// Where the readings have it all already.
   static std::optional<Spectra> from(const SpectraRequest& request, const Readings& readings);
   /// Throws UsageError, FileError or Cancelled.
-  static Spectra compute(const SpectraRequest& request, Engine& engine, const std::stop_token& stop,
-                         const Progress& progress);
+  static Spectra compute(const SpectraRequest& request, const api::Call& call);
 
   /// The curves and the unit.
   SpectrumPlot plot() const;

@@ -1,5 +1,6 @@
 #include "ui/model/summariser.hpp"
 
+#include "engine/api/pictures.hpp"
 #include "engine/base/stopwatch.hpp"
 
 namespace hopscope {
@@ -28,7 +29,7 @@ Summariser::Summariser(const Workspace& workspace, const PictureModel& pictures,
 Summariser::Subject Summariser::subject() const {
   const Side& side = workspace_.state().side();
   if (!side.input || !pictures_.uses_summaries(*side.input)) return {};
-  return {summaries_of(*side.input), side.channels(), side.analysis};
+  return {side.input->summaries, side.channels(), side.analysis};
 }
 
 /// The pictures come first, and may need the very same tiles.
@@ -57,15 +58,8 @@ void Summariser::start() {
       next_ms = stopwatch.elapsed_ms() + tell_every_ms;
       job.post([this] { Q_EMIT advanced(); });
     });
-    for (std::size_t index = 0; index < now.channels.size(); ++index) {
-      const auto summary = now.summaries->of({now.channels[index], now.analysis});
-      auto tiles = summary->unconfirmed({0, std::ssize(summary->plan().tiles())});
-      const auto first_in_view = static_cast<std::size_t>(summary->plan().tiles_in({view_start, view_start}).begin);
-      std::rotate(tiles.begin(), std::ranges::lower_bound(tiles, first_in_view), tiles.end());
-      engine.run([&](const std::shared_ptr<Backend>& backend) {
-        summary->fill(tiles, *backend, nullptr, job.stop, telling.step(index, now.channels.size()));
-      });
-    }
+    api::summarise(*now.summaries, now.channels, now.analysis, {.first_sample = view_start},
+                   {engine, job.stop, telling});
     return now.summaries->cache().problem();
   };
   const auto done = [this, now](const std::string& problem) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/timeline/timeline_summaries.hpp"
+#include "engine/summaries/summaries.hpp"
 #include "ui/model/picture_model.hpp"
 
 namespace hopscope {
@@ -18,7 +18,7 @@ class Summariser : public QObject {
 
  private:
   struct Subject {
-    std::shared_ptr<TimelineSummaries> summaries;
+    std::shared_ptr<Summaries> summaries;
     std::vector<Channel> channels;
     Analysis analysis;
     bool operator==(const Subject&) const = default;

@@ -3,7 +3,8 @@
 #include <QString>
 #include <exception>
 
-#include "engine/base/scheduler.hpp"
+#include "engine/api/call.hpp"
+#include "engine/threads/scheduler.hpp"
 
 namespace hopscope {
 
@@ -15,6 +16,8 @@ struct JobControl {
   const Progress& progress;
   /// Has something done on the GUI thread, ahead of the result, unless the task has been cancelled or destroyed.
   std::function<void(std::function<void()>)> post;
+
+  api::Call on(Engine& engine) const { return {engine, stop, progress}; }
 };
 
 /// Work off the GUI thread whose results come back on it. Its runs never overlap. One that takes long shows in the

@@ -46,7 +46,7 @@ std::optional<std::string> TierEditing::text() const {
 
 void TierEditing::select(const TierItem& item) {
   const ViewState& state = workspace_.state();
-  const Box box{item.start_s, item.end_s, 0, state.rate_hz() / 2};
+  const Box box{item.start_s, item.end_s, state.frequencies().lowest_hz, state.frequencies().highest_hz};
   const auto id = item.entry != nullptr ? std::optional(item.entry->id) : std::nullopt;
   // Without handles, which would part it from its neighbours.
   workspace_.change(select_box,

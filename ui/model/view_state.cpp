@@ -33,7 +33,7 @@ Box ViewState::limits() const {
     const Recording& recording = *one.input->recording;
     box.start_s = std::min(box.start_s, static_cast<double>(recording.oldest()) / recording.rate_hz());
     box.end_s = std::max(box.end_s, one.expected_s > 0 ? one.expected_s : recording.duration_s());
-    box.high_hz = std::max(box.high_hz, recording.rate_hz() / 2.0);
+    box.high_hz = std::max(box.high_hz, recording.frequencies().highest_hz);
   }
   return box;
 }

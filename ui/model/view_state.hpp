@@ -85,6 +85,9 @@ struct ViewState {
   Settings settings() const { return settings(active); }
   /// Of the active side.
   double rate_hz() const { return has_input() ? side().recording()->rate_hz() : rate_without_input_hz; }
+  FrequencyAxis frequencies() const {
+    return has_input() ? side().recording()->frequencies() : FrequencyAxis::of_real(rate_without_input_hz);
+  }
   SharedCalibration calibration() const { return has_input() ? side().input->spec.calibration : nullptr; }
   /// All that can be viewed: on either side, or on the active one if it has its own ranges.
   Box limits() const;

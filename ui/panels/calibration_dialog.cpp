@@ -3,8 +3,8 @@
 #include <QLineEdit>
 
 #include "engine/base/quantity.hpp"
-#include "engine/reports/response_table.hpp"
 #include "engine/settings/calibration_words.hpp"
+#include "engine/tables/response_table.hpp"
 #include "ui/figure/ink.hpp"
 #include "ui/panels/dialogs.hpp"
 #include "ui/panels/widgets.hpp"

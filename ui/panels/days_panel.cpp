@@ -47,7 +47,7 @@ std::optional<DailyRequest> DaysPanel::wanted() const {
   const ViewState& state = context_.state();
   const auto& input = state.side().input;
   if (!input || timeline_of(*input) == nullptr || !input->info.start || area().isEmpty()) return std::nullopt;
-  return DailyRequest{.summaries = summaries_of(*input),
+  return DailyRequest{.summaries = input->summaries,
                       .channel = state.signal().channel,
                       .analysis = state.side().analysis,
                       .box = {0, input->recording->duration_s(), state.view.bottom_hz(), state.view.high_hz},

@@ -22,16 +22,16 @@ QDialog* make_detect_dialog(Context& context, QWidget* parent, const std::functi
   QDialog* dialog = make_dialog(tr("Detect events"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   const Detector first = first_guess(context.state());
-  const double nyquist_hz = context.state().rate_hz() / 2;
+  const double highest_hz = context.state().frequencies().highest_hz;
   const auto field = [](const QString& name, const QString& tip, double value, double highest, int decimals,
                         const char* unit) {
     QDoubleSpinBox* box = number_box(name, tip, 0, highest, decimals, unit);
     box->setValue(value);
     return box;
   };
-  QDoubleSpinBox* low = field(tr("Lowest frequency of events"), tr("Of the band"), first.low_hz, nyquist_hz, 0, " Hz");
+  QDoubleSpinBox* low = field(tr("Lowest frequency of events"), tr("Of the band"), first.low_hz, highest_hz, 0, " Hz");
   QDoubleSpinBox* high =
-      field(tr("Highest frequency of events"), tr("Of the band"), first.high_hz, nyquist_hz, 0, " Hz");
+      field(tr("Highest frequency of events"), tr("Of the band"), first.high_hz, highest_hz, 0, " Hz");
   QDoubleSpinBox* snr =
       field(tr("Above the background"), tr("How far the band's level must rise"), first.snr_db, 200, 1, " dB");
   QDoubleSpinBox* shortest = field(tr("Shortest event"), tr("Shorter ones are left out"), first.shortest_s,

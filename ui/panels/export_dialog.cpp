@@ -4,7 +4,7 @@
 #include <QLineEdit>
 
 #include "engine/base/limits.hpp"
-#include "engine/render/layers.hpp"
+#include "engine/picture/layers.hpp"
 #include "ui/figure/ink.hpp"
 #include "ui/panels/dialogs.hpp"
 #include "ui/panels/text_size.hpp"
@@ -138,7 +138,7 @@ class ExportDialog final : public QDialog {
       page.pixels = (pixels * shrink).expandedTo({1, 1});
       page.dpi *= shrink;
       Figure figure(plan.scene, page);
-      engine.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, job.stop, job.progress); });
+      figure.render(job.on(engine));
       QImage image = figure.image().scaled(fitted, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
       image.setDevicePixelRatio(ratio);
       return image;

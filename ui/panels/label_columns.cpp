@@ -92,21 +92,22 @@ bool LabelColumn::set(Label& label, const QString& value) const {
   const double number = to_number(QString(value).replace(',', '.').toStdString()).value_or(-1);
   const std::optional<double> frequency_hz = trim(text).empty() ? std::nullopt : std::optional(number);
 
-  Box box = label.box(0);
+  const auto any_frequency = FrequencyAxis::of_real(std::numeric_limits<double>::max());
+  Box box = label.box(any_frequency);
   switch (kind) {
     case Kind::text: label.text = text; return true;
     case Kind::own: label.extra[name] = text; return true;
     case Kind::channel: label.channel = static_cast<int>(std::clamp(number, 0.0, 1e6)); return label.channel >= 1;
     case Kind::start:
       box.start_s = number;
-      label.move_to(box, 0);
+      label.move_to(box, any_frequency);
       break;
     case Kind::end: label.end_s = number; break;
     case Kind::low: label.low_hz = frequency_hz; break;
     case Kind::high: label.high_hz = frequency_hz; break;
     default: return false;
   }
-  box = label.box(std::numeric_limits<double>::max());
+  box = label.box(any_frequency);
   return box.start_s >= 0 && box.end_s >= box.start_s && box.low_hz >= 0 && box.high_hz >= box.low_hz;
 }
 

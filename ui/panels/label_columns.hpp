@@ -2,7 +2,7 @@
 
 #include <QVariant>
 
-#include "engine/reports/figure_fields.hpp"
+#include "engine/measure/figure_fields.hpp"
 #include "ui/model/context.hpp"
 
 namespace hopscope {

@@ -2,9 +2,10 @@
 
 #include <QEvent>
 
+#include "engine/api/levels.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/dsp/format.hpp"
-#include "engine/reports/levels_table.hpp"
+#include "engine/levels/levels_table.hpp"
 #include "ui/figure/time_axis.hpp"
 
 namespace hopscope {
@@ -133,13 +134,8 @@ void LevelsPanel::compute() {
   if (!requested_) return;
   compute_->hide();
   const auto work = [request = *requested_, &engine = context_.engine](const JobControl& job) {
-    Result result;
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      result = {.request = request};
-      const auto keep = [&](const IntervalLevels& levels) { result.intervals.push_back(levels); };
-      result.overall = scan_levels(*backend, request, keep, job.stop, job.progress);
-    });
-    return result;
+    auto [intervals, overall] = api::measure_levels(request, job.on(engine));
+    return Result{.request = request, .intervals = std::move(intervals), .overall = std::move(overall)};
   };
   const auto done = [this](Result result) {
     result_ = std::move(result);

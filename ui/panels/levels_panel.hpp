@@ -3,7 +3,7 @@
 #include <QCheckBox>
 #include <QLineEdit>
 
-#include "engine/measure/band_levels.hpp"
+#include "engine/levels/band_levels.hpp"
 #include "ui/figure/line_plot.hpp"
 #include "ui/model/context.hpp"
 #include "ui/panels/panel.hpp"

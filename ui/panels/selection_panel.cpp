@@ -1,4 +1,4 @@
-#include "engine/reports/figure_fields.hpp"
+#include "engine/measure/figure_fields.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/widgets.hpp"
 

@@ -126,8 +126,8 @@ void SpectrumPanel::refresh() {
     task_.cancel();
     spectra_ = std::move(at_hand);
   } else if (is_new) {
-    task_.run([request, &engine = context_.engine](
-                  const JobControl& job) { return Spectra::compute(request, engine, job.stop, job.progress); },
+    task_.run([request,
+               &engine = context_.engine](const JobControl& job) { return Spectra::compute(request, job.on(engine)); },
               [this](Spectra spectra) {
                 spectra_ = std::move(spectra);
                 redraw();

@@ -1,4 +1,4 @@
-#include "engine/session/race.hpp"
+#include "engine/picture/race.hpp"
 #include "ui/panels/chart.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/text_size.hpp"

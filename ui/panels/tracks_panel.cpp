@@ -89,8 +89,9 @@ class TracksPanel final : public Panel {
     const TrackLook& look = context_.state().appearance.tracks;
     for (std::size_t kind = 0; kind < switches_.size(); ++kind) switches_[kind]->setChecked(look.shown[kind]);
     for (const auto& [kind, field, box, slider] : controls_) {
-      const double hz = std::min(look.settings.*field,
-                                 kind == TrackKind::peak ? context_.state().rate_hz() / 2 : TrackSettings::no_limit_hz);
+      const double hz =
+          std::min(look.settings.*field,
+                   kind == TrackKind::peak ? context_.state().frequencies().highest_hz : TrackSettings::no_limit_hz);
       const QSignalBlocker quiet(slider);
       slider->setValue(stop_of(hz));
       show_value(box, hz);

@@ -1,7 +1,7 @@
 #include <QMenuBar>
 
-#include "engine/reports/levels_table.hpp"
-#include "engine/reports/measurement_table.hpp"
+#include "engine/api/levels.hpp"
+#include "engine/api/measuring.hpp"
 #include "engine/settings/calibration_words.hpp"
 #include "engine/settings/notes.hpp"
 #include "ui/panels/levels_panel.hpp"
@@ -50,12 +50,10 @@ void ask_export_measurements(const WindowParts& parts) {
   }
   if (labels->entries.empty()) return parts.context.messages.remark(tr("Label or select something to measure first."));
 
-  const auto table_of = [side = state.side(), labels, a4_hz = state.appearance.a4_hz, cpu = parts.context.engine.cpu()](
-                            const JobControl& job, Warnings& warnings) {
-    const Measuring how = Measuring::of(*side.input, side.analysis, side.channel);
+  const auto table_of = [input = state.side().input, settings = state.settings(), labels,
+                         &engine = parts.context.engine](const JobControl& job, Warnings& warnings) {
     MeasurementTable table;
-    warnings = table.add(*side.input, how.analysis, a4_hz, how.run(*cpu, labels->entries, job.stop, job.progress),
-                         labels->columns.extra);
+    warnings = api::add_measurements(table, *input, settings, labels, "", job.on(engine));
     if (warnings.size() > 1)
       warnings = {warnings.front() + " " + std::to_string(warnings.size() - 1) + " more could not be measured."};
     return table.csv();
@@ -72,8 +70,8 @@ void ask_export_levels(const WindowParts& parts, LevelsRequest request) {
                         const fs::path& path, const JobControl& job) {
     OutputFile output(path);
     output.append(levels_header(request.percents));
-    write_levels(
-        engine.runner(), *input, request, [&](std::string_view rows) { output.append(rows); }, job.stop, job.progress);
+    const auto append = [&](std::string_view rows) { output.append(rows); };
+    api::write_levels(*input, request, append, job.on(engine));
     output.commit();
   };
   ask_table_path(parts, tr("Export levels"), "-levels", [parts, save](const fs::path& path) {

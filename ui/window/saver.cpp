@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
+#include "engine/api/pictures.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "ui/figure/png_writer.hpp"
 #include "ui/panels/widgets.hpp"
@@ -104,9 +105,7 @@ void Saver::export_figure(const ExportPlan& plan, const fs::path& path) {
     const FigureFormat format = figure_format(path);
     Figure figure(plan.scene, plan.command.page);
     OutputFile output(path);
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      figure.render(backend, job.stop, job.progress.between(0, share_of_rendering));
-    });
+    figure.render({engine, job.stop, job.progress.between(0, share_of_rendering)});
     figure.write(format, output, plan.has_command() ? plan.command.line(path, InputSpec::Paths::without_folders) : "",
                  job.stop);
     output.commit();
@@ -128,9 +127,7 @@ void Saver::export_days(const DailyRequest& request, const DailyPlot& plot, cons
     DailyRequest wide = request;
     wide.width = std::max(1, page.bare ? page.pixels.width() : plot.area(page.pixels, page.style()).width());
     OutputFile output(path);
-    engine.run([&](const std::shared_ptr<Backend>& backend) {
-      whole.levels = DailyLevels::of(wide, backend.get(), job.stop, job.progress);
-    });
+    whole.levels = api::daily_levels(wide, job.on(engine));
     whole.write(page, figure_format(path), output);
     output.commit();
   });
@@ -143,7 +140,7 @@ void Saver::copy_picture() {
       [this, &engine = context_.engine, scene = pictures.scene_to_export(), page](const JobControl& job,
                                                                                   Warnings&) -> Done {
         Figure figure(scene, page);
-        engine.run([&](const std::shared_ptr<Backend>& backend) { figure.render(backend, job.stop, job.progress); });
+        figure.render(job.on(engine));
         return [this, image = figure.image()] {
           QGuiApplication::clipboard()->setImage(image);
           context_.messages.remark(tr("The picture is on the clipboard."));
@@ -236,9 +233,9 @@ void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, Lab
   const auto recording = labels == context_.labels.labels() || labels == context_.labels.all_labels()
                              ? context_.state().side().recording()
                              : nullptr;
-  const auto nyquist_hz = recording ? std::optional(recording->rate_hz() / 2.0) : std::nullopt;
-  const auto writing = [labels, path, format, nyquist_hz, recording, own_file = context_.labels.path()](
-                           const JobControl& job, Warnings& warnings) {
+  const auto axis = recording ? std::optional(recording->frequencies()) : std::nullopt;
+  const auto writing = [labels, path, format, axis, recording, own_file = context_.labels.path()](const JobControl& job,
+                                                                                                  Warnings& warnings) {
     refuse_overwriting(own_file, path);
     // The other formats have no place for a file.
     const bool names_files = format == LabelFormat::csv || format == LabelFormat::raven;
@@ -248,7 +245,7 @@ void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, Lab
     if (timeline != nullptr) set = by_file(std::move(set), *timeline);
     if (timeline != nullptr && format == LabelFormat::raven)
       set = with_raven_places(std::move(set), durations_of(*timeline));
-    const std::string text = format_labels(set, format, nyquist_hz, warnings);
+    const std::string text = format_labels(set, format, axis, warnings);
     throw_if_stopped(job.stop);
     save_text(path, text);
   };

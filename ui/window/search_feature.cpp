@@ -1,6 +1,6 @@
 #include <QMenuBar>
 
-#include "engine/reports/hit_table.hpp"
+#include "engine/search/hit_table.hpp"
 #include "ui/panels/hits_panel.hpp"
 #include "ui/window/features.hpp"
 #include "ui/window/save_dialogs.hpp"
@@ -26,7 +26,7 @@ void find_similar(const WindowParts& parts, Matching matching) {
   if (const std::vector<int> rows = table.selected_rows(); rows.size() > 1) {
     for (const int row : std::span(rows).first(std::min(rows.size(), Matcher::most_examples + 1))) {
       const SharedLabel label = labels->find(table.rows().id_at(row));
-      add_example(label->box(state.rate_hz() / 2), label->text);
+      add_example(label->box(state.frequencies()), label->text);
     }
   } else {
     add_example(state.selection->box, state.chosen_label() ? labels->find(*state.chosen_label())->text : "");

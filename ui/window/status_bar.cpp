@@ -1,7 +1,7 @@
 #include "ui/window/status_bar.hpp"
 
 #include "engine/dsp/format.hpp"
-#include "engine/render/layers.hpp"
+#include "engine/picture/layers.hpp"
 #include "ui/figure/time_axis.hpp"
 #include "ui/panels/text_size.hpp"
 #include "ui/panels/widgets.hpp"
@@ -108,8 +108,9 @@ void StatusBar::show_path() {
       times.frames > 0 ? tr("%L1 frames").arg(times.frames)
                        : (is_summarised(pictures.pictures().front().request) ? tr("from summaries") : tr("redrawn"));
   path_->setText(tr("%1 (%2)  ·  %3 in %4 ms")
-                     .arg(pictures.path(), QString::fromStdString(pictures.pictures().front().backend->description()),
-                          work, signed_number(times.total_ms(), 1)));
+                     .arg(pictures.path(),
+                          QString::fromStdString(pictures.pictures().front().backend->facts().description), work,
+                          signed_number(times.total_ms(), 1)));
   path_->setToolTip(pictures.path_reason());
 }
 

@@ -1,6 +1,6 @@
 #include <QMenuBar>
 
-#include "engine/reports/track_table.hpp"
+#include "engine/api/tracks.hpp"
 #include "ui/window/features.hpp"
 #include "ui/window/tier_bar.hpp"
 #include "ui/window/transport.hpp"
@@ -14,10 +14,10 @@ void ask_export_track(const WindowParts& parts, TrackKind kind) {
   const ViewState& state = parts.context.state();
   const auto save =
       [request = TrackRequest::of(state.signal(), kind, state.appearance.tracks.settings, state.side().analysis),
-       range = state.selection ? state.selection->box : state.limits(),
-       calibrations = state.side().input->calibrations()](const fs::path& path, const JobControl& job) {
+       range = state.selection ? state.selection->box : state.limits(), input = state.side().input,
+       &engine = parts.context.engine](const fs::path& path, const JobControl& job) {
         OutputFile output(path);
-        write_track(request, range, calibrations, output, job.stop, job.progress);
+        api::write_track(*input, request, range, output, job.on(engine));
         output.commit();
       };
   ask_table_path(parts, tr("Export a track"), QString("-") + name_of(kind), [parts, save](const fs::path& path) {

@@ -35,8 +35,9 @@ Excerpt excerpt_of(const ViewState& state, double from_s) {
     const Box& box = selection->box;
     excerpt.samples.begin = std::llround(box.start_s * rate_hz);
     if (box.duration_s() > 0) excerpt.samples.end = std::llround(box.end_s * rate_hz);
-    if (box.high_hz > box.low_hz && box.low_hz < rate_hz / 2 && (box.low_hz > 0 || box.high_hz < rate_hz / 2)) {
-      excerpt.band = {box.low_hz, std::min(box.high_hz, rate_hz / 2)};
+    const FrequencyAxis axis = state.frequencies();
+    if (box.low_hz < axis.clamp(box.high_hz) && !axis.lies_within(box.low_hz, box.high_hz)) {
+      excerpt.band = {box.low_hz, axis.clamp(box.high_hz)};
     }
   }
   excerpt.samples = excerpt.samples.within({recording->oldest(), excerpt.channels.front().length});

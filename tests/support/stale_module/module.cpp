@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "engine/render/cuda_module.hpp"
+#include "engine/backend/cuda_module.hpp"
 
 extern "C" const hopscope::CudaModuleEntry hopscope_cuda_module{
     .interface_hash = "another build",

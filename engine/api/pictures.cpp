@@ -1,0 +1,72 @@
+#include "engine/api/pictures.hpp"
+
+#include <algorithm>
+
+#include "engine/picture/renderer.hpp"
+#include "engine/scan/work_limit.hpp"
+
+namespace hopscope::api {
+namespace {
+
+std::vector<Picture> render_on(const std::shared_ptr<Backend>& backend, const std::vector<PictureRequest>& requests,
+                               const Call& call) {
+  // Nothing will use the columns again, so each picture works through strips of a fraction of the budget for them.
+  constexpr int budget_sharers = 4;
+  std::vector renderers(requests.size(), Renderer(std::max(budget_sharers, static_cast<int>(requests.size()))));
+  if (auto together = Renderer::render_together(renderers, backend, requests, call.stop, call.progress))
+    return std::move(*together);
+
+  std::vector<Picture> pictures;
+  pictures.reserve(requests.size());
+  for (const PictureRequest& request : requests) {
+    const Progress step = call.progress.step(pictures.size(), requests.size());
+    pictures.push_back(Renderer(budget_sharers).render(backend, request, call.stop, step).on_host());
+  }
+  return pictures;
+}
+
+}  // namespace
+
+void prepare_for_pictures(const std::vector<PictureRequest>& requests, const Call& call) {
+  double cpu_ms = 0;
+  for (const PictureRequest& request : requests)
+    cpu_ms += Renderer().estimate(call.engine.cpu(), request, call.stop).total_ms();
+  call.backends(cpu_ms);
+}
+
+std::vector<Picture> render_pictures(const std::vector<PictureRequest>& requests, const Call& call) {
+  // A picture grows in its back end's memory, so after a failure of the GPU the CPU starts it again.
+  std::vector<Picture> pictures;
+  call.backends().run([&](const std::shared_ptr<Backend>& backend) { pictures = render_on(backend, requests, call); });
+  return pictures;
+}
+
+DailyLevels daily_levels(const DailyRequest& request, const Call& call) {
+  const auto summary = request.summaries->of({request.channel, request.analysis});
+  const Range all_tiles{0, std::ssize(summary->plan().tiles())};
+  const Backends backends = call.backends(summary->estimate_missing_ms(all_tiles, *call.engine.cpu(), call.stop));
+  return DailyLevels::of(request, &backends, call.stop, call.progress);
+}
+
+SummaryCount summarise(Summaries& summaries, const std::vector<Channel>& channels, const Analysis& analysis,
+                       const SummaryScope& scope, const Call& call) {
+  SummaryCount count;
+  for (std::size_t index = 0; index < channels.size(); ++index) {
+    const auto summary = summaries.of({channels[index], analysis});
+    check_work(summary->signal(), {0, summary->signal().length}, Workload::of(summary->analysis()));
+
+    const std::int64_t tiles = std::ssize(summary->plan().tiles());
+    const std::vector<std::size_t> unconfirmed =
+        summary->unconfirmed({tiles * (scope.share - 1) / scope.shares, tiles * scope.share / scope.shares});
+    std::vector<std::size_t> missing = summary->not_stored(unconfirmed, call.stop);
+    const std::size_t first_tile = summary->plan().tiles_in({scope.first_sample, scope.first_sample}).begin;
+    std::rotate(missing.begin(), std::ranges::lower_bound(missing, first_tile), missing.end());
+
+    const Backends backends = call.backends(summary->estimate_ms(missing, *call.engine.cpu()));
+    count.tiles += unconfirmed.size();
+    count.made += summary->fill(missing, backends, nullptr, call.stop, call.progress.step(index, channels.size()));
+  }
+  return count;
+}
+
+}  // namespace hopscope::api

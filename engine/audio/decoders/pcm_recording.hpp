@@ -1,0 +1,61 @@
+#pragma once
+
+#include <mutex>
+
+#include "engine/audio/writing/sound_file.hpp"
+#include "engine/source/recording.hpp"
+
+namespace hopscope {
+
+/// How uncompressed samples are stored.
+struct PcmFormat {
+  int encoding = SF_FORMAT_PCM_16;  ///< A libsndfile subtype.
+  bool big_endian = false;
+  int rate_hz = 0;
+  int channels = 0;
+  int unused_top_bits = 0;  ///< Of a 32-bit word whose sample sits at the bottom.
+
+  int frame_bytes() const;
+  bool is_float() const { return encoding == SF_FORMAT_FLOAT || encoding == SF_FORMAT_DOUBLE; }
+  bool operator==(const PcmFormat&) const = default;
+};
+
+/// The libsndfile subtype for signed integers or floats of this many bytes, or 0.
+int pcm_encoding(std::int64_t bytes, bool is_float);
+
+/// The sample formats of headerless data, by ffmpeg's names: "s16le", "f32be", "u8", ...
+std::span<const char* const> raw_format_names();
+/// Throws UsageError.
+PcmFormat parse_raw_format(std::string_view name, int rate_hz, int channels);
+std::string raw_format_name(const PcmFormat& format);
+
+/// Samples read from their file on demand, so that any length opens at once and takes no memory.
+class PcmRecording final : public Recording {
+ public:
+  /// `full_scale` is 0 where the samples use all of their encoding's bits.
+  PcmRecording(Splice data, const PcmFormat& format, float full_scale = 0);
+
+  std::int64_t length() const override { return length_; }
+  void read(Range range, float* out) const override;
+  /// Like read, but returns how many samples were not finite instead of reporting them.
+  std::int64_t read_counting(Range range, float* out) const;
+  /// Leaves such samples unreported, since opening has warned of them.
+  void expect_non_finite() { expects_non_finite_ = true; }
+  float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_; }
+
+  bool is_int16() const override;
+  void read_int16(Range range, std::int16_t* out) const override;
+
+ private:
+  void decode(Range range, float* out) const;
+
+  Splice data_;
+  PcmFormat format_;
+  float full_scale_;
+  std::int64_t length_;
+  std::atomic<bool> expects_non_finite_ = false;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<SoundFile>> idle_decoders_;  ///< Each reading thread borrows one.
+};
+
+}  // namespace hopscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/backend/backend.hpp"
+
+namespace hopscope {
+
+/// The defaults are the tuned ones. Tests and benchmarks change them to reach other paths.
+struct CudaOptions {
+  bool fused = true;                    ///< Otherwise every size goes through cuFFT.
+  std::size_t sample_budget_bytes = 0;  ///< GPU memory for samples; 0 for most of what is free.
+  std::size_t cufft_batch_bytes = 0;    ///< 0 to suit the GPU's cache.
+  int cufft_streams = 2;
+  int upload_streams = 8;  ///< Each has a thread and two pinned buffers. 0 for one stream from pageable memory.
+
+  bool operator==(const CudaOptions&) const = default;
+};
+
+/// Loads the CUDA module and starts the GPU, which takes some tenths of a second.
+/// Throws BackendError with the reason where there is no module, driver or usable device.
+std::shared_ptr<Backend> load_cuda_backend(const CudaOptions& options = {});
+
+using MakeCudaBackend = std::shared_ptr<Backend>(const CudaOptions& options);
+
+/// The module's one export, named hopscope_cuda_module. Its layout must never change.
+struct CudaModuleEntry {
+  const char* interface_hash;
+  MakeCudaBackend* make_backend;
+};
+
+/// Throws BackendError where the file is missing, does not load, or was built from other headers than this program.
+MakeCudaBackend* open_cuda_module(const std::filesystem::path& path);
+
+}  // namespace hopscope

@@ -1,0 +1,82 @@
+#include "engine/levels/band_levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/limits.hpp"
+#include "engine/dsp/methods.hpp"
+#include "engine/levels/energy_meter.hpp"
+#include "engine/levels/level_tally.hpp"
+#include "engine/scan/work_limit.hpp"
+
+namespace hopscope {
+namespace {
+
+/// The upper edge of the bins that a steady offset reaches.
+double dc_reach_hz(const Analysis& analysis, double rate_hz) {
+  const double lobe_bins = std::ceil(2 * MethodInfo::window_line_width_bins(analysis) - 1.001);
+  return (lobe_bins - 0.5) * rate_hz / analysis.size;
+}
+
+}  // namespace
+
+void LevelsRequest::use_usual_frames() {
+  const double samples = std::floor(signal.rate_hz() * (every_s > 0 ? std::min(1.0, every_s) : 1) + 1e-6);
+  analysis.size = static_cast<int>(std::clamp<double>(samples, limits::min_size, limits::max_size));
+  analysis.padded_size = 0;
+}
+
+Analysis LevelsRequest::main_frames() const {
+  if (method == LevelMethod::welch) return analysis;
+  const int size = EnergyMeter::frame_size_for(*this);
+  return {.size = size, .hop = size / 3};
+}
+
+std::vector<LevelBand> LevelsRequest::bands() const {
+  const double rate_hz = signal.rate_hz();
+  const bool must_avoid_dc = method == LevelMethod::welch && band_set == BandSet::broadband;
+  const double low_hz = std::max(box.low_hz, must_avoid_dc ? dc_reach_hz(analysis, rate_hz) : 0);
+  auto found = level_bands(band_set, low_hz, box.high_hz, signal.frequencies(), analysis.size);
+  if (found.empty())
+    throw UsageError({Setting{"freq"}, " holds no such band; widen it, or use a larger ", Setting{"size"}, "."});
+  return found;
+}
+
+bool LevelsRequest::is_plain_sum() const {
+  return method == LevelMethod::energy && band_set == BandSet::broadband && weighting == Weighting::z &&
+         signal.frequencies().lies_within(box.low_hz, box.high_hz);
+}
+
+double LevelsRequest::estimate_ms(const Backend& backend) const {
+  const auto recorded =
+      static_cast<double>(signal.recording->gaps()->recorded_in(signal.samples_between(box.start_s, box.end_s)));
+  const Analysis frames = main_frames();
+  const double column_ms = backend.estimate_column_ms(frame_job(signal, frames, frames.nominal_hop()));
+  constexpr double reading_share = 0.1;
+  return (is_plain_sum() && percents.empty() ? reading_share : 1) * column_ms * recorded /
+         static_cast<double>(frames.nominal_hop());
+}
+
+std::optional<IntervalLevels> scan_levels(const Backends& backends, const LevelsRequest& request,
+                                          const std::function<void(const IntervalLevels&)>& on_interval,
+                                          const std::stop_token& stop, const Progress& progress) {
+  validate(request.analysis);
+  const double interval_samples = request.every_s * request.signal.rate_hz();
+  if (request.every_s > 0 && interval_samples < limits::min_size)
+    throw UsageError({Setting{"every"}, " must span at least 8 samples."});
+
+  if (request.every_s > 0) {
+    const double samples_for_rows = limits::work_samples_per_row * static_cast<double>(request.bands().size());
+    check_work(request.signal, request.signal.samples_between(request.box.start_s, request.box.end_s),
+               {samples_for_rows / interval_samples, "every"});
+  }
+
+  LevelsRequest unscaled = request;
+  unscaled.signal = request.signal.unscaled();
+  LevelTally tally(unscaled, on_interval);
+  const auto reducer = request.method == LevelMethod::energy ? make_energy_reducer(tally) : make_welch_reducer(tally);
+  scan(backends, *reducer, stop, progress);
+  return tally.finish();
+}
+
+}  // namespace hopscope

@@ -1,0 +1,98 @@
+#include "engine/levels/level_tally.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/cpu/vector_ops.hpp"
+#include "engine/scan/box_in_signal.hpp"
+
+namespace hopscope {
+
+void LevelTally::Sums::add(const float* powers, double weight, const SharedCalibration& calibration) {
+  if (empty()) calibration_ = calibration;
+  const double gain =
+      calibration == calibration_ ? 1 : std::pow(10, (offset_db_of(calibration) - offset_db_of(calibration_)) / 10);
+  weight_ += weight;
+  for (std::size_t band = 0; band < sums_.size(); ++band) sums_[band] += weight * gain * powers[band];
+  if (percents_.empty()) return;
+
+  levels_db_.resize(sums_.size());
+  for (std::size_t band = 0; band < sums_.size(); ++band) levels_db_[band] = static_cast<float>(gain) * powers[band];
+  cpu::to_db(levels_db_.data(), levels_db_.size());
+  spread_.add(levels_db_);
+}
+
+IntervalLevels LevelTally::Sums::take(IntervalLevels times) {
+  times.calibration = calibration_;
+  for (double& sum : sums_) times.mean_db.push_back(power_to_db(static_cast<float>(std::exchange(sum, 0) / weight_)));
+  if (!percents_.empty()) times.percentile_db = spread_.take_percentiles(percents_);
+  weight_ = 0;
+  return times;
+}
+
+LevelTally::LevelTally(const LevelsRequest& request, const Listener& on_interval)
+    : request_(request),
+      on_interval_(on_interval),
+      box_(cut_to_signal(request.box, request.signal, "The range")),
+      samples_(sample_at(box_.start_s), sample_at(box_.end_s)),
+      gaps_(request.signal.recording->gaps()),
+      stretches_(gaps_->stretches(samples_, request.signal.length)),
+      of_interval_(request.bands().size(), request.percents),
+      overall_(request.wants_overall ? request.bands().size() : 0, request.percents) {}
+
+std::int64_t LevelTally::sample_at(double seconds) const { return std::llround(seconds * request_.signal.rate_hz()); }
+
+double LevelTally::start_of(std::int64_t interval) const {
+  if (request_.every_s == 0) return interval == 0 ? box_.start_s : box_.end_s;
+  return std::min(box_.end_s, box_.start_s + static_cast<double>(interval) * request_.every_s);
+}
+
+std::int64_t LevelTally::interval_at(std::int64_t sample) const {
+  const double seconds = static_cast<double>(sample) / request_.signal.rate_hz() - box_.start_s;
+  return request_.every_s == 0 ? 0 : static_cast<std::int64_t>(std::max(0.0, seconds / request_.every_s));
+}
+
+std::vector<LevelPiece> LevelTally::pieces_of(std::int64_t interval) const {
+  std::vector<LevelPiece> pieces;
+  for (const SampleRange stretch : gaps_->stretches(samples_of(interval), request_.signal.length)) {
+    for (const auto& [samples, calibration] : request_.calibrations.parts_of(stretch.within(samples_of(interval))))
+      pieces.push_back({interval, samples, calibration});
+  }
+  return pieces;
+}
+
+std::vector<LevelPiece> LevelTally::next_interval() {
+  for (; next_stretch_ < stretches_.size(); ++next_stretch_) {
+    const SampleRange stretch = samples_.within(stretches_[next_stretch_]);
+    next_interval_ = std::max(next_interval_, interval_at(stretch.begin));
+    while (samples_of(next_interval_).begin < stretch.end) {
+      if (std::vector<LevelPiece> pieces = pieces_of(next_interval_++); !pieces.empty()) return pieces;
+    }
+  }
+  return {};
+}
+
+void LevelTally::add(const LevelPiece& piece, const float* powers, double weight) {
+  const double piece_s = static_cast<double>(piece.samples.begin) / request_.signal.rate_hz();
+  if (piece.interval != interval_) {
+    if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
+    interval_ = piece.interval;
+    times_ = {start_of(interval_), start_of(interval_ + 1), piece_s};
+  } else if (!have_one_unit(piece.calibration, of_interval_.calibration())) {
+    on_interval_(of_interval_.take({times_.start_s, piece_s, times_.first_recorded_s}));
+    times_ = {piece_s, times_.end_s, piece_s};
+  }
+  of_interval_.add(powers, weight, piece.calibration);
+
+  has_one_unit_ = has_one_unit_ && (overall_.empty() || have_one_unit(piece.calibration, overall_.calibration()));
+  if (request_.wants_overall && has_one_unit_) overall_.add(powers, weight, piece.calibration);
+}
+
+std::optional<IntervalLevels> LevelTally::finish() {
+  if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
+  if (overall_.empty() || !has_one_unit_) return std::nullopt;
+  return overall_.take({box_.start_s, box_.end_s, box_.start_s});
+}
+
+}  // namespace hopscope

@@ -1,0 +1,72 @@
+#include "engine/levels/levels_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/dsp/levels.hpp"
+#include "engine/scan/level_scale.hpp"
+#include "engine/tables/csv.hpp"
+#include "engine/timeline/places.hpp"
+
+namespace hopscope {
+
+std::vector<double> parse_percents(std::string_view text) {
+  constexpr std::size_t most_percents = 101;
+  std::vector<double> percents;
+  if (trim(text).empty()) return percents;
+  for (const std::string_view part : split(text, ',')) {
+    const double percent = parse_number(trim(part), Setting{"percentiles"}, 0, 100);
+    if (std::ranges::count(percents, percent) == 0) percents.push_back(percent);
+    if (percents.size() > most_percents) throw UsageError({Setting{"percentiles"}, " takes at most 101 numbers."});
+  }
+  return percents;
+}
+
+std::string levels_header(const std::vector<double>& percents) {
+  std::string header = "file,start_s,end_s,start_time,center_hz,low_hz,high_hz,level_db";
+  for (const double percent : percents) header += fmt::format(",p{}_db", percent);
+  return header + ",utc_offset,channel,level_unit\n";
+}
+
+const char* level_unit_of(const IntervalLevels& levels, Unit unit) {
+  return unit == Unit::psd ? LevelScale{Unit::psd, levels.calibration}.label() : level_unit_of(levels.calibration);
+}
+
+void write_level_rows(const Backends& backends, const Input& input, const LevelsRequest& request,
+                      const std::function<void(std::string_view)>& write, const std::stop_token& stop,
+                      const Progress& progress) {
+  std::vector<std::string> band_cells;
+  for (const LevelBand& band : request.bands())
+    band_cells.push_back(CsvText().number(band.center_hz, 4).number(band.low_hz, 4).number(band.high_hz, 4).take());
+  const bool has_decimals =
+      std::fmod(request.every_s, 1) != 0 || !moment_text(input, request.box.start_s).ends_with(".000");
+
+  std::string rows;
+
+  const auto add_rows = [&](const IntervalLevels& levels) {
+    const auto calibrated = [offset_db = offset_db_of(levels.calibration)](float db) {
+      return db > floor_db ? db + offset_db : floor_db;
+    };
+
+    CsvText csv;
+    csv.text(zone_text(input, levels.start_s))
+        .text(to_string(request.signal.channel))
+        .text(level_unit_of(levels, request.analysis.unit))
+        .end_row();
+    const std::string last_cells = csv.take();
+    csv.text(file_at(input, levels.first_recorded_s).file).number(levels.start_s, 6).number(levels.end_s, 6);
+    const std::string interval_cells = csv.text(moment_text(input, levels.start_s, has_decimals)).take();
+    for (std::size_t band = 0; band < band_cells.size(); ++band) {
+      csv.number(calibrated(levels.mean_db[band]), 3);
+      for (const std::vector<float>& of_bands : levels.percentile_db) csv.number(calibrated(of_bands[band]), 3);
+      rows.append(interval_cells).append(band_cells[band]).append(csv.take()).append(last_cells);
+    }
+    constexpr std::size_t piece_bytes = 1 << 18;
+    if (rows.size() > piece_bytes) write(std::exchange(rows, {}));
+  };
+  scan_levels(backends, request, add_rows, stop, progress);
+  write(rows);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/measure/sound_figures.hpp"
+
+namespace hopscope {
+
+/// One number that is measured of a box. Tables, JSON and the window's panels are all made from these.
+struct FigureField {
+  enum class Kind {
+    moment,  ///< In the input's seconds, or in its file's.
+    seconds,
+    hertz,
+    level,  ///< Follows the calibration.
+    other,
+  };
+
+  const char* name;   ///< Of its column, with its unit.
+  const char* title;  ///< In the window.
+  Kind kind;
+  const char* unit;  ///< Empty for a level, and for a count.
+  // A field has one of these two. The second suits a measurement in a folder of its own, which nothing else need know
+  // of.
+  double (*raw)(const SoundFigures& figures) = nullptr;
+  double (*measure)(const FrameReader& reader, const BoxFrames& frames) = nullptr;
+
+  /// NaN where it has no value.
+  double of(const SoundFigures& figures, double file_start_s = 0) const;
+  const char* unit_under(const char* level_unit) const { return kind == Kind::level ? level_unit : unit; }
+  bool is_count() const { return kind == Kind::other && *unit == '\0'; }
+  int decimals() const { return kind == Kind::moment || kind == Kind::seconds ? 6 : (is_count() ? 0 : 3); }
+};
+
+std::span<const FigureField> figure_fields();
+/// Null where none has this name.
+const FigureField* find_figure_field(std::string_view name);
+
+}  // namespace hopscope

@@ -1,0 +1,93 @@
+#include "engine/source/recording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "engine/base/errors.hpp"
+
+namespace hopscope {
+namespace {
+
+/// Reads interleaved blocks that fit the cache, and keeps pick(frame) of each frame.
+template <class Sample, class Read, class Pick>
+void deinterleave(Range range, int channels, Sample* out, Read read, Pick pick) {
+  constexpr int block_samples = 1 << 15;
+  thread_local std::vector<Sample> block(block_samples);
+  const int block_frames = block_samples / channels;
+  for (auto at = range.begin; at < range.end; at += block_frames) {
+    const auto part = range.within({at, at + block_frames});
+    read(part, block.data());
+    const Sample* frame = block.data();
+    for (auto left = part.size(); left > 0; --left, frame += channels) *out++ = pick(frame);
+  }
+}
+
+}  // namespace
+
+SharedGaps Recording::gaps() const {
+  const std::scoped_lock lock(gaps_mutex_);
+  return gaps_;
+}
+
+void Recording::add_gaps(std::vector<Range> more) const {
+  const std::scoped_lock lock(gaps_mutex_);
+  more.insert(more.end(), gaps_->all().begin(), gaps_->all().end());
+  auto merged = std::make_shared<const Gaps>(std::move(more));
+  if (merged->all() != gaps_->all()) gaps_ = std::move(merged);
+}
+
+Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
+  const int channels = recording->channels();
+  if (!channel.exists_among(channels)) {
+    throw UsageError({Setting{"channel"}, fmt::format(" {} does not exist: the input has {} channel{}.",
+                                                      to_string(channel), channels, channels == 1 ? "" : "s")});
+  }
+  const auto length = recording->length();
+  return {std::move(recording), channels == 1 ? Channel{} : channel, length};
+}
+
+SampleRange Signal::samples_between(double start_s, double end_s) const {
+  const auto sample_at = [this](double seconds) {
+    return std::llround(std::clamp(seconds, 0.0, duration_s()) * rate_hz());
+  };
+  return {sample_at(start_s), sample_at(end_s)};
+}
+
+Signal Signal::unscaled() const {
+  const auto other = recording->unscaled();
+  return other ? Signal{other, channel, length} : *this;
+}
+
+void Signal::read(Range range, float* out) const {
+  const auto inside = range.within({0, length});
+  if (inside != range) std::fill_n(out, range.size(), 0.0F);
+  if (inside.empty()) return;
+  out += inside.begin - range.begin;
+  const int channels = recording->channels();
+  const auto read_all = [&](Range part, float* block) { recording->read(part, block); };
+  if (channels == 1) {
+    read_all(inside, out);
+  } else if (channel == Channel::mix()) {
+    deinterleave(inside, channels, out, read_all, [channels](const float* frame) {
+      return std::accumulate(frame, frame + channels, 0.0F) / static_cast<float>(channels);
+    });
+  } else if (channel == Channel::side()) {
+    deinterleave(inside, channels, out, read_all, [](const float* frame) { return (frame[0] - frame[1]) / 2; });
+
+  } else {
+    deinterleave(inside, channels, out, read_all,
+                 [index = channel.index()](const float* frame) { return frame[index]; });
+  }
+}
+
+void Signal::read_int16(Range range, std::int16_t* out) const {
+  const auto read_all = [&](Range part, std::int16_t* block) { recording->read_int16(part, block); };
+  if (recording->channels() == 1) return read_all(range, out);
+  deinterleave(range, recording->channels(), out, read_all,
+               [index = channel.index()](const std::int16_t* frame) { return frame[index]; });
+}
+
+}  // namespace hopscope

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "engine/base/frequency_axis.hpp"
+#include "engine/base/range.hpp"
+#include "engine/source/calibration.hpp"
+#include "engine/source/channel.hpp"
+#include "engine/source/fault_report.hpp"
+#include "engine/source/gaps.hpp"
+
+namespace hopscope {
+
+/// The largest sample that integers of so many bits can hold.
+constexpr float full_scale_of_bits(int bits) {
+  return static_cast<float>(1 - 1 / static_cast<double>(std::int64_t{1} << (bits - 1)));
+}
+
+/// Samples that any thread can read at any position. A recording may grow, but a sample never changes.
+class Recording {
+ public:
+  Recording(double rate_hz, int channels) : rate_hz_(rate_hz), channels_(channels) {}
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+  virtual ~Recording() = default;
+
+  double rate_hz() const { return rate_hz_; }
+  FrequencyAxis frequencies() const { return FrequencyAxis::of_real(rate_hz_); }
+  int channels() const { return channels_; }
+  /// Samples per channel so far.
+  virtual std::int64_t length() const = 0;
+  /// Samples before this one have been forgotten, and read as zeros. Only live input forgets.
+  virtual std::int64_t oldest() const { return 0; }
+  virtual bool is_growing() const { return false; }
+  /// Such samples are costly to read, unless they have just been read.
+  virtual bool is_decoded_on_demand() const { return false; }
+  virtual bool has_many_files() const { return false; }
+  /// No copy of its samples is worth keeping.
+  virtual bool is_read_once() const { return false; }
+  double duration_s() const { return static_cast<double>(length()) / rate_hz_; }
+
+  /// All channels, interleaved and finite, for a range within [0, length()). Throws FileError.
+  virtual void read(Range range, float* out) const = 0;
+  /// Where this holds, read_int16 gives the samples as stored: 32768 times those of read.
+  virtual bool is_int16() const { return false; }
+  virtual void read_int16(Range /*range*/, std::int16_t* /*out*/) const {}
+
+  /// The largest magnitude that its encoding holds at this place. A sample that reaches it counts as clipped.
+  virtual float full_scale_at(std::int64_t /*sample*/) const { return 1; }
+
+  // Where its files differ in gain, a recording brings their samples to one scale, so that one calibration suits all.
+  /// The same recording with each file's samples unchanged. Null where this one has them.
+  virtual std::shared_ptr<const Recording> unscaled() const { return nullptr; }
+  /// Those of its files, for the unchanged samples. Null where they all have the same.
+  virtual const CalibrationMap* calibrations() const { return nullptr; }
+
+  /// Never null. Their samples read as zeros. Reading may find more, and then the pointer changes.
+  SharedGaps gaps() const;
+
+  /// For what only reading can find, since opening a long file does not read it through.
+  virtual FaultReport& faults() const { return faults_; }
+
+ protected:
+  void add_gaps(std::vector<Range> more) const;
+
+ private:
+  double rate_hz_;
+  int channels_;
+  mutable FaultReport faults_;
+  mutable std::mutex gaps_mutex_;
+  mutable SharedGaps gaps_ = std::make_shared<const Gaps>();
+};
+
+/// One channel as it stood at some moment: its length stays fixed while the recording grows.
+struct Signal {
+  std::shared_ptr<const Recording> recording;
+  Channel channel;
+  std::int64_t length = 0;
+
+  /// Throws UsageError where the recording has no such channel.
+  static Signal of(std::shared_ptr<const Recording> recording, Channel channel = {});
+
+  double rate_hz() const { return recording->rate_hz(); }
+  FrequencyAxis frequencies() const { return recording->frequencies(); }
+  /// The samples from one time to another, as far as they lie in the signal.
+  SampleRange samples_between(double start_s, double end_s) const;
+  double duration_s() const { return static_cast<double>(length) / rate_hz(); }
+  /// With each file's own sample values: see Recording::unscaled.
+  Signal unscaled() const;
+
+  /// Any range; zeros outside the signal.
+  void read(Range range, float* out) const;
+  bool is_int16() const { return channel.is_single() && recording->is_int16(); }
+  /// Only where is_int16(), and within the signal.
+  void read_int16(Range range, std::int16_t* out) const;
+
+  /// The same channel of the same recording, though it may have grown in between.
+  bool same_source(const Signal& other) const { return recording == other.recording && channel == other.channel; }
+  bool operator==(const Signal&) const = default;
+};
+
+}  // namespace hopscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/summaries/packed_columns.hpp"
+#include "engine/summaries/tile_plan.hpp"
+
+namespace hopscope {
+
+/// A tile that is to be made.
+struct TileWork {
+  const Tile* tile = nullptr;
+  std::optional<PackedColumns> body;  ///< Rung 0, where only the edges are out of date.
+  std::optional<PackedColumns> made;  ///< All its columns.
+  bool was_stored = false;
+};
+
+/// Makes those that are not made yet, all in one go on the back end. Throws Cancelled.
+void make_tiles(std::vector<TileWork>& work, const TilePlan& plan, const Signal& signal, const Analysis& analysis,
+                const FrameReader& reader);
+
+}  // namespace hopscope
