@@ -7,10 +7,10 @@
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/timeline/clock_range.hpp"
-#include "ui/panels/days_panel.hpp"
-#include "ui/window/application.hpp"
+#include "ui/features/timeline/days_panel.hpp"
+#include "ui/shell/application.hpp"
+#include "ui/widgets/theme.hpp"
 #include "ui/window/main_window.hpp"
-#include "ui/window/theme.hpp"
 
 namespace hopscope {
 namespace {

@@ -20,9 +20,9 @@ struct MethodPlan {
 
 /// The STFT and the multitaper method: power summed over the tapers, then pooled.
 MethodPlan plan_power_method(const ColumnJob& job, const FrameFft& fft);
-/// A quicker way to the same numbers, where each frame is a column. Nothing for other jobs.
+/// For jobs in which each frame is a column: complex ones, and those of power that it does quicker. Nothing for others.
 std::optional<MethodPlan> plan_frame_method(const ColumnJob& job, const FrameFft& fft);
-MethodPlan plan_complex_method(const ColumnJob& job, const FrameFft& fft);
+
 MethodPlan plan_reassigned_method(const ColumnJob& job, const FrameFft& fft);
 
 }  // namespace hopscope::cpu

@@ -15,7 +15,6 @@ namespace hopscope {
 namespace {
 
 cpu::MethodPlan plan_for(const ColumnJob& job, const cpu::FrameFft& fft) {
-  if (job.is_complex) return cpu::plan_complex_method(job, fft);
   if (job.reassignment) return cpu::plan_reassigned_method(job, fft);
   return cpu::plan_frame_method(job, fft).value_or(cpu::plan_power_method(job, fft));
 }

@@ -30,10 +30,10 @@ class FrameMethod final : public ColumnMethod {
         const std::int64_t frame = runs[lane].begin + walker_.step();
         rows[lane] = frame < runs[lane].end ? out + (frame - first_frame) * job_.values : unwanted_.data();
       }
-      write_powers(spectra_, std::span(fft_.slots()).first(job_.values), rows);
-      for (float* const row : rows) {
-        row[0] *= job_.tapers->edge_gain;
-        if (2 * (job_.values - 1) == job_.tapers->fft_size) row[job_.values - 1] *= job_.tapers->edge_gain;
+      if (job_.is_complex) {
+        write_complex(rows);
+      } else {
+        write_power(rows);
       }
     }
   }
@@ -41,6 +41,27 @@ class FrameMethod final : public ColumnMethod {
   double read_ms() const override { return walker_.read_ms(); }
 
  private:
+  // Both write a row for each lane.
+  void write_power(std::span<float* const> rows) const {
+    write_powers(spectra_, std::span(fft_.slots()).first(job_.values), rows);
+    for (float* const row : rows) {
+      row[0] *= job_.tapers->edge_gain;
+      if (2 * (job_.values - 1) == job_.tapers->fft_size) row[job_.values - 1] *= job_.tapers->edge_gain;
+    }
+  }
+
+  void write_complex(std::span<float* const> rows) const {
+    for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+      float* out = rows[lane];
+      for (const int slot : fft_.slots()) {
+        const std::size_t place = static_cast<std::size_t>(slot) * rows.size() + lane;
+        const bool is_mirrored = fft_.bins()[slot] < 0;
+        *out++ = spectra_.re()[place];
+        *out++ = is_mirrored ? -spectra_.im()[place] : spectra_.im()[place];
+      }
+    }
+  }
+
   const ColumnJob& job_;
   const FrameFft& fft_;
   FrameWalker walker_;
@@ -52,7 +73,8 @@ class FrameMethod final : public ColumnMethod {
 
 std::optional<MethodPlan> plan_frame_method(const ColumnJob& job, const FrameFft& fft) {
   const bool keeps_each_frame = job.grid.step == 1 && job.grid.most_frames() == 1;
-  if (!keeps_each_frame || job.tapers->count > 1 || fft.lanes() == 1 || job.values < 4) return std::nullopt;
+  const bool is_quicker = keeps_each_frame && job.tapers->count == 1 && fft.lanes() > 1 && job.values >= 4;
+  if (!job.is_complex && !is_quicker) return std::nullopt;
   return MethodPlan{frames_per_lane(job) * fft.lanes(), [](const ColumnJob& job, const FrameFft& fft) {
                       return std::unique_ptr<ColumnMethod>(std::make_unique<FrameMethod>(job, fft));
                     }};

@@ -63,17 +63,22 @@ void TimelineStore::find_labelled_files() {
   const auto listings = list_folders();
   if (listings == listings_) return;
 
-  std::unordered_set<std::string_view> names;
-  for (const auto& listing : listings) names.insert(listing->names.begin(), listing->names.end());
-  const auto keys = label_files.keys_kept_elsewhere(folders_);
-  const bool has_old_reviews = !is_open_ && !known_.old_reviews->empty();
+  std::unordered_set<std::string_view> listed_names;
+  for (const auto& listing : listings) listed_names.insert(listing->names.begin(), listing->names.end());
+  const auto has_listed_label_file = [&](const FileFacts& file) {
+    if (listed_names.empty()) return false;
+    return listed_names.contains(std::string(file.name()) + label_files.suffix) ||
+           listed_names.contains(waiting_name_by_path(file.path));
+  };
+  // These were left behind by a move, or wait in the user's folder, and name their recording by its content.
+  const auto keys_with_labels_elsewhere = label_files.keys_kept_elsewhere(folders_);
+  const bool looks_for_old_reviews = !is_open_ && !known_.old_reviews->empty();
+
   for (std::size_t segment = 0; segment < timeline_.segments().size(); ++segment) {
     const FileFacts& file = timeline_.segments()[segment].file;
-    const bool may_have_file = !names.empty() && (names.contains(std::string(file.name()) + label_files.suffix) ||
-                                                  names.contains(waiting_name_by_path(file.path)));
-    if (file.has_markers || may_have_file || keys.contains(file.content_key) ||
-        (has_old_reviews && !known_.old_reviews->parts_of({file.path}).empty()))
-      file_of(segment);
+    const bool has_old_review = looks_for_old_reviews && !known_.old_reviews->parts_of({file.path}).empty();
+    const bool has_labels_elsewhere = keys_with_labels_elsewhere.contains(file.content_key);
+    if (file.has_markers || has_listed_label_file(file) || has_labels_elsewhere || has_old_review) file_of(segment);
   }
   listings_ = listings;
 }
@@ -81,9 +86,11 @@ void TimelineStore::find_labelled_files() {
 /// Saving a label file changes its folder. What does not, such as copying into one, is found by asking the files in
 /// turn.
 bool TimelineStore::may_have_news() {
+  return access_ != Access::read_only && (list_folders() != listings_ || poll_next_files());
+}
+
+bool TimelineStore::poll_next_files() {
   constexpr std::size_t most_polled = 200;
-  if (access_ == Access::read_only) return false;
-  if (list_folders() != listings_) return true;
 
   auto file = files_.lower_bound(next_polled_);
   for (std::size_t polled = 0; polled < std::min(most_polled, files_.size()); ++polled, ++file) {
@@ -99,9 +106,10 @@ bool TimelineStore::sync_file(std::size_t segment, const Edit& edit, Synced& res
   if (!file.is_read && !edit.empty()) sync_file(segment, {}, result, stop);
   try {
     // The edit was made on what the timeline showed, and the file may have changed since.
-    const Replayed wanted = edit.empty() ? Replayed() : replay(edit, *file.labels);
-    const Synced synced = file.store->sync(*file.labels, edit.empty() ? *file.labels : wanted.list, stop);
-    result.conflicts += wanted.conflicts + synced.conflicts;
+    const Replayed replayed = edit.empty() ? Replayed() : replay(edit, *file.labels);
+    const LabelList& wanted = edit.empty() ? *file.labels : replayed.list;
+    const Synced synced = file.store->sync(*file.labels, wanted, stop);
+    result.conflicts += replayed.conflicts + synced.conflicts;
     result.warnings.insert(result.warnings.end(), synced.warnings.begin(), synced.warnings.end());
     result.has_unread_file = result.has_unread_file || synced.has_unread_file;
     if (*synced.labels != *file.labels) unplaced_.insert(segment);

@@ -44,10 +44,15 @@ class TimelineStore final : public LabelKeeper {
   };
   using FileEdits = std::map<std::size_t, FileEdit>;
 
+  /// Makes the file's store, unless it has one.
   FileLabels& file_of(std::size_t segment);
+  /// Gives a store to each file that may have labels. A year has too many files to ask each.
   void find_labelled_files();
+  /// Asks some of the files whether their labels have changed, and the next ones at the next call.
+  bool poll_next_files();
   std::vector<std::shared_ptr<const SideFileListing>> list_folders() const;
-  /// Returns false, and notes the problem, where the edit could not be stored.
+  /// Stores an edit, which may be empty, in one file and reads that file's news. Returns false, and notes the problem,
+  /// where the edit could not be stored.
   bool sync_file(std::size_t segment, const Edit& edit, Synced& result, const std::stop_token& stop);
 
   SharedLabel in_file(const SharedLabel& label, std::size_t segment, const Placed* before) const;

@@ -61,6 +61,7 @@ BoxFrames BoxFrames::of(const FrameReader& reader, const Signal& signal, const A
   place_frames(job.frames, exact);
   const bool are_inside = has_frames && count_frames(job, {0, job.frames.count}) > 0;
   keep_out_of_gaps(job, box, samples);
+  job.grid = ColumnGrid::one_per_frame(job.frames.count);
   check_work(2 * static_cast<double>(count_frames(job, {0, job.frames.count})) * plain.fft_size());
 
   const BinRange bins = signal.frequencies().bins_for(box.low_hz, box.high_hz, plain.fft_size());

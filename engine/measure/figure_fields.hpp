@@ -18,10 +18,10 @@ struct FigureField {
   const char* title;  ///< In the window.
   Kind kind;
   const char* unit;  ///< Empty for a level, and for a count.
-  // A field has one of these two. The second suits a measurement in a folder of its own, which nothing else need know
-  // of.
+  // A field has one of these two. The second suits a measurement in a folder of its own, and gets the box's frames, a
+  // column for each, and its bins.
   double (*raw)(const SoundFigures& figures) = nullptr;
-  double (*measure)(const FrameReader& reader, const BoxFrames& frames) = nullptr;
+  double (*measure)(const FrameReader& reader, const ColumnJob& frames, BinRange bins) = nullptr;
 
   /// NaN where it has no value.
   double of(const SoundFigures& figures, double file_start_s = 0) const;

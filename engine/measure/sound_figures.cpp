@@ -123,7 +123,8 @@ SoundFigures measure_frames(const FrameReader& reader, const BoxFrames& frames, 
   std::vector<float> mean_power;
   SoundFigures result{measure(reader, frames, mean_power)};
   for (const FigureField& field : figure_fields()) {
-    if (field.measure != nullptr) result.further.emplace_back(&field, field.measure(reader.quiet(), frames));
+    if (field.measure != nullptr)
+      result.further.emplace_back(&field, field.measure(reader.quiet(), frames.job, frames.bins));
   }
   const Box& box = result.box;
   const double rate_hz = frames.job.signal.rate_hz();

@@ -75,9 +75,9 @@ Matcher matcher_in(const json& item, Matching matching) {
 /// All that makes it this search and no other.
 json search_to_json(const Review& review) {
   json root{{"channel", to_string(review.channel)}, {"match", name_of(review.matching)}, {"examples", json::array()}};
-  for (const auto& [file, box] : review.examples) {
-    root["examples"].push_back(box_to_json(box));
-    root["examples"].back()["file"] = file;
+  for (const BoxInFile& example : review.examples) {
+    root["examples"].push_back(box_to_json(example.box));
+    root["examples"].back()["file"] = example.file;
   }
   if (const auto& detector = review.detector) {
     root["detector"] = {{"low_hz", detector->low_hz},
@@ -124,18 +124,21 @@ BoxInFile BoxInFile::of(const Input& input, const Box& box) {
   const std::size_t segment = timeline->segment_near(box.start_s);
   return {to_utf8(timeline->segments()[segment].file.name()),
           {timeline->file_s(segment, box.start_s, false), timeline->file_s(segment, box.end_s, true), box.low_hz,
-           box.high_hz}};
+           box.high_hz},
+          timeline->segments()[segment].file.path};
 }
 
 std::optional<Box> BoxInFile::on(const Input& input) const {
   const Timeline* timeline = timeline_of(input);
   if (timeline == nullptr) return file == input.spec.name() ? std::optional(box) : std::nullopt;
-  for (std::size_t segment = 0; segment < timeline->segments().size(); ++segment) {
-    if (timeline->segments()[segment].file.name() != file) continue;
-    return Box{timeline->seconds_of(segment, box.start_s), timeline->seconds_of(segment, box.end_s), box.low_hz,
-               box.high_hz};
-  }
-  return std::nullopt;
+  const auto& segments = timeline->segments();
+  auto found = std::ranges::find(segments, path, [](const Timeline::Segment& one) { return one.file.path; });
+  if (found == segments.end())
+    found = std::ranges::find(segments, file, [](const Timeline::Segment& one) { return to_utf8(one.file.name()); });
+  if (found == segments.end()) return std::nullopt;
+  const std::size_t segment = found - segments.begin();
+  return Box{timeline->seconds_of(segment, box.start_s), timeline->seconds_of(segment, box.end_s), box.low_hz,
+             box.high_hz};
 }
 
 SearchId Review::id_of_search() const {

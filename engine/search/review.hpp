@@ -11,6 +11,8 @@ namespace hopscope {
 struct BoxInFile {
   std::string file;  ///< Its name alone.
   Box box;
+  /// Tells the file from others of its name in one timeline. It is not stored, since the folder may move.
+  std::string path = {};
 
   static BoxInFile of(const Input& input, const Box& box);
   /// Nothing where the input lacks the file.

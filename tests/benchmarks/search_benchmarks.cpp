@@ -9,7 +9,7 @@
 #include "engine/search/channels.hpp"
 #include "tests/benchmarks/session.hpp"
 #include "tests/support/folder.hpp"
-#include "ui/panels/hit_grid.hpp"
+#include "ui/features/search/hit_grid.hpp"
 
 namespace hopscope::bench {
 namespace {
@@ -47,7 +47,7 @@ void time_archive(benchmark::State& state, bool on_gpu) {
 /// Moves of the threshold and of the scroll bar, each until it is painted.
 void review_many(Session& session, std::vector<double>& times_ms, benchmark::UserCounters& counters) {
   session.open(hour_wav());
-  SearchModel& search = session.context.search;
+  SearchModel& search = session.context.of_features.find<SearchModels>()->search;
   search.start({.examples = {BoxInFile::of(*session.context.state().side().input, {5, 5.012, 3000, 4500})}});
   session.settle();
   auto* grid = session.window.findChild<HitGrid*>();
@@ -78,7 +78,7 @@ void judge_among_many(Session& session, std::vector<double>& times_ms, benchmark
   }
   session.window.opener().open(InputSpec::of({site.folder()}));
   session.settle();
-  SearchModel& search = session.context.search;
+  SearchModel& search = session.context.of_features.find<SearchModels>()->search;
   search.start({.examples = {BoxInFile::of(*session.context.state().side().input, {5, 5.012, 3000, 4500})}});
   search.set_threshold(0.3F);
   session.settle();

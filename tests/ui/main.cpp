@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "tests/ui/sound_server.hpp"
-#include "ui/window/application.hpp"
+#include "tests/ui/features/sound/sound_server.hpp"
+#include "ui/shell/application.hpp"
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);

@@ -10,8 +10,8 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/wav.hpp"
 #include "tests/ui/driving.hpp"
-#include "ui/panels/widgets.hpp"
-#include "ui/window/application.hpp"
+#include "ui/shell/application.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace hopscope::test {
 
@@ -61,6 +61,11 @@ class WindowTest : public testing::Test {
 
   MainWindow& window() { return program->window; }
   Context& context() { return program->context; }
+  /// Those that a feature has been given.
+  template <class Models>
+  Models& models() {
+    return *context().of_features.find<Models>();
+  }
   Workspace& workspace() { return context().workspace; }
   const ViewState& state() { return context().state(); }
   PictureModel& pictures() { return context().pictures; }

@@ -29,8 +29,8 @@ QRectF target_of(const Picture& picture, const RowMap& map) {
 
 }  // namespace
 
-Canvas::Canvas(Context& context, QWidget* parent)
-    : QWidget(parent), context_(context), pictures_(context.pictures), overlays_(screen_overlays(context)) {
+Canvas::Canvas(CanvasModels& models, QWidget* parent)
+    : QWidget(parent), models_(models), pictures_(models.pictures), overlays_(screen_overlays(models)) {
   setAccessibleName(tr("Spectrogram"));
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
@@ -43,20 +43,20 @@ Canvas::Canvas(Context& context, QWidget* parent)
   late_paint_.setTimerType(Qt::PreciseTimer);
   const auto repaint = [this] { surface_->repaint(); };
   connect(&late_paint_, &QTimer::timeout, this, repaint);
-  connect(&context.marks, &MarkModel::changed, this, &Canvas::repaint_unless_picture_is_due);
-  context.workspace.on_change(Aspect::cursor, this, repaint);
+  connect(&models.marks, &MarkModel::changed, this, &Canvas::repaint_unless_picture_is_due);
+  models.workspace.on_change(Aspect::cursor, this, repaint);
   connect(&pictures_, &PictureModel::laid_out, this, &Canvas::follow_layout);
   connect(&pictures_, &PictureModel::pictures_changed, this, [this] {
     late_paint_.stop();
     surface_->repaint();
   });
-  connect(&context.search, &SearchModel::changed, this, &Canvas::repaint_unless_picture_is_due);
-  connect(&context.tracks, &TrackModel::plots_changed, this, &Canvas::repaint_unless_picture_is_due);
-  connect(&context.tiers, &TierEditing::changed, this, &Canvas::repaint_unless_picture_is_due);
-  connect(&context.traces, &TraceModel::rows_changed, this, &Canvas::repaint_unless_picture_is_due);
-  connect(&context.readings, &Readings::pointer_moved, this, &Canvas::repaint_unless_picture_is_due);
-  connect(&context.readings, &Readings::pointer_read, this, [this] {
-    if (context_.readings.pointer()) repaint_unless_picture_is_due();
+  connect(&models.marks, &MarkModel::hits_changed, this, &Canvas::repaint_unless_picture_is_due);
+
+  connect(&models.tiers, &TierEditing::changed, this, &Canvas::repaint_unless_picture_is_due);
+  connect(&models.traces, &TraceModel::rows_changed, this, &Canvas::repaint_unless_picture_is_due);
+  connect(&models.readings, &Readings::pointer_moved, this, &Canvas::repaint_unless_picture_is_due);
+  connect(&models.readings, &Readings::pointer_read, this, [this] {
+    if (models_.readings.pointer()) repaint_unless_picture_is_due();
   });
 }
 
@@ -126,8 +126,8 @@ void Canvas::paint(QPainter& painter) {
                           .style = pictures_.style(),
                           .size = size() * devicePixelRatioF() + QSize(1, 1),  // A fractional ratio may round down.
                           .ranges = pictures_.scene().db_ranges(pictures_.pictures()),
-                          .traces = context_.traces.of_rows(),
-                          .tracks = context_.tracks.plots(),
+                          .traces = models_.traces.of_rows(),
+
                           .overlays = overlays_};
   paint_figure(painter, painting, [&] { draw_pictures(painter, painting.ranges); });
   if (!painting.layout.empty()) {

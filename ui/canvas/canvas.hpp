@@ -2,9 +2,9 @@
 
 #include <QTimer>
 
+#include "ui/canvas/canvas_models.hpp"
 #include "ui/canvas/surface.hpp"
 #include "ui/figure/overlay.hpp"
-#include "ui/model/context.hpp"
 
 namespace hopscope {
 
@@ -12,7 +12,7 @@ namespace hopscope {
 class Canvas : public QWidget {
   Q_OBJECT
  public:
-  explicit Canvas(Context& context, QWidget* parent = nullptr);
+  explicit Canvas(CanvasModels& models, QWidget* parent = nullptr);
 
   /// Whether the exact pictures for the present settings have been painted.
   bool is_exact() const;
@@ -20,6 +20,11 @@ class Canvas : public QWidget {
   QImage screenshot(QWidget& whole) const;
   /// What the overlays have at a position in device pixels, topmost first.
   std::vector<Hit> hits_at(QPointF position) const;
+
+  /// A feature's own marks, which lie right on the pictures, under all others.
+  void add_overlay(std::unique_ptr<Overlay> overlay) { overlays_.insert(overlays_.begin(), std::move(overlay)); }
+  /// For when an overlay has changed.
+  void repaint_unless_picture_is_due();
 
  Q_SIGNALS:
   /// At the end of each painting.
@@ -35,11 +40,10 @@ class Canvas : public QWidget {
   void tell_size();
   void follow_layout();
   bool would_be_blank() const;
-  void repaint_unless_picture_is_due();
   void paint(QPainter& painter);
   void draw_pictures(QPainter& painter, const std::vector<DbRange>& ranges);
 
-  Context& context_;
+  CanvasModels& models_;
   PictureModel& pictures_;
   Overlays overlays_;
   std::unique_ptr<Surface> surface_;

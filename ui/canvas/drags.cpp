@@ -17,26 +17,26 @@ Box ordered(const Box& box, const Box& limits) {
 
 class Panning final : public Drag {
  public:
-  Panning(Context& context, QPointF from) : context_(context), last_(from) {}
+  Panning(CanvasModels& models, QPointF from) : models_(models), last_(from) {}
 
   void move_to(QPointF position) override {
     const QPoint step = (position - last_).toPoint();
     last_ += step;  // What rounding leaves over counts towards the next step.
-    context_.navigator.pan_pixels(-step.x(), step.y());
+    models_.navigator.pan_pixels(-step.x(), step.y());
   }
 
  private:
-  Context& context_;
+  CanvasModels& models_;
   QPointF last_;
 };
 
 /// A drag within one row.
 class RowDrag : public Drag {
  public:
-  RowDrag(Context& context, const PlacedRow& row, QPointF from) : context_(context), row_(row), from_(from) {}
+  RowDrag(CanvasModels& models, const PlacedRow& row, QPointF from) : models_(models), row_(row), from_(from) {}
 
  protected:
-  RowMap map() const { return {row_.rect, context_.state().view}; }
+  RowMap map() const { return {row_.rect, models_.state().view}; }
 
   /// A flat drag means a stretch of time, and so does any on a waveform.
   Box box_to(QPointF position) const {
@@ -46,14 +46,14 @@ class RowDrag : public Drag {
             .end_s = map.time_at(position.x()),
             .low_hz = map.view.low_hz,
             .high_hz = map.view.high_hz};
-    if (row_.is_picture() && std::abs(position.y() - from_.y()) >= context_.pictures.style().px(flat_below)) {
+    if (row_.is_picture() && std::abs(position.y() - from_.y()) >= models_.pictures.style().px(flat_below)) {
       box.low_hz = map.frequency_at(from_.y());
       box.high_hz = map.frequency_at(position.y());
     }
     return ordered(box, map.view);
   }
 
-  Context& context_;
+  CanvasModels& models_;
   const PlacedRow row_;
   const QPointF from_;
 };
@@ -63,7 +63,7 @@ class Selecting final : public RowDrag {
   using RowDrag::RowDrag;
 
   void move_to(QPointF position) override {
-    context_.workspace.change(select_box, Selection{.box = box_to(position), .channel = row_.channel});
+    models_.workspace.change(select_box, Selection{.box = box_to(position), .channel = row_.channel});
   }
 };
 
@@ -71,41 +71,39 @@ class Zooming final : public RowDrag {
  public:
   using RowDrag::RowDrag;
 
-  void move_to(QPointF position) override { context_.marks.set(&Marks::zoom_box, box_to(position)); }
+  void move_to(QPointF position) override { models_.marks.set(&Marks::zoom_box, box_to(position)); }
   void finish(QPointF position) override {
     break_off();
-    context_.navigator.set_view({box_to(position), context_.state().view.scale}, Navigator::Move::jump);
+    models_.navigator.set_view({box_to(position), models_.state().view.scale}, Navigator::Move::jump);
   }
-  void break_off() override { context_.marks.set(&Marks::zoom_box, std::nullopt); }
+  void break_off() override { models_.marks.set(&Marks::zoom_box, std::nullopt); }
 };
 
 class Adjusting final : public RowDrag {
  public:
-  Adjusting(Context& context, const PlacedRow& row, QPointF from, Qt::Edges edges)
-      : RowDrag(context, row, from), edges_(edges), grabbed_(context.state().selection.value()) {}
+  Adjusting(CanvasModels& models, const PlacedRow& row, QPointF from, Qt::Edges edges)
+      : RowDrag(models, row, from), edges_(edges), grabbed_(models.state().selection.value()) {}
 
   void move_to(QPointF position) override {
     if (!still_holds_it()) return;
     Selection moved = grabbed_;
     moved.box = box_at(position);
-    context_.workspace.change(select_box, moved);
+    models_.workspace.change(select_box, moved);
   }
   void finish(QPointF /*position*/) override {
-    if (still_holds_it()) context_.labelling.move_chosen_to_selection();
+    if (still_holds_it()) models_.labelling.move_chosen_to_selection();
   }
   void break_off() override {
-    if (grabbed_.label && still_holds_it()) context_.labelling.choose(*grabbed_.label);
+    if (grabbed_.label && still_holds_it()) models_.labelling.choose(*grabbed_.label);
   }
 
  private:
   /// A key may have cleared the selection, or chosen another label, in the middle of the drag.
-  bool still_holds_it() const {
-    return context_.state().selection && context_.state().chosen_label() == grabbed_.label;
-  }
+  bool still_holds_it() const { return models_.state().selection && models_.state().chosen_label() == grabbed_.label; }
 
   Box box_at(QPointF position) const {
     const RowMap map = this->map();
-    const Box limits = context_.state().limits();
+    const Box limits = models_.state().limits();
     Box box = grabbed_.box;
 
     double shift_s = map.time_at(position.x()) - map.time_at(from_.x());
@@ -132,12 +130,12 @@ class Adjusting final : public RowDrag {
 
 class SettingContrast final : public Drag {
  public:
-  SettingContrast(Context& context, QPointF from, Qt::Edges ends)
-      : context_(context),
+  SettingContrast(CanvasModels& models, QPointF from, Qt::Edges ends)
+      : models_(models),
         from_(from),
         ends_(ends),
-        grabbed_(context.pictures.db_range()),
-        db_per_px_((grabbed_.high - grabbed_.low) / context.pictures.layout().colour_bar.height()) {}
+        grabbed_(models.pictures.db_range()),
+        db_per_px_((grabbed_.high - grabbed_.low) / models.pictures.layout().colour_bar.height()) {}
 
   void move_to(QPointF position) override {
     constexpr double least_span_db = 3;
@@ -150,15 +148,15 @@ class SettingContrast final : public Drag {
     if (ends_.testFlag(Qt::BottomEdge))
       range.low = std::min(std::max<double>(range.low + shift_db, floor_db), range.high - least_span_db);
     range.high = std::max(range.high, range.low + least_span_db);
-    if (context_.pictures.scene().shows_difference()) {  // Either end takes the other along.
+    if (models_.pictures.scene().shows_difference()) {  // Either end takes the other along.
       const double end_db = std::max(1.0, grabbed_.high + (ends_.testFlag(Qt::TopEdge) ? shift_db : -shift_db));
       range = {-end_db, end_db};
     }
-    context_.workspace.change([&](ViewState& state) { state.appearance.db = range; });
+    models_.workspace.change([&](ViewState& state) { state.appearance.db = range; });
   }
 
  private:
-  Context& context_;
+  CanvasModels& models_;
   const QPointF from_;
   const Qt::Edges ends_;
   const DbRange grabbed_;
@@ -167,32 +165,31 @@ class SettingContrast final : public Drag {
 
 class ResizingWaveform final : public Drag {
  public:
-  ResizingWaveform(Context& context, QPointF from)
-      : context_(context),
-        top_(from.y() - context.pictures.layout().rows_of(Row::Kind::waveform).front().rect.height()) {}
+  ResizingWaveform(CanvasModels& models, QPointF from)
+      : models_(models), top_(from.y() - models.pictures.layout().rows_of(Row::Kind::waveform).front().rect.height()) {}
 
   void move_to(QPointF position) override {
-    context_.workspace.change(set_waveform_share, (position.y() - top_) / context_.pictures.canvas_size().height());
+    models_.workspace.change(set_waveform_share, (position.y() - top_) / models_.pictures.canvas_size().height());
   }
 
  private:
-  Context& context_;
+  CanvasModels& models_;
   const double top_;  ///< Where the pointer would leave it no height.
 };
 
 class MovingBoundary final : public RowDrag {
  public:
-  MovingBoundary(Context& context, const PlacedRow& row, QPointF from, double boundary_s)
-      : RowDrag(context, row, from), boundary_s_(boundary_s) {}
+  MovingBoundary(CanvasModels& models, const PlacedRow& row, QPointF from, double boundary_s)
+      : RowDrag(models, row, from), boundary_s_(boundary_s) {}
 
   void move_to(QPointF position) override {
-    context_.marks.set(&Marks::boundary_s, context_.tiers.boundary_limit(boundary_s_, map().time_at(position.x())));
+    models_.marks.set(&Marks::boundary_s, models_.tiers.boundary_limit(boundary_s_, map().time_at(position.x())));
   }
   void finish(QPointF position) override {
     break_off();
-    context_.tiers.move_boundary(boundary_s_, map().time_at(position.x()));
+    models_.tiers.move_boundary(boundary_s_, map().time_at(position.x()));
   }
-  void break_off() override { context_.marks.set(&Marks::boundary_s, std::nullopt); }
+  void break_off() override { models_.marks.set(&Marks::boundary_s, std::nullopt); }
 
  private:
   double boundary_s_;
@@ -200,30 +197,33 @@ class MovingBoundary final : public RowDrag {
 
 }  // namespace
 
-std::unique_ptr<Drag> start_moving_boundary(Context& context, const PlacedRow& row, QPointF from, double boundary_s) {
-  return std::make_unique<MovingBoundary>(context, row, from, boundary_s);
+std::unique_ptr<Drag> start_moving_boundary(CanvasModels& models, const PlacedRow& row, QPointF from,
+                                            double boundary_s) {
+  return std::make_unique<MovingBoundary>(models, row, from, boundary_s);
 }
 
-std::unique_ptr<Drag> start_resizing_waveform(Context& context, QPointF from) {
-  return std::make_unique<ResizingWaveform>(context, from);
+std::unique_ptr<Drag> start_resizing_waveform(CanvasModels& models, QPointF from) {
+  return std::make_unique<ResizingWaveform>(models, from);
 }
 
-std::unique_ptr<Drag> start_panning(Context& context, QPointF from) { return std::make_unique<Panning>(context, from); }
-
-std::unique_ptr<Drag> start_selecting(Context& context, const PlacedRow& row, QPointF from) {
-  return std::make_unique<Selecting>(context, row, from);
+std::unique_ptr<Drag> start_panning(CanvasModels& models, QPointF from) {
+  return std::make_unique<Panning>(models, from);
 }
 
-std::unique_ptr<Drag> start_zooming(Context& context, const PlacedRow& row, QPointF from) {
-  return std::make_unique<Zooming>(context, row, from);
+std::unique_ptr<Drag> start_selecting(CanvasModels& models, const PlacedRow& row, QPointF from) {
+  return std::make_unique<Selecting>(models, row, from);
 }
 
-std::unique_ptr<Drag> start_adjusting(Context& context, const PlacedRow& row, QPointF from, Qt::Edges edges) {
-  return std::make_unique<Adjusting>(context, row, from, edges);
+std::unique_ptr<Drag> start_zooming(CanvasModels& models, const PlacedRow& row, QPointF from) {
+  return std::make_unique<Zooming>(models, row, from);
 }
 
-std::unique_ptr<Drag> start_setting_contrast(Context& context, QPointF from, Qt::Edges ends) {
-  return std::make_unique<SettingContrast>(context, from, ends);
+std::unique_ptr<Drag> start_adjusting(CanvasModels& models, const PlacedRow& row, QPointF from, Qt::Edges edges) {
+  return std::make_unique<Adjusting>(models, row, from, edges);
+}
+
+std::unique_ptr<Drag> start_setting_contrast(CanvasModels& models, QPointF from, Qt::Edges ends) {
+  return std::make_unique<SettingContrast>(models, from, ends);
 }
 
 }  // namespace hopscope

@@ -2,7 +2,7 @@
 
 #include <QPointF>
 
-#include "ui/model/context.hpp"
+#include "ui/canvas/canvas_models.hpp"
 
 namespace hopscope {
 
@@ -18,15 +18,16 @@ class Drag {
 };
 
 // Each starts where the button was pressed.
-std::unique_ptr<Drag> start_panning(Context& context, QPointF from);
-std::unique_ptr<Drag> start_selecting(Context& context, const PlacedRow& row, QPointF from);
-std::unique_ptr<Drag> start_zooming(Context& context, const PlacedRow& row, QPointF from);
+std::unique_ptr<Drag> start_panning(CanvasModels& models, QPointF from);
+std::unique_ptr<Drag> start_selecting(CanvasModels& models, const PlacedRow& row, QPointF from);
+std::unique_ptr<Drag> start_zooming(CanvasModels& models, const PlacedRow& row, QPointF from);
 /// Moves these edges of the selection, and at the end those of the label that it stands for.
-std::unique_ptr<Drag> start_adjusting(Context& context, const PlacedRow& row, QPointF from, Qt::Edges edges);
+std::unique_ptr<Drag> start_adjusting(CanvasModels& models, const PlacedRow& row, QPointF from, Qt::Edges edges);
 /// Of the current tier.
-std::unique_ptr<Drag> start_moving_boundary(Context& context, const PlacedRow& row, QPointF from, double boundary_s);
-std::unique_ptr<Drag> start_resizing_waveform(Context& context, QPointF from);
+std::unique_ptr<Drag> start_moving_boundary(CanvasModels& models, const PlacedRow& row, QPointF from,
+                                            double boundary_s);
+std::unique_ptr<Drag> start_resizing_waveform(CanvasModels& models, QPointF from);
 /// Moves the top or bottom of the dB range, or both.
-std::unique_ptr<Drag> start_setting_contrast(Context& context, QPointF from, Qt::Edges ends);
+std::unique_ptr<Drag> start_setting_contrast(CanvasModels& models, QPointF from, Qt::Edges ends);
 
 }  // namespace hopscope

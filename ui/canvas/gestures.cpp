@@ -27,11 +27,11 @@ double distance_to(const QRectF& rect, QPointF position) {
 
 }  // namespace
 
-Gestures::Gestures(Canvas& canvas, Context& context) : QObject(&canvas), canvas_(canvas), context_(context) {
+Gestures::Gestures(Canvas& canvas, CanvasModels& models) : QObject(&canvas), canvas_(canvas), models_(models) {
   canvas.installEventFilter(this);
-  connect(&context.pictures, &PictureModel::laid_out, this, &Gestures::read_at_pointer);
+  connect(&models.pictures, &PictureModel::laid_out, this, &Gestures::read_at_pointer);
   // A key can take away the row that a drag is on.
-  context.workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { break_off_drag(); });
+  models.workspace.on_change(Aspect::recording | Aspect::arrangement, this, [this] { break_off_drag(); });
 }
 
 bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
@@ -72,27 +72,27 @@ Qt::Edges Gestures::bar_ends_at(QPointF position) const {
 std::optional<double> Gestures::boundary_at(QPointF position) const {
   const auto index = layout().row_at(position);
   if (!index || layout().rows[*index].kind != Row::Kind::tier) return std::nullopt;
-  const RowView view = RowView::of(context_.pictures.scene(), layout().rows[*index], context_.pictures.style());
+  const RowView view = RowView::of(models_.pictures.scene(), layout().rows[*index], models_.pictures.style());
   const double seconds = view.map().time_at(position.x());
-  return context_.tiers.boundary_near(view.row.tier, seconds,
-                                      view.map().time_at(position.x() + view.grip_px()) - seconds);
+  return models_.tiers.boundary_near(view.row.tier, seconds,
+                                     view.map().time_at(position.x() + view.grip_px()) - seconds);
 }
 
 bool Gestures::is_under_waveform(QPointF position) const {
   return std::ranges::any_of(layout().rows_of(Row::Kind::waveform), [&](const PlacedRow& row) {
     const QRectF rect = row.rect;
-    return QRectF(rect.bottomLeft(), QSizeF(rect.width(), context_.pictures.style().px(8))).contains(position);
+    return QRectF(rect.bottomLeft(), QSizeF(rect.width(), models_.pictures.style().px(8))).contains(position);
   });
 }
 
 /// With ranges of its own, a side also has the axes and the colour bar around it: half of the canvas.
 void Gestures::activate_side_at(QPointF position) {
-  const ViewState& state = context_.state();
+  const ViewState& state = models_.state();
   const auto row = layout().row_at(position);
   if (state.other_ranges) {
-    context_.workspace.change(activate_side, 2 * position.x() < context_.pictures.canvas_size().width() ? 0 : 1);
+    models_.workspace.change(activate_side, 2 * position.x() < models_.pictures.canvas_size().width() ? 0 : 1);
   } else if (row && state.comparison == Comparison::beside) {
-    context_.workspace.change(activate_side, int{layout().rows[*row].pane});
+    models_.workspace.change(activate_side, int{layout().rows[*row].pane});
   }
 }
 
@@ -112,7 +112,7 @@ void Gestures::press(const QMouseEvent& event, QPointF position) {
   break_off_drag();
   canvas_.setFocus();
   const bool is_left = event.button() == Qt::LeftButton;
-  if (is_left || context_.state().other_ranges) activate_side_at(position);
+  if (is_left || models_.state().other_ranges) activate_side_at(position);
   if (layout().row_at(position) && event.button() == Qt::RightButton)
     Q_EMIT menu_requested(event.globalPosition().toPoint());
 
@@ -123,28 +123,28 @@ void Gestures::press(const QMouseEvent& event, QPointF position) {
 }
 
 std::unique_ptr<Drag> Gestures::drag_for(const QMouseEvent& event, QPointF position) {
-  if (event.button() == Qt::MiddleButton) return start_panning(context_, position);
+  if (event.button() == Qt::MiddleButton) return start_panning(models_, position);
   if (event.button() != Qt::LeftButton) return nullptr;
 
   const auto index = layout().row_at(position);
   if (!index) {
-    if (is_under_waveform(position)) return start_resizing_waveform(context_, position);
+    if (is_under_waveform(position)) return start_resizing_waveform(models_, position);
     const Qt::Edges ends = bar_ends_at(position);
-    return ends != Qt::Edges() ? start_setting_contrast(context_, position, ends) : start_panning(context_, position);
+    return ends != Qt::Edges() ? start_setting_contrast(models_, position, ends) : start_panning(models_, position);
   }
 
   const PlacedRow& row = layout().rows[*index];
-  if (event.modifiers().testFlag(Qt::ShiftModifier)) return start_zooming(context_, row, position);
+  if (event.modifiers().testFlag(Qt::ShiftModifier)) return start_zooming(models_, row, position);
   if (row.kind == Row::Kind::tier) {
     const PlacedRow own = row;  // The layout is made anew below.
-    context_.tiers.set_current(own.tier);
+    models_.tiers.set_current(own.tier);
     const auto boundary_s = boundary_at(position);
-    return boundary_s ? start_moving_boundary(context_, own, position, *boundary_s)
-                      : start_selecting(context_, own, position);
+    return boundary_s ? start_moving_boundary(models_, own, position, *boundary_s)
+                      : start_selecting(models_, own, position);
   }
   const Qt::Edges edges = selection_edges_at(position);
-  return edges != Qt::Edges() ? start_adjusting(context_, row, position, edges)
-                              : start_selecting(context_, row, position);
+  return edges != Qt::Edges() ? start_adjusting(models_, row, position, edges)
+                              : start_selecting(models_, row, position);
 }
 
 void Gestures::move(QPointF position) {
@@ -173,28 +173,28 @@ void Gestures::click(QPointF position) {
   if (!index) return;
   const PlacedRow row = layout().rows[*index];
 
-  if (!context_.state().sweep.empty()) {
-    context_.workspace.change([cell = context_.pictures.scene().panes[row.pane].analysis](ViewState& state) {
+  if (!models_.state().sweep.empty()) {
+    models_.workspace.change([cell = models_.pictures.scene().panes[row.pane].analysis](ViewState& state) {
       state.sweep.clear();
       state.side().analysis = cell;
     });
     return;
   }
-  if (const auto label = label_at(position)) return context_.labelling.choose(*label);
+  if (const auto label = label_at(position)) return models_.labelling.choose(*label);
 
-  const RowMap map{row.rect, context_.state().view};
+  const RowMap map{row.rect, models_.state().view};
   if (row.kind == Row::Kind::tier)
-    return context_.tiers.select_at(boundary_at(position).value_or(map.time_at(position.x())) +
-                                    0.25 / context_.state().rate_hz());
+    return models_.tiers.select_at(boundary_at(position).value_or(map.time_at(position.x())) +
+                                   0.25 / models_.state().rate_hz());
   Cursor cursor{.seconds = map.time_at(position.x())};
   if (row.is_picture()) cursor.hz = map.frequency_at(position.y());
-  context_.workspace.change(place_cursor, cursor);
+  models_.workspace.change(place_cursor, cursor);
 }
 
 void Gestures::double_click(const QMouseEvent& event, QPointF position) {
   if (bar_ends_at(position) != Qt::Edges()) {
-    context_.workspace.change([](ViewState& state) { state.appearance.db.reset(); });
-  } else if (const auto chosen = context_.state().chosen_label(); chosen && label_at(position) == chosen) {
+    models_.workspace.change([](ViewState& state) { state.appearance.db.reset(); });
+  } else if (const auto chosen = models_.state().chosen_label(); chosen && label_at(position) == chosen) {
     Q_EMIT rename_requested();
   } else {
     press(event, position);
@@ -215,9 +215,9 @@ void Gestures::show_cursor_shape(QPointF position) {
 }
 
 void Gestures::wheel(const QWheelEvent& event, QPointF position) {
-  if (context_.state().other_ranges) activate_side_at(position);
+  if (models_.state().other_ranges) activate_side_at(position);
   if (layout().empty()) return;
-  const Scene& scene = context_.pictures.scene();
+  const Scene& scene = models_.pictures.scene();
   const int axis_x = layout().panes.at(scene.has_own_ranges() ? scene.active_pane : 0).left();
 
   // With Alt held, some platforms report the wheel as a horizontal one.
@@ -228,11 +228,11 @@ void Gestures::wheel(const QWheelEvent& event, QPointF position) {
   const bool pans = event.modifiers().testFlag(Qt::ShiftModifier) || (is_sideways && !on_frequency);
   if (!pans) return zoom(position, std::pow(zoom_per_notch, -notches), on_frequency ? Qt::Vertical : Qt::Horizontal);
 
-  const QSizeF step = QSizeF(context_.pictures.picture_size()) * (pan_share_per_notch * notches);
+  const QSizeF step = QSizeF(models_.pictures.picture_size()) * (pan_share_per_notch * notches);
   if (on_frequency) {
-    context_.navigator.pan_pixels(0, step.height());
+    models_.navigator.pan_pixels(0, step.height());
   } else {
-    context_.navigator.pan_pixels(-step.width(), 0);
+    models_.navigator.pan_pixels(-step.width(), 0);
   }
 }
 
@@ -242,35 +242,35 @@ void Gestures::zoom(QPointF position, double factor, Qt::Orientation axis) {
   const QRectF rect = std::ranges::min(layout().rows_of(Row::Kind::picture), {}, distance).rect;
   const double at = axis == Qt::Horizontal ? (position.x() - rect.left()) / rect.width()
                                            : (rect.bottom() - position.y()) / rect.height();
-  context_.navigator.zoom(axis, std::clamp(at, 0.0, 1.0), factor);
+  models_.navigator.zoom(axis, std::clamp(at, 0.0, 1.0), factor);
 }
 
 void Gestures::read_at_pointer() {
   const auto index = pointer_ ? layout().row_at(*pointer_) : std::nullopt;
-  const PictureModel& pictures = context_.pictures;
+  const PictureModel& pictures = models_.pictures;
   const bool is_on_waveform = index && !layout().rows[*index].is_picture();
-  if (!is_on_waveform && context_.marks.marks().waveform_pointer_s)
-    context_.marks.set(&Marks::waveform_pointer_s, std::nullopt);
-  if (!index) return context_.readings.point_at(std::nullopt);
+  if (!is_on_waveform && models_.marks.marks().waveform_pointer_s)
+    models_.marks.set(&Marks::waveform_pointer_s, std::nullopt);
+  if (!index) return models_.readings.point_at(std::nullopt);
 
   const RowView view = RowView::of(pictures.scene(), layout().rows[*index], pictures.style());
   if (is_on_waveform) {
-    context_.marks.set(&Marks::waveform_pointer_s, view.map().time_at(pointer_->x()));
-    return context_.readings.point_at(std::nullopt);
+    models_.marks.set(&Marks::waveform_pointer_s, view.map().time_at(pointer_->x()));
+    return models_.readings.point_at(std::nullopt);
   }
 
   const RowMap map = view.map();
   const QPointF middle = *pointer_ + QPointF(0.5, 0.5);
   const double reach = snap_reach * view.style.scale;
-  context_.readings.point_at(Spot{.signal = Signal::of(view.pane.input->recording, view.row.channel),
-                                  .analysis = view.pane.analysis,
-                                  .seconds = map.time_at(middle.x()),
-                                  .hz = std::max(0.0, map.frequency_at(middle.y())),
-                                  .reach_low_hz = map.frequency_at(middle.y() + reach),
-                                  .reach_high_hz = map.frequency_at(middle.y() - reach),
-                                  .pane = view.row.pane,
-                                  .minus = view.pane.subtrahend(view.row.channel),
-                                  .calibration = view.pane.level_scale().calibration});
+  models_.readings.point_at(Spot{.signal = Signal::of(view.pane.input->recording, view.row.channel),
+                                 .analysis = view.pane.analysis,
+                                 .seconds = map.time_at(middle.x()),
+                                 .hz = std::max(0.0, map.frequency_at(middle.y())),
+                                 .reach_low_hz = map.frequency_at(middle.y() + reach),
+                                 .reach_high_hz = map.frequency_at(middle.y() - reach),
+                                 .pane = view.row.pane,
+                                 .minus = view.pane.subtrahend(view.row.channel),
+                                 .calibration = view.pane.level_scale().calibration});
 }
 
 }  // namespace hopscope

@@ -3,6 +3,7 @@
 #include <QMouseEvent>
 
 #include "ui/canvas/canvas.hpp"
+#include "ui/canvas/canvas_models.hpp"
 #include "ui/canvas/drags.hpp"
 
 namespace hopscope {
@@ -12,7 +13,7 @@ namespace hopscope {
 class Gestures : public QObject {
   Q_OBJECT
  public:
-  Gestures(Canvas& canvas, Context& context);
+  Gestures(Canvas& canvas, CanvasModels& models);
 
  Q_SIGNALS:
   void rename_requested();
@@ -22,7 +23,7 @@ class Gestures : public QObject {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  const FigureLayout& layout() const { return context_.pictures.layout(); }
+  const FigureLayout& layout() const { return models_.pictures.layout(); }
   /// The end of the colour bar nearest to a position on it, or both in its middle.
   Qt::Edges bar_ends_at(QPointF position) const;
   std::optional<double> boundary_at(QPointF position) const;
@@ -44,7 +45,7 @@ class Gestures : public QObject {
   void read_at_pointer();
 
   Canvas& canvas_;
-  Context& context_;
+  CanvasModels& models_;
   std::optional<QPointF> pointer_;
   std::unique_ptr<Drag> drag_;
   QPointF pressed_at_;

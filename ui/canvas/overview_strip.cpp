@@ -19,29 +19,29 @@ constexpr double least_share_left = 0.1;
 
 }  // namespace
 
-OverviewStrip::OverviewStrip(Context& context, QWidget* parent) : QWidget(parent), context_(context) {
+OverviewStrip::OverviewStrip(CanvasModels& models, QWidget* parent) : QWidget(parent), models_(models) {
   setAccessibleName(tr("Overview"));
   setToolTip(tr("Drag the box to move the view, or its ends to zoom"));
   setAttribute(Qt::WA_OpaquePaintEvent);
   setFixedHeight(gap + trace_height);
 
-  context.workspace.on_change(Aspect::view | Aspect::input, this, [this] { update(); });
-  connect(&context.pictures, &PictureModel::restyled, this, qOverload<>(&QWidget::update));
-  connect(&context.search, &SearchModel::changed, this, qOverload<>(&QWidget::update));
-  connect(&context.traces, &TraceModel::overview_changed, this, [this] {
-    setVisible(context_.traces.shows_overview());
+  models.workspace.on_change(Aspect::view | Aspect::input, this, [this] { update(); });
+  connect(&models.pictures, &PictureModel::restyled, this, qOverload<>(&QWidget::update));
+  connect(&models.marks, &MarkModel::hits_changed, this, qOverload<>(&QWidget::update));
+  connect(&models.traces, &TraceModel::overview_changed, this, [this] {
+    setVisible(models_.traces.shows_overview());
     update();
   });
 }
 
 QRect OverviewStrip::trace_rect() const {
-  const QRect panes = context_.pictures.layout().span();
+  const QRect panes = models_.pictures.layout().span();
   const double ratio = devicePixelRatioF();
   return {panes.left(), qRound(gap * ratio), panes.width(), qRound(trace_height * ratio)};
 }
 
 void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
-  const Style& style = context_.pictures.style();
+  const Style& style = models_.pictures.style();
   QPainter painter(this);
   painter.fillRect(rect(), style.paper);
   if (trace_rect().isEmpty()) return;
@@ -49,15 +49,15 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
   painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
   Ink ink(painter, style);
   ink.trace_plate(trace_rect());
-  if (const auto& trace = context_.traces.overview()) {
+  if (const auto& trace = models_.traces.overview()) {
     ink.trace(*trace, trace_rect().adjusted(0, 1, 0, -1), map().x_of(trace->request.start_s),
               map().x_of(trace->request.end_s), trace->largest > 0 ? trace->largest : 1, style.faint_ink);
   }
-  if (const auto recording = context_.state().side().recording(); recording && recording->has_many_files())
+  if (const auto recording = models_.state().side().recording(); recording && recording->has_many_files())
     paint_coverage(ink, *recording);
   const RowMap whole = map();
   std::vector<QRect> hits;
-  for_marks(context_.search.marks(), whole.view.start_s, whole.view.end_s, whole.view.duration_s() / whole.rect.width(),
+  for_marks(models_.marks.hits(), whole.view.start_s, whole.view.end_s, whole.view.duration_s() / whole.rect.width(),
             [&](const Box& box) {
               hits.emplace_back(static_cast<int>(whole.x_of(box.start_s)), trace_rect().top() - style.px(6),
                                 style.px(2), style.px(6));
@@ -68,7 +68,7 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
 
 void OverviewStrip::paint_coverage(Ink& ink, const Recording& recording) const {
   const QRect rect = trace_rect().adjusted(0, trace_rect().height() / 4, 0, -trace_rect().height() / 4);
-  const Box limits = context_.state().limits();
+  const Box limits = models_.state().limits();
   const auto grid =
       PixelGrid::of(limits.start_s * recording.rate_hz(), limits.end_s * recording.rate_hz(), rect.width());
   const Gaps blank(blank_pixels(*recording.gaps(), grid));
@@ -86,7 +86,7 @@ void OverviewStrip::paint_coverage(Ink& ink, const Recording& recording) const {
 void OverviewStrip::paint_view_box(QPainter& painter) const {
   constexpr double least_width = 2;
   const RowMap whole = map();
-  const Viewport& view = context_.state().view;
+  const Viewport& view = models_.state().view;
   const double left =
       std::floor(std::max(whole.rect.left(), std::min(whole.x_of(view.start_s), whole.rect.right() - least_width)));
   const double right = std::floor(std::min(whole.x_of(view.end_s), whole.rect.right()));
@@ -95,7 +95,7 @@ void OverviewStrip::paint_view_box(QPainter& painter) const {
 
   // A box around everything says nothing, so it fades.
   const bool is_zoomed = box.width() < whole.rect.width() - least_width;
-  const Style& style = context_.pictures.style();
+  const Style& style = models_.pictures.style();
   QColor tint = style.accent;
   tint.setAlpha(is_zoomed ? 50 : 0);
   painter.setBrush(tint);
@@ -108,8 +108,8 @@ void OverviewStrip::mousePressEvent(QMouseEvent* event) {
   dragged_edges_ = {};
   if (trace_rect().isEmpty()) return;
   const double x = event->position().x() * devicePixelRatioF();
-  const double reach = context_.pictures.style().px(edge_reach);
-  const Viewport& view = context_.state().view;
+  const double reach = models_.pictures.style().px(edge_reach);
+  const Viewport& view = models_.state().view;
   const double left = map().x_of(view.start_s);
   const double right = map().x_of(view.end_s);
 
@@ -126,18 +126,18 @@ void OverviewStrip::mousePressEvent(QMouseEvent* event) {
 
 void OverviewStrip::mouseMoveEvent(QMouseEvent* event) {
   if (dragged_edges_ == Qt::Edges() || trace_rect().isEmpty()) return;
-  const Viewport view = context_.state().view;
-  const Box limits = context_.state().limits();
+  const Viewport view = models_.state().view;
+  const Box limits = models_.state().limits();
   const double seconds = map().time_at(event->position().x() * devicePixelRatioF());
   const double at = view.fraction_of_time(std::clamp(seconds, limits.start_s, limits.end_s));
 
-  Navigator& navigator = context_.navigator;
+  Navigator& navigator = models_.navigator;
   if (dragged_edges_ == Qt::LeftEdge) {
     navigator.set_view(view.time_part(std::min(at, 1 - least_share_left), 1, limits));
   } else if (dragged_edges_ == Qt::RightEdge) {
     navigator.set_view(view.time_part(0, std::max(at, least_share_left), limits));
   } else {
-    navigator.pan_pixels(view.fraction_of_time(seconds - grab_offset_s_) * context_.pictures.picture_size().width(), 0);
+    navigator.pan_pixels(view.fraction_of_time(seconds - grab_offset_s_) * models_.pictures.picture_size().width(), 0);
   }
 }
 

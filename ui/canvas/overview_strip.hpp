@@ -2,8 +2,8 @@
 
 #include <QWidget>
 
+#include "ui/canvas/canvas_models.hpp"
 #include "ui/figure/ink.hpp"
-#include "ui/model/context.hpp"
 
 namespace hopscope {
 
@@ -11,7 +11,7 @@ namespace hopscope {
 class OverviewStrip : public QWidget {
   Q_OBJECT
  public:
-  explicit OverviewStrip(Context& context, QWidget* parent = nullptr);
+  explicit OverviewStrip(CanvasModels& models, QWidget* parent = nullptr);
 
   /// In device pixels; empty while there are no panes to line up with.
   QRect trace_rect() const;
@@ -22,11 +22,11 @@ class OverviewStrip : public QWidget {
   void mouseMoveEvent(QMouseEvent* event) override;
 
  private:
-  RowMap map() const { return {trace_rect(), {context_.state().limits()}}; }
+  RowMap map() const { return {trace_rect(), {models_.state().limits()}}; }
   void paint_coverage(Ink& ink, const Recording& recording) const;
   void paint_view_box(QPainter& painter) const;
 
-  Context& context_;
+  CanvasModels& models_;
   Qt::Edges dragged_edges_;
   double grab_offset_s_ = 0;  ///< From the view's start to the pointer, while the whole box is dragged.
 };

@@ -8,17 +8,17 @@ namespace {
 /// The cursor, the playhead, and the box of a zoom that is being dragged.
 class MarkOverlay final : public Overlay {
  public:
-  explicit MarkOverlay(const Context& context) : context_(context) {}
+  explicit MarkOverlay(const CanvasModels& models) : models_(models) {}
 
   void paint(Ink& ink, const RowView& view) const override {
-    const ViewState& state = context_.state();
-    const Marks& marks = context_.marks.marks();
+    const ViewState& state = models_.state();
+    const Marks& marks = models_.marks.marks();
     if (is_apart(view)) return;
     if (!state.selection && state.cursor.seconds > 0)
       paint_time_line(ink, view, state.cursor.seconds, view.line_colour(170));
     if (marks.waveform_pointer_s) paint_time_line(ink, view, *marks.waveform_pointer_s, view.line_colour(70));
     if (marks.boundary_s) paint_time_line(ink, view, *marks.boundary_s, view.line_colour(255));
-    const bool is_current_tier = view.row.kind == Row::Kind::tier && view.row.tier == context_.tiers.current();
+    const bool is_current_tier = view.row.kind == Row::Kind::tier && view.row.tier == models_.tiers.current();
     if (is_current_tier)
       ink.painter().fillRect(QRect(view.row.rect.topLeft(), QSize(view.style.px(3), view.row.rect.height())),
                              view.style.ink);
@@ -28,21 +28,21 @@ class MarkOverlay final : public Overlay {
   }
 
  private:
-  const Context& context_;
+  const CanvasModels& models_;
 };
 
 /// A search's hits, as bars under them that leave the labels' boxes to the labels.
 class HitOverlay final : public Overlay {
  public:
-  explicit HitOverlay(const Context& context) : context_(context) {}
+  explicit HitOverlay(const CanvasModels& models) : models_(models) {}
 
   void paint(Ink& ink, const RowView& view) const override {
-    if (!view.row.is_picture() || view.pane.input->recording != context_.state().side().recording()) return;
+    if (!view.row.is_picture() || view.pane.input->recording != models_.state().side().recording()) return;
     const Viewport& shown = view.viewport();
     const QRect& row = view.row.rect;
     const int thickness = view.style.px(3);
     std::vector<QRect> bars;
-    for_marks(context_.search.marks(), shown.start_s, shown.end_s, 2 * shown.duration_s() / row.width(),
+    for_marks(models_.marks.hits(), shown.start_s, shown.end_s, 2 * shown.duration_s() / row.width(),
               [&](const Box& box) {
                 const QRect rect = view.rect_of(box).toRect();
                 const int top = std::clamp(rect.bottom() + thickness, row.top(), row.bottom() + 1 - thickness);
@@ -52,7 +52,7 @@ class HitOverlay final : public Overlay {
   }
 
  private:
-  const Context& context_;
+  const CanvasModels& models_;
 };
 
 class BadgeOverlay final : public Overlay {
@@ -81,14 +81,14 @@ class BadgeOverlay final : public Overlay {
 
 }  // namespace
 
-Overlays screen_overlays(const Context& context) {
+Overlays screen_overlays(const CanvasModels& models) {
   Overlays overlays = figure_overlays();
-  overlays.push_back(std::make_unique<HitOverlay>(context));
-  overlays.push_back(make_selection_overlay(context.workspace));
-  overlays.push_back(std::make_unique<MarkOverlay>(context));
-  overlays.push_back(make_pointer_overlay(context.readings, context.marks));
-  overlays.push_back(make_window_shape_overlay(context));
-  overlays.push_back(std::make_unique<BadgeOverlay>(context.pictures));
+  overlays.push_back(std::make_unique<HitOverlay>(models));
+  overlays.push_back(make_selection_overlay(models.workspace));
+  overlays.push_back(std::make_unique<MarkOverlay>(models));
+  overlays.push_back(make_pointer_overlay(models.readings, models.marks));
+  overlays.push_back(make_window_shape_overlay(models));
+  overlays.push_back(std::make_unique<BadgeOverlay>(models.pictures));
   return overlays;
 }
 

@@ -1,18 +1,18 @@
 #pragma once
 
+#include "ui/canvas/canvas_models.hpp"
 #include "ui/figure/figure_painter.hpp"
-#include "ui/model/context.hpp"
 
 /// What the screen adds to a figure. None of it is exported.
 namespace hopscope {
 
 /// The figure's own overlays, and above them the selection, the cursor and playhead, the pointer, and a badge on
-/// pictures that are not exact. They read the context each time they paint.
-Overlays screen_overlays(const Context& context);
+/// pictures that are not exact. They read the models each time they paint.
+Overlays screen_overlays(const CanvasModels& models);
 
 std::unique_ptr<Overlay> make_selection_overlay(const Workspace& workspace);
 std::unique_ptr<Overlay> make_pointer_overlay(const Readings& readings, const MarkModel& marks);
-std::unique_ptr<Overlay> make_window_shape_overlay(const Context& context);
+std::unique_ptr<Overlay> make_window_shape_overlay(const CanvasModels& models);
 
 /// The levels in view, beside the colour bar, with a handle on each of its ends.
 void paint_histogram(QPainter& painter, const Painting& painting, DbRange range, const LevelHistogram& levels);

@@ -1,5 +1,6 @@
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/methods.hpp"
+#include "ui/canvas/canvas_models.hpp"
 #include "ui/canvas/screen_overlays.hpp"
 
 namespace hopscope {
@@ -11,11 +12,11 @@ constexpr int most_neighbours = 4;  ///< On either side.
 /// Over the waveform: the window of the frame nearest to the pointer, and those of its neighbours.
 class WindowShapeOverlay final : public Overlay {
  public:
-  explicit WindowShapeOverlay(const Context& context) : context_(context) {}
+  explicit WindowShapeOverlay(const CanvasModels& models) : models_(models) {}
 
   void paint(Ink& ink, const RowView& view) const override {
-    const Marks& marks = context_.marks.marks();
-    const auto& spot = context_.readings.pointer();
+    const Marks& marks = models_.marks.marks();
+    const auto& spot = models_.readings.pointer();
     const auto seconds = spot ? spot->seconds : marks.waveform_pointer_s;
     if (!marks.window_shape || !seconds || view.row.kind != Row::Kind::waveform) return;
 
@@ -72,15 +73,15 @@ class WindowShapeOverlay final : public Overlay {
     return weights_;
   }
 
-  const Context& context_;
+  const CanvasModels& models_;
   mutable Window window_;
   mutable std::vector<double> weights_;
 };
 
 }  // namespace
 
-std::unique_ptr<Overlay> make_window_shape_overlay(const Context& context) {
-  return std::make_unique<WindowShapeOverlay>(context);
+std::unique_ptr<Overlay> make_window_shape_overlay(const CanvasModels& models) {
+  return std::make_unique<WindowShapeOverlay>(models);
 }
 
 }  // namespace hopscope

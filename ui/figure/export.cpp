@@ -11,6 +11,7 @@
 #include "engine/base/limits.hpp"
 #include "engine/picture/layers.hpp"
 #include "engine/tables/frame_table.hpp"
+#include "ui/figure/additions.hpp"
 #include "ui/figure/png_writer.hpp"
 
 namespace hopscope {
@@ -70,8 +71,9 @@ StageTimes Figure::render(const api::Call& call) {
   const Progress& progress = call.progress;
   pictures_.clear();
   traces_.clear();
-  tracks_.clear();
-  const std::vector<TrackWish> wishes = layout_.track_wishes(scene_);
+  overlays_ = figure_overlays();
+  for (const FigureAddition& addition : figure_additions())
+    overlays_.insert(overlays_.begin(), addition.compute(scene_, layout_, stop));
   const auto requests = layout_.picture_requests(scene_);
   const double pictures_share = static_cast<double>(requests.size()) / static_cast<double>(layout_.rows.size());
   pictures_ = api::render_pictures(requests, {call.engine, stop, progress.between(0, pictures_share)});
@@ -84,7 +86,7 @@ StageTimes Figure::render(const api::Call& call) {
   for (const auto& request : layout_.trace_requests(scene_))
     traces_.push_back(
         tracer.trace(request, stop, progress.step(pictures_.size() + traces_.size(), layout_.rows.size())));
-  for (const TrackWish& wish : wishes) tracks_.push_back(Tracker(wish.request).plot(wish.view, wish.width_px, stop));
+
   return times;
 }
 
@@ -96,7 +98,7 @@ void Figure::paint(QPainter& painter, const std::function<void()>& draw_pictures
                 .size = page_.pixels,
                 .ranges = ranges_,
                 .traces = traces_,
-                .tracks = tracks_,
+
                 .overlays = overlays_},
                draw_pictures);
 }

@@ -70,8 +70,7 @@ class Figure {
   std::vector<PlacedRow> picture_rows_;
   std::vector<Picture> pictures_;  ///< One for each of those.
   std::vector<Trace> traces_;
-  std::vector<TrackPlot> tracks_;
-  Overlays overlays_ = figure_overlays();
+  Overlays overlays_;
   std::vector<DbRange> ranges_;  ///< One for each pane.
 };
 

@@ -3,109 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/dsp/ticks.hpp"
+#include "ui/figure/spacing.hpp"
 
 namespace hopscope {
 namespace {
-
-/// The widest number that the frequency axis may get, in pixels at 96 dpi.
-double widest_label_px(const Scene& scene) {
-  constexpr double digit_px = 7.7;
-  std::size_t characters =
-      scene.appearance.note_axis || !std::ranges::all_of(scene.panes.front().rows, &Row::is_picture) ? 5 : 2;
-  for (const Pane* pane : {&scene.panes.front(), &scene.panes.back()}) {
-    for (const double room : {3.0, 6.0, 12.0}) {
-      for (const Tick& tick : frequency_axis(scene.view_of(*pane), room).ticks)
-        characters = std::max(characters, tick.label.size());
-    }
-  }
-  return digit_px * static_cast<double>(characters);
-}
-
-/// In pixels at 96 dpi.
-QMarginsF margins_for(const Scene& scene, double width_px, Framing framing, bool is_compact) {
-  const int header_lines = (scene.title.empty() ? 0 : 1) + (scene.caption && scene.caption->empty() ? 0 : 1);
-  if (is_compact) return {26 + widest_label_px(scene), 7.0 + 15 * header_lines, scene.has_colour_bar ? 70.0 : 14.0, 38};
-
-  constexpr double settings_px = 600;
-  constexpr double letter_px = 8;
-  const double title_px = std::max(300.0, letter_px * static_cast<double>(scene.title.size()));
-  const bool has_two_lines = framing == Framing::figure && width_px < settings_px + title_px && header_lines == 2;
-  return {74, header_lines == 0 ? 12.0 : (has_two_lines ? 46.0 : 30.0), scene.has_colour_bar ? 84.0 : 24.0, 44};
-}
-
-/// Lengths in device pixels. A bare figure has none of them.
-struct Spacing {
-  QMargins margins;
-  int pane_gap = 0;
-  int column_gap = 0;
-  int caption = 0;
-  int row_gap = 0;
-  int tight_row_gap = 0;  ///< Between the rows of many channels.
-  int waveform = 0;
-  int track = 0;
-  int tier = 0;
-  int histogram = 0;
-  int headings = 0;  ///< Above the columns of a grid, and to the right of its lines.
-  bool is_compact = false;
-
-  static Spacing of(const Scene& scene, QSize size, const Style& style, Framing framing) {
-    if (framing == Framing::bare) return {};
-    constexpr double compact_below_px = 560;
-    const double width_px = size.width() / style.scale;
-    const bool is_compact = framing == Framing::figure && width_px < compact_below_px;
-    const int histogram = framing == Framing::screen ? style.px(24) : 0;
-    const int headings = scene.panes.back().row_heading.empty() ? 0 : style.px(20);
-    const QMargins margins = (margins_for(scene, width_px, framing, is_compact) * style.scale).toMargins() +
-                             QMargins(0, headings, histogram + headings, 0);
-    const int shared_gap = style.px(scene.needs_own_axes() ? 58 : 10);
-    const auto& share = scene.waveform.share;
-    return {.margins = margins,
-            .pane_gap = style.px(10),
-            .column_gap = scene.has_own_ranges() ? margins.left() + margins.right() : shared_gap,
-            .caption = scene.panes.front().caption.empty() || headings > 0 ? 0 : style.px(20),
-            .row_gap = style.px(8),
-            .tight_row_gap = style.px(1),
-            .waveform = share ? qRound(*share * size.height()) : std::min(style.px(72), size.height() / 6),
-            .track = std::min(style.px(90), size.height() / 7),
-            .tier = std::min(style.px(24), size.height() / 20),
-            .histogram = histogram,
-            .headings = headings,
-            .is_compact = is_compact};
-  }
-
-  // Of a row that is no picture. Tiers stand close together.
-  int height_of(const Row& row) const {
-    return row.kind == Row::Kind::waveform ? waveform : (row.kind == Row::Kind::tier ? tier : track);
-  }
-  int gap_of(const Row& row) const { return row.kind == Row::Kind::tier && row.tier > 0 ? tight_row_gap : row_gap; }
-
-  /// What a pane's other rows take from its pictures, with their gaps.
-  int fixed_height(const Pane& pane) const {
-    int height = 0;
-    for (const Row& row : pane.rows) height += row.is_picture() ? 0 : height_of(row) + gap_of(row);
-    return height;
-  }
-
-  /// Of all lines of panes.
-  int fixed_height(const Scene& scene) const {
-    int height = 0;
-    for (std::size_t first = 0; first < scene.panes.size(); first += scene.columns)
-      height += fixed_height(scene.panes[first]);
-    return height;
-  }
-
-  /// Where many rows would leave the pictures under half of the height, the curves give way. Tiers hold text, and a
-  /// waveform that the user has sized stays.
-  void make_room(const Scene& scene, int height, int least_curve) {
-    const bool waveform_gives_way = !scene.waveform.share;
-    while (2 * fixed_height(scene) > height) {
-      int& tallest = waveform_gives_way && waveform >= track ? waveform : track;
-      if (tallest <= least_curve) return;
-      --tallest;
-    }
-  }
-};
 
 /// The pictures share what the other rows leave.
 void stack_rows(const Pane& pane, int pane_index, const QRect& rect, const Spacing& spacing,
@@ -131,6 +32,53 @@ void stack_rows(const Pane& pane, int pane_index, const QRect& rect, const Spaci
   }
 }
 
+/// In a grid. Every line of panes gets the same height for its pictures, whatever other rows it has.
+void place_panes(const Scene& scene, const QRect& area, const Spacing& spacing, FigureLayout& layout) {
+  const int pane_count = static_cast<int>(scene.panes.size());
+  const int line_count = static_cast<int>(ceil_div(pane_count, scene.columns));
+  // A pitch is the distance from one pane to the next, and so includes a gap.
+  const int column_pitch = (area.width() + spacing.column_gap) / scene.columns;
+  const int pictures_pitch = (area.height() - spacing.fixed_height(scene) + spacing.pane_gap) / line_count;
+
+  int line_top = area.top();
+  for (int index = 0; index < pane_count; ++index) {
+    const Pane& pane = scene.panes[index];
+    const int column = index % scene.columns;
+    const int line_pitch = pictures_pitch + spacing.fixed_height(pane);
+    const QRect with_caption(area.left() + column * column_pitch, line_top, column_pitch - spacing.column_gap,
+                             line_pitch - spacing.pane_gap);
+    layout.panes.push_back(with_caption.adjusted(0, spacing.caption_height, 0, 0));
+    stack_rows(pane, index, layout.panes.back(), spacing, layout.rows);
+    if (column == scene.columns - 1) line_top += line_pitch;
+  }
+}
+
+/// In the top margin. A compact figure's starts at the paper's edge, and any other's above the panes.
+QRect header_of(QSize size, const Spacing& spacing, const Style& style) {
+  const QRect margin(0, 0, size.width(), spacing.margins.top() - spacing.headings);
+  if (spacing.is_compact) return margin.adjusted(style.px(4), style.px(1), -style.px(4), style.px(1) - style.px(6));
+  return margin.adjusted(spacing.margins.left(), style.px(4), -style.px(12), style.px(4) - style.px(9));
+}
+
+/// As high as the pictures: one to the right of all panes, or one beside each pane that has its own ranges.
+void place_colour_bars(const Scene& scene, const QRect& area, const Spacing& spacing, const Style& style,
+                       FigureLayout& layout) {
+  const std::vector<PlacedRow> pictures = layout.rows_of(Row::Kind::picture);
+  const int top = pictures.front().rect.top();
+  const int height = pictures.back().rect.bottom() + 1 - top;
+  const int gap = style.px(spacing.is_compact ? 6 : 10);
+  const int width = scene.has_colour_bar ? style.px(spacing.is_compact ? 9 : 14) : 0;
+
+  const std::vector<QRect> served = scene.has_own_ranges() ? layout.panes : std::vector{area};
+  for (int index = 0; index < std::ssize(served); ++index) {
+    const int right_edge = served[index].right() + 1 + spacing.headings;
+    layout.colour_bars.emplace_back(right_edge + gap + spacing.histogram_width, top, width, height);
+    if (index > 0 && index != scene.active_pane) continue;
+    layout.colour_bar = layout.colour_bars.back();
+    layout.histogram = {right_edge + style.px(8), top, spacing.histogram_width, height};
+  }
+}
+
 Signal signal_of(const Scene& scene, const PlacedRow& row) {
   return Signal::of(scene.panes[row.pane].input->recording, row.channel);
 }
@@ -139,45 +87,16 @@ Signal signal_of(const Scene& scene, const PlacedRow& row) {
 
 FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style, Framing framing) {
   if (scene.panes.empty()) return {};
-  Spacing spacing = Spacing::of(scene, size, style, framing);
+  const Spacing spacing = Spacing::of(scene, size, style, framing);
   const QRect area = QRect({}, size).marginsRemoved(spacing.margins);
-  spacing.make_room(scene, area.height(), style.px(32));
-  const int pane_count = static_cast<int>(scene.panes.size());
-  const int line_count = static_cast<int>(ceil_div(pane_count, scene.columns));
 
-  // Every line of panes gets the same height for its pictures.
-  const int column_pitch = (area.width() + spacing.column_gap) / scene.columns;
-  const int shared_pitch = (area.height() - spacing.fixed_height(scene) + spacing.pane_gap) / line_count;
-
-  FigureLayout layout;
-  int line_top = area.top();
-  for (int index = 0; index < pane_count; ++index) {
-    const Pane& pane = scene.panes[index];
-    const int column = index % scene.columns;
-    const int line_pitch = shared_pitch + spacing.fixed_height(pane);
-    layout.panes.emplace_back(area.left() + column * column_pitch, line_top + spacing.caption,
-                              column_pitch - spacing.column_gap, line_pitch - spacing.pane_gap - spacing.caption);
-    stack_rows(pane, index, layout.panes.back(), spacing, layout.rows);
-    if (column == scene.columns - 1) line_top += line_pitch;
-  }
+  FigureLayout layout{.is_compact = spacing.is_compact};
+  place_panes(scene, area, spacing, layout);
   if (std::ranges::any_of(layout.rows, [](const PlacedRow& row) { return row.rect.isEmpty(); })) return {};
   if (framing == Framing::bare) return layout;
 
-  const int top = layout.rows_of(Row::Kind::picture).front().rect.top();
-  const int height = layout.rows_of(Row::Kind::picture).back().rect.bottom() + 1 - top;
-  const int header_left = spacing.is_compact ? style.px(4) : area.left();
-  layout.is_compact = spacing.is_compact;
-  layout.header = {header_left, style.px(spacing.is_compact ? 1 : 4),
-                   size.width() - header_left - style.px(spacing.is_compact ? 4 : 12),
-                   spacing.margins.top() - spacing.headings - style.px(spacing.is_compact ? 6 : 9)};
-  for (int index = 0; index < (scene.has_own_ranges() ? pane_count : 1); ++index) {
-    const int right = (scene.has_own_ranges() ? layout.panes[index] : area).right() + 1 + spacing.headings;
-    layout.colour_bars.emplace_back(right + style.px(spacing.is_compact ? 6 : 10) + spacing.histogram, top,
-                                    scene.has_colour_bar ? style.px(spacing.is_compact ? 9 : 14) : 0, height);
-    if (index > 0 && index != scene.active_pane) continue;
-    layout.colour_bar = layout.colour_bars.back();
-    layout.histogram = {right + style.px(8), top, spacing.histogram, height};
-  }
+  layout.header = header_of(size, spacing, style);
+  place_colour_bars(scene, area, spacing, style, layout);
   return layout;
 }
 
@@ -229,23 +148,6 @@ std::vector<TraceRequest> FigureLayout::trace_requests(const Scene& scene) const
     if (scene.waveform.band_only && leaves_out_some) requests.back().band = band;
   }
   return requests;
-}
-
-std::vector<TrackWish> FigureLayout::track_wishes(const Scene& scene) const {
-  const TrackLook& look = scene.appearance.tracks;
-  std::vector<TrackWish> wishes;
-  for (const PlacedRow& row : rows) {
-    const Pane& pane = scene.panes[row.pane];
-    for (const TrackKind kind : {TrackKind::pitch, TrackKind::intensity, TrackKind::peak, TrackKind::formants}) {
-      if (is_bare() || !look.shows(kind) || row.kind != Row::kind_for(kind, look)) continue;
-      const Viewport& view = scene.view_of(pane);
-      const TrackWish wish{TrackRequest::of(signal_of(scene, row), kind, look.settings, pane.analysis),
-                           {view.start_s, view.end_s},
-                           row.rect.width()};
-      if (std::ranges::count(wishes, wish) == 0) wishes.push_back(wish);
-    }
-  }
-  return wishes;
 }
 
 QRectF RowMap::rect_of(const Box& box) const {

@@ -3,7 +3,6 @@
 #include <QRect>
 
 #include "engine/picture/picture.hpp"
-#include "engine/tracks/track.hpp"
 #include "engine/waveform/tracer.hpp"
 #include "ui/figure/scene.hpp"
 #include "ui/figure/style.hpp"
@@ -16,15 +15,6 @@ enum class Framing { bare, figure, screen };
 struct PlacedRow : Row {
   int pane = 0;  ///< In Scene::panes.
   QRect rect;
-};
-
-/// A track that a figure needs.
-struct TrackWish {
-  TrackRequest request;
-  Box view;
-  int width_px = 0;
-
-  bool operator==(const TrackWish&) const = default;
 };
 
 /// Where everything goes, in device pixels. Margins never depend on the view, so no pan or zoom resizes a picture.
@@ -51,8 +41,6 @@ struct FigureLayout {
   /// One for each row of that kind, in order.
   std::vector<PictureRequest> picture_requests(const Scene& scene) const;
   std::vector<TraceRequest> trace_requests(const Scene& scene) const;
-  /// Each once. Throws UsageError where the settings do not suit a recording.
-  std::vector<TrackWish> track_wishes(const Scene& scene) const;
 };
 
 /// Between a row's device pixels and time and frequency.

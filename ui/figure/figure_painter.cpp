@@ -7,7 +7,6 @@
 #include "ui/figure/axis_painter.hpp"
 #include "ui/figure/gap_overlay.hpp"
 #include "ui/figure/time_axis.hpp"
-#include "ui/figure/track_painter.hpp"
 #include "ui/figure/waveform_painter.hpp"
 
 namespace hopscope {
@@ -159,7 +158,7 @@ class FramePainter {
       return {};
     }
     const Axis axis =
-        axes_.upward([&](double room) { return track_axis(RowView::of(scene_, row, style_), room); }, row.rect);
+        axes_.upward([&](double room) { return row.axis(RowView::of(scene_, row, style_), room); }, row.rect);
     if (row.pane == 0)
       ink_.upright_text(QString::fromStdString(axis.title), style_.px(layout_.is_compact ? 8 : 12), row.rect);
     return axis.ticks;
@@ -209,7 +208,7 @@ void paint_figure(QPainter& painter, const Painting& painting, const std::functi
     painter.save();
     painter.setClipRect(row.rect, Qt::IntersectClip);
     const RowView view = RowView::of(painting.scene, row, painting.style);
-    paint_tracks(ink, view, painting.tracks);
+
     for (const auto& overlay : painting.overlays) overlay->paint(ink, view);
     painter.restore();
   }

@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "engine/tracks/tracker.hpp"
 #include "ui/figure/overlay.hpp"
 
 namespace hopscope {
@@ -16,7 +15,7 @@ struct Painting {
   std::vector<DbRange> ranges;  ///< One for each pane.
   /// Each waveform row shows the one in its own place, or else another of its signal.
   const std::vector<Trace>& traces;
-  const std::vector<TrackPlot>& tracks;
+
   const Overlays& overlays;
 };
 

@@ -27,6 +27,21 @@ struct RenderCommand {
   std::string line(const std::filesystem::path& output, InputSpec::Paths paths = InputSpec::Paths::absolute) const;
 };
 
+/// What an export needs.
+struct ExportPlan {
+  RenderCommand command;
+  Scene scene;
+
+  /// No command line describes a comparison other than the difference from a file, or sound that is not in a file.
+  bool has_command() const {
+    const Pane& pane = scene.panes.front();
+    if (pane.minus &&
+        (!pane.minus->input->spec.is_file() || pane.minus->input->spec.raw || pane.minus->channel != ChannelChoice()))
+      return false;
+    return !pane.caption_has_settings && !command.input->spec.is_live();
+  }
+};
+
 /// A word as a POSIX shell must see it to pass it on unchanged.
 std::string shell_quoted(std::string_view word);
 

@@ -8,6 +8,7 @@
 #include "engine/dsp/contrast.hpp"
 #include "engine/labels/tiers.hpp"
 #include "engine/timeline/places.hpp"
+#include "ui/figure/additions.hpp"
 
 namespace hopscope {
 namespace {
@@ -71,16 +72,12 @@ std::optional<Subtrahend> Pane::subtrahend(Channel channel) const {
 
 Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& settings,
                 const std::vector<SweepAxis>& sweep, const LabelSnapshot& labels) {
+  const std::vector<Channel> channels = settings.channel.stacked(input->recording->channels());
   std::vector<Row> rows;
-  for (const Channel channel : settings.channel.stacked(input->recording->channels()))
-    rows.push_back({.channel = channel});
-
-  const TrackLook& tracks = settings.appearance.tracks;
-  for (const TrackKind track : {TrackKind::pitch, TrackKind::intensity}) {
-    if (!tracks.in_rows || !tracks.shows(track)) continue;
-    for (const Channel channel : settings.channel.stacked(input->recording->channels()))
-      rows.push_back({Row::kind_for(track, tracks), channel});
-  }
+  rows.reserve(channels.size());
+  for (const Channel channel : channels) rows.push_back({.channel = channel});
+  for (const FigureAddition& addition : figure_additions())
+    std::ranges::copy(addition.rows(settings, channels), std::back_inserter(rows));
   constexpr std::size_t most_tier_rows = 10;
   std::vector<Tier> tiers = labels && sweep.empty() ? tiers_of(*labels) : std::vector<Tier>();
   tiers.resize(std::min(tiers.size(), most_tier_rows));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/audio/input.hpp"
+#include "engine/dsp/ticks.hpp"
 #include "engine/labels/label_list.hpp"
 #include "engine/picture/picture.hpp"
 #include "engine/settings/sweep.hpp"
@@ -8,19 +9,19 @@
 
 namespace hopscope {
 
+struct RowView;
+
 /// A strip of a pane, with the pane's time axis and a vertical axis of its own.
 struct Row {
-  enum class Kind { picture, waveform, pitch, intensity, tier };
+  enum class Kind { picture, waveform, plot, tier };
+  /// `room` is the least distance between two ticks, as a fraction of the row's height.
+  using AxisMaker = Axis (*)(const RowView& view, double room);
 
   Kind kind = Kind::picture;
   Channel channel;
   int tier = 0;  ///< In Pane::tiers.
 
-  /// The kind that a track is drawn on.
-  static Kind kind_for(TrackKind track, const TrackLook& look) {
-    if (look.in_rows && track == TrackKind::pitch) return Kind::pitch;
-    return look.in_rows && track == TrackKind::intensity ? Kind::intensity : Kind::picture;
-  }
+  AxisMaker axis = nullptr;  ///< For a plot, which the feature that has added the row draws.
   bool is_picture() const { return kind == Kind::picture; }
   bool operator==(const Row&) const = default;
 };

@@ -18,25 +18,24 @@ FileWatcher::FileWatcher(const Workspace& workspace, Loader& loader, Activities&
 void FileWatcher::look() {
   std::erase_if(watched_, [](const Watched& file) { return file.recording.expired(); });
   if (task_.is_busy()) return;
-  if (const auto& input = workspace_.state().side().input; input && input->spec.timeline) return look_at_timeline();
-  if (watched_.empty()) return;
+  const auto& active = workspace_.state().side().input;
+  const auto timeline = active && active->spec.timeline ? active : nullptr;
+  if (watched_.empty() && !timeline) return;
 
-  const auto work = [files = watched_](const JobControl&) {
-    std::vector<Watched> seen = files;
-    for (Watched& file : seen) file.stamp = FileStamp::of(file.path);
-    return seen;
+  struct News {
+    std::vector<Watched> files;
+    bool are_missing_files_back = false;
   };
-  task_.run(work, [this](const std::vector<Watched>& seen) {
-    for (const Watched& file : seen) compare(file);
-  });
-}
-
-void FileWatcher::look_at_timeline() {
-  const auto input = workspace_.state().side().input;
-  const auto work = [input](const JobControl&) { return timeline_of(*input)->are_missing_files_back(); };
-  task_.run(work, [this, recording = input->recording](bool are_back) {
+  const auto work = [files = watched_, timeline](const JobControl&) {
+    News news{files, timeline && timeline_of(*timeline)->are_missing_files_back()};
+    for (Watched& file : news.files) file.stamp = FileStamp::of(file.path);
+    return news;
+  };
+  task_.run(work, [this, timeline](const News& news) {
+    for (const Watched& file : news.files) compare(file);
     const Side& side = workspace_.state().side();
-    if (are_back && side.recording() == recording && !loader_.is_busy()) loader_.open_alike(side.input->spec);
+    if (news.are_missing_files_back && side.recording() == timeline->recording && !loader_.is_busy())
+      loader_.open_alike(side.input->spec);
   });
 }
 

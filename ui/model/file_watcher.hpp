@@ -21,7 +21,7 @@ class FileWatcher : public QObject {
   };
 
   void look();
-  void look_at_timeline();
+
   void compare(const Watched& seen);
 
   const Workspace& workspace_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QObject>
+#include <functional>
 #include <optional>
+#include <span>
 
 #include "engine/dsp/viewport.hpp"
 
@@ -28,11 +30,17 @@ class MarkModel : public QObject {
     Q_EMIT changed();
   }
 
+  /// Boxes that a search has found, in order of time. They are asked for at each painting, since they can be many.
+  std::span<const Box> hits() const { return hit_source_ ? hit_source_() : std::span<const Box>(); }
+  void take_hits_from(std::function<std::span<const Box>()> source) { hit_source_ = std::move(source); }
+
  Q_SIGNALS:
   void changed();
+  void hits_changed();
 
  private:
   Marks marks_;
+  std::function<std::span<const Box>()> hit_source_;
 };
 
 }  // namespace hopscope

@@ -222,10 +222,6 @@ void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& e
   if (state.other_ranges) state.other_ranges->db.reset();
 }
 
-void show_track(ViewState& state, TrackKind kind, bool is_shown) {
-  state.appearance.tracks.shown.set(static_cast<std::size_t>(kind), is_shown);
-}
-
 void set_smooth(ViewState& state, bool smooth) {
   state.appearance.interpolation = smooth ? std::nullopt : std::optional(Interpolation::none);
 }

@@ -52,7 +52,7 @@ void apply_preset(ViewState& state, const Preset& preset);
 
 /// The dB range goes back to automatic if its unit changes.
 void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& edit);
-void show_track(ViewState& state, TrackKind kind, bool is_shown);
+
 void set_smooth(ViewState& state, bool smooth);
 /// Of the canvas's height. It is kept within its limits.
 void set_waveform_share(ViewState& state, double share);

@@ -9,13 +9,13 @@
 
 #include "ui/canvas/gestures.hpp"
 #include "ui/canvas/overview_strip.hpp"
-#include "ui/panels/widgets.hpp"
-#include "ui/window/application.hpp"
-#include "ui/window/lesson_bar.hpp"
-#include "ui/window/status_bar.hpp"
-#include "ui/window/theme.hpp"
-#include "ui/window/tier_bar.hpp"
-#include "ui/window/welcome_page.hpp"
+#include "ui/shell/application.hpp"
+#include "ui/shell/lesson_bar.hpp"
+#include "ui/shell/status_bar.hpp"
+#include "ui/shell/welcome_page.hpp"
+#include "ui/widgets/theme.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "ui/window/features.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -36,13 +36,41 @@ QWidget* stacked(QWidget* above, QWidget* below) {
   return both;
 }
 
+Menus add_menus(QMenuBar& bar) {
+  const auto add = [&](const QString& title) -> QMenu& { return *bar.addMenu(title); };
+  return {add(tr("&File")),    add(tr("&View")),   add(tr("&Analysis")), add(tr("&Sound")),  add(tr("&Labels")),
+          add(tr("&Measure")), add(tr("Sea&rch")), add(tr("&Tracks")),   add(tr("&Panels")), add(tr("&Help"))};
+}
+
+void add_panel_switches(const WindowParts& parts) {
+  QMenu* const menu = &parts.menus.panels;
+  int number = 0;
+  for (QDockWidget* dock : parts.docks.all()) {
+    // One that is open behind another comes forward before it closes.
+    const QString key = ++number <= 10 ? QString("Ctrl+%1").arg(number % 10) : QString();
+    QAction* action = parts.actions.add(menu, dock->windowTitle(), key, [dock] {
+      dock->setVisible(dock->visibleRegion().isEmpty());
+      dock->raise();
+    });
+    action->setCheckable(true);
+    QObject::connect(menu, &QMenu::aboutToShow, action, [dock, action] { action->setChecked(!dock->isHidden()); });
+  }
+}
+
 }  // namespace
 
-MainWindow::MainWindow(Context& context) : context_(context) {
+MainWindow::MainWindow(Context& context)
+    : context_(context),
+      shell_models_(context.of_features.make<ShellModels>(
+          context.workspace, context.pictures, context.navigator, context.readings, context.labels, context.labelling,
+          context.notes, context.loader, context.gpu, context.activities, context.messages, context.engine)),
+      canvas_models_(context.of_features.make<CanvasModels>(context.workspace, context.pictures, context.navigator,
+                                                            context.readings, context.marks, context.traces,
+                                                            context.labelling, context.tiers)) {
   setWindowTitle("Hopscope");
   setAcceptDrops(true);
   lay_out();
-  add_features();
+  fill_in();
   restore_layout();
   docks_.put_away(true);
   setWindowIcon(QIcon(":/icons/hopscope.svg"));
@@ -55,39 +83,44 @@ MainWindow::MainWindow(Context& context) : context_(context) {
 }
 
 void MainWindow::lay_out() {
-  new Gestures(*canvas_, context_);
+  new Gestures(*canvas_, canvas_models_);
   pages_->insertWidget(welcome_page, make_welcome_page(opener_, context_.preferences));
-  pages_->insertWidget(viewer_page,
-                       stacked(make_lesson_bar(context_.workspace, opener_),
-                               stacked(new TierBar(context_), stacked(new OverviewStrip(context_), canvas_))));
+  auto* const bars = new QWidget;
+  bars->setLayout(bars_);
+  bars_->setContentsMargins({});
+  bars_->setSpacing(0);
+  bars_->addWidget(make_lesson_bar(context_.workspace, opener_));
+  pages_->insertWidget(viewer_page, stacked(bars, stacked(new OverviewStrip(canvas_models_), canvas_)));
   setCentralWidget(stacked(banner_, pages_));
-  setStatusBar(new StatusBar(context_));
+  setStatusBar(status_);
   menuBar()->setNativeMenuBar(false);
 }
 
-void MainWindow::add_features() {
+void MainWindow::fill_in() {
   auto* tools = new ToolBar("tools", tr("Tools"), *this);
   auto* picture_menu = new QMenu(this);
   picture_menu->setAccessibleName(tr("Picture menu"));
   connect(canvas_->findChild<Gestures*>(), &Gestures::menu_requested, picture_menu,
           [picture_menu](QPoint at) { picture_menu->popup(at); });
 
-  const WindowParts parts{.context = context_,
-                          .window = *this,
+  const WindowParts parts{.window = *this,
+                          .menus = add_menus(*menuBar()),
                           .actions = actions_,
                           .tools = *tools,
                           .picture_menu = *picture_menu,
+                          .bars = *bars_,
                           .canvas = *canvas_,
                           .docks = docks_,
+                          .status = *status_,
                           .saver = saver_,
                           .live = live_,
                           .guard = guard_,
                           .opener = opener_};
-  for (const auto add_feature :
-       {add_file_feature, add_view_feature, add_analysis_feature, add_sound_feature, add_label_feature,
-        add_measure_feature, add_search_feature, add_track_feature, add_panel_feature, add_help_feature}) {
-    add_feature(parts);
-  }
+  add_features(parts, context_);
+  docks_.arrange();
+  add_panel_switches(parts);
+  parts.menus.file.addSeparator();
+  Actions::add_anytime(&parts.menus.file, tr("Quit"), tr("Ctrl+Q"), [this] { close(); });
   tools->addSeparator();
   tools->show_texts_if_room();
 

@@ -2,12 +2,13 @@
 
 #include <QStackedWidget>
 
-#include "ui/window/banner.hpp"
-#include "ui/window/features.hpp"
+#include "ui/shell/banner.hpp"
+#include "ui/shell/window_parts.hpp"
+#include "ui/window/context.hpp"
 
 namespace hopscope {
 
-/// Puts the views of a Context together, and remembers their layout. features.hpp has its actions.
+/// Puts the views of a Context together, and remembers their layout. features.cpp lists what it offers.
 class MainWindow : public QMainWindow {
   Q_OBJECT
  public:
@@ -30,24 +31,28 @@ class MainWindow : public QMainWindow {
 
  private:
   void lay_out();
-  void add_features();
+  void fill_in();
   void follow_side_a();
   void restore_layout();
   void store_layout();
 
   Context& context_;
-  Saver saver_{context_};
-  LiveInput live_{context_};
-  LeaveGuard guard_{context_, saver_, live_, *this};
-  Opener opener_{context_, guard_, live_, *this};
+  ShellModels& shell_models_;
+  CanvasModels& canvas_models_;
+  Saver saver_{shell_models_};
+  LiveInput live_{shell_models_};
+  LeaveGuard guard_{shell_models_, saver_, live_, *this};
+  Opener opener_{shell_models_, guard_, live_, *this};
   Actions actions_{context_.workspace};
   bool may_close_ = false;  ///< The guard has let it.
 
   // The widgets are the window's children, and use only the context while they are destroyed.
-  Canvas* canvas_ = new Canvas(context_);
+  Canvas* canvas_ = new Canvas(canvas_models_);
+  QBoxLayout* bars_ = new QVBoxLayout;
+  StatusBar* status_ = new StatusBar(shell_models_);
   Banner* banner_ = new Banner(context_.messages);
   QStackedWidget* pages_ = new QStackedWidget;
-  Docks docks_{*this, context_};
+  Docks docks_{*this};
 };
 
 }  // namespace hopscope

@@ -98,12 +98,9 @@ TEST(Tracks, IntensityAndPeakReadATonesLevelAndSkipGaps) {
   EXPECT_NEAR(intensity.stats(0, 2, {}).front().lowest, -15.01, 0.01);
   EXPECT_TRUE(std::isnan(value_at(intensity, 1.1)));
   Tracker peak = tracker_of(signal, TrackKind::peak);
-  peak.visit({50, 51},
-             [](const TrackBlock& block) {
-               EXPECT_NEAR(block.at(50)[0], 1234.5, 0.3);
-               EXPECT_NEAR(block.at(50)[1], -12, 0.03);
-             },
-             {});
+  std::vector<float> hz_and_db;
+  peak.visit({50, 51}, [&](const TrackBlock& block) { hz_and_db.assign(block.at(50), block.at(50) + 2); }, {});
+  EXPECT_THAT(hz_and_db, testing::ElementsAre(testing::FloatNear(1234.5, 0.3), testing::FloatNear(-12, 0.03)));
   EXPECT_NEAR(peak.stats(0, 2, {}).front().highest, 1234.5, 0.3);
 }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/model/messages.hpp"
+#include "ui/model/view_changes.hpp"
+#include "ui/model/workspace.hpp"
+#include "ui/shell/window_parts.hpp"
+#include "ui/widgets/dialogs.hpp"
+
+/// Two settings or two inputs side by side, and sweeps.
+namespace hopscope {
+
+struct CompareModels {
+  Workspace& workspace;
+  Messages& messages;
+
+  const ViewState& state() const { return workspace.state(); }
+};
+using CompareParts = FeatureParts<CompareModels>;
+
+void add_compare_feature(const CompareParts& parts);
+
+/// `chosen` gets axes that suit the present settings.
+QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
+                           const std::function<void(const std::vector<SweepAxis>&)>& chosen);
+
+}  // namespace hopscope

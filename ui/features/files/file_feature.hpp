@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/model/loader.hpp"
+#include "ui/model/messages.hpp"
+#include "ui/model/note_keeper.hpp"
+#include "ui/model/preference_store.hpp"
+#include "ui/model/view_changes.hpp"
+#include "ui/model/workspace.hpp"
+#include "ui/shell/window_parts.hpp"
+#include "ui/widgets/dialogs.hpp"
+#include "ui/widgets/panel.hpp"
+
+/// Opening and closing inputs, and what is known of them.
+namespace hopscope {
+
+struct FileModels {
+  Workspace& workspace;
+  NoteKeeper& notes;
+  Loader& loader;
+  PreferenceStore& preferences;
+  Messages& messages;
+
+  const ViewState& state() const { return workspace.state(); }
+};
+using FileParts = FeatureParts<FileModels>;
+
+void add_file_feature(const FileParts& parts);
+
+/// Its button of this object name does nothing until it is connected.
+constexpr const char* overrides_button_name = "overrides";
+Panel* make_properties_panel(FileModels& models);
+QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
+                               const std::function<void(const Overrides&)>& chosen);
+
+}  // namespace hopscope

@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+#include <QTextEdit>
+
+#include "engine/dsp/format.hpp"
+#include "ui/features/files/file_feature.hpp"
+#include "ui/figure/ink.hpp"
+#include "ui/widgets/panel.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace hopscope {
+namespace {
+
+class PropertiesPanel final : public Panel {
+ public:
+  explicit PropertiesPanel(FileModels& models) : models_(models) {
+    text_->setReadOnly(true);
+    text_->setFrameShape(QFrame::NoFrame);
+    text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    text_->setFocusPolicy(Qt::StrongFocus);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(text_);
+    QPushButton* change = button(tr("Time and track…"),
+                                 tr("Type in the start time or the time expansion, or choose an audio track"), [] {});
+    change->setObjectName(overrides_button_name);
+    layout->addWidget(change);
+    models.workspace.on_change(Aspect::input | Aspect::arrangement, this, [this] { invalidate(); });
+  }
+
+ private:
+  void refresh() override {
+    const auto input = models_.state().side().input;
+    if (input && std::exchange(shown_, input).lock() == input) return;
+    if (!input) return text_->clear();
+    QString html;
+    // Each value follows its name and wraps, even inside a word, so a narrow panel cuts nothing off.
+    const auto add = [&](const std::string& name, const std::string& value) {
+      html += QString("<p style='margin:0 4px 4px 16px; text-indent:-12px'><b>%1</b>&nbsp; %2</p>")
+                  .arg(display_text(name).toHtmlEscaped(), display_text(value).toHtmlEscaped());
+    };
+    const Recording& recording = *input->recording;
+    const FileInfo& info = input->info;
+    add("Name", input->spec.name());
+    add("Format", info.format + ", " + info.encoding);
+    add("Sample rate", fmt::format("{} Hz", recording.rate_hz()));
+    if (info.time_base.expansion != 1) add("Time expansion", fmt::format("{} times, undone", info.time_base.expansion));
+    if (info.audio_tracks > 1)
+      add("Audio track",
+          fmt::format("{} of {}", input->spec.overrides_in_force().audio_track.value_or(1), info.audio_tracks));
+    add("Channels", std::to_string(recording.channels()));
+    add("Frames", std::to_string(recording.length()));
+    add("Duration", format_minutes(recording.duration_s(), 3));
+    if (const SharedGaps gaps = recording.gaps(); !gaps->empty()) {
+      const double missing_s = static_cast<double>(gaps->samples()) / recording.rate_hz();
+      add("Gaps", fmt::format("{}, {} in all", gaps->all().size(), format_duration(missing_s)));
+    }
+    add("Start time", info.start ? fmt::format("{}{}, from {}", info.start->text(), info.start->offset_text(),
+                                               words_for(info.start->source))
+                                 : "not known");
+    if (info.start && info.start->day && info.stated_start && info.stated_start->day) {
+      const double corrected_s = info.start->seconds_since(*info.stated_start);
+      if (corrected_s != 0) add("Clock corrected by", fmt::format("{:+} s", corrected_s));
+    }
+    if (recording.calibrations() != nullptr) {
+      add("Calibration", "differs from file to file");
+    } else if (const SharedCalibration& calibration = input->spec.calibration) {
+      add("Calibration", fmt::format("full scale is {:.2f} {}{}", calibration->offset_db, calibration->unit(),
+                                     calibration->response.points.empty() ? "" : ", with a frequency response"));
+    }
+    for (const auto& tag : info.tags) add(tag.name, tag.value);
+    for (const auto& field : info.guano) add("GUANO " + field.name, field.value);
+    for (const auto& sentence : info.warnings) add("Warning", sentence);
+    text_->setHtml(html);
+  }
+
+  FileModels& models_;
+  QTextEdit* text_ = described(new QTextEdit, tr("Properties"), tr("What the file says about itself"));
+  std::weak_ptr<const Input> shown_;
+};
+
+}  // namespace
+
+Panel* make_properties_panel(FileModels& models) { return new PropertiesPanel(models); }
+
+}  // namespace hopscope

@@ -1,0 +1,81 @@
+#include "ui/features/search/hits_panel.hpp"
+
+#include "ui/features/search/score_slider.hpp"
+
+namespace hopscope {
+
+constexpr std::array hits_of_each_recording{0, 1, 3, 10};
+
+HitsPanel::HitsPanel(SearchModels& models) : models_(models), grid_(new HitGrid(models)) {
+  SearchModel& search = models.search;
+  name_ = described(new QLineEdit, tr("Name of the hits"), tr("What this hit and later ones like it are labelled as"));
+  keep_wide_enough(name_, "nightingale", 14);
+  connect(name_, &QLineEdit::editingFinished, this, [this, &search] {
+    if (name_->isModified()) search.rename(name_->text().trimmed().toStdString());
+    name_->setModified(false);
+  });
+  connect(name_, &QLineEdit::returnPressed, this,
+          [this] { QTimer::singleShot(1, grid_, qOverload<>(&QWidget::setFocus)); });
+  count_->setWordWrap(false);
+  count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+  few_ = choice_box(tr("Hits of each recording"), tr("Show only each recording's best few"),
+                    {tr("all"), tr("best 1"), tr("best 3"), tr("best 10")});
+  few_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  connect(few_, &QComboBox::currentIndexChanged, this,
+          [&search](int index) { search.set_best_of_each_file(hits_of_each_recording.at(index)); });
+
+  // After a click the keys are the grid's again.
+  const auto grid_button = [this](const QString& text, const QString& tip, const std::function<void()>& act) {
+    QPushButton* made = button(text, tip, [this, act] {
+      act();
+      grid_->setFocus();
+    });
+    keep_wide_enough(made, text, 20);
+    return made;
+  };
+  again_ = grid_button(tr("Search again"), tr("With the accepted and rejected hits as further examples"),
+                       [&search] { search.search_again(); });
+  QPushButton* play = grid_button(tr("Play"), tr("Space"), [this] { Q_EMIT grid_->play_requested(); });
+  play->setAccessibleName(tr("Play the hit"));
+  controls_ = control_row(
+      {name_, new ScoreSlider(models), few_, count_, play,
+       grid_button(tr("Show"), tr("In models (Enter)"), [this] { Q_EMIT grid_->show_requested(); }),
+       grid_button(tr("Accept"), tr("Make it a label (Y). Ctrl+Z takes a verdict back"),
+                   [this] { grid_->judge_current(Verdict::accepted); }),
+       grid_button(tr("Reject"), tr("It is something else (N)"), [this] { grid_->judge_current(Verdict::rejected); }),
+       again_});
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(controls_);
+  layout->addWidget(grid_, 1);
+  connect(&search, &SearchModel::changed, this, &HitsPanel::follow_search);
+  connect(&search, &SearchModel::judged, this, &HitsPanel::follow_search);
+  connect(&search, &SearchModel::moved, this, &HitsPanel::follow_search);
+  follow_search();
+}
+
+void HitsPanel::follow_search() {
+  const SearchModel& search = models_.search;
+  const auto& review = search.review();
+  controls_->setEnabled(review.has_value());
+  if (!name_->hasFocus()) name_->setText(QString::fromStdString(search.name()));
+  if (!review) return count_->clear();
+
+  const int accepted = search.count_of(Verdict::accepted);
+  const int rejected = search.count_of(Verdict::rejected);
+  again_->setEnabled(!review->detector && accepted + rejected > 0);
+  const auto* const few = std::ranges::find(hits_of_each_recording, review->best_of_each_file);
+  if (few != hits_of_each_recording.end())
+    few_->setCurrentIndex(static_cast<int>(few - hits_of_each_recording.begin()));
+  count_->setText(tr("%L1 from %2   ✓ %L3  ✗ %L4")
+                      .arg(search.shown().size())
+                      .arg(review->detector ? tr("%1 dB").arg(search.threshold(), 0, 'f', 0)
+                                            : QString::number(search.threshold(), 'f', 2))
+                      .arg(accepted)
+                      .arg(rejected));
+}
+
+}  // namespace hopscope

@@ -1,0 +1,137 @@
+#include <QMenuBar>
+
+#include "engine/search/hit_table.hpp"
+#include "ui/features/labels/label_table.hpp"
+#include "ui/features/search/hits_panel.hpp"
+#include "ui/features/search/search_feature.hpp"
+#include "ui/features/sound/transport.hpp"
+#include "ui/widgets/save_dialogs.hpp"
+
+namespace hopscope {
+namespace {
+
+/// Like the label table's selected rows if there are several, and otherwise like the selection.
+void find_similar(const SearchParts& parts, Matching matching) {
+  SearchModels& models = parts.models;
+  const ViewState& state = models.state();
+  if (!state.selection)
+    return models.messages.remark(tr("First drag a box around the sound that you are looking for."));
+  Review review{.channel = state.selection->channel, .matching = matching};
+  const auto add_example = [&](const Box& box, const std::string& name) {
+    review.examples.push_back(BoxInFile::of(*state.side().input, box));
+    review.names.push_back(name);
+  };
+
+  const LabelSnapshot labels = models.labels.labels();
+  LabelTable& table = *parts.window.findChild<LabelTable*>();
+  if (const std::vector<int> rows = table.selected_rows(); rows.size() > 1) {
+    for (const int row : std::span(rows).first(std::min(rows.size(), Matcher::most_examples + 1))) {
+      const SharedLabel label = labels->find(table.rows().id_at(row));
+      add_example(label->box(state.frequencies()), label->text);
+    }
+  } else {
+    add_example(state.selection->box, state.chosen_label() ? labels->find(*state.chosen_label())->text : "");
+  }
+  models.search.start(review);
+}
+
+void show_hit(SearchModels& models, const Match& match) {
+  constexpr double lengths_around = 6;
+  const Box& box = match.box;
+  Viewport view = models.state().view;
+  const double length_s =
+      std::clamp(view.duration_s(), 2 * box.duration_s(), (1 + 2 * lengths_around) * box.duration_s());
+  view.start_s = std::max(0.0, (box.start_s + box.end_s - length_s) / 2);
+  view.end_s = view.start_s + length_s;
+  models.navigator.set_view(view.slid_inside(models.state().limits()), Navigator::Move::jump);
+  models.workspace.change(select_box, Selection{.box = box, .channel = match.channel});
+}
+
+void add_panel(const SearchParts& parts) {
+  auto* const panel = new HitsPanel(parts.models);
+  parts.docks.add({"hits", tr("Hits"), Docks::Area::bottom, 11}, panel);
+  HitGrid& grid = panel->grid();
+  SearchModels& models = parts.models;
+  QObject::connect(&models.search, &SearchModel::started, &grid, [parts, &grid] {
+    constexpr int two_lines_px = 262;
+    QDockWidget& dock = parts.docks.named("hits");
+    const bool was_hidden = dock.isHidden();
+    parts.docks.bring_forward("hits");
+    if (was_hidden) parts.window.resizeDocks({&dock}, {two_lines_px}, Qt::Vertical);
+    grid.setFocus();
+  });
+  QObject::connect(&grid, &HitGrid::show_requested, &grid, [&grid, &models] {
+    if (grid.current()) show_hit(models, *grid.current());
+  });
+  QObject::connect(&grid, &HitGrid::play_requested, &grid, [parts, &grid] {
+    if (!grid.current()) return;
+    show_hit(parts.models, *grid.current());
+    parts.window.findChild<Transport*>()->play_afresh();
+  });
+}
+
+void ask_export_hits(const SearchParts& parts) {
+  const SearchModel& search = parts.models.search;
+  if (!search.review()) return parts.models.messages.remark(tr("There are no hits yet."));
+  // Each hit has a name of its own, since its label may have been renamed.
+  std::vector<Match> shown;
+  std::vector<std::string> names;
+  for (const int hit : search.shown()) {
+    if (search.verdict_of(hit) == Verdict::rejected) continue;
+    shown.push_back(search.matches()[hit]);
+    shown.back().example = static_cast<int>(names.size());
+    names.push_back(search.name_of_hit(hit));
+  }
+  const auto text_of = [shown, names, input = parts.models.state().side().input](LabelFormat format,
+                                                                                 Warnings& warnings) {
+    HitTable table;
+    table.add(*input, shown, names);
+    return table.text(HitTable::Order::as_added, format, warnings);
+  };
+  ask_label_table_path(parts.window, parts.saver.suggested_name("-hits"),
+                       [parts, text_of](const std::filesystem::path& path, LabelFormat format) {
+                         parts.saver.write(path, [=](const JobControl&, Warnings& warnings) {
+                           save_text(path, text_of(format, warnings));
+                         });
+                       });
+}
+
+}  // namespace
+
+void add_search_feature(const SearchParts& parts) {
+  QMenu* menu = &parts.menus.search;
+  SearchModels& models = parts.models;
+  QAction* find =
+      parts.actions.add(menu, tr("Find similar"), tr("Ctrl+F"), [parts] { find_similar(parts, Matching::tolerant); });
+  parts.tools.add_button(find, "find", tr("Find"), tr("Find the sounds that look like the selection"));
+  parts.picture_menu.addAction(find);
+  parts.actions.add(menu, tr("Find by plain correlation"), {}, [parts] { find_similar(parts, Matching::pearson); });
+  parts.actions.add(menu, tr("Detect events…"), tr("Ctrl+Shift+F"), [parts] {
+    QDialog* dialog =
+        make_detect_dialog(parts.models, &parts.window, [&models = parts.models](const Detector& detector) {
+          models.search.start({.channel = models.state().signal().channel, .detector = detector});
+        });
+    dialog->show();
+    dialog->move(parts.window.geometry().bottomRight() -
+                 QPoint(dialog->width() + 8, dialog->height() + 40));  // Off the picture.
+  });
+
+  menu->addSeparator();
+  QMenu* reviews = menu->addMenu(tr("Resume a review"));
+  QObject::connect(menu, &QMenu::aboutToShow, reviews, [reviews, &models] {
+    reviews->clear();
+    for (const SearchModel::ReviewSummary& review : models.search.stored_reviews()) {
+      Actions::add_anytime(reviews, tr("%1 (%2 judged)").arg(menu_text(review.name)).arg(review.verdicts), {},
+                           [&models, id = review.id] { models.search.resume(id); });
+    }
+    reviews->setEnabled(!reviews->isEmpty());
+  });
+  parts.actions.add(menu, tr("Export the hits…"), {}, [parts] { ask_export_hits(parts); });
+  add_panel(parts);
+
+  models.marks.take_hits_from([&search = models.search] { return search.marks(); });
+  QObject::connect(&models.search, &SearchModel::changed, &models.marks, &MarkModel::hits_changed);
+  QObject::connect(&parts.guard, &LeaveGuard::about_to_check, &models.search, &SearchModel::store_review);
+}
+
+}  // namespace hopscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/model/marks.hpp"
+#include "ui/model/messages.hpp"
+#include "ui/model/navigator.hpp"
+#include "ui/model/view_changes.hpp"
+#include "ui/model/workspace.hpp"
+#include "ui/shell/window_parts.hpp"
+
+/// Listening, saving sound, and live input.
+namespace hopscope {
+
+struct SoundModels {
+  Workspace& workspace;
+  Navigator& navigator;
+  MarkModel& marks;
+  Messages& messages;
+
+  const ViewState& state() const { return workspace.state(); }
+};
+using SoundParts = FeatureParts<SoundModels>;
+
+void add_sound_feature(const SoundParts& parts);
+
+}  // namespace hopscope

@@ -1,0 +1,26 @@
+#include "ui/model/excerpt.hpp"
+#include <cmath>
+
+namespace hopscope {
+
+Excerpt excerpt_of(const ViewState& state, double from_s) {
+  const auto& recording = state.side().input->recording;
+  Excerpt excerpt;
+  for (const Channel channel : state.side().channels()) excerpt.channels.push_back(Signal::of(recording, channel));
+
+  const double rate_hz = recording->rate_hz();
+  excerpt.samples = {std::llround(from_s * rate_hz), recording->length()};
+  if (const auto& selection = state.selection) {
+    const Box& box = selection->box;
+    excerpt.samples.begin = std::llround(box.start_s * rate_hz);
+    if (box.duration_s() > 0) excerpt.samples.end = std::llround(box.end_s * rate_hz);
+    const FrequencyAxis axis = state.frequencies();
+    if (box.low_hz < axis.clamp(box.high_hz) && !axis.lies_within(box.low_hz, box.high_hz)) {
+      excerpt.band = {box.low_hz, axis.clamp(box.high_hz)};
+    }
+  }
+  excerpt.samples = excerpt.samples.within({recording->oldest(), excerpt.channels.front().length});
+  return excerpt;
+}
+
+}  // namespace hopscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/listen/audition.hpp"
+#include "ui/model/view_state.hpp"
+
+namespace hopscope {
+
+/// The selection, or else from a time to the end: in the channel on view, or in all where they are stacked.
+Excerpt excerpt_of(const ViewState& state, double from_s);
+
+}  // namespace hopscope
