@@ -42,6 +42,7 @@ Readings::Readings(Workspace& workspace, Activities& activities, Engine& engine)
       probing_(activities, tr("Spectrum"), Priority::interactive),
       measuring_(activities, tr("Measuring"), Priority::ordinary) {
   workspace.on_change(Aspect::input | Aspect::analysis | Aspect::arrangement, this, [this] { follow_settings(); });
+  workspace.on_change(Aspect::input, this, [this] { follow_live_input(); });
   workspace.on_change(Aspect::selection, this, [this] { measure_selection(); });
 }
 
@@ -99,6 +100,15 @@ void Readings::follow_settings() {
   spot.signal = state.signal();
   spot.analysis = analysis_;
   read(spot);
+}
+
+void Readings::follow_live_input() {
+  const ViewState& state = workspace_.state();
+  if (pointer_ || !state.has_input() || !state.side().input->spec.is_live()) return;
+  Spot newest{.signal = state.signal(), .analysis = state.side().analysis};
+  // A frame that reached past the last sample would show the sound breaking off.
+  newest.seconds = std::max(0.0, newest.signal.duration_s() - newest.analysis.size / newest.signal.rate_hz());
+  read(newest);
 }
 
 void Readings::publish(std::optional<SoundFigures> measurement, const QString& problem) {

@@ -57,6 +57,8 @@ class Readings : public QObject {
  private:
   void read(const Spot& spot);
   void follow_settings();
+  /// While the pointer is elsewhere, the reading is of the newest frame.
+  void follow_live_input();
   void measure_selection();
   void publish(std::optional<SoundFigures> measurement, const QString& problem);
 

@@ -158,6 +158,16 @@ TEST_F(Sound, AFinishedLivePictureEqualsThatOfItsSavedFile) {
   EXPECT_TRUE(Levels(pictures().pictures().front()).db == live.db);
 }
 
+TEST_F(Sound, TheSpectrumOfLiveInputIsThatOfItsNewestFrame) {
+  press(QKeySequence("Ctrl+L"));
+  const auto reads_later_than = [&](double seconds) {
+    const auto& reading = context().readings.at_pointer();
+    return reading && reading->spot.seconds > seconds;
+  };
+  EXPECT_TRUE(wait_until([&] { return reads_later_than(0.5); })) << banner();
+  press(QKeySequence("Ctrl+L"));
+}
+
 TEST_F(Sound, NothingDropsALiveCaptureWithoutAsking) {
   const QString question = "Save the live capture?";
   const auto captured = [&] {
