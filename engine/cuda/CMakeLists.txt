@@ -23,4 +23,8 @@ set_target_properties(hopscope_cuda PROPERTIES
   INSTALL_RPATH /usr/local/cuda/lib64)
 target_compile_options(hopscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--threads=0>")
 target_link_libraries(hopscope_cuda PRIVATE hopscope_source hopscope_cuda_interface CUDA::cudart_static)
+# A module may otherwise lack a function until the moment that it is called.
+if(NOT HOPSCOPE_SANITIZE)
+  target_link_options(hopscope_cuda PRIVATE LINKER:--no-undefined)
+endif()
 install(TARGETS hopscope_cuda LIBRARY DESTINATION lib/hopscope)

@@ -225,7 +225,7 @@ __global__ void pool_cells_kernel(const CellTarget from, const Range columns, co
 
 }  // namespace
 
-void locate_cells(Range frames, const CellTarget& target, const Stream& stream) {
+void locate_cells(FrameRange frames, const CellTarget& target, const Stream& stream) {
   constexpr int block = 128;
   const auto blocks = ceil_div(std::max(frames.size(), target.cells.size()), block);
   locate_kernel<<<static_cast<unsigned>(blocks), block, 0, stream.get()>>>(frames, target);
@@ -237,7 +237,7 @@ int fused_reassign_teams(int fft_size) {
       fft_size, [&]<class Block, auto Kernel>() { return Block::block_teams * resident_blocks<Block, Kernel>(); });
 }
 
-void fused_reassign(const FrameSource& source, Range frames, const CellTarget& target, const Stream& stream) {
+void fused_reassign(const FrameSource& source, FrameRange frames, const CellTarget& target, const Stream& stream) {
   // No more teams than run at once: they loop over the frames, and set up their twiddles only once.
   const auto teams = std::min<std::int64_t>(frames.size(), fused_reassign_teams(source.fft_size));
   with_reassign_kernel(
@@ -246,14 +246,14 @@ void fused_reassign(const FrameSource& source, Range frames, const CellTarget& t
       });
 }
 
-void reassign_batch(Range frames, const float2* batch, const CellTarget& target, const Stream& stream) {
+void reassign_batch(FrameRange frames, const float2* batch, const CellTarget& target, const Stream& stream) {
   constexpr int block = 128;
   const dim3 grid(frames.size(), ceil_div(BinPair::count(target.plan.fft_size), block));
   batch_kernel<<<grid, block, 0, stream.get()>>>(batch, target);
   check_launch();
 }
 
-void pool_cells(const CellTarget& cells, Range columns, const PoolTarget& target, const Stream& stream) {
+void pool_cells(const CellTarget& cells, ColumnRange columns, const PoolTarget& target, const Stream& stream) {
   const int slices = cells.plan.cells_per_column >= 2 * cell_slices ? cell_slices : 2;
   const dim3 block(cell_slices * 32 / slices, slices);
   const dim3 grid(columns.size(), ceil_div(cells.plan.rows, block.x));
