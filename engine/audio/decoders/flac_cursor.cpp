@@ -66,25 +66,36 @@ FlacCursor::FlacCursor(const Splice& stream)
 }
 
 void FlacCursor::go_to(std::int64_t byte) {
-  position_ = byte;
+  position_ = next_packet_byte_ = byte;
   if (FLAC__stream_decoder_flush(decoder_.get()) == 0) throw std::bad_alloc();
+}
+
+bool FlacCursor::decode_packet() {
+  received_.reset();
+  deliveries_ = 0;
+  while (!received_) {
+    const bool went_on = FLAC__stream_decoder_process_single(decoder_.get()) != 0;
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    if (!went_on || FLAC__stream_decoder_get_state(decoder_.get()) >= FLAC__STREAM_DECODER_END_OF_STREAM) break;
+  }
+  return received_.has_value();
 }
 
 std::optional<FlacCursor::Packet> FlacCursor::next(Range wanted, float* out) {
   wanted_ = wanted;
   out_ = out;
-  received_.reset();
-  while (!received_) {
-    const bool went_on = FLAC__stream_decoder_process_single(decoder_.get()) != 0;
-    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-    if (received_) break;
-    if (!went_on || FLAC__stream_decoder_get_state(decoder_.get()) >= FLAC__STREAM_DECODER_END_OF_STREAM)
-      return std::nullopt;
+  if (!decode_packet()) return std::nullopt;
+  // libFLAC 1.4 makes up silence for missing packets, and in doing so wipes the good one after them. From a fresh start
+  // it does not know that any are missing.
+  if (deliveries_ > 1) {
+    go_to(next_packet_byte_);
+    if (!decode_packet()) return std::nullopt;
   }
 
   FLAC__uint64 end_byte = 0;
-  if (FLAC__stream_decoder_get_decode_position(decoder_.get(), &end_byte) == 0) return std::nullopt;
-  return Packet{.frames = *received_, .end_byte = static_cast<std::int64_t>(end_byte)};
+  if (!received_ || FLAC__stream_decoder_get_decode_position(decoder_.get(), &end_byte) == 0) return std::nullopt;
+  next_packet_byte_ = static_cast<std::int64_t>(end_byte);
+  return Packet{.frames = *received_, .end_byte = next_packet_byte_};
 }
 
 FLAC__StreamDecoderReadStatus FlacCursor::read(FLAC__byte* data, std::size_t* bytes) {
@@ -103,6 +114,7 @@ FLAC__StreamDecoderReadStatus FlacCursor::read(FLAC__byte* data, std::size_t* by
 
 void FlacCursor::receive(const FLAC__FrameHeader& header, const FLAC__int32* const* channels) {
   if (header.channels != info_.channels || header.bits_per_sample != info_.bits_per_sample) return;
+  ++deliveries_;
   const auto first = static_cast<std::int64_t>(header.number.sample_number);
   received_ = {first, first + header.blocksize};
 

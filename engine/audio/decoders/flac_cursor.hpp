@@ -37,6 +37,8 @@ class FlacCursor {
 
  private:
   FLAC__StreamDecoderReadStatus read(FLAC__byte* data, std::size_t* bytes);
+  /// False at the end.
+  bool decode_packet();
   void receive(const FLAC__FrameHeader& header, const FLAC__int32* const* channels);
 
   Splice stream_;
@@ -46,7 +48,9 @@ class FlacCursor {
   Range wanted_;
   float* out_ = nullptr;
   std::vector<float>* kept_ = nullptr;
+  std::int64_t next_packet_byte_ = 0;  ///< Where the search for it starts.
   std::optional<Range> received_;
+  int deliveries_ = 0;  ///< By the library, for the latest packet.
   std::unique_ptr<FLAC__StreamDecoder, void (*)(FLAC__StreamDecoder*)> decoder_;
 };
 

@@ -11,6 +11,7 @@
 #include "engine/threads/parallel.hpp"
 #include "tests/support/backend_test.hpp"
 #include "tests/support/disk_spy.hpp"
+#include "tests/support/flac.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/wav.hpp"
 
@@ -51,6 +52,25 @@ class OnDemand : public testing::Test {
 
   Scratch scratch;
 };
+
+TEST_F(OnDemand, EverySampleOfADamagedFlacIsRightOrInAGap) {
+  const FlacRecipe recipe{.channels = 2, .level = 0};
+  const std::vector<std::int32_t> pcm = varied_pcm(recipe, 60'000);
+  const std::string clean = flac_bytes(recipe, pcm);
+  std::mt19937 random(8);
+  for (int round = 0; round < 40; ++round) {
+    std::string bytes = clean;
+    bytes[9000 + random() % (bytes.size() - 20'000)] ^= 1;
+    if (round % 2 == 1) bytes.resize(bytes.size() - 100);  // It is then decoded in order.
+    const Signal left = Signal::of(open_input({scratch.write("a.flac", bytes)}).recording);
+    const std::vector<float> samples = samples_of(left);
+    const SharedGaps gaps = left.recording->gaps();
+    EXPECT_EQ(gaps->samples(), 1152) << round;
+    for (std::int64_t frame = 0; frame < left.length; ++frame)
+      ASSERT_TRUE(samples[frame] * 32768 == static_cast<float>(pcm[2 * frame]) || gaps->covers({frame, frame + 1}))
+          << round;
+  }
+}
 
 TEST_F(OnDemand, FlacReadsExactlyAtAnyPlaceFromAnyThread) {
   for (const auto& [channels, encoding] :
