@@ -1,5 +1,5 @@
 # Finds an nvcc that works here, and the GPU architectures to build for. Sets CMAKE_CUDA_COMPILER, to nothing where
-# there is none, and hopscope_cuda_architectures.
+# there is none, hopscope_cuda_architectures, and the lowest of those as hopscope_oldest_gpu.
 
 # Sets `problem` to why this nvcc cannot build the module, or to nothing.
 function(hopscope_try_nvcc nvcc)
@@ -58,8 +58,15 @@ function(hopscope_choose_architectures)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
   string(REGEX MATCHALL "[0-9]+" known "${known}")
 
+  # CUDA 12 reaches back to compute capability 5.0, and CUDA 13 to 7.5.
+  list(SORT known COMPARE NATURAL)
+  list(GET known 0 oldest_known)
+
   if(HOPSCOPE_CUDA_ARCH STREQUAL all)
     set(chosen 75)
+    if(oldest_known LESS 75) # Code for 50 also runs on 52 and 53, for 60 on 61 and 62, and for 70 on 72.
+      list(PREPEND chosen 50-real 60-real 70-real)
+    endif()
     foreach(architecture 80 86 90 100 120) # Code for 86 also runs on 89.
       if(architecture IN_LIST known)
         list(APPEND chosen ${architecture}-real)
@@ -74,12 +81,16 @@ function(hopscope_choose_architectures)
     list(SORT local COMPARE NATURAL ORDER DESCENDING)
     set(chosen 75)
     foreach(architecture IN LISTS local) # The oldest that will do comes last, and its PTX suits the others.
-      if(architecture GREATER_EQUAL 75 AND architecture IN_LIST known)
+      if(architecture IN_LIST known)
         set(chosen ${architecture})
       endif()
     endforeach()
   endif()
   set(hopscope_cuda_architectures ${chosen} PARENT_SCOPE)
+  string(REGEX MATCHALL "[0-9]+" numbers "${chosen}")
+  list(SORT numbers COMPARE NATURAL)
+  list(GET numbers 0 oldest)
+  set(hopscope_oldest_gpu ${oldest} PARENT_SCOPE)
 endfunction()
 
 hopscope_find_nvcc()

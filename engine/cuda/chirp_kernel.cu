@@ -255,8 +255,8 @@ class Block {
 
 template <bool Paired>
 __global__ void __launch_bounds__(chirp_threads, 3)
-    chirp_kernel(const __grid_constant__ ChirpShape shape, const __grid_constant__ ChirpTables tables,
-                 const __grid_constant__ FrameSource source, const Tile tile, const Shares shares,
+    chirp_kernel(const HOPSCOPE_GRID_CONSTANT ChirpShape shape, const HOPSCOPE_GRID_CONSTANT ChirpTables tables,
+                 const HOPSCOPE_GRID_CONSTANT FrameSource source, const Tile tile, const Shares shares,
                  const PoolTarget target) {
   extern __shared__ __align__(16) float2 shared[];
   const Block<Paired> block(shape, tables, shared);

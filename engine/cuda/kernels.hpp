@@ -9,6 +9,13 @@
 #include "engine/dsp/reassignment.hpp"
 #include "engine/picture/picture_kernels.hpp"
 
+/// Lets a kernel take the address of a large parameter without each thread copying it. Older GPUs cannot.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define HOPSCOPE_GRID_CONSTANT
+#else
+#define HOPSCOPE_GRID_CONSTANT __grid_constant__
+#endif
+
 /// What host code knows of the kernels: their arguments, and functions that launch them without waiting.
 namespace hopscope::cuda {
 

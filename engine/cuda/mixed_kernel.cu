@@ -220,8 +220,8 @@ class Block {
 };
 
 __global__ void __launch_bounds__(most_mixed_threads)
-    pool_kernel(const __grid_constant__ MixedShape shape, const __grid_constant__ MixedTables tables,
-                const __grid_constant__ FrameSource source, const Tile tile, const Shares shares,
+    pool_kernel(const HOPSCOPE_GRID_CONSTANT MixedShape shape, const HOPSCOPE_GRID_CONSTANT MixedTables tables,
+                const HOPSCOPE_GRID_CONSTANT FrameSource source, const Tile tile, const Shares shares,
                 const PoolTarget target) {
   extern __shared__ __align__(16) float2 shared[];
   const Block block(shape, tables, shared);

@@ -52,7 +52,7 @@ struct Trio {
 
 template <int N>
 __global__ void __launch_bounds__(Trio<N>::block_threads, 384 / Trio<N>::block_threads)
-    trio_kernel(const FrameSource source, const Range frames, const __grid_constant__ CellTarget target) {
+    trio_kernel(const FrameSource source, const Range frames, const HOPSCOPE_GRID_CONSTANT CellTarget target) {
   using Fft = TeamFft<N>;
   using Block = Trio<N>;
   extern __shared__ __align__(16) float2 shared[];
@@ -120,7 +120,7 @@ __device__ __forceinline__ void find_rows(const Reassignment& plan, const Comple
 /// For sizes at which three teams would not fit a block. One takes the tapers in turn.
 template <int N>
 __global__ void __launch_bounds__(TeamFft<N>::block_threads, 256 / TeamFft<N>::block_threads)
-    solo_kernel(const FrameSource source, const Range frames, const __grid_constant__ CellTarget target) {
+    solo_kernel(const FrameSource source, const Range frames, const HOPSCOPE_GRID_CONSTANT CellTarget target) {
   using Fft = TeamFft<N>;
   extern __shared__ __align__(16) float2 shared[];
   const Fft fft(shared);
