@@ -43,29 +43,56 @@ function(hopscope_layer folder)
   set(reachable ${folders} PARENT_SCOPE)
 endfunction()
 
-# hopscope_library(FOLDER [LIBRARIES...]): hopscope_NAME, after the folder's own name, which it adds to
-# `hopscope_libraries`. It is made from every source in and below the folder. A feature's subfolder that is named after
-# one of hopscope_open_layers is built with that layer instead, so that the feature can stay in one place.
+# Sets `sources` to all in and below a folder. A feature's subfolder that is named after one of hopscope_open_layers is
+# built with that layer instead, so that the feature can stay in one place.
 set(hopscope_open_layers cuda settings figure)
-function(hopscope_library folder)
-  cmake_path(GET folder FILENAME name)
+function(hopscope_sources_of folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp ${folder}/*.hpp)
   list(JOIN hopscope_open_layers | open_layers)
   list(FILTER sources EXCLUDE REGEX "^${folder}/(${open_layers})/")
-  if(name IN_LIST hopscope_open_layers)
-    file(GLOB of_features CONFIGURE_DEPENDS */${name}/*pp features/*/${name}/*pp)
+  if(folder IN_LIST hopscope_open_layers)
+    file(GLOB of_features CONFIGURE_DEPENDS */${folder}/*pp features/*/${folder}/*pp)
     list(APPEND sources ${of_features})
   endif()
-  if(folder MATCHES "^features/")
-    set(name ${name}_feature)
-  endif()
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
 
-  add_library(hopscope_${name} STATIC ${sources})
-  target_include_directories(hopscope_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(hopscope_${name} PUBLIC ${ARGN})
+# hopscope_library(FOLDER [LIBRARIES...]): hopscope_FOLDER, which it adds to `hopscope_libraries`.
+function(hopscope_library folder)
+  hopscope_sources_of(${folder})
+  add_library(hopscope_${folder} STATIC ${sources})
+  target_include_directories(hopscope_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(hopscope_${folder} PUBLIC ${ARGN})
   hopscope_layer(${folder} ${ARGN})
-  set_target_properties(hopscope_${name} PROPERTIES HOPSCOPE_FOLDERS "${reachable}")
-  set(hopscope_libraries ${hopscope_libraries} hopscope_${name} PARENT_SCOPE)
+  set_target_properties(hopscope_${folder} PROPERTIES HOPSCOPE_FOLDERS "${reachable}")
+  set(hopscope_libraries ${hopscope_libraries} hopscope_${folder} PARENT_SCOPE)
+endfunction()
+
+# hopscope_feature(NAME [LIBRARIES...]): hopscope_NAME_feature, for the folder features/NAME, which it adds to
+# `hopscope_features`. It is a layer of its own, but a library for each would cost every one six seconds of compiling.
+function(hopscope_feature name)
+  hopscope_sources_of(features/${name})
+  hopscope_layer(features/${name} ${ARGN})
+  add_library(hopscope_${name}_feature INTERFACE)
+  set_target_properties(hopscope_${name}_feature PROPERTIES HOPSCOPE_FOLDERS "${reachable}")
+  set(hopscope_features ${hopscope_features} hopscope_${name}_feature PARENT_SCOPE)
+  set(hopscope_feature_sources ${hopscope_feature_sources} ${sources} PARENT_SCOPE)
+endfunction()
+
+# hopscope_link_features(LIBRARIES...): hopscope_features, the one library of them all.
+function(hopscope_link_features)
+  add_library(hopscope_features STATIC ${hopscope_feature_sources})
+  target_link_libraries(hopscope_features PUBLIC ${ARGN})
+  set_target_properties(hopscope_features PROPERTIES UNITY_BUILD_BATCH_SIZE 30 HOPSCOPE_FOLDERS "")
+  set(hopscope_libraries ${hopscope_libraries} hopscope_features PARENT_SCOPE)
+endfunction()
+
+# hopscope_optimise(LEVEL FOLDERS...): less than a release's -O3, which takes twice as long to compile as -O1. That is for
+# code that passes over no samples, labels or pixels, and -O2 for code whose loops need no vectors.
+function(hopscope_optimise level)
+  foreach(folder IN LISTS ARGN)
+    target_compile_options(hopscope_${folder} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+  endforeach()
 endfunction()
 
 # hopscope_cpu_kernels(FILES...): hot loops, which may fuse their arithmetic. Each is compiled by itself, since Highway
@@ -76,6 +103,6 @@ function(hopscope_cpu_kernels)
   set_source_files_properties(${ARGN} PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON
     SKIP_PRECOMPILE_HEADERS ON
-    COMPILE_OPTIONS "${hopscope_quick_arithmetic}"
+    COMPILE_OPTIONS "${hopscope_quick_arithmetic};$<$<CONFIG:Release>:-O3>"
     COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
 endfunction()

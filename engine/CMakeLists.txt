@@ -41,6 +41,8 @@ hopscope_library(tracks hopscope_measure hopscope_listen)
 # Every folder above, so that a front end needs to link only this.
 hopscope_library(api ${hopscope_libraries})
 
+hopscope_optimise(1 platform keeping settings opening api)
+hopscope_optimise(2 timeline labels document search)
 target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
 hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
   search/cpu_kernels.cpp)

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/picture/layers.hpp"
+#include "engine/scan/frame_reader.hpp"
 
 namespace hopscope {
 

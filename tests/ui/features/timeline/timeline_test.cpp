@@ -1,3 +1,5 @@
+#include <QTableView>
+
 #include "tests/support/folder.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/features/timeline/days_panel.hpp"
