@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Times PyTorch and Hopscope in turn on one GPU, each from resident samples to 1,920 pooled columns, or to a search.
+"""Times Hopscope and its peers in turn on one GPU, each from resident samples to 1,920 pooled columns, or to a search.
 
     gpu_peer.py build/bin/hopscope_benchmarks
 
-It needs PyTorch with CUDA, and about 33 GB of GPU memory for the densest hop; what does not fit is left blank.
+The peers are PyTorch as it is, PyTorch under torch.compile, and JAX under jit. Their compiling is not timed. It needs
+both with CUDA, and about 33 GB of GPU memory for the densest hop.
 """
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -14,11 +16,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
 
+import jax
+import jax.numpy as jnp
 import torch
 
 COLUMNS = 1920
 WARM_UP_RUNS = 3
 TIMED_RUNS = 11
+# The search's example.
+BINS = slice(32, 96)
+FRAMES = slice(1000, 1064)
 
 
 @dataclass(frozen=True)
@@ -43,26 +50,50 @@ def run_hopscope(command: list[str]) -> list[Workload]:
     return workloads
 
 
-def pooled_levels(signal: torch.Tensor, taper: torch.Tensor, hop: int) -> torch.Tensor:
-    spectra = torch.stft(signal, n_fft=taper.numel(), hop_length=hop, window=taper, center=False, return_complex=True)
-    amplitudes = spectra.transpose(0, 1).abs()  # Frame by frame, as they lie in memory.
-    whole_columns = amplitudes[: amplitudes.shape[0] // COLUMNS * COLUMNS]
-    return 20 * torch.log10(whole_columns.unflatten(0, (COLUMNS, -1)).amax(dim=1))
+def torch_power(signal: torch.Tensor, taper: torch.Tensor, hop: int, bins: slice) -> torch.Tensor:
+    """Frame by frame, as they lie in memory. The compiler fuses only real arithmetic; without it `abs` is quicker."""
+    spectra = torch.stft(signal, taper.numel(), hop, window=taper, center=False, return_complex=True).T[:, bins]
+    return torch.view_as_real(spectra).square().sum(-1) if torch.compiler.is_compiling() else spectra.abs().square()
 
 
-def correlation(signal: torch.Tensor, taper: torch.Tensor) -> torch.Tensor:
-    """Pearson's, in dB, of 64 bins by 64 frames with every other place in that band."""
-    spectra = torch.stft(signal, n_fft=512, hop_length=256, window=taper, center=False, return_complex=True)
-    levels = 20 * torch.log10(spectra[32:96].abs().clamp(min=1e-10))
-    example = levels[:, 1000:1064]
-    example = example - example.mean()
+def torch_columns(signal: torch.Tensor, taper: torch.Tensor, hop: int) -> torch.Tensor:
+    power = torch_power(signal, taper, hop, slice(None))
+    return 10 * power[: len(power) // COLUMNS * COLUMNS].unflatten(0, (COLUMNS, -1)).amax(1).log10()
+
+
+def torch_search(signal: torch.Tensor, taper: torch.Tensor, hop: int) -> torch.Tensor:
+    """Pearson's correlation, in dB, of the example with every other place in its band."""
+    levels = 10 * torch_power(signal, taper, hop, BINS).clamp(min=1e-20).log10().T
+    example = levels[:, FRAMES] - levels[:, FRAMES].mean()
     products = torch.nn.functional.conv1d(levels.unsqueeze(0), example.unsqueeze(0)).flatten()
     moments = torch.stack((levels.mean(dim=0), levels.square().mean(dim=0)))
-    means, squares = torch.nn.functional.avg_pool1d(moments, kernel_size=64, stride=1)
+    means, squares = torch.nn.functional.avg_pool1d(moments, kernel_size=example.shape[1], stride=1)
     return products / torch.sqrt(example.numel() * example.square().sum() * (squares - means.square()))
 
 
-def median_ms(work: Callable[[], torch.Tensor]) -> float:
+def jax_power(signal: jax.Array, taper: jax.Array, hop: int) -> jax.Array:
+    starts = hop * jnp.arange(1 + (signal.size - taper.size) // hop)
+    frames = jax.vmap(lambda start: jax.lax.dynamic_slice(signal, (start,), taper.shape))(starts)
+    spectra = jnp.fft.rfft(frames * taper)
+    return jnp.square(spectra.real) + jnp.square(spectra.imag)
+
+
+def jax_columns(signal: jax.Array, taper: jax.Array, hop: int) -> jax.Array:
+    power = jax_power(signal, taper, hop)
+    return 10 * jnp.log10(power[: len(power) // COLUMNS * COLUMNS].reshape(COLUMNS, -1, power.shape[1]).max(1))
+
+
+def jax_search(signal: jax.Array, taper: jax.Array, hop: int) -> jax.Array:
+    levels = 10 * jnp.log10(jnp.maximum(jax_power(signal, taper, hop)[:, BINS], 1e-20)).T
+    example = levels[:, FRAMES] - levels[:, FRAMES].mean()
+    products = jax.lax.conv(levels[None], example[None], (1,), "VALID").ravel()
+    moments = jnp.stack((levels.mean(0), jnp.square(levels).mean(0)))
+    length = example.shape[1]
+    means, squares = jax.lax.reduce_window(moments, 0.0, jax.lax.add, (1, length), (1, 1), "VALID") / length
+    return products / jnp.sqrt(example.size * jnp.square(example).sum() * (squares - jnp.square(means)))
+
+
+def median_ms(work: Callable[[], object]) -> float:
     times_ms: list[float] = []
     for _ in range(WARM_UP_RUNS + TIMED_RUNS):
         torch.cuda.synchronize()
@@ -70,34 +101,41 @@ def median_ms(work: Callable[[], torch.Tensor]) -> float:
         work()
         torch.cuda.synchronize()
         times_ms.append(1000 * (perf_counter() - started))
+    torch.cuda.empty_cache()
     return statistics.median(times_ms[WARM_UP_RUNS:])
 
 
-def time_torch_ms(workload: Workload) -> float:
+def time_peers_ms(workload: Workload) -> dict[str, float]:
     signal = torch.empty(workload.samples, device="cuda").uniform_(-0.5, 0.5)
     taper = torch.hann_window(workload.size, device="cuda")
-    if workload.name == "search":
-        return median_ms(lambda: correlation(signal, taper))
-    return median_ms(lambda: pooled_levels(signal, taper, workload.hop))
+    is_search = workload.name == "search"
+    eager = torch_search if is_search else torch_columns
+    torch.compiler.reset()
+    compiled = torch.compile(eager, dynamic=False)
+    jitted = jax.jit(jax_search if is_search else jax_columns, static_argnums=2)
+    jax_signal, jax_taper = jnp.from_dlpack(signal), jnp.from_dlpack(taper)
+    return {
+        "eager": median_ms(lambda: eager(signal, taper, workload.hop)),
+        "compiled": median_ms(lambda: compiled(signal, taper, workload.hop)),
+        "JAX": median_ms(lambda: jitted(jax_signal, jax_taper, workload.hop).block_until_ready()),
+    }
 
 
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # Or JAX leaves PyTorch too little.
     workloads = run_hopscope(sys.argv[1:])
     if not workloads:
         sys.exit("Hopscope's benchmarks found no GPU; `hopscope backends` says why.")
 
-    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
-    print(f"{'workload':12}{'size/hop':>14}{'Hopscope, ms':>14}{'PyTorch, ms':>14}{'times faster':>14}")
+    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}, JAX {jax.__version__}; milliseconds")
+    print(f"{'workload':12}{'size/hop':>14}{'Hopscope':>10}{'eager':>10}{'compiled':>10}{'JAX':>10}{'lead':>8}")
     for workload in workloads:
-        row = f"{workload.name:12}{f'{workload.size}/{workload.hop}':>14}{workload.hopscope_ms:14.3f}"
-        try:
-            torch_ms = time_torch_ms(workload)
-            print(f"{row}{torch_ms:14.3f}{torch_ms / workload.hopscope_ms:14.1f}")
-        except torch.cuda.OutOfMemoryError:
-            print(row)
-        torch.cuda.empty_cache()
+        peers_ms = time_peers_ms(workload)
+        times = "".join(f"{ms:10.3f}" for ms in (workload.hopscope_ms, *peers_ms.values()))
+        lead = min(peers_ms.values()) / workload.hopscope_ms
+        print(f"{workload.name:12}{f'{workload.size}/{workload.hop}':>14}{times}{lead:8.1f}", flush=True)
 
 
 if __name__ == "__main__":
