@@ -67,7 +67,7 @@ int run_levels(const Words& words) {
   output.append(levels_header(like.percents));
 
   const int status = inputs.run([&](const Input& input, const Progress& progress) -> ManyInputs::Finish {
-    const api::Call call{engine, stop, progress};
+    const api::Call call{engine, stop, progress, inputs.like_calls()};
     const Settings settings = settings_for(with_usual_frames(choice, like, input), line, input, call);
     api::require_plain_stft(settings, "levels");
     LevelsRequest request = like;

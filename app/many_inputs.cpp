@@ -32,6 +32,10 @@ ManyInputs::ManyInputs(const CommandLine& line, const std::stop_token& stop) : s
   has_problems_ = !problems.empty();
 }
 
+double ManyInputs::like_calls() const {
+  return std::max(1.0, static_cast<double>(size()) * available_threads() / core_count());
+}
+
 void ManyInputs::refuse_overwriting(const fs::path& output) const {
   if (!FileStamp::of(output).exists) return;
   for (const InputSpec& spec : specs_) {

@@ -13,6 +13,8 @@ class ManyInputs {
   ManyInputs(const CommandLine& line, const std::stop_token& stop);
 
   std::size_t size() const { return specs_.size(); }
+  /// For the api::Call of the input that this thread works on.
+  double like_calls() const;
   const std::vector<InputSpec>& specs() const { return specs_; }
   /// Throws FileError where writing there would replace one of them.
   void refuse_overwriting(const std::filesystem::path& output) const;

@@ -48,9 +48,7 @@ class SearchRun {
   /// For searching one of the inputs. Throws UsageError where the table's format cannot hold its files.
   api::Call call_for(const Input& input, const Progress& progress) {
     if (const Timeline* timeline = timeline_of(input)) check_holds_files(format_, timeline->segments().size());
-    // Short files go side by side on the CPU, and never start a GPU.
-    const bool is_alone = available_threads() == core_count();
-    return {engine_, stop_, progress, is_alone ? static_cast<double>(inputs_.size()) : 0};
+    return {engine_, stop_, progress, inputs_.like_calls()};
   }
 
   using Search = std::function<void(const Input& input, HitTable& hits, const Progress& progress)>;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/picture/layers.hpp"
 #include "engine/picture/renderer.hpp"
 #include "engine/scan/work_limit.hpp"
 
@@ -29,8 +30,14 @@ std::vector<Picture> render_on(const std::shared_ptr<Backend>& backend, const st
 
 void prepare_for_pictures(const std::vector<PictureRequest>& requests, const Call& call) {
   double cpu_ms = 0;
-  for (const PictureRequest& request : requests)
+  const Recording* decoded = nullptr;  // The channels of one recording are decoded together.
+  for (const PictureRequest& request : requests) {
     cpu_ms += Renderer().estimate(call.engine.cpu(), request, call.stop).total_ms();
+    const Recording& recording = *request.signal.recording;
+    if (is_summarised(request) || std::exchange(decoded, &recording) == &recording) continue;
+    const SampleRange in_view = request.signal.samples_between(request.view.start_s, request.view.end_s);
+    cpu_ms += flac_decoding_ms(recording, recording.gaps()->recorded_in(in_view));
+  }
   call.backends(cpu_ms);
 }
 

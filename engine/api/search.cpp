@@ -13,6 +13,9 @@ void search_area(const SearchArea& area, const std::function<SignalSearch(const 
     searches.push_back(search_of(Signal::of(area.recording, channel)));
     cpu_ms += searches.back().estimate_ms(*call.engine.cpu());
   }
+  const Signal first = Signal::of(area.recording);
+  const SampleRange samples = first.samples_between(area.range.start_s, area.range.end_s);
+  cpu_ms += flac_decoding_ms(*area.recording, area.recording->gaps()->recorded_in(samples));
   search_channels(call.backends(cpu_ms), searches, found, call.stop, call.progress);
 }
 

@@ -81,13 +81,14 @@ void check_length(std::int64_t frames, const Source& source) {
   if (frames > limits::max_frames) source.refuse("its gaps make it longer than the limit of 2^42 samples");
 }
 
-/// Only what a header claims.
+/// Only what a FLAC file's header claims.
 class ClaimedRecording final : public Recording {
  public:
   ClaimedRecording(double rate_hz, int channels, std::int64_t length, float full_scale)
       : Recording(rate_hz, channels), length_(length), full_scale_(full_scale) {}
   float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_; }
   std::int64_t length() const override { return length_; }
+  double flac_share() const override { return 1; }
   void read(Range /*range*/, float* /*out*/) const override { throw std::logic_error("A header has no samples."); }
 
  private:
@@ -204,7 +205,7 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
     return input;
   }
   const Source source{file, {}, stop};
-  if (auto decoder = open_with_sndfile(layout)) {
+  if (auto decoder = open_decoder(layout)) {
     input.info = layout.info;
     if (layout.is_flac) {
       source.check_stream(decoder->rate_hz(), decoder->channels());
@@ -235,7 +236,7 @@ std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& s
     return input;
   }
 
-  const auto decoder = layout.is_flac && layout.claimed_frames > 0 ? open_with_sndfile(layout) : nullptr;
+  const auto decoder = layout.is_flac && layout.claimed_frames > 0 ? open_decoder(layout) : nullptr;
   if (!decoder) return std::nullopt;
   if (is_triggered(file->name(), decoder->channels(), layout.info)) return std::nullopt;
 

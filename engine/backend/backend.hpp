@@ -75,6 +75,13 @@ class Backend {
 
   // The rest concern only a back end with memory of its own.
 
+  /// One like it for the caller alone, which works beside other threads' and keeps no samples for later. It may wait
+  /// for one to be free. Null where this one is as good.
+  virtual std::shared_ptr<Backend> borrow_helper(const std::stop_token& /*stop*/) { return nullptr; }
+  /// Writes samples from within a signal to the start of one of its buffers.
+  virtual void load(const Signal& signal, SampleRange samples, Buffer& out, const std::stop_token& /*stop*/) {
+    signal.read(samples, HostBuffer::floats_of(out));
+  }
   /// Throws JobRefused for a feature that has none, whose work then moves to the CPU.
   virtual Kernels* device_kernels(std::string_view /*name*/) { return nullptr; }
   /// By all programs.

@@ -12,7 +12,7 @@ struct CudaOptions {
   std::size_t sample_budget_bytes = 0;  ///< GPU memory for samples; 0 for most of what is free.
   std::size_t cufft_batch_bytes = 0;    ///< 0 to suit the GPU's cache.
   int cufft_streams = 2;
-  int upload_streams = 8;  ///< Each has a thread and two pinned buffers. 0 for one stream from pageable memory.
+  int upload_streams = 8;  ///< Each has a thread and two pinned buffers.
 
   bool operator==(const CudaOptions&) const = default;
 };

@@ -12,14 +12,6 @@ constexpr std::int64_t most_cell_bytes = 24 << 20;
 constexpr std::int64_t most_located = 1 << 18;  ///< Cells, and frames, in one launch.
 constexpr int largest_slider_size = 65536;
 
-std::size_t sample_budget(const CudaOptions& options) {
-  if (options.sample_budget_bytes > 0) return options.sample_budget_bytes;
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "describe the device");
-  return free / 3 * 2;
-}
-
 }  // namespace
 
 struct Analyser::Run {
@@ -35,8 +27,8 @@ struct Analyser::Run {
   std::int64_t queued_work = 0;
 };
 
-Analyser::Analyser(const Stream& stream, const CudaOptions& options)
-    : stream_(stream), samples_(sample_budget(options), options.upload_streams) {
+Analyser::Analyser(const Stream& stream, const CudaOptions& options, const SampleLimits& limits)
+    : stream_(stream), samples_(stream, limits) {
   if (options.fused) {
     paths_.push_back(make_fused_path(stream));
     paths_.push_back(make_mixed_path(stream));
@@ -132,8 +124,8 @@ FrameSource Analyser::source_for(Run& run, FrameRange frames) {
 
   run.queued_work += frames.size() * job.tapers->fft_size * job.tapers->count;
   const SampleRange samples = frames.empty() ? Range{} : job.frames.samples(frames);
-  return {samples_.acquire(job.signal, samples, stream_, run.stop, run.times), job.frames, run.tapers,
-          job.tapers->count, job.tapers->fft_size};
+  return {samples_.acquire(job.signal, samples, run.stop, run.times), job.frames, run.tapers, job.tapers->count,
+          job.tapers->fft_size};
 }
 
 const float* Analyser::device_tapers(const ColumnJob& job, const FftPath& path) {

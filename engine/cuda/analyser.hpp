@@ -8,12 +8,12 @@ namespace hopscope::cuda {
 /// Turns a job into launches that are short enough to cancel and whose samples fit on the GPU.
 class Analyser {
  public:
-  Analyser(const Stream& stream, const CudaOptions& options);
+  Analyser(const Stream& stream, const CudaOptions& options, const SampleLimits& limits);
 
   /// Returns once the columns are in `out`. One thread at a time.
   StageTimes run(const ColumnJob& job, ColumnRange columns, float* out, const std::stop_token& stop,
                  const Progress& progress);
-  void forget_samples() { samples_.clear(); }
+  SampleCache& samples() { return samples_; }
 
   // Any thread may call these two, at any time.
   void prepare(const std::stop_token& stop);

@@ -20,7 +20,9 @@ DeviceLimits find_limits() {
   const std::int64_t forced_kb = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
   const bool is_forced = forced_kb > 0 && forced_kb <= own_bytes / 1024;
   return {.multiprocessors = attribute(cudaDevAttrMultiProcessorCount),
-          .block_shared_bytes = static_cast<int>(is_forced ? forced_kb * 1024 : own_bytes)};
+          .block_shared_bytes = static_cast<int>(is_forced ? forced_kb * 1024 : own_bytes),
+          .has_memory_pools =
+              attribute(cudaDevAttrMemoryPoolsSupported) != 0 && std::getenv("HOPSCOPE_GPU_NO_POOLS") == nullptr};
 }
 
 }  // namespace

@@ -6,10 +6,12 @@ namespace hopscope::cuda {
 
 struct DeviceLimits {
   int multiprocessors = 0;
-  int block_shared_bytes = 0;  ///< The most that one block may ask for.
+  int block_shared_bytes = 0;     ///< The most that one block may ask for.
+  bool has_memory_pools = false;  ///< The oldest GPUs have none.
 };
 
-/// Of the first device. HOPSCOPE_GPU_SHARED_KB lowers the shared memory, to try what a smaller GPU would run.
+/// Of the first device. To try what an older GPU would run, HOPSCOPE_GPU_SHARED_KB lowers the shared memory, and
+/// HOPSCOPE_GPU_NO_POOLS takes away the pools.
 const DeviceLimits& device_limits();
 
 /// How many blocks of a kernel the device runs at once; 0 where one needs more shared memory than there is.

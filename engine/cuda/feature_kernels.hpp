@@ -11,7 +11,7 @@ namespace hopscope::cuda {
 /// What a feature's kernels have of the GPU. All their work goes onto the back end's one stream, and so is in order.
 class DeviceQueue {
  public:
-  explicit DeviceQueue(std::shared_ptr<const Stream> stream) : stream_(std::move(stream)) {}
+  explicit DeviceQueue(std::shared_ptr<const WorkStream> stream) : stream_(std::move(stream)) {}
 
   const Stream& stream() const { return *stream_; }
   DeviceBuffer scratch(std::size_t floats) const { return {floats, stream_}; }
@@ -31,13 +31,11 @@ class DeviceQueue {
   /// Waits for all work so far.
   template <class Value>
   void fetch(const Value* on_device, std::span<Value> out) const {
-    check(cudaMemcpyAsync(out.data(), on_device, out.size_bytes(), cudaMemcpyDeviceToHost, stream_->get()),
-          "download a result");
-    stream_->synchronize();
+    stream_->download(on_device, out.data(), out.size_bytes());
   }
 
  private:
-  std::shared_ptr<const Stream> stream_;
+  std::shared_ptr<const WorkStream> stream_;
 };
 
 using KernelMaker = std::unique_ptr<Kernels> (*)(const DeviceQueue& queue);

@@ -3,18 +3,22 @@
 #include <algorithm>
 #include <limits>
 
+#include <bit>
+
 namespace hopscope::cuda {
 namespace {
 
-constexpr std::int64_t page_samples = Uploader::page_samples;
+constexpr std::int64_t page_samples = 1 << 18;
 constexpr std::int64_t piece_samples = 1 << 25;
 
 }  // namespace
 
-std::vector<Range> SampleCache::Resident::missing_pages(SampleRange samples) const {
-  std::vector<Range> pages;
+std::vector<SampleRange> SampleCache::Resident::missing_pages(SampleRange samples) const {
+  std::vector<SampleRange> pages;
   for (auto page = samples.begin / page_samples; page * page_samples < samples.end; ++page) {
-    if (!has_page[page]) pages.push_back({page * page_samples, std::min(length, (page + 1) * page_samples)});
+    if (has_page[page]) continue;
+    if (pages.empty() || pages.back().end != page * page_samples) pages.emplace_back(page * page_samples, 0);
+    pages.back().end = std::min(length, (page + 1) * page_samples);
   }
   return pages;
 }
@@ -28,15 +32,19 @@ std::int64_t SampleCache::missing_samples(const Signal& signal, SampleRange samp
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find_if(residents_, [&](const Resident& held) { return held.holds(signal); });
   if (found == residents_.end() || samples.empty()) return samples.size();
-  return std::ssize(found->missing_pages(samples)) * page_samples;
+  std::int64_t missing = 0;
+  for (const SampleRange pages : found->missing_pages(samples)) missing += pages.size();
+  return missing;
 }
 
 void SampleCache::clear() {
   const std::scoped_lock lock(mutex_);
   residents_.clear();
+  uploader_.forget_samples();
 }
 
 SampleCache::Resident* SampleCache::resident(const Signal& signal) {
+  if (!keeps_signals_) return nullptr;
   const std::scoped_lock lock(mutex_);
   residents_.remove_if([](const Resident& resident) { return resident.recording.expired(); });
   const auto found = std::ranges::find_if(residents_, [&](const Resident& held) { return held.holds(signal); });
@@ -70,24 +78,35 @@ std::int64_t SampleCache::longest_piece(const Signal& signal, SampleRange sample
                                                                          : piece_samples;
 }
 
-DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, const Stream& stream,
-                                   const std::stop_token& stop, StageTimes& times) {
+DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, const std::stop_token& stop,
+                                   StageTimes& times) {
   samples = samples.within({0, signal.length});
-  if (samples.empty()) return {nullptr, {}, signal.is_int16()};
+  const bool is_int16 = signal.is_int16();
+  if (samples.empty()) return {nullptr, {}, is_int16};
+
   if (Resident* held = resident(signal)) {
-    const auto pages = held->missing_pages(samples);
-    times += uploader_.send(signal, pages, held->memory.as(), 0, stream, stop);
+    const SampleTarget target{held->memory.as(), 0, is_int16};
+    const std::vector<SampleRange> missing = held->missing_pages(samples);
+    times += uploader_.send(signal, missing, target, stop);
     const std::scoped_lock lock(mutex_);
-    for (const Range page : pages) held->has_page[page.begin / page_samples] = true;
-    return {held->memory.as() + samples.begin * sample_bytes(signal), samples, signal.is_int16()};
+    for (const SampleRange pages : missing) {
+      std::fill(held->has_page.begin() + pages.begin / page_samples,
+                held->has_page.begin() + ceil_div(pages.end, page_samples), true);
+    }
+    return {target.place_of(samples.begin), samples, is_int16};
   }
-  std::vector<Range> pages;
-  for (auto at = samples.begin; at < samples.end; at += page_samples)
-    pages.push_back(samples.within({at, at + page_samples}));
-  stream.synchronize();  // The last piece's kernel may still be reading the window.
-  std::byte* window = window_.reserve(samples.size() * sample_bytes(signal));
-  times += uploader_.send(signal, pages, window, samples.begin, stream, stop);
-  return {window, samples, signal.is_int16()};
+
+  stream_.synchronize();  // The last piece's kernel may still be reading the window.
+  const auto bytes = static_cast<std::size_t>(samples.size() * sample_bytes(signal));
+  // Growing waits for the whole device, so it goes in large steps.
+  std::byte* const window = window_.reserve(std::max(bytes, std::min(std::bit_ceil(bytes), budget_bytes_)));
+  times += uploader_.send(signal, {samples}, {window, samples.begin, is_int16}, stop);
+  return {window, samples, is_int16};
+}
+
+void SampleCache::send_floats(const Signal& signal, SampleRange samples, float* device, const std::stop_token& stop) {
+  stream_.synchronize();  // The memory may be from the stream's pool, and other streams are to write it.
+  uploader_.send(signal, {samples}, {reinterpret_cast<std::byte*>(device), samples.begin}, stop);
 }
 
 }  // namespace hopscope::cuda

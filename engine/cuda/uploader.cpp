@@ -1,7 +1,6 @@
 #include "engine/cuda/uploader.hpp"
 
-#include <numeric>
-#include <utility>
+#include <algorithm>
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/threads/parallel.hpp"
@@ -9,69 +8,59 @@
 namespace hopscope::cuda {
 namespace {
 
-constexpr std::size_t slot_bytes = Uploader::page_samples * sizeof(float);
+/// What one of several threads takes at a time. The GPU decodes all of a task's packets at once, so FLAC needs more.
+std::int64_t task_samples_for(const Signal& signal) { return signal.recording->flac_share() > 0 ? 1 << 21 : 1 << 18; }
 
-/// In pieces, since a whole page from a slow disk would hold up a stop for seconds.
-void read_page(const Signal& signal, Range page, std::byte* buffer, const std::stop_token& stop) {
-  constexpr std::int64_t piece_samples = 1 << 16;
-  for (auto first = page.begin; first < page.end; first += piece_samples) {
-    throw_if_stopped(stop);
-    const Range piece = page.within({first, first + piece_samples});
-    if (signal.is_int16()) {
-      signal.read_int16(piece, reinterpret_cast<std::int16_t*>(buffer) + (first - page.begin));
-    } else {
-      signal.read(piece, reinterpret_cast<float*>(buffer) + (first - page.begin));
-    }
+std::vector<SampleRange> cut_into_tasks(const std::vector<SampleRange>& ranges, std::int64_t task_samples) {
+  std::vector<SampleRange> tasks;
+  for (const SampleRange range : ranges) {
+    for (auto first = range.begin; first < range.end; first += task_samples)
+      tasks.push_back(range.within({first, first + task_samples}));
   }
+  return tasks;
 }
 
 }  // namespace
 
-Uploader::Uploader(int streams) : feeders_(std::min(streams, core_count())) {
-  std::byte* next = pinned_.reserve(2 * feeders_.size() * slot_bytes);
-  for (auto& feeder : feeders_) {
-    for (auto& slot : feeder.slots) slot.buffer = std::exchange(next, next + slot_bytes);
-  }
+Uploader::Uploader(const Stream& consumer, int feeders) : consumer_(consumer) {
+  const int count = std::clamp(feeders, 1, core_count());
+  std::byte* const pinned = pinned_.reserve(count * Conveyor::pinned_bytes);
+  for (int index = 0; index < count; ++index)
+    feeders_.emplace_back(count == 1 ? consumer : streams_.emplace_back(), pinned + index * Conveyor::pinned_bytes);
 }
 
-StageTimes Uploader::send(const Signal& signal, const std::vector<Range>& pages, std::byte* device, std::int64_t first,
-                          const Stream& consumer, const std::stop_token& stop) {
-  if (pages.empty()) return {};
+StageTimes Uploader::send(const Signal& signal, const std::vector<SampleRange>& ranges, const SampleTarget& target,
+                          const std::stop_token& stop) {
+  if (ranges.empty()) return {};
   const Stopwatch stopwatch;
-  const int threads =
-      std::max(1, static_cast<int>(std::min({feeders_.size(), pages.size(), std::size_t(available_threads())})));
-  std::vector<double> read_ms(threads);
-  const auto send_page = [&](Range page, std::byte* buffer, const Stream& stream, int worker) {
-    const Stopwatch reading;
-    read_page(signal, page, buffer, stop);
-    read_ms[worker] += reading.elapsed_ms();
-    check(cudaMemcpyAsync(device + (page.begin - first) * sample_bytes(signal), buffer,
-                          page.size() * sample_bytes(signal), cudaMemcpyHostToDevice, stream.get()),
-          "upload samples");
+  const int most_threads = std::min(static_cast<int>(feeders_.size()), available_threads());
+  const std::vector<SampleRange> tasks = most_threads > 1 ? cut_into_tasks(ranges, task_samples_for(signal)) : ranges;
+  const int threads = static_cast<int>(std::min<std::size_t>(most_threads, tasks.size()));
+
+  const auto send_task = [&](std::int64_t index, int worker) {
+    const SampleRange task = tasks[index];
+    std::byte* const place = target.place_of(task.begin);
+    if (target.is_int16) return feeders_[worker].send_int16(signal, task, reinterpret_cast<std::int16_t*>(place), stop);
+    feeders_[worker].send_floats(signal, task, reinterpret_cast<float*>(place), stop);
   };
-  if (feeders_.empty()) {
-    std::vector<std::byte> pageable(slot_bytes);
-    for (const Range page : pages) send_page(page, pageable.data(), consumer, 0);
-  } else {
-    const auto send_pinned = [&](std::int64_t index, int worker) {
-      Feeder& feeder = feeders_[worker];
-      Slot& slot = feeder.slots.at(++feeder.turn % 2);
-      slot.sent.synchronize();
-      send_page(pages[index], slot.buffer, feeder.stream, worker);
-      slot.sent.record(feeder.stream);
-    };
-    try {
-      parallel_for(std::ssize(pages), send_pinned, threads);
-    } catch (...) {
-      for (const auto& feeder : feeders_) feeder.stream.synchronize();  // No stale page may land after a later one.
-      throw;
-    }
-    for (int worker = 0; worker < threads; ++worker) feeders_[worker].done.order(feeders_[worker].stream, consumer);
+  try {
+    parallel_for(std::ssize(tasks), send_task, threads);
+  } catch (...) {
+    for (const Stream& stream : streams_) stream.synchronize();  // No stale samples may land after later ones.
+    throw;
   }
+
   StageTimes times;
-  times.read_ms = std::accumulate(read_ms.begin(), read_ms.end(), 0.0) / threads;
-  times.upload_ms = stopwatch.elapsed_ms() - times.read_ms;
+  for (int worker = 0; worker < threads; ++worker) {
+    if (!streams_.empty()) sent_.order(streams_[worker], consumer_);
+    times.read_ms += feeders_[worker].take_read_ms() / threads;
+  }
+  times.upload_ms = std::max(0.0, stopwatch.elapsed_ms() - times.read_ms);
   return times;
+}
+
+void Uploader::forget_samples() {
+  for (Feeder& feeder : feeders_) feeder.forget_samples();
 }
 
 }  // namespace hopscope::cuda

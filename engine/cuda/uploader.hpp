@@ -1,44 +1,41 @@
 #pragma once
 
-#include <array>
+#include <deque>
 #include <vector>
 
 #include "engine/backend/backend.hpp"
-#include "engine/cuda/resources.hpp"
+#include "engine/cuda/feeder.hpp"
 
 namespace hopscope::cuda {
 
-inline std::int64_t sample_bytes(const Signal& signal) { return signal.is_int16() ? 2 : 4; }
+/// Where samples are wanted on the GPU.
+struct SampleTarget {
+  std::byte* data = nullptr;
+  std::int64_t first_sample = 0;  ///< The one at `data`.
+  bool is_int16 = false;          ///< Otherwise floats.
 
-/// Reads samples and sends them to the GPU, 16-bit ones as they are. Several threads each fill one pinned buffer
-/// while their other one is on its way, so reading and transfers overlap with each other and with running kernels.
+  std::byte* place_of(std::int64_t sample) const { return data + (sample - first_sample) * (is_int16 ? 2 : 4); }
+};
+
+/// Shares out reading and sending among threads that each have a Feeder. So reading, transfers and decoding overlap
+/// with each other and with running kernels.
 class Uploader {
  public:
-  static constexpr std::int64_t page_samples = 1 << 18;
+  /// `consumer` must outlive it. A single feeder works on that stream, and several on their own.
+  Uploader(const Stream& consumer, int feeders);
 
-  /// With no streams, it reads into pageable memory and copies on the consumer's stream.
-  explicit Uploader(int streams);
-
-  /// Sends each page, of at most page_samples, to its place in `device`, which starts at sample `first`.
-  /// Work put on `consumer` afterwards waits for the transfers; this call does not.
-  StageTimes send(const Signal& signal, const std::vector<Range>& pages, std::byte* device, std::int64_t first,
-                  const Stream& consumer, const std::stop_token& stop);
+  /// The ranges must lie within the signal. Work put on the consumer's stream afterwards waits for them; this call
+  /// does not.
+  StageTimes send(const Signal& signal, const std::vector<SampleRange>& ranges, const SampleTarget& target,
+                  const std::stop_token& stop);
+  void forget_samples();
 
  private:
-  struct Slot {
-    std::byte* buffer = nullptr;
-    Event sent;
-  };
-  /// What one thread uploads through.
-  struct Feeder {
-    Stream stream;
-    std::array<Slot, 2> slots;
-    std::size_t turn = 0;
-    Event done;
-  };
-
+  const Stream& consumer_;
   PinnedMemory pinned_;
-  std::vector<Feeder> feeders_;
+  std::deque<Stream> streams_;  ///< One for each of several feeders.
+  std::deque<Feeder> feeders_;
+  Event sent_;
 };
 
 }  // namespace hopscope::cuda

@@ -47,14 +47,22 @@ bool LevelsRequest::is_plain_sum() const {
          signal.frequencies().lies_within(box.low_hz, box.high_hz);
 }
 
+bool LevelsRequest::has_long_runs_of_frames() const {
+  if (method == LevelMethod::welch) return true;
+  if (is_plain_sum() && percents.empty()) return false;
+  const double interval_s = every_s > 0 ? every_s : box.duration_s();
+  return interval_s * signal.rate_hz() >=
+         static_cast<double>(EnergyMeter::fewest_frames_for_backend * main_frames().hop);
+}
+
 double LevelsRequest::estimate_ms(const Backend& backend) const {
-  const auto recorded =
-      static_cast<double>(signal.recording->gaps()->recorded_in(signal.samples_between(box.start_s, box.end_s)));
+  const std::int64_t recorded = signal.recording->gaps()->recorded_in(signal.samples_between(box.start_s, box.end_s));
   const Analysis frames = main_frames();
   const double column_ms = backend.estimate_column_ms(frame_job(signal, frames, frames.nominal_hop()));
-  constexpr double reading_share = 0.1;
-  return (is_plain_sum() && percents.empty() ? reading_share : 1) * column_ms * recorded /
-         static_cast<double>(frames.nominal_hop());
+  const double transforms_ms = column_ms * static_cast<double>(recorded) / static_cast<double>(frames.nominal_hop());
+  // Reading, and the ends of the pieces, come on top of the frames.
+  const double in_times_those = is_plain_sum() && percents.empty() ? 0.1 : 1.5;
+  return in_times_those * transforms_ms + (backend.is_gpu() ? 0 : flac_decoding_ms(*signal.recording, recorded));
 }
 
 std::optional<IntervalLevels> scan_levels(const Backends& backends, const LevelsRequest& request,

@@ -32,6 +32,8 @@ struct LevelsRequest {
   /// Whether the one band is the whole signal, unweighted, so that only percentiles or a response need a transform.
   bool is_plain_sum() const;
 
+  /// Whether most of the work is on frames that a back end transforms.
+  bool has_long_runs_of_frames() const;
   /// The window, size and hop that most of the work goes into.
   Analysis main_frames() const;
   /// Roughly, for a whole scan.

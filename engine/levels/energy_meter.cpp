@@ -17,27 +17,8 @@ constexpr int hops_per_frame = 3;
 /// The sound is carried on past a cut for up to this share of a frame, or of a short piece.
 constexpr int carried_divisor = 6;
 
-/// Samples in memory, for a back end. They must outlive its work.
-class HeldSamples final : public Recording {
- public:
-  HeldSamples(std::span<const float> samples, double rate_hz) : Recording(rate_hz, 1), samples_(samples) {}
-  std::int64_t length() const override { return std::ssize(samples_); }
-  bool is_read_once() const override { return true; }
-  void read(Range range, float* out) const override { std::copy_n(samples_.data() + range.begin, range.size(), out); }
-
- private:
-  std::span<const float> samples_;
-};
-
-/// Floats are summed only within blocks, so that a long piece loses no precision.
-template <class SumOfBlock>
-double mean_by_blocks(std::span<const float> samples, SumOfBlock sum_of_block) {
-  constexpr std::size_t block_samples = 4096;
-  double sum = 0;
-  for (std::size_t first = 0; first < samples.size(); first += block_samples)
-    sum += sum_of_block(samples.subspan(first, std::min(block_samples, samples.size() - first)));
-  return sum / static_cast<double>(samples.size());
-}
+/// As many samples as prediction looks at.
+constexpr std::int64_t for_prediction = 4096;
 
 /// A power of two, or 1.25 or 1.5 times one, so that pieces of any length share a few plans.
 int fft_size_from(std::size_t samples) {
@@ -49,12 +30,7 @@ int fft_size_from(std::size_t samples) {
   return static_cast<int>(power);
 }
 
-/// As many as prediction looks at, and at least `count`.
-std::vector<float> towards_start(std::span<const float> samples, std::size_t count) {
-  constexpr std::size_t for_prediction = 4096;
-  const auto first = samples.first(std::min(samples.size(), std::max(count, for_prediction)));
-  return {first.rbegin(), first.rend()};
-}
+std::vector<float> backwards(std::span<const float> samples) { return {samples.rbegin(), samples.rend()}; }
 
 }  // namespace
 
@@ -83,6 +59,13 @@ void EnergyMeter::make_windows() {
   for (int n = 0; n < 2 * hop_; ++n) rise_.push_back(std::hypot(hann_[n], n >= hop_ ? hann_[n - hop_] : 0));
 }
 
+std::span<const float> EnergyMeter::read(const Signal& piece, SampleRange samples) {
+  samples = samples.within({0, piece.length});
+  samples_.resize(samples.size());
+  piece.read(samples, samples_.data());
+  return samples_;
+}
+
 void EnergyMeter::add_cut(const CutSpectrum::Cut& cut, int fft_size, double stands_for_samples, Frames& frames) {
   auto known = transforms_.find(fft_size);
   if (known == transforms_.end()) {
@@ -100,9 +83,11 @@ void EnergyMeter::add_cut(const CutSpectrum::Cut& cut, int fft_size, double stan
 
 void EnergyMeter::add_whole(std::span<const float> samples, Frames& frames) {
   const std::size_t most_carried = samples.size() / carried_divisor;
-  const CutSpectrum::Cut cut{.samples = samples,
-                             .before = predict_onward(towards_start(samples, 0), most_carried),
-                             .after = predict_onward(samples, most_carried)};
+  const CutSpectrum::Cut cut{
+      .samples = samples,
+      .before =
+          predict_onward(backwards(samples.first(std::min<std::size_t>(samples.size(), for_prediction))), most_carried),
+      .after = predict_onward(samples, most_carried)};
   add_cut(cut, fft_size_from(samples.size() + 2 * most_carried), static_cast<double>(samples.size()), frames);
 }
 
@@ -117,10 +102,10 @@ void EnergyMeter::add_end(std::span<const float> towards_end, std::int64_t unfra
           stands_for_samples, frames);
 }
 
-void EnergyMeter::add_frames(std::span<const float> samples, std::int64_t count, Frames& frames,
+void EnergyMeter::add_frames(const Signal& piece, std::int64_t first_sample, std::int64_t count, Frames& frames,
                              const FrameReader& reader) {
-  constexpr std::int64_t fewest_for_backend = 24;  // Fewer do not repay setting it up.
-  if (count < fewest_for_backend) {
+  if (count < fewest_frames_for_backend) {
+    const std::span<const float> samples = read(piece, {first_sample, piece.length});
     weighted_.resize(size_);
     for (std::int64_t frame = 0; frame < count; ++frame) {
       std::ranges::transform(hann_, samples.subspan(frame * hop_), weighted_.begin(), std::multiplies());
@@ -131,39 +116,38 @@ void EnergyMeter::add_frames(std::span<const float> samples, std::int64_t count,
 
   if (!on_backend_)
     on_backend_.emplace(reader.backend().is_gpu(), request_, response_, Analysis{.size = size_, .hop = hop_});
-  const std::vector<FrameRun> runs = on_backend_->runs_of(0, count);
-  const std::vector<float> powers =
-      on_backend_->of_runs(Signal::of(std::make_shared<HeldSamples>(samples, request_.signal.rate_hz())), runs, reader);
+  const std::vector<FrameRun> runs = on_backend_->runs_of(first_sample, count);
+  const std::vector<float> powers = on_backend_->of_runs(piece, runs, reader);
   for (const FrameRun& run : runs) frames.samples.push_back(static_cast<double>(run.frames * hop_));
   frames.powers.insert(frames.powers.end(), powers.begin(), powers.end());
 }
 
-EnergyMeter::Frames EnergyMeter::measure(std::vector<float>& samples, const FrameReader& reader) {
-  const auto offset = static_cast<float>(mean_by_blocks(samples, cpu::sum_of));
-  for (float& sample : samples) sample -= offset;
+bool EnergyMeter::is_plain_sum() const {
+  return request_.is_plain_sum() && request_.percents.empty() && response_.points.empty();
+}
 
-  if (request_.is_plain_sum() && request_.percents.empty() && response_.points.empty()) {
-    const double mean_square = mean_by_blocks(
-        samples, [](std::span<const float> block) { return cpu::dot(block.data(), block.data(), block.size()); });
-    const double per_hz = request_.analysis.unit == Unit::psd ? 2 / request_.signal.rate_hz() : 1;
-    return {{static_cast<double>(samples.size())}, {static_cast<float>(mean_square * per_hz)}};
-  }
+EnergyMeter::Frames EnergyMeter::of_mean_square(double mean_square, std::int64_t samples) const {
+  const double per_hz = request_.analysis.unit == Unit::psd ? 2 / request_.signal.rate_hz() : 1;
+  return {{static_cast<double>(samples)}, {static_cast<float>(mean_square * per_hz)}};
+}
 
+EnergyMeter::Frames EnergyMeter::measure(const Signal& piece, const FrameReader& reader) {
   Frames frames;
-  if (std::ssize(samples) < 2 * size_) {
-    add_whole(samples, frames);
+  if (piece.length < 2 * size_) {
+    add_whole(read(piece, {0, piece.length}), frames);
     return frames;
   }
 
   // What the frames leave over goes half to each end.
   if (hann_.empty()) make_windows();
-  const std::int64_t count = (std::ssize(samples) - size_) / hop_ + 1;
-  const std::int64_t left_over = std::ssize(samples) - size_ - (count - 1) * hop_;
+  const std::int64_t count = (piece.length - size_) / hop_ + 1;
+  const std::int64_t left_over = piece.length - size_ - (count - 1) * hop_;
   const std::int64_t lead = left_over / 2;
+  const std::int64_t end_samples = std::max<std::int64_t>(size_, for_prediction);
   // A periodic window is symmetric about a sample, so backwards its first sample, a zero, belongs to the lead.
-  add_end(towards_start(samples, size_), lead + 1, frames);
-  add_frames(std::span(samples).subspan(lead), count, frames, reader);
-  add_end(samples, left_over - lead, frames);
+  add_end(backwards(read(piece, {0, end_samples})), lead + 1, frames);
+  add_frames(piece, lead, count, frames, reader);
+  add_end(read(piece, {piece.length - end_samples, piece.length}), left_over - lead, frames);
   return frames;
 }
 

@@ -21,6 +21,8 @@ class EnergyMeter {
     std::vector<float> powers;    ///< Mean squares, [frame][band].
   };
 
+  static constexpr std::int64_t fewest_frames_for_backend = 24;  ///< Fewer do not repay setting it up.
+
   /// The request must outlive it.
   EnergyMeter(const LevelsRequest& request, Response response);
 
@@ -28,8 +30,13 @@ class EnergyMeter {
   static int frame_size_for(const LevelsRequest& request);
   const Response& response() const { return response_; }
 
-  /// The samples' mean is their DC offset, and is taken off in place. Throws Cancelled.
-  Frames measure(std::vector<float>& samples, const FrameReader& reader);
+  /// Whether all that it needs of a piece is its mean square.
+  bool is_plain_sum() const;
+
+  // Both are for a piece whose mean, which is its DC offset, has been taken off.
+  Frames of_mean_square(double mean_square, std::int64_t samples) const;
+  /// Throws Cancelled.
+  Frames measure(const Signal& piece, const FrameReader& reader);
 
  private:
   /// For one FFT size.
@@ -38,10 +45,13 @@ class EnergyMeter {
     BandWeights weights;
   };
 
+  /// Valid until the next call.
+  std::span<const float> read(const Signal& piece, SampleRange samples);
   void add_cut(const CutSpectrum::Cut& cut, int fft_size, double stands_for_samples, Frames& frames);
   void add_whole(std::span<const float> samples, Frames& frames);
   void add_end(std::span<const float> towards_end, std::int64_t unframed_samples, Frames& frames);
-  void add_frames(std::span<const float> samples, std::int64_t count, Frames& frames, const FrameReader& reader);
+  void add_frames(const Signal& piece, std::int64_t first_sample, std::int64_t count, Frames& frames,
+                  const FrameReader& reader);
   /// The weights of the frames' and of the tail's samples.
   void make_windows();
 
@@ -55,6 +65,7 @@ class EnergyMeter {
   std::vector<float> hann_;  ///< Scaled so that the squares of all frames add up to 1.
   std::vector<float> rise_;  ///< The tail's weights under the last two hops of the last frame.
   std::vector<float> weighted_;
+  std::vector<float> samples_;  ///< The latest that `read` gave.
 };
 
 }  // namespace hopscope

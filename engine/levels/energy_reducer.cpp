@@ -2,12 +2,27 @@
 
 #include <deque>
 
+#include "engine/backend/buffer_recording.hpp"
 #include "engine/levels/energy_meter.hpp"
+#include "engine/levels/level_kernels.hpp"
 #include "engine/levels/level_tally.hpp"
 #include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
+
+/// Samples in memory. They must outlive it.
+class HeldSamples final : public Recording {
+ public:
+  HeldSamples(std::span<const float> samples, double rate_hz) : Recording(rate_hz, 1), samples_(samples) {}
+
+  std::int64_t length() const override { return std::ssize(samples_); }
+  bool is_read_once() const override { return true; }
+  void read(Range range, float* out) const override { std::copy_n(samples_.data() + range.begin, range.size(), out); }
+
+ private:
+  std::span<const float> samples_;
+};
 
 /// Consecutive pieces that one thread measures.
 struct PieceGroup {
@@ -37,8 +52,8 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
   }
 
   /// Short pieces are grouped, until that is worth handing to a thread or their results are many.
-  std::optional<PieceGroup> next_part(const PartAdvice& /*advice*/) override {
-    constexpr std::int64_t enough_samples = 1 << 17;
+  std::optional<PieceGroup> next_part(const PartAdvice& advice) override {
+    const std::int64_t enough_samples = is_decoded_by_gpu(advice.is_for_gpu) ? 1 << 22 : 1 << 17;
     constexpr std::int64_t most_result_floats = 1 << 18;
     constexpr std::int64_t floats_of_overhead = 50;
     PieceGroup group;
@@ -60,14 +75,27 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
     ThreadTools& tools = threads_[reader.thread_number()];
     const Signal& signal = request_.signal;
     const SharedGaps gaps = signal.recording->gaps();  // Reading may have found more since the pieces were cut.
+    tools.held = {};
     std::vector<MeasuredPiece> results;
     for (const LevelPiece& piece : group.pieces) {
       if (!tools.meter || tools.meter->response() != response_of(piece.calibration))
         tools.meter.emplace(request_, response_of(piece.calibration));
       for (const SampleRange stretch : gaps->stretches(piece.samples, signal.length)) {
         const LevelPiece unbroken{piece.interval, stretch.within(piece.samples), piece.calibration};
-        reader.read_samples(signal, unbroken.samples, tools.samples);
-        results.push_back({unbroken, tools.meter->measure(tools.samples, reader)});
+        if (is_best_left_on_gpu(unbroken.samples, *tools.meter, reader)) {
+          results.push_back({unbroken, measure_on_backend(unbroken.samples, *tools.meter, reader)});
+          continue;
+        }
+        // A GPU decodes many short pieces in the time of one.
+        const SampleRange with_later = stretch.within({unbroken.samples.begin, group.samples.end});
+        const bool reads_ahead = is_decoded_by_gpu(reader.backend().is_gpu());
+        if (unbroken.samples.end > tools.held.end) {
+          tools.held = reads_ahead ? with_later : unbroken.samples;
+          reader.read_samples(signal, tools.held, tools.samples);
+        }
+        const auto own =
+            std::span(tools.samples).subspan(unbroken.samples.begin - tools.held.begin, unbroken.samples.size());
+        results.push_back({unbroken, measure_on_host(own, *tools.meter, reader)});
       }
     }
     return results;
@@ -84,8 +112,33 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
   /// What one thread keeps from piece to piece.
   struct ThreadTools {
     std::vector<float> samples;
+    SampleRange held;  ///< Which those are.
     std::optional<EnergyMeter> meter;
   };
+
+  bool is_decoded_by_gpu(bool has_gpu) const { return has_gpu && request_.signal.recording->flac_share() > 0; }
+
+  /// Of a long piece, the host needs at most the two ends.
+  bool is_best_left_on_gpu(SampleRange piece, const EnergyMeter& meter, const FrameReader& reader) const {
+    constexpr std::int64_t least_samples = 1 << 18;
+    if (!reader.backend().is_gpu() || piece.size() < least_samples) return false;
+    return is_decoded_by_gpu(true) || !meter.is_plain_sum();
+  }
+
+  EnergyMeter::Frames measure_on_backend(SampleRange piece, EnergyMeter& meter, const FrameReader& reader) const {
+    const std::shared_ptr<Buffer> samples = reader.load_samples(request_.signal, piece);
+    auto& kernels = reader.backend().kernels<LevelKernels>();
+    kernels.take_off_mean(*samples, piece.size());
+    if (meter.is_plain_sum()) return meter.of_mean_square(kernels.mean_square(*samples, piece.size()), piece.size());
+    return meter.measure(
+        Signal::of(std::make_shared<BufferRecording>(samples, piece.size(), request_.signal.rate_hz())), reader);
+  }
+
+  EnergyMeter::Frames measure_on_host(std::span<float> piece, EnergyMeter& meter, const FrameReader& reader) const {
+    take_off_mean(piece);
+    if (meter.is_plain_sum()) return meter.of_mean_square(mean_square(piece), std::ssize(piece));
+    return meter.measure(Signal::of(std::make_shared<HeldSamples>(piece, request_.signal.rate_hz())), reader);
+  }
 
   /// A piece is measured in memory, so a long one waits as several of equal length.
   bool has_waiting_piece() {

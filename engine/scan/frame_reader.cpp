@@ -111,7 +111,8 @@ StageTimes FrameReader::write_stretches(const ColumnJob& job, ColumnRange column
 
 void FrameReader::pool_by_length(const Signal& signal, const Analysis& analysis, const std::vector<FrameRun>& runs,
                                  const RunGroupVisitor& visit) const {
-  std::map<std::int64_t, std::vector<std::size_t>> by_length;
+  // The longest first: the short ones then lie in what a GPU has just decoded.
+  std::map<std::int64_t, std::vector<std::size_t>, std::greater<>> by_length;
   for (std::size_t index = 0; index < runs.size(); ++index) by_length[runs[index].frames].push_back(index);
   Analysis uncentred = analysis;
   uncentred.centered = false;
@@ -142,11 +143,9 @@ std::vector<float> FrameReader::pool_runs(const Signal& signal, const Analysis& 
   const std::size_t bins = analysis.bins();
   std::vector<float> pooled(runs.size() * bins);
   const auto fetch = [&](const std::vector<std::size_t>& members, const std::shared_ptr<const Buffer>& columns) {
-    // Neighbours are fetched together, since each fetch from a GPU is a wait.
-    for (std::size_t first = 0, end = 0; first < members.size(); first = end) {
-      while (end < members.size() && members[end] - members[first] == end - first) ++end;
-      columns->read(first * bins, std::span(pooled).subspan(members[first] * bins, (end - first) * bins));
-    }
+    const auto on_host = HostBuffer::fetch(columns, members.size() * bins);
+    for (std::size_t index = 0; index < members.size(); ++index)
+      on_host->read(index * bins, std::span(pooled).subspan(members[index] * bins, bins));
   };
   pool_by_length(signal, analysis, runs, fetch);
   return pooled;
@@ -164,10 +163,20 @@ void FrameReader::visit_pooled_runs(const Signal& signal, const Analysis& analys
   pool_by_length(signal, analysis, runs, visit_each);
 }
 
+std::shared_ptr<Buffer> FrameReader::load_samples(const Signal& signal, SampleRange samples) const {
+  throw_if_stopped(stop_);
+  auto buffer = backend().allocate(samples.size(), Buffer::Contents::undefined);
+  backend().load(shared(signal), samples, *buffer, stop_);
+  return buffer;
+}
+
 void FrameReader::read_samples(const Signal& signal, SampleRange samples, std::vector<float>& out) const {
   constexpr std::int64_t step_samples = 1 << 17;  // On a slow disk each read is a wait, which a stop must not sit out.
   const Signal source = shared(signal);
   out.resize(samples.size());
+  const bool is_inside = samples.within({0, signal.length}) == samples;
+  if (backend().is_gpu() && signal.recording->flac_share() > 0 && samples.size() >= step_samples && is_inside)
+    return load_samples(signal, samples)->read(0, out);
   for (auto first = samples.begin; first < samples.end; first += step_samples) {
     throw_if_stopped(stop_);
     source.read(samples.within({first, first + step_samples}), &out[first - samples.begin]);

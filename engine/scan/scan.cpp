@@ -77,6 +77,9 @@ class Scan {
     PartAdvice advice{.is_for_gpu = backends_.current()->is_gpu()};
     // Half, since the reducers' parts need not end together.
     if (shareable_samples() > 0) advice.most_samples = shareable_samples() / 2 / recording()->channels();
+    // A GPU's helper holds a few times this much of decoded FLAC.
+    constexpr std::int64_t helper_samples = 1 << 23;
+    if (advice.is_for_gpu && parts_per_thread_ > 0) advice.most_samples = helper_samples / recording()->channels();
     rider.waiting = rider.reducer->next_step(rider.plan, advice);
     rider.has_ended = !rider.waiting;
     return !rider.has_ended;
@@ -121,10 +124,18 @@ class Scan {
     if (bundle.steps.size() > 1 && bundle.samples.size() * recording()->channels() <= shareable_samples())
       shared.emplace(recording(), shareable_samples());
 
+    // One for the whole bundle, whose parts then share what it has decoded.
+    std::shared_ptr<Backend> helper;
+    const auto worker_for = [&](Backend& backend) -> Backend& {
+      if (parts_per_thread_ == 0 || !backend.is_gpu()) return backend;
+      if (!helper) helper = backend.borrow_helper(stop_);
+      return helper ? *helper : backend;
+    };
+
     for (std::size_t index = 0; index < bundle.steps.size(); ++index) {
       const auto reduce_on = [&](const std::shared_ptr<Backend>& backend) {
         throw_if_stopped(stop_);
-        bundle.steps[index].reduce(FrameReader(*backend, thread, shared ? &*shared : nullptr, stop_,
+        bundle.steps[index].reduce(FrameReader(worker_for(*backend), thread, shared ? &*shared : nullptr, stop_,
                                                progress.step(index, bundle.steps.size())));
       };
       // A second try knows all the damage that the first could find, but may move its frames and so find more.

@@ -25,13 +25,15 @@ struct ScanPlan {
   SampleRange samples;
   Workload workload = {};
   /// How many parts may be under way for each core. With 0 there is one at a time, which has all cores to itself.
+  /// Otherwise each has a share of the GPU, so that one's reading overlaps another's transforms, but the samples do not
+  /// stay there.
   int parts_per_thread = 0;
 };
 
 /// How large a reducer should make its next part.
 struct PartAdvice {
   bool is_for_gpu = false;
-  /// A longer part still works, but shares its read with no other reducer.
+  /// A longer part still works, but may be read more than once.
   std::int64_t most_samples = std::numeric_limits<std::int64_t>::max();
 };
 

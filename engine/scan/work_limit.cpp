@@ -3,12 +3,19 @@
 #include <fmt/format.h>
 
 #include "engine/base/limits.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 
 Workload Workload::of(const Analysis& analysis) {
   const double per_frame = static_cast<double>(analysis.fft_size()) * analysis.taper_count();
   return {per_frame / static_cast<double>(analysis.nominal_hop())};
+}
+
+double flac_decoding_ms(const Recording& recording, std::int64_t samples) {
+  constexpr double ns_per_sample = 16;
+  const double of_all_channels = recording.flac_share() * static_cast<double>(samples) * recording.channels();
+  return of_all_channels * ns_per_sample * 1e-6 / available_threads();
 }
 
 void check_work(double work_samples, const char* eased_by) {

@@ -15,6 +15,9 @@ struct Workload {
   static Workload of(const Analysis& analysis);
 };
 
+/// Roughly how long the CPU takes to decode the FLAC in so many recorded samples. A GPU saves nearly all of that.
+double flac_decoding_ms(const Recording& recording, std::int64_t samples);
+
 /// Throws UsageError where so much work is past the limit.
 void check_work(double work_samples, const char* eased_by = "hop");
 /// The same for going through these samples. For a timeline the limit grows with what it holds.

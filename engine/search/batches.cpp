@@ -4,6 +4,7 @@
 
 #include "engine/scan/stretches.hpp"
 #include "engine/source/splice.hpp"
+#include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
@@ -79,7 +80,9 @@ double SignalSearch::estimate_ms(const Backend& backend) const {
   const std::int64_t hop = plan.analysis.nominal_hop();
   ColumnJob job = frame_job(plan.signal, plan.analysis, hop);
   job.grid.frames_per_column = std::max<std::int64_t>(1, plan.signal.recording->gaps()->recorded_in(samples) / hop);
-  return (1 + effort) * backend.estimate_column_ms(job);
+  constexpr double finder_ms_per_column = 0.0004;
+  const double columns = static_cast<double>(job.grid.frames_per_column) / plan.pool;
+  return backend.estimate_column_ms(job) + effort * columns * finder_ms_per_column / available_threads();
 }
 
 SearchReducer::SearchReducer(const SignalSearch& search, Listener listener)
@@ -90,7 +93,10 @@ SearchReducer::SearchReducer(const SignalSearch& search, Listener listener)
       stretches_(plan_.signal.recording->gaps()->stretches(search.samples, plan_.signal.length)) {}
 
 ScanPlan SearchReducer::plan(const Backend& backend) const {
-  return {plan_.signal, search_.samples, Workload::of(plan_.analysis), backend.is_gpu() ? 0 : 4};
+  // A GPU keeps a lone file's samples for the next search, and then has nothing to overlap.
+  const bool is_lone_file = !plan_.signal.recording->has_many_files() && available_threads() == core_count();
+  const int parts_per_thread = backend.is_gpu() && is_lone_file ? 0 : 4;
+  return {plan_.signal, search_.samples, Workload::of(plan_.analysis), parts_per_thread};
 }
 
 std::optional<SearchBatch> SearchReducer::next_part(const PartAdvice& advice) {

@@ -70,9 +70,9 @@ struct SignalSearch {
   SearchPlan plan;
   SampleRange samples;  ///< The blocks that hold any of these are searched.
   Finder find_in;
-  double effort = 1;  ///< How long the finder takes, in times the FFT.
+  double effort = 1;  ///< How long the finder takes, in times that for one example.
 
-  /// Roughly.
+  /// Roughly, on the CPU and without decoding.
   double estimate_ms(const Backend& backend) const;
 };
 

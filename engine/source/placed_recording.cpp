@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/source/origin.hpp"
+
 namespace hopscope {
 
 PlacedRecording::PlacedRecording(std::shared_ptr<const Recording> stored, double rate_hz, SamplePlacement placement)
@@ -27,8 +29,8 @@ std::int64_t PlacedRecording::length() const {
   return placement_.placed_length(stored_->length());
 }
 
-template <class Sample, class Read>
-void PlacedRecording::read_placed(Range range, Sample* out, Read read_stored) const {
+template <class Visit>
+void PlacedRecording::visit_runs(Range range, Visit visit) const {
   using Break = SamplePlacement::Break;
   const std::shared_lock lock(mutex_);
   const std::vector<Break>& breaks = placement_.breaks();
@@ -39,11 +41,27 @@ void PlacedRecording::read_placed(Range range, Sample* out, Read read_stored) co
     const Range gap = next == breaks.end() ? Range{range.end, range.end} : next->gap;
     const Range sound = range.within({at, gap.begin});
     const std::int64_t shift = last.skipped.end - last.gap.end;
-    if (!sound.empty()) read_stored({sound.begin + shift, sound.end + shift}, out);
-    out = std::fill_n(out + sound.size() * channels(), gap.within(range).size() * channels(), Sample{0});
+    if (!sound.empty()) visit(sound, Range{sound.begin + shift, sound.end + shift});
     if (next == breaks.end()) break;
     at = gap.end;
   }
+}
+
+template <class Sample, class Read>
+void PlacedRecording::read_placed(Range range, Sample* out, Read read_stored) const {
+  const auto place_of = [&](std::int64_t sample) { return out + (sample - range.begin) * channels(); };
+  std::int64_t done = range.begin;
+  visit_runs(range, [&](Range place, Range stored) {
+    std::fill(place_of(done), place_of(place.begin), Sample{0});
+    read_stored(stored, place_of(place.begin));
+    done = place.end;
+  });
+  std::fill(place_of(done), place_of(range.end), Sample{0});
+}
+
+bool PlacedRecording::list_parts(SampleRange samples, std::vector<Origin>& parts) const {
+  visit_runs(samples, [&](Range place, Range stored) { parts.push_back({place, stored_, stored.begin}); });
+  return true;
 }
 
 void PlacedRecording::read(Range range, float* out) const {

@@ -25,7 +25,13 @@ class PlacedRecording final : public Recording {
   bool is_int16() const override { return stored_->is_int16(); }
   void read_int16(Range range, std::int16_t* out) const override;
 
+  double flac_share() const override { return stored_->flac_share(); }
+  bool list_parts(SampleRange samples, std::vector<Origin>& parts) const override;
+
  private:
+  /// Calls visit(place, stored samples) for each run between the gaps in a range.
+  template <class Visit>
+  void visit_runs(Range range, Visit visit) const;
   template <class Sample, class Read>
   void read_placed(Range range, Sample* out, Read read_stored) const;
   void publish_gaps();

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "engine/base/frequency_axis.hpp"
 #include "engine/base/range.hpp"
@@ -14,6 +15,9 @@
 #include "engine/source/gaps.hpp"
 
 namespace hopscope {
+
+class FlacStream;
+struct Origin;
 
 /// The largest sample that integers of so many bits can hold.
 constexpr float full_scale_of_bits(int bits) {
@@ -48,6 +52,14 @@ class Recording {
   /// Where this holds, read_int16 gives the samples as stored: 32768 times those of read.
   virtual bool is_int16() const { return false; }
   virtual void read_int16(Range /*range*/, std::int16_t* /*out*/) const {}
+
+  // These let a back end fetch the samples in the form in which they are stored.
+  /// Null unless it is one stream of FLAC, sample for sample.
+  virtual const FlacStream* flac() const { return nullptr; }
+  /// Roughly how much of it, from 0 to 1, is decoded from FLAC as it is read.
+  virtual double flac_share() const { return flac() != nullptr ? 1 : 0; }
+  /// False unless it is put together from other recordings. Then it lists, in order, those that these samples are from.
+  virtual bool list_parts(SampleRange /*samples*/, std::vector<Origin>& /*parts*/) const { return false; }
 
   /// The largest magnitude that its encoding holds at this place. A sample that reaches it counts as clipped.
   virtual float full_scale_at(std::int64_t /*sample*/) const { return 1; }

@@ -1,5 +1,7 @@
 #include "engine/source/splice.hpp"
 
+#include "engine/source/origin.hpp"
+
 #include <algorithm>
 
 namespace hopscope {
@@ -21,21 +23,36 @@ class SplicedRecording final : public Recording {
     read_pieces(range, out, [this](Range part, std::int16_t* to) { signal_.read_int16(part, to); });
   }
 
+  double flac_share() const override { return signal_.recording->flac_share(); }
+  bool list_parts(SampleRange samples, std::vector<Origin>& parts) const override {
+    visit_pieces(samples, [&](SampleRange place, Range source) {
+      parts.push_back({place, signal_.recording, source.begin, signal_.channel});
+    });
+    return true;
+  }
+
  private:
-  template <class Sample, class Read>
-  void read_pieces(Range range, Sample* out, Read read_signal) const {
+  /// Calls visit(place, source) for as much of each piece as lies in the range and in the signal.
+  template <class Visit>
+  void visit_pieces(Range range, Visit visit) const {
     const auto is_before = [&](const SplicePiece& piece) { return piece.at + piece.source.size() <= range.begin; };
-    Sample* done = out;
     for (auto piece = std::ranges::partition_point(pieces_, is_before); piece != pieces_.end() && piece->at < range.end;
          ++piece) {
       const std::int64_t shift = piece->source.begin - piece->at;
       const Range source = piece->source.within({0, signal_.length}).within({range.begin + shift, range.end + shift});
-      if (source.empty()) continue;
-      Sample* const to = out + (source.begin - shift - range.begin);
+      if (!source.empty()) visit(SampleRange(source.begin - shift, source.end - shift), source);
+    }
+  }
+
+  template <class Sample, class Read>
+  void read_pieces(Range range, Sample* out, Read read_signal) const {
+    Sample* done = out;
+    visit_pieces(range, [&](SampleRange place, Range source) {
+      Sample* const to = out + (place.begin - range.begin);
       std::fill(done, to, Sample{0});
       read_signal(source, to);
       done = to + source.size();
-    }
+    });
     std::fill(done, out + range.size(), Sample{0});
   }
 

@@ -12,6 +12,7 @@ namespace {
 
 /// Fewer than a timeline keeps open.
 constexpr std::size_t most_batch_tiles = 40;
+constexpr std::int64_t batch_samples_of_a_core = 1 << 22;
 
 /// The columns of one tile that a part of a walk needs: those of the coarsest rung that is still fine enough for it.
 class NeededColumns {
@@ -170,12 +171,12 @@ std::vector<std::size_t> Summary::not_stored(std::span<const std::size_t> tiles,
 }
 
 double Summary::estimate_ms(std::span<const std::size_t> tiles, const Backend& backend) const {
-  double frames = 0;
-  for (const std::size_t tile : tiles)
-    frames += static_cast<double>(plan_.tiles()[tile].samples.size()) / static_cast<double>(analysis_.hop);
+  std::int64_t samples = 0;
+  for (const std::size_t tile : tiles) samples += plan_.tiles()[tile].samples.size();
   ColumnJob job = frame_job(signal_, analysis_, analysis_.hop);
   job.grid.frames_per_column = plan_.column_samples(0) / analysis_.hop;
-  return backend.estimate_column_ms(job) * frames / static_cast<double>(job.grid.frames_per_column);
+  const double columns = static_cast<double>(samples) / static_cast<double>(plan_.column_samples(0));
+  return backend.estimate_column_ms(job) * columns + (backend.is_gpu() ? 0 : flac_decoding_ms(*timeline_, samples));
 }
 
 double Summary::estimate_missing_ms(Range tiles, const Backend& backend, const std::stop_token& stop) {
@@ -198,19 +199,28 @@ class Summary::Filler final : public Reducer<TileBatch, std::vector<TileWork>> {
   Filler(Summary& summary, std::span<const std::size_t> tiles, const Walk* walk)
       : summary_(summary), rest_(tiles), walk_(walk) {
     for (const std::size_t index : tiles) total_samples_ += tile(index).samples.size();
+    // Cores that share a batch wait for each other while files are opened, decoded and written.
+    const bool would_wait = available_threads() > 4 || summary.timeline_->flac_share() > 0;
+    cores_take_own_batches_ = would_wait && std::ssize(tiles) >= 4 * available_threads() &&
+                              total_samples_ / std::ssize(tiles) <= 4 * batch_samples_of_a_core;
   }
 
   std::size_t analysed_tiles() const { return analysed_tiles_; }
 
-  ScanPlan plan(const Backend& /*backend*/) const override {
-    return {summary_.signal_, samples_of(rest_), Workload::of(summary_.analysis_)};
+  /// For a GPU, each core always reads, sends and stores its own batches.
+  ScanPlan plan(const Backend& backend) const override {
+    return {summary_.signal_, samples_of(rest_), Workload::of(summary_.analysis_),
+            backend.is_gpu() || cores_take_own_batches_ ? 4 : 0};
   }
 
   /// Progress is told between batches, so they grow only once one has been quick. On a slow disk they stay small.
   std::optional<TileBatch> next_part(const PartAdvice& advice) override {
     if (rest_.empty()) return std::nullopt;
-    const std::int64_t full_batch_samples = advice.is_for_gpu || available_threads() > 4 ? 1 << 27 : 1 << 26;
-    const std::int64_t wanted = std::min(advice.most_samples, full_batch_samples / (has_been_quick_ ? 1 : 4));
+    const std::int64_t full_batch_samples = available_threads() > 4 ? 1 << 27 : 1 << 26;
+    const std::int64_t usual_samples = cores_take_own_batches_ && !advice.is_for_gpu
+                                           ? batch_samples_of_a_core
+                                           : full_batch_samples / (has_been_quick_ ? 1 : 4);
+    const std::int64_t wanted = std::min(advice.most_samples, usual_samples);
     std::size_t count = 0;
     std::int64_t samples = 0;
     while (count < std::min(rest_.size(), most_batch_tiles) && samples < wanted)
@@ -229,16 +239,16 @@ class Summary::Filler final : public Reducer<TileBatch, std::vector<TileWork>> {
     std::vector<TileWork> work(batch.tiles.size());
     parallel_for(std::ssize(work),
                  [&](std::int64_t index, int /*worker*/) { work[index] = stored(batch.tiles[index]); });
+    const SharedGaps known_gaps = summary_.timeline_->gaps();
     make_tiles(work, summary_.plan_, summary_.signal_, summary_.analysis_, reader);
+    // Where reading has found damage, the scan will have them made again.
+    if (summary_.timeline_->gaps() == known_gaps) store(work);
     return work;
   }
 
   void merge(const TileBatch& batch, std::vector<TileWork>&& work) override {
-    parallel_for(std::ssize(work), [&](std::int64_t index, int /*worker*/) {
-      const TileWork& one = work[index];
-      if (!one.was_stored) summary_.store_.write(*one.tile, *one.made, summary_.plan_.can_last(*one.tile));
-      summary_.known_[batch.tiles[index]] = Known::present;
-    });
+    store(work);
+    for (const std::size_t index : batch.tiles) summary_.known_[index] = Known::present;
     for (const TileWork& one : work) {
       if (!one.was_stored && !one.body) ++analysed_tiles_;
       if (walk_ != nullptr) summary_.visit_tile(*one.tile, *walk_, *one.made);
@@ -253,13 +263,22 @@ class Summary::Filler final : public Reducer<TileBatch, std::vector<TileWork>> {
     return {tile(tiles.front()).samples.begin, tile(tiles.back()).samples.end};
   }
 
+  void store(std::vector<TileWork>& work) const {
+    if (std::ranges::all_of(work, &TileWork::is_stored)) return;
+    parallel_for(std::ssize(work), [&](std::int64_t index, int /*worker*/) {
+      TileWork& one = work[index];
+      if (!std::exchange(one.is_stored, true))
+        summary_.store_.write(*one.tile, *one.made, summary_.plan_.can_last(*one.tile));
+    });
+  }
+
   /// What the store has of a tile, which another process may have made meanwhile.
   TileWork stored(std::size_t index) const {
     const Tile& own = tile(index);
     const bool needs_all = walk_ != nullptr || summary_.known_[index] == Known::missing;
     TileWork work{.tile = &own,
                   .made = summary_.store_.read(own, {needs_all ? 0 : own.all_columns() - 1, own.all_columns()})};
-    work.was_stored = work.made.has_value();
+    work.is_stored = work.was_stored = work.made.has_value();
     if (!work.was_stored) work.body = summary_.store_.read_body(own);
     return work;
   }
@@ -269,6 +288,7 @@ class Summary::Filler final : public Reducer<TileBatch, std::vector<TileWork>> {
   const Walk* walk_;
   std::int64_t total_samples_ = 0;
   std::int64_t dealt_samples_ = 0;
+  bool cores_take_own_batches_ = false;  ///< On the CPU. Otherwise they share one at a time.
   bool has_been_quick_ = false;
   std::size_t analysed_tiles_ = 0;
 };

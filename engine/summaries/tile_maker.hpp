@@ -11,6 +11,7 @@ struct TileWork {
   std::optional<PackedColumns> body;  ///< Rung 0, where only the edges are out of date.
   std::optional<PackedColumns> made;  ///< All its columns.
   bool was_stored = false;
+  bool is_stored = false;  ///< By now.
 };
 
 /// Makes those that are not made yet, all in one go on the back end. Throws Cancelled.

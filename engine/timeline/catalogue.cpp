@@ -27,7 +27,7 @@ json to_row(const FileFacts& file) {
           start.source,     gaps,
           file.recorder,    file.warnings,
           file.full_scale,  file.content_key,
-          file.name()};
+          file.name(),      file.is_flac};
 }
 
 FileFacts from_row(const json& row) {
@@ -38,6 +38,7 @@ FileFacts from_row(const json& row) {
                  .channels = row.at(3),
                  .length = row.at(4),
                  .is_int16 = row.at(5),
+                 .is_flac = row.at(15),
                  .has_markers = row.at(6),
                  .full_scale = row.at(12),
                  .content_key = row.at(13),

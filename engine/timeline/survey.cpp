@@ -98,6 +98,7 @@ FileFacts FileFacts::of(const Input& input) {
                  .channels = recording.channels(),
                  .length = recording.length(),
                  .is_int16 = recording.is_int16(),
+                 .is_flac = recording.flac_share() > 0,
                  .has_markers = !info.markers.empty(),
                  .full_scale = recording.full_scale_at(0),
                  .content_key = content_key_of(absolute.path),

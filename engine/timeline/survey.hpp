@@ -19,6 +19,7 @@ struct FileFacts {
   int channels = 0;
   std::int64_t length = 0;
   bool is_int16 = false;
+  bool is_flac = false;  ///< And so whole that it is decoded only as it is read.
   bool has_markers = false;
   float full_scale = 1;
   std::uint64_t content_key = 0;          ///< As content_key_of gives it.

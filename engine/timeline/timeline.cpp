@@ -8,17 +8,22 @@
 #include "engine/keeping/recording_place.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/process.hpp"
+#include "engine/source/origin.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr std::size_t most_open_files = 48;
+/// Each thread of a scan works on a few.
+std::size_t most_open_files() { return std::clamp(6 * core_count(), 48, 192); }
 constexpr std::int64_t most_decoded_bytes = std::int64_t{384} << 20;
 
 }  // namespace
 
 struct Timeline::OpenFile {
   std::size_t segment = 0;
+  /// Set while a thread may use it again without asking for it. See `file_to_decode`.
+  std::atomic<const Timeline*> is_ready_for = nullptr;
   std::int64_t decoded_bytes = 0;  ///< At most.
   std::once_flag opening;
   std::shared_ptr<const Input> input;
@@ -107,13 +112,18 @@ void Timeline::place(std::vector<FileFacts> files) {
         {.file = std::move(file), .samples = samples, .clock_s = clock_s, .closed_samples = closed_samples});
   }
 
+  std::int64_t all_samples = 0;
+  std::int64_t flac_samples = 0;
   for (const Segment& segment : segments_) {
     const Range samples = segment.samples;
+    all_samples += samples.size();
+    if (segment.file.is_flac) flac_samples += samples.size();
     for (const Range gap : segment.file.gaps) {
       const Range placed = samples.within({samples.begin + gap.begin, samples.begin + gap.end});
       if (!placed.empty()) gaps.push_back(placed);
     }
   }
+  flac_share_ = static_cast<double>(flac_samples) / static_cast<double>(std::max<std::int64_t>(1, all_samples));
   add_gaps(std::move(gaps));
 }
 
@@ -170,24 +180,36 @@ double Timeline::seconds_at(double clock_s) const {
 
 InputSpec Timeline::spec_of(std::size_t segment) const { return segments_.at(segment).file.spec(raw_); }
 
-std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment) const {
+std::list<std::shared_ptr<Timeline::OpenFile>> Timeline::make_latest(std::size_t segment, Use use) const {
+  const auto found = std::ranges::find(open_, segment, &OpenFile::segment);
+  const bool is_new = found == open_.end();
+  if (is_new) {
+    open_.emplace_front(std::make_shared<OpenFile>())->segment = segment;
+  } else {
+    open_.splice(open_.begin(), open_, found);
+  }
+  const FileFacts& facts = segments_[segment].file;
+  OpenFile& latest = *open_.front();
+  const bool starts_decoding = use == Use::decoding && !facts.is_int16 && latest.decoded_bytes == 0;
+  if (starts_decoding) latest.decoded_bytes = std::min(most_decoded_bytes / 3, facts.length * facts.channels * 4);
+  if (!is_new && !starts_decoding) return {};
+
+  std::int64_t bytes = 0;
+  std::size_t count = 0;
+  const auto is_too_much = [&, most_files = most_open_files()](const auto& file) {
+    return ++count > most_files || (bytes += file->decoded_bytes) > most_decoded_bytes;
+  };
+  std::list<std::shared_ptr<OpenFile>> closing;
+  closing.splice(closing.end(), open_, std::ranges::find_if(open_, is_too_much), open_.end());
+  return closing;
+}
+
+std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment, Use use) const {
   const FileFacts& facts = segments_[segment].file;
   std::list<std::shared_ptr<OpenFile>> closing;  // After the lock.
   std::unique_lock lock(mutex_);
   if (lost_.contains(segment)) return nullptr;
-  auto found = std::ranges::find(open_, segment, &OpenFile::segment);
-  if (found == open_.end()) {
-    found = open_.insert(open_.begin(), std::make_shared<OpenFile>());
-    (*found)->segment = segment;
-    (*found)->decoded_bytes = facts.is_int16 ? 0 : std::min(most_decoded_bytes / 3, facts.length * facts.channels * 4);
-    std::int64_t bytes = 0;
-    std::size_t count = 0;
-    const auto is_too_much = [&](const auto& file) {
-      return ++count > most_open_files || (bytes += file->decoded_bytes) > most_decoded_bytes;
-    };
-    closing.splice(closing.end(), open_, std::ranges::find_if(open_, is_too_much), open_.end());
-  }
-  open_.splice(open_.begin(), open_, found);
+  closing = make_latest(segment, use);
   auto file = open_.front();
   lock.unlock();
 
@@ -207,12 +229,30 @@ std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment) con
   return file->input ? file : nullptr;
 }
 
+/// The CPU reads a few kilobytes at a time, and many cores would queue for the mutex. So each thread remembers the
+/// files that it has just had, and asks again only now and then, to keep them among the latest used.
+std::shared_ptr<Timeline::OpenFile> Timeline::file_to_decode(std::size_t segment) const {
+  constexpr unsigned asks_every = 64;
+  thread_local std::array<std::weak_ptr<OpenFile>, 4> recent;
+  thread_local unsigned uses = 0;
+  std::weak_ptr<OpenFile>& remembered = recent.at(segment % recent.size());
+  std::shared_ptr<OpenFile> file = remembered.lock();
+  if (file && file->is_ready_for == this && file->segment == segment && ++uses % asks_every != 0) return file;
+
+  remembered = file = open_file(segment, Use::decoding);
+  if (file) file->is_ready_for = this;
+  return file;
+}
+
 void Timeline::lose(std::size_t segment, const std::string& sentence) const {
   const bool is_missing = !FileStamp::of(segments_[segment].file.path).exists;
   {
     const std::scoped_lock lock(mutex_);
     if (!lost_.emplace(segment, sentence).second) return;
     if (is_missing) missing_.push_back(segment);
+    for (const auto& file : open_) {
+      if (file->segment == segment) file->is_ready_for = nullptr;
+    }
   }
   add_gaps({segments_[segment].samples});
   faults().report(sentence + " It shows as a gap.");
@@ -258,7 +298,7 @@ void Timeline::read_segments(Range range, Sample* out, Read read_file) const {
   std::int64_t done = range.begin;
   const Range segments = segments_in(range);
   for (auto segment = segments.begin; segment < segments.end; ++segment) {
-    const auto file = open_file(segment);
+    const auto file = file_to_decode(segment);
     if (!file) continue;
     const Recording& recording = *file->input->recording;
     const Range own = segments_[segment].samples;
@@ -279,6 +319,23 @@ void Timeline::read_segments(Range range, Sample* out, Read read_file) const {
     done = part.end;
   }
   std::fill(place_of(done), place_of(range.end), Sample{0});
+}
+
+bool Timeline::list_parts(SampleRange samples, std::vector<Origin>& parts) const {
+  const Range segments = segments_in(samples);
+  for (auto index = segments.begin; index < segments.end; ++index) {
+    const Segment& segment = segments_[index];
+    Origin part{.samples = samples.within(segment.samples)};
+    // Only FLAC is worth opening for this. All that is wrong with a file is left for `read` to deal with.
+    const auto file = segment.file.is_flac ? open_file(index, Use::bytes_only) : nullptr;
+    if (file && file->input->recording->length() >= segment.samples.size()) {
+      part.source = file->input->recording;
+      part.first = part.samples.begin - segment.samples.begin;
+      part.gain = segment.gain;
+    }
+    parts.push_back(part);
+  }
+  return true;
 }
 
 void Timeline::read(Range range, float* out) const {

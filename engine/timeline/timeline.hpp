@@ -73,13 +73,21 @@ class Timeline final : public Recording {
   bool is_int16() const override { return is_int16_; }
   void read_int16(Range range, std::int16_t* out) const override;
 
+  double flac_share() const override { return flac_share_; }
+  bool list_parts(SampleRange samples, std::vector<Origin>& parts) const override;
+
  private:
   struct OpenFile;
+  /// A file keeps in memory what the host has decoded of it, so fewer stay open for that.
+  enum class Use { decoding, bytes_only };
 
   void place(std::vector<FileFacts> files);
   void compare_calibrations();
   void even_out_gains();
-  std::shared_ptr<OpenFile> open_file(std::size_t segment) const;
+  std::shared_ptr<OpenFile> open_file(std::size_t segment, Use use) const;
+  std::shared_ptr<OpenFile> file_to_decode(std::size_t segment) const;
+  /// Puts it first among the open ones, and returns those that must be closed for it. The mutex must be held.
+  std::list<std::shared_ptr<OpenFile>> make_latest(std::size_t segment, Use use) const;
   void lose(std::size_t segment, const std::string& sentence) const;
   void adopt_gaps(std::size_t segment, OpenFile& file) const;
   template <class Sample, class Read>
@@ -90,6 +98,7 @@ class Timeline final : public Recording {
   bool closes_gaps_ = false;
   bool has_late_files_ = false;
   bool is_int16_ = true;
+  double flac_share_ = 0;
   SharedCalibration shared_calibration_;
   std::optional<CalibrationMap> calibrations_;
   std::shared_ptr<const Timeline> unscaled_;

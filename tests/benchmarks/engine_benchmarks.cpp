@@ -188,7 +188,6 @@ void add_engine_benchmarks() {
   add_methods();
   add_views();
   add("gpu-load/pinned-ring", 7, [](auto& state) { time_loading(state, {}); });
-  add("gpu-load/pageable", 7, [](auto& state) { time_loading(state, {.upload_streams = 0}); });
 }
 
 }  // namespace hopscope::bench

@@ -115,6 +115,17 @@ void read_all(const Input& input) {
   });
 }
 
+/// Reads and sends every sample as the first pass does, but transforms only a few frames.
+void upload_all(const Input& input, Backend& gpu) {
+  constexpr std::int64_t part_frames = 128;
+  const ColumnJob job = frame_job(Signal::of(input.recording), {.size = 64}, 1 << 16);
+  parallel_for(ceil_div(job.frames.count - 1, part_frames), [&](std::int64_t part, int /*worker*/) {
+    const ColumnRange frames = Range{part * part_frames, (part + 1) * part_frames + 1}.within({0, job.frames.count});
+    const auto helper = gpu.borrow_helper({});
+    helper->analyse(job, frames, *helper->allocate(frames.size() * job.values, Buffer::Contents::undefined), 0, {});
+  });
+}
+
 void time_first_pass(benchmark::State& state, bool on_gpu) {
   const auto backend = on_gpu ? gpu_for(state) : make_cpu_backend();
   if (!backend) return;
@@ -129,6 +140,10 @@ void time_first_pass(benchmark::State& state, bool on_gpu) {
   const Stopwatch reading;
   read_all(input);
   state.counters["plain_reading_ms"] = reading.elapsed_ms();
+
+  const Stopwatch uploading;
+  if (on_gpu) upload_all(input, *backend);
+  if (on_gpu) state.counters["plain_upload_ms"] = uploading.elapsed_ms();
 
   const fs::path& hour = hour_wav();
   const Stopwatch alone;

@@ -57,7 +57,7 @@ inline Decoding check_audio_bytes(std::string_view bytes) {
     require(label.end_s >= label.start_s, "markers run forwards");
 
   if (!layout.pcm) {
-    auto decoder = open_with_sndfile(layout);
+    auto decoder = open_decoder(layout);
     if (decoder && layout.is_flac) decoder = open_with_libflac(layout);
     return decoder && decode_some(*decoder, layout.info) > 0 ? Decoding::compressed_samples : Decoding::only_for_ffmpeg;
   }

@@ -21,6 +21,9 @@ class ForwardingBackend : public Backend {
                      const std::stop_token& stop, const Progress& progress) override {
     return inner_->analyse(job, columns, out, slot, stop, progress);
   }
+  void load(const Signal& signal, SampleRange samples, Buffer& out, const std::stop_token& stop) override {
+    inner_->load(signal, samples, out, stop);
+  }
   double estimate_column_ms(const ColumnJob& job) const override { return inner_->estimate_column_ms(job); }
   Kernels* device_kernels(std::string_view name) override { return inner_->device_kernels(name); }
 

@@ -39,7 +39,10 @@ constexpr const char* damaged_sentence = "The file is damaged or truncated; the 
 /// Null where libsndfile cannot decode the first stream. Fills in the encoding and tags.
 std::unique_ptr<Decoder> open_with_sndfile(Layout& layout);
 
-/// For a FLAC layout whose header libsndfile has accepted.
+/// With libsndfile, or libFLAC for a depth such as 12 or 20 bits, which libsndfile refuses. Null where neither can.
+std::unique_ptr<Decoder> open_decoder(Layout& layout);
+
+/// For a FLAC layout that open_decoder has accepted.
 std::unique_ptr<Decoder> open_with_libflac(const Layout& layout);
 
 /// Runs the ffmpeg program on a track, counted from 1. Throws FileError where it is not installed or finds no audio.

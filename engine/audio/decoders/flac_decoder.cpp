@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "engine/audio/decoders/decoder.hpp"
 #include "engine/audio/decoders/flac_cursor.hpp"
 
@@ -59,6 +61,15 @@ class FlacDecoder final : public Decoder {
 };
 
 }  // namespace
+
+std::unique_ptr<Decoder> open_decoder(Layout& layout) {
+  const bool has_odd_depth =
+      layout.is_flac && layout.valid_bits % 8 != 0 && layout.valid_bits > 8 && layout.valid_bits < 24;
+  if (!has_odd_depth) return open_with_sndfile(layout);
+  auto decoder = open_with_libflac(layout);
+  layout.info.encoding = fmt::format("{}-bit PCM", layout.valid_bits);
+  return decoder->channels() > 0 ? std::move(decoder) : nullptr;
+}
 
 std::unique_ptr<Decoder> open_with_libflac(const Layout& layout) { return std::make_unique<FlacDecoder>(layout); }
 

@@ -11,6 +11,7 @@
 #include "engine/audio/decoders/flac_cursor.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/source/block_cache.hpp"
+#include "engine/source/flac_stream.hpp"
 #include "engine/threads/parallel.hpp"
 
 namespace hopscope {
@@ -51,19 +52,22 @@ std::optional<Landmarks> survey(FlacCursor& cursor, Range bytes, std::int64_t fr
   return landmarks.rbegin()->first == frames ? std::optional(landmarks) : std::nullopt;
 }
 
-class FlacRecording final : public Recording {
+class FlacRecording final : public Recording, private FlacStream {
  public:
   FlacRecording(Splice stream, const FLAC__StreamMetadata_StreamInfo& info, double rate_hz, Landmarks landmarks)
       : Recording(rate_hz, static_cast<int>(info.channels)),
         stream_(std::move(stream)),
         length_(landmarks.rbegin()->first),
         full_scale_(full_scale_of_bits(static_cast<int>(info.bits_per_sample))),
+        bits_(static_cast<int>(info.bits_per_sample)),
+        has_equal_packets_(info.min_blocksize == info.max_blocksize),
         packet_frames_(info.max_blocksize),
         block_frames_(ceil_div(least_block_frames, packet_frames_) * packet_frames_),
         landmarks_(std::move(landmarks)) {}
 
   std::int64_t length() const override { return length_; }
   bool is_decoded_on_demand() const override { return true; }
+  const FlacStream* flac() const override { return this; }
   float full_scale_at(std::int64_t /*sample*/) const override { return full_scale_; }
 
   void read(Range range, float* out) const override {
@@ -93,10 +97,38 @@ class FlacRecording final : public Recording {
  private:
   using Landmark = std::pair<std::int64_t, std::int64_t>;
 
+  FlacFormat format() const override { return {channels(), bits_, static_cast<int>(packet_frames_)}; }
+
+  void read_bytes(Range bytes, std::byte* out) const override { stream_.read(bytes.begin, out, bytes.size()); }
+
+  std::optional<FlacSpan> span_around(Range frames) const override {
+    if (!has_equal_packets_) return std::nullopt;
+    // Finding a place takes some decoding, so near an end of the file the span goes on to that.
+    constexpr std::int64_t near_frames = 1 << 17;
+    const std::int64_t reach = std::max(near_frames, 3 * packet_frames_);
+    const Landmark first = landmark_near(frames.begin <= reach ? 0 : frames.begin);
+    const Landmark last = landmark_near(frames.end + reach >= length_ ? length_ : frames.end + 2 * packet_frames_);
+
+    const bool is_sound = first.first % packet_frames_ == 0 && first.first + reach >= frames.begin &&
+                          last.first >= frames.end && first.second < last.second;
+    if (!is_sound) return std::nullopt;
+    return FlacSpan{.frames = {first.first, last.first}, .bytes = {first.second, last.second}};
+  }
+
+  /// As landmark_before, for any frame up to the length.
+  Landmark landmark_near(std::int64_t frame) const {
+    if (frame == 0) return landmarks_around(0).first;
+    if (frame == length_) return landmarks_around(length_ - 1).second;
+    auto cursor = borrow_cursor();
+    const Landmark found = landmark_before(frame, *cursor);
+    give_back(std::move(cursor));
+    return found;
+  }
+
   std::vector<float> decode(Range frames) const {
     std::vector<float> samples(frames.size() * channels());
     auto cursor = borrow_cursor();
-    cursor->go_to(byte_before(frames.begin, *cursor));
+    cursor->go_to(landmark_before(frames.begin, *cursor).second);
 
     std::vector<Range> lost;
     std::int64_t decoded_to = frames.begin;
@@ -114,20 +146,20 @@ class FlacRecording final : public Recording {
                                   static_cast<double>(lost.front().begin) / rate_hz()));
     }
 
-    const std::scoped_lock lock(mutex_);
-    idle_cursors_.push_back(std::move(cursor));
+    give_back(std::move(cursor));
     return samples;
   }
 
-  /// A byte shortly before the frame's packet. Each probe narrows the landmarks around it.
-  std::int64_t byte_before(std::int64_t frame, FlacCursor& cursor) const {
+  /// One that is at most two packets before the frame, unless damage is in the way. Each probe narrows the landmarks
+  /// around it.
+  Landmark landmark_before(std::int64_t frame, FlacCursor& cursor) const {
     constexpr int most_probes = 64;
     std::int64_t most_bytes = stream_.size();  // From here on, a probe finds no packet that ends by the frame.
     for (int probe = 0;; ++probe) {
       const auto [before, after] = landmarks_around(frame);
       most_bytes = std::min(most_bytes, after.second);
       if (frame - before.first <= 2 * packet_frames_ || probe == most_probes || most_bytes <= before.second + 1)
-        return before.second;
+        return before;
 
       // It aims into the last packet but one before the frame. Where the bit rate varies much, halving is surer.
       const double share = (static_cast<double>(frame - before.first) - 1.6 * static_cast<double>(packet_frames_)) /
@@ -164,9 +196,16 @@ class FlacRecording final : public Recording {
     return cursor;
   }
 
+  void give_back(std::unique_ptr<FlacCursor> cursor) const {
+    const std::scoped_lock lock(mutex_);
+    idle_cursors_.push_back(std::move(cursor));
+  }
+
   Splice stream_;
   std::int64_t length_;
   float full_scale_;
+  int bits_;
+  bool has_equal_packets_;
   std::int64_t packet_frames_;
   std::int64_t block_frames_;
   mutable BlockCache blocks_{cache_bytes};

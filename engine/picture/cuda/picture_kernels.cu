@@ -271,7 +271,7 @@ class DevicePictureKernels final : public PictureKernels {
   DeviceMemory results_;
 };
 
-[[maybe_unused]] const bool is_registered = register_kernels<DevicePictureKernels>();
+[[maybe_unused]] const bool has_picture_kernels = register_kernels<DevicePictureKernels>();
 
 }  // namespace
 

@@ -16,7 +16,7 @@ struct PeakList {
 };
 
 constexpr int warp = 32;
-constexpr int tile_threads_y = 8;
+constexpr int row_threads_y = 8;
 constexpr int line_threads = 256;
 constexpr int block_warps = 16;
 constexpr int positions_per_thread = 4;
@@ -30,7 +30,7 @@ __global__ void rows_kernel(const FeatureJob job, const float* __restrict__ colu
   const int first_row = blockIdx.y * warp;
   const FeatureRow row = job.rows.data()[min(first_row + static_cast<int>(threadIdx.x), rows - 1)];
 
-  for (int index = threadIdx.y; index < warp; index += tile_threads_y) {
+  for (int index = threadIdx.y; index < warp; index += row_threads_y) {
     float sum = 0;
     if (first_column + index < job.columns) {
       const float* const power = columns + (first_column + index) * job.values + row.first_bin;
@@ -40,7 +40,7 @@ __global__ void rows_kernel(const FeatureJob job, const float* __restrict__ colu
     tile[threadIdx.x][index] = sum > floor_power ? 10 * __log10f(fminf(sum, highest_power)) : floor_db;
   }
   __syncthreads();
-  for (int index = threadIdx.y; index < warp && first_row + index < rows; index += tile_threads_y)
+  for (int index = threadIdx.y; index < warp && first_row + index < rows; index += row_threads_y)
     plane[(first_row + index) * job.pitch() + first_column + threadIdx.x] = tile[index][threadIdx.x];
 }
 
@@ -213,8 +213,8 @@ __global__ void peak_kernel(const CorrelationJob job, const float* __restrict__ 
 /// The job's spans are on the device. `scratch` is as large as the plane, and is needed only for a job with blocks.
 void launch_describe(const FeatureJob& job, const float* columns, float* scratch, float* plane, const Stream& stream) {
   const dim3 tiles(job.pitch() / warp, ceil_div(std::ssize(job.rows), warp));
-  rows_kernel<<<tiles, dim3(warp, tile_threads_y), 0, stream.get()>>>(job, columns,
-                                                                      job.blocks.empty() ? plane : scratch);
+  rows_kernel<<<tiles, dim3(warp, row_threads_y), 0, stream.get()>>>(job, columns,
+                                                                     job.blocks.empty() ? plane : scratch);
   check_launch();
   if (job.blocks.empty()) return;
   compress_kernel<<<job.blocks.size(), dim3(warp, block_warps), 0, stream.get()>>>(job, scratch);
@@ -286,7 +286,7 @@ class DeviceSearchKernels final : public SearchKernels {
   DeviceMemory peaks_;
 };
 
-[[maybe_unused]] const bool is_registered = register_kernels<DeviceSearchKernels>();
+[[maybe_unused]] const bool has_search_kernels = register_kernels<DeviceSearchKernels>();
 
 }  // namespace
 }  // namespace hopscope::cuda

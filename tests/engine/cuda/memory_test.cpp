@@ -7,7 +7,7 @@ TEST(GpuMemory, ASignalPastTheBudgetStreamsToTheSamePicture) {
   const auto roomy = gpu_or_skip();
   if (!roomy) return;
   const auto cramped = gpu_or_skip({.sample_budget_bytes = 1 << 17});
-  const auto pageable = gpu_or_skip({.upload_streams = 0});
+  const auto single = gpu_or_skip({.upload_streams = 1});
   for (const bool int16 : {false, true}) {
     const auto signal = signal_of(noise(1'200'000), 48000, int16);
     for (const Analysis& analysis :
@@ -19,8 +19,7 @@ TEST(GpuMemory, ASignalPastTheBudgetStreamsToTheSamePicture) {
         const Levels streamed(Renderer().render(cramped, request));
         EXPECT_LT(amplitude_error(streamed, expected), 2e-6);
         EXPECT_TRUE(analysis.pool == Pool::mean || are_repeated(streamed.db, expected.db, analysis.method, *roomy));
-        EXPECT_TRUE(
-            are_repeated(Levels(Renderer().render(pageable, request)).db, expected.db, analysis.method, *roomy));
+        EXPECT_TRUE(are_repeated(Levels(Renderer().render(single, request)).db, expected.db, analysis.method, *roomy));
       }
     }
   }

@@ -1,10 +1,14 @@
 #include <gmock/gmock.h>
 
+#include "engine/api/levels.hpp"
+#include "engine/audio/input.hpp"
 #include "engine/cpu/cpu_backend.hpp"
 #include "engine/scan/engine.hpp"
 #include "tests/support/backend_test.hpp"
+#include "tests/support/flac.hpp"
 #include "tests/support/forwarding_backend.hpp"
 #include "tests/support/scratch.hpp"
+#include "tests/support/wav.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -31,6 +35,23 @@ TEST(Engine, OnlyTheJobThatRanOutOfMemoryMovesToTheCpu) {
 
   EXPECT_THAT(allocators_of(engine, {1, 1}), testing::ElementsAre("cpu", "cuda"));
   EXPECT_EQ(engine.gpu_state(), Engine::GpuState::ready);
+}
+
+TEST(Engine, PlainLevelsStartTheGpuOnlyForMuchFlac) {
+  const Scratch scratch;
+  const auto starts_gpu = [](const std::filesystem::path& path, double like_calls) {
+    Engine engine(BackendChoice::automatic, [] { return std::make_shared<FailingGpu>([] {}); });
+    const Signal signal = Signal::of(open_input({path}).recording);
+    LevelsRequest request{.signal = signal, .box = {0, signal.duration_s(), 0, 24000}};
+    request.use_usual_frames();
+    api::measure_levels(request, {.engine = engine, .like_calls = like_calls});
+    return engine.best()->is_gpu();
+  };
+  const auto flac = scratch.write("a.flac", flac_bytes({}, varied_pcm({}, 480'000)));
+  EXPECT_FALSE(starts_gpu(flac, 1));
+  EXPECT_TRUE(starts_gpu(flac, 1e6));
+  EXPECT_FALSE(starts_gpu(scratch.write("a.wav", wav16(noise(480'000))), 1e6));
+  EXPECT_FALSE(starts_gpu(scratch.write("tiny.flac", flac_bytes({}, varied_pcm({}, 4800))), 1e6));
 }
 
 TEST(Engine, ARealGpuWorksOnAfterRunningOutOfMemory) {

@@ -52,6 +52,38 @@ TEST_P(Search, FindsEachCallOnceWhateverItsLevelSpeedAndRate) {
   }
 }
 
+TEST_P(Search, HitsDoNotDependOnWhereBatchesEnd) {
+  /// Asks a search for the shortest batches that it can make.
+  struct InShortBatches final : AnyReducer {
+    explicit InShortBatches(SearchReducer& search) : search(search) {}
+    ScanPlan plan(const Backend& backend) const override { return search.plan(backend); }
+    std::optional<Step> next_step(const ScanPlan& plan, const PartAdvice& /*advice*/) override {
+      return search.next_step(plan, {.most_samples = 1});
+    }
+    SearchReducer& search;
+  };
+
+  Soundscape scape(150, 16000);
+  for (int index = 0; index < 500; ++index) scape.add({.start_s = 1 + 0.29 * index});
+  const Matcher matcher = matcher_for(scape.signal(), Call::box_at(1));
+  const std::vector<Match> in_one = found_by(matcher, scape.signal(), Matcher::usual_threshold);
+
+  std::vector<Match> in_many;
+  int batches = 0;
+  const SignalSearch search = matcher.search_of(scape.signal(), {0, 150}, Matcher::usual_threshold);
+  SearchReducer reducer(search, [&](const std::vector<Match>& more, double /*reached_s*/) {
+    in_many.insert(in_many.end(), more.begin(), more.end());
+    ++batches;
+  });
+  InShortBatches shortened(reducer);
+  scan(backend, shortened, {});
+  EXPECT_GE(batches, 3);
+  ASSERT_EQ(in_many.size(), 500);
+  ASSERT_EQ(in_one.size(), 500);
+  for (std::size_t index = 0; index < in_one.size(); ++index)
+    EXPECT_NEAR(in_many[index].score, in_one[index].score, 1e-4);
+}
+
 TEST_P(Search, SeamsGapsAndSilenceGiveNoHitsAndLoseNone) {
   Soundscape scape(420, 16000);
   std::vector<double> starts_s;

@@ -2,6 +2,7 @@
 #include "engine/summaries/daily.hpp"
 #include "tests/engine/timeline/folder_test.hpp"
 #include "tests/support/backend_test.hpp"
+#include "tests/support/flac.hpp"
 #include "tests/support/reference.hpp"
 
 namespace hopscope::test {
@@ -57,6 +58,22 @@ TEST_P(Summarised, EveryFrameCountsOnceAcrossFileBorders) {
             pool == Pool::max ? std::max(power, frame[bin]) : power + frame[bin] / static_cast<double>(frames.size());
       }
       EXPECT_NEAR(levels.at(0, small.bins() - 1 - bin), 10 * std::log10(power), 0.03) << bin;
+    }
+  }
+}
+
+TEST_P(Summarised, DamageThatReadingFindsLeavesNoClickInTheCache) {
+  std::vector<std::int32_t> tone(30 * rate_hz);
+  for (std::size_t n = 0; n < tone.size(); ++n) tone[n] = std::array{0, 16384, 0, -16384}.at(n % 4);
+  std::string bytes = flac_bytes({.level = 0, .rate_hz = rate_hz}, tone);
+  bytes[bytes.size() * 3 / 10] ^= 1;
+  files.write(fs::path(timed_name("SM4", 0)).replace_extension("flac"), bytes);
+
+  for (const char* time : {"as it is made", "from the cache"}) {
+    const Levels levels = render(zoomed_out(open(), small, 10));
+    for (int x = 1; x < 9; ++x) {
+      EXPECT_NEAR(levels.at(x, 16), -6.02, 0.03) << time;
+      EXPECT_LT(levels.at(x, 4), -100) << time;
     }
   }
 }

@@ -6,8 +6,11 @@
 #include "engine/levels/band_levels.hpp"
 #include "engine/measure/sound_figures.hpp"
 #include "engine/settings/notes.hpp"
+#include "engine/source/origin.hpp"
+#include "engine/source/splice.hpp"
 #include "engine/timeline/places.hpp"
 #include "tests/engine/timeline/folder_test.hpp"
+#include "tests/support/flac.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -130,6 +133,29 @@ TEST_F(Facts, NotesThatCannotBeUsedAreFailures) {
   const fs::path file = add(0, noise(100));
   files.write(notes_path(file).filename().string(), R"({"version": 1, "options": {"calibraton": "94"}})");
   EXPECT_THAT(open_any({file}).failures, testing::Contains(testing::HasSubstr("calibraton")));
+}
+
+/// A GPU builds its samples from these, and never calls `read`.
+TEST_F(Facts, TheOriginsOfASpliceOfATimelineGiveItsSamples) {
+  const FlacRecipe recipe{.channels = 2, .rate_hz = rate_hz};
+  for (const int place : {0, 1, 3}) {
+    const fs::path name = fs::path(timed_name("SM4", place)).replace_extension("flac");
+    files.write(name, flac_bytes(recipe, varied_pcm(recipe, 2 * rate_hz, 9 * place)));
+    files.write(
+        notes_path(name),
+        fmt::format(R"({{"version": 1, "options": {{"calibration": "{}", "time-expansion": "2"}}}})", 94 + place));
+  }
+  const Signal second = Signal::of(open().recording, Channel::numbered(2));
+  const Signal spliced = splice(second, {{{-50, 20'000}, 10}, {{15'000, 70'000}, 21'000}}, 80'000);
+
+  std::vector<float> rebuilt(spliced.length);
+  for (const Origin& origin : origins_of(spliced, {0, spliced.length})) {
+    ASSERT_TRUE(origin.source && origin.source->flac());
+    const auto own = std::span(rebuilt).subspan(origin.samples.begin, origin.samples.size());
+    Signal::of(origin.source, origin.channel.value()).read(origin.in_source(), own.data());
+    for (float& sample : own) sample *= origin.gain;
+  }
+  EXPECT_TRUE(rebuilt == samples_of(spliced));
 }
 
 }  // namespace
