@@ -42,7 +42,7 @@ inline std::optional<DecodedSpan> decode_like_a_gpu(std::string_view bytes, cons
 }
 
 /// Bit by bit, as the standard defines it.
-inline std::string with_crc(std::string bytes, int bits, unsigned polynomial) {
+inline std::string with_crc(const std::string& bytes, int bits, unsigned polynomial) {
   unsigned remainder = 0;
   for (const unsigned char byte : bytes) {
     remainder ^= byte << (bits - 8);

@@ -104,7 +104,10 @@ TEST_F(FlacPackets, RandomSubframesAreRefusedOrGiveLibFlacsSamples) {
   for (int round = 0; round < 30'000; ++round) {
     std::string bytes(400, '\0');
     // Few ones make small samples and weights, and many the codes that mean "no Rice code".
-    for (char& byte : bytes) byte = static_cast<char>(round % 3 == 0 ? random() : random() & random() & random());
+    for (char& byte : bytes) {
+      const auto bits = random();
+      byte = static_cast<char>(round % 3 == 0 ? bits : bits & bits >> 8 & bits >> 16);
+    }
     bytes[0] = std::array<char, 6>{0, 0, 0, 8, 9, 10}.at(random() % 6);
     bytes[3] = static_cast<char>(std::array{0, 1, 8, 9, 10, 11, 12, 32, 33, 35, 43}.at(random() % 11) << 1 |
                                  (random() % 8 == 0 ? 1 : 0));
