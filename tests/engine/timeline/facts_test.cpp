@@ -135,6 +135,22 @@ TEST_F(Facts, NotesThatCannotBeUsedAreFailures) {
   EXPECT_THAT(open_any({file}).failures, testing::Contains(testing::HasSubstr("calibraton")));
 }
 
+/// Only says that it is another recording at half the amplitude.
+class Halved final : public Recording {
+ public:
+  explicit Halved(std::shared_ptr<const Recording> inner)
+      : Recording(inner->rate_hz(), inner->channels()), inner_(std::move(inner)) {}
+  std::int64_t length() const override { return inner_->length(); }
+  void read(Range /*range*/, float* /*out*/) const override { ADD_FAILURE() << "It was read."; }
+  bool list_parts(SampleRange samples, std::vector<Origin>& parts) const override {
+    parts.push_back({.samples = samples, .source = inner_, .first = samples.begin, .gain = 0.5});
+    return true;
+  }
+
+ private:
+  std::shared_ptr<const Recording> inner_;
+};
+
 /// A GPU builds its samples from these, and never calls `read`.
 TEST_F(Facts, TheOriginsOfASpliceOfATimelineGiveItsSamples) {
   const FlacRecipe recipe{.channels = 2, .rate_hz = rate_hz};
@@ -156,6 +172,11 @@ TEST_F(Facts, TheOriginsOfASpliceOfATimelineGiveItsSamples) {
     for (float& sample : own) sample *= origin.gain;
   }
   EXPECT_TRUE(rebuilt == samples_of(spliced));
+
+  // A part that is made of parts, as a file with gaps of its own is, passes its gain on to them.
+  const std::vector<Origin> of_first_file = origins_of(second, {0, 100});
+  const auto halved = std::make_shared<Halved>(second.recording);
+  EXPECT_EQ(origins_of(Signal::of(halved), {0, 100}).at(0).gain, of_first_file.at(0).gain / 2);
 }
 
 }  // namespace
