@@ -1,6 +1,6 @@
 #include "engine/api/levels.hpp"
 
-#include "engine/scan/work_limit.hpp"
+#include "engine/api/decoding.hpp"
 
 namespace hopscope::api {
 
@@ -8,10 +8,8 @@ namespace {
 
 /// A GPU decodes FLAC, and transforms long runs of frames. The rest is the host's work on either back end.
 Backends backends_for(const LevelsRequest& request, const Call& call) {
-  const Signal& signal = request.signal;
-  const SampleRange samples = signal.samples_between(request.box.start_s, request.box.end_s);
-  const double decoding_ms = flac_decoding_ms(*signal.recording, signal.recording->gaps()->recorded_in(samples));
-  return call.backends(request.has_long_runs_of_frames() ? request.estimate_ms(*call.engine.cpu()) : decoding_ms);
+  return call.backends(request.has_long_runs_of_frames() ? request.estimate_ms(*call.engine.cpu())
+                                                         : decoding_ms(request.signal, request.box));
 }
 
 }  // namespace

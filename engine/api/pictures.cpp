@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/api/decoding.hpp"
 #include "engine/picture/layers.hpp"
 #include "engine/picture/renderer.hpp"
 #include "engine/scan/work_limit.hpp"
@@ -33,10 +34,9 @@ void prepare_for_pictures(const std::vector<PictureRequest>& requests, const Cal
   const Recording* decoded = nullptr;  // The channels of one recording are decoded together.
   for (const PictureRequest& request : requests) {
     cpu_ms += Renderer().estimate(call.engine.cpu(), request, call.stop).total_ms();
-    const Recording& recording = *request.signal.recording;
-    if (is_summarised(request) || std::exchange(decoded, &recording) == &recording) continue;
-    const SampleRange in_view = request.signal.samples_between(request.view.start_s, request.view.end_s);
-    cpu_ms += flac_decoding_ms(recording, recording.gaps()->recorded_in(in_view));
+    if (is_summarised(request) || request.signal.recording.get() == decoded) continue;
+    decoded = request.signal.recording.get();
+    cpu_ms += decoding_ms(request.signal, request.view);
   }
   call.backends(cpu_ms);
 }

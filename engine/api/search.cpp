@@ -1,5 +1,6 @@
 #include "engine/api/search.hpp"
 
+#include "engine/api/decoding.hpp"
 #include "engine/search/channels.hpp"
 
 namespace hopscope::api {
@@ -13,9 +14,7 @@ void search_area(const SearchArea& area, const std::function<SignalSearch(const 
     searches.push_back(search_of(Signal::of(area.recording, channel)));
     cpu_ms += searches.back().estimate_ms(*call.engine.cpu());
   }
-  const Signal first = Signal::of(area.recording);
-  const SampleRange samples = first.samples_between(area.range.start_s, area.range.end_s);
-  cpu_ms += flac_decoding_ms(*area.recording, area.recording->gaps()->recorded_in(samples));
+  cpu_ms += decoding_ms(Signal::of(area.recording), area.range);
   search_channels(call.backends(cpu_ms), searches, found, call.stop, call.progress);
 }
 

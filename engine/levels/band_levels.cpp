@@ -44,12 +44,12 @@ std::vector<LevelBand> LevelsRequest::bands() const {
 
 bool LevelsRequest::is_plain_sum() const {
   return method == LevelMethod::energy && band_set == BandSet::broadband && weighting == Weighting::z &&
-         signal.frequencies().lies_within(box.low_hz, box.high_hz);
+         percents.empty() && signal.frequencies().lies_within(box.low_hz, box.high_hz);
 }
 
 bool LevelsRequest::has_long_runs_of_frames() const {
   if (method == LevelMethod::welch) return true;
-  if (is_plain_sum() && percents.empty()) return false;
+  if (is_plain_sum()) return false;
   const double interval_s = every_s > 0 ? every_s : box.duration_s();
   return interval_s * signal.rate_hz() >=
          static_cast<double>(EnergyMeter::fewest_frames_for_backend * main_frames().hop);
@@ -61,7 +61,7 @@ double LevelsRequest::estimate_ms(const Backend& backend) const {
   const double column_ms = backend.estimate_column_ms(frame_job(signal, frames, frames.nominal_hop()));
   const double transforms_ms = column_ms * static_cast<double>(recorded) / static_cast<double>(frames.nominal_hop());
   // Reading, and the ends of the pieces, come on top of the frames.
-  const double in_times_those = is_plain_sum() && percents.empty() ? 0.1 : 1.5;
+  const double in_times_those = is_plain_sum() ? 0.1 : 1.5;
   return in_times_those * transforms_ms + (backend.is_gpu() ? 0 : flac_decoding_ms(*signal.recording, recorded));
 }
 

@@ -29,7 +29,8 @@ struct LevelsRequest {
   void use_usual_frames();
   /// Throws UsageError where there are none.
   std::vector<LevelBand> bands() const;
-  /// Whether the one band is the whole signal, unweighted, so that only percentiles or a response need a transform.
+  /// Whether the one band is the whole signal, unweighted and without percentiles, so that only a response needs a
+  /// transform.
   bool is_plain_sum() const;
 
   /// Whether most of the work is on frames that a back end transforms.

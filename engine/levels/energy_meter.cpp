@@ -122,9 +122,7 @@ void EnergyMeter::add_frames(const Signal& piece, std::int64_t first_sample, std
   frames.powers.insert(frames.powers.end(), powers.begin(), powers.end());
 }
 
-bool EnergyMeter::is_plain_sum() const {
-  return request_.is_plain_sum() && request_.percents.empty() && response_.points.empty();
-}
+bool EnergyMeter::is_plain_sum() const { return request_.is_plain_sum() && response_.points.empty(); }
 
 EnergyMeter::Frames EnergyMeter::of_mean_square(double mean_square, std::int64_t samples) const {
   const double per_hz = request_.analysis.unit == Unit::psd ? 2 / request_.signal.rate_hz() : 1;
