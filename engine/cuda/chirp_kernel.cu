@@ -1,4 +1,4 @@
-#include "engine/cuda/butterflies.cuh"
+#include "engine/cuda/centred_fft.cuh"
 #include "engine/cuda/chirp_kernel.hpp"
 #include "engine/cuda/device_limits.hpp"
 #include "engine/cuda/frame_reads.cuh"
@@ -29,6 +29,7 @@ class FrameSamples {
   __device__ __forceinline__ void read_words(float (&x)[Points * Each]) const {
     const int own = threadIdx.x * Each;
     const Sample* mine = static_cast<const Sample*>(samples_.data) + first_ + own;
+    asm("" : "+l"(mine));  // Or the compiler keeps an address for each load, in registers that it does not have.
 #pragma unroll
     for (int i = 0; i < Points * Each; ++i) {
       const int offset = i / Each * Each * chirp_threads + i % Each;
@@ -64,6 +65,9 @@ class Block {
       const int slots = min(left, shape_.slots);
       const int first_taper = next.taper;
       with_radix(ChirpRadices(), shape_.radix, [&](auto radix) {
+        if constexpr (radix <= most_short_rows) {
+          if (try_short_first_passes<radix>(source, next, slots)) return;
+        }
 #pragma unroll 1
         for (int slot = 0; slot < slots; ++slot, next.advance(source)) first_pass<radix>(source, next, slot);
       });
@@ -101,24 +105,80 @@ class Block {
     return rows_ + slot * shape_.radix * chirp_row_pitch + index / chirp_side * chirp_line_pitch + index % chirp_side;
   }
 
-  /// Weights the samples, and takes the DFT across the rows.
+  /// The complex weights of a point's samples.
+  using Weights = std::conditional_t<Paired, float4, float2>;
+  static constexpr int point_samples = Paired ? 2 : 1;
+  /// With so few rows a slot is done in less time than its samples take to load.
+  static constexpr int most_short_rows = 8;
+
   template <int Radix>
   __device__ __forceinline__ void first_pass(const FrameSource& source, Item item, int slot) const {
-    constexpr int each = Paired ? 2 : 1;
-    float samples[input_rows(Radix) * each];
-    FrameSamples(source, item.frame).read<input_rows(Radix), each>(samples);
+    float samples[input_rows(Radix) * point_samples];
+    FrameSamples(source, item.frame).read<input_rows(Radix), point_samples>(samples);
 
-    const float* taper = source.tapers + item.taper * shape_.taper_floats();
+    const auto* const taper = reinterpret_cast<const Weights*>(source.tapers + item.taper * shape_.taper_floats());
+    Weights weights[input_rows(Radix)];
+#pragma unroll
+    for (int j = 0; j < input_rows(Radix); ++j)
+      weights[j] = __ldg(taper + min(static_cast<int>(threadIdx.x) + j * chirp_threads, shape_.points() - 1));
+    weigh_into_rows<Radix>(samples, weights, slot);
+  }
+
+  /// Does all slots at once, unless there are several tapers or a frame reaches past the samples that are held.
+  template <int Radix>
+  __device__ __forceinline__ bool try_short_first_passes(const FrameSource& source, Item& next, int slots) const {
+    const DeviceSamples& samples = source.samples;
+    const std::int64_t start = source.frames.start(next.frame);
+    const std::int64_t end = source.frames.start(next.frame + slots - 1) + source.fft_size;
+    if (source.taper_count > 1 || start < samples.held.begin || end > samples.held.end) return false;
+
+    const std::int64_t index = start - samples.held.begin;
+    if (samples.is_int16) {
+      short_first_passes<Radix>(source, static_cast<const std::int16_t*>(samples.data) + index, slots);
+    } else {
+      short_first_passes<Radix>(source, static_cast<const float*>(samples.data) + index, slots);
+    }
+    next.frame += slots;
+    return true;
+  }
+
+  template <int Radix, class Sample>
+  __device__ __forceinline__ void short_first_passes(const FrameSource& source, const Sample* frame, int slots) const {
+    int thread = threadIdx.x;
+    asm volatile("" : "+r"(thread));  // Or what follows from it would be kept throughout, for every radix.
+    const auto* const taper = reinterpret_cast<const Weights*>(source.tapers) + thread;
+    const auto is_in_frame = [&](int row) { return thread + row * chirp_threads < shape_.points(); };
+    Weights weights[input_rows(Radix)];
+#pragma unroll
+    for (int j = 0; j < input_rows(Radix); ++j)
+      weights[j] = is_in_frame(j) ? __ldg(taper + j * chirp_threads) : Weights{};
+
+    frame += thread * point_samples;
+
+#pragma unroll(Radix <= 4 ? 4 : 2)
+    for (int slot = 0; slot < slots; ++slot, frame += source.frames.hop) {
+      asm("" : "+l"(frame));
+      float samples[input_rows(Radix) * point_samples];
+#pragma unroll
+      for (int i = 0; i < input_rows(Radix) * point_samples; ++i) {
+        const int row = i / point_samples;
+        samples[i] = is_in_frame(row) ? __ldg(frame + row * chirp_threads * point_samples + i % point_samples) : 0;
+      }
+      weigh_into_rows<Radix>(samples, weights, slot);
+    }
+  }
+
+  /// Weights the samples, and takes the DFT across the rows.
+  template <int Radix>
+  __device__ __forceinline__ void weigh_into_rows(const float* samples, const Weights* weights, int slot) const {
     Complex x[Radix] = {};
 #pragma unroll
     for (int j = 0; j < input_rows(Radix); ++j) {
-      const int index = min(static_cast<int>(threadIdx.x) + j * chirp_threads, shape_.points() - 1);
+      const Weights w = weights[j];
       if constexpr (Paired) {
-        const float4 w = __ldg(reinterpret_cast<const float4*>(taper) + index);
         x[j] = {fmaf(samples[2 * j], w.x, samples[2 * j + 1] * w.z),
                 fmaf(samples[2 * j], w.y, samples[2 * j + 1] * w.w)};
       } else {
-        const float2 w = __ldg(reinterpret_cast<const float2*>(taper) + index);
         x[j] = {samples[j] * w.x, samples[j] * w.y};
       }
     }
@@ -136,7 +196,7 @@ class Block {
       twiddles[2 * i] = {pair.x, pair.y};
       twiddles[2 * i + 1] = {pair.z, pair.w};
     }
-    twisted_fft<chirp_side>(x, twiddles, out);
+    centred_fft<chirp_side>(x, twiddles, out);
   }
 
   __device__ __forceinline__ void transform_column(float2* column, int twiddle_set) const {

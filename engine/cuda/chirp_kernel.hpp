@@ -36,7 +36,7 @@ struct ChirpShape {
   int shared_bytes() const { return 8 * row_values() + (sums_tapers ? 8 : 4) * bins(); }
 };
 
-/// The twisted FFTs' twiddles come in sets of eight, laid out [pair][set]. There is a set for each line of each row,
+/// The centred FFTs' twiddles come in sets of eight, laid out [pair][set]. There is a set for each line of each row,
 /// then one for each row, and then one for each column.
 constexpr int most_twiddle_sets = 32 * chirp_side + 32 + chirp_side;
 

@@ -1,7 +1,6 @@
 #include "engine/cuda/chirp_plan.hpp"
 
 #include "engine/cuda/plan_math.hpp"
-#include "engine/dsp/twiddles.hpp"
 
 namespace hopscope::cuda {
 namespace {
@@ -39,6 +38,13 @@ Values dft_of(Values values) {
 
 int wanted_points(const ChirpShape& shape) { return shape.is_paired() ? shape.points() : shape.bins(); }
 
+double row_shift(const ChirpShape& shape, int row) { return 1.0 * row / shape.radix; }
+double line_shift(const ChirpShape& shape, int row, int line) { return (line + row_shift(shape, row)) / chirp_side; }
+double column_shift(int column) { return 1.0 * column / chirp_side; }
+
+/// Takes off the factor that a centred FFT with this shift puts on its results.
+Phasor uncentring(double shift) { return turned(shift / 2); }
+
 std::vector<float4> response_of(const ChirpShape& shape) {
   const int length = shape.radix * chirp_threads;
   Values kernel(length);
@@ -51,7 +57,8 @@ std::vector<float4> response_of(const ChirpShape& shape) {
     for (int column = 0; column < chirp_side; column += 2) {
       for (int line = 0; line < chirp_side; ++line) {
         const int bin = row + shape.radix * (line + chirp_side * column);
-        response.push_back(packed(spectrum[bin], spectrum[bin + shape.radix * chirp_side]));
+        const Phasor phase = uncentring(row_shift(shape, row)) * uncentring(line_shift(shape, row, line));
+        response.push_back(packed(phase * spectrum[bin], phase * spectrum[bin + shape.radix * chirp_side]));
       }
     }
   }
@@ -61,17 +68,17 @@ std::vector<float4> response_of(const ChirpShape& shape) {
 std::vector<float4> twiddles_of(const ChirpShape& shape) {
   std::vector<double> shifts;
   for (int row = 0; row < shape.radix; ++row) {
-    for (int line = 0; line < chirp_side; ++line) shifts.push_back((line + 1.0 * row / shape.radix) / chirp_side);
+    for (int line = 0; line < chirp_side; ++line) shifts.push_back(line_shift(shape, row, line));
   }
-  for (int row = 0; row < shape.radix; ++row) shifts.push_back(1.0 * row / shape.radix);
-  for (int column = 0; column < chirp_side; ++column) shifts.push_back(1.0 * column / chirp_side);
+  for (int row = 0; row < shape.radix; ++row) shifts.push_back(row_shift(shape, row));
+  for (int column = 0; column < chirp_side; ++column) shifts.push_back(column_shift(column));
 
   constexpr int pairs = chirp_side / 4;
   std::vector<float4> twiddles(std::size_t{pairs} * most_twiddle_sets);
   for (int pair = 0; pair < pairs; ++pair) {
     for (int set = 0; set < std::ssize(shifts); ++set) {
-      twiddles[pair * most_twiddle_sets + set] =
-          packed(turned(twiddle_turns(2 * pair, shifts[set])), turned(twiddle_turns(2 * pair + 1, shifts[set])));
+      const double turns = shifts[set] / chirp_side;
+      twiddles[pair * most_twiddle_sets + set] = packed(turned((2 * pair + 1) * turns), turned((2 * pair + 2) * turns));
     }
   }
   return twiddles;
@@ -80,11 +87,14 @@ std::vector<float4> twiddles_of(const ChirpShape& shape) {
 /// A real frame's bin from the DFT of its pairs, with the chirp that follows the convolution folded in.
 std::vector<float4> unpacking_of(const ChirpShape& shape) {
   const int points = shape.points();
+  const auto ending = [&](int point) {
+    return chirp(point, points) * std::conj(uncentring(column_shift(point % chirp_side)));
+  };
   std::vector<float4> factors;
   for (int bin = 0; bin <= points; ++bin) {
     const Phasor odd = Phasor(0, 1) * turned(1.0 * bin / shape.fft_size);
-    factors.push_back(packed(0.5 * (1.0 - odd) * chirp(bin % points, points),
-                             0.5 * (1.0 + odd) * std::conj(chirp((points - bin) % points, points))));
+    factors.push_back(packed(0.5 * (1.0 - odd) * ending(bin % points),
+                             0.5 * (1.0 + odd) * std::conj(ending((points - bin) % points))));
   }
   return factors;
 }

@@ -17,8 +17,7 @@ class FusedPath final : public FftPath {
 
   bool takes(const ColumnJob& job) override {
     const int size = job.tapers->fft_size;
-    if (size == cluster_fft_size) return job.tapers->count == 1 && cluster_pool_teams() > 0;
-    if (!has_kernels(size)) return false;
+    if (!has_kernels(size)) return job.tapers->count == 1 && cluster_pool_teams(size) > 0;
     if (job.reassignment) return fused_reassign_teams(size) > 0;
     return fused_pool_teams(size, pool_kernel_for(size, job.frames.hop, job.tapers->count, job.grid)) > 0;
   }
@@ -28,8 +27,8 @@ class FusedPath final : public FftPath {
   }
 
   void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
-    if (source.fft_size == cluster_fft_size)
-      return cluster_pool(source, tile, dealer_.deal(tile, cluster_pool_teams(), 1, target), target, stream_);
+    if (const int clusters = cluster_pool_teams(source.fft_size); clusters > 0)
+      return cluster_pool(source, tile, dealer_.deal(tile, clusters, 1, target), target, stream_);
 
     const PoolKernel kernel = pool_kernel_for(source.fft_size, source.frames.hop, source.taper_count, tile.grid);
     const Shares shares = dealer_.deal(tile, fused_pool_teams(source.fft_size, kernel), 1, target);
@@ -41,9 +40,8 @@ class FusedPath final : public FftPath {
   }
 
   bool prepare(int fft_size) override {
-    if (fft_size == cluster_fft_size) return cluster_pool_teams() > 0;
-    return has_kernels(fft_size) && fused_pool_teams(fft_size, PoolKernel::any_hop) > 0 &&
-           fused_pool_teams(fft_size, PoolKernel::sliding) > 0;
+    if (!has_kernels(fft_size)) return cluster_pool_teams(fft_size) > 0;
+    return fused_pool_teams(fft_size, PoolKernel::any_hop) > 0 && fused_pool_teams(fft_size, PoolKernel::sliding) > 0;
   }
 
  private:

@@ -141,10 +141,12 @@ int fused_pool_teams(int fft_size, PoolKernel kernel);
 void fused_pool(PoolKernel kernel, const FrameSource& source, const Tile& tile, const Shares& shares,
                 const PoolTarget& target, const Stream& stream);
 
-/// Size 65536 fits into no one block's shared memory. From compute capability 9.0, a cluster of blocks can hold it.
-constexpr int cluster_fft_size = 65536;
-/// As for the fused kernels, with one taper. 0 where the device, or the code compiled for it, has no clusters.
-int cluster_pool_teams();
+/// From compute capability 9.0, one block's shared memory holds a frame of this size, and a cluster of two holds twice
+/// that.
+constexpr int smallest_cluster_size = 32768;
+/// As for the fused kernels, with one taper. 0 for other sizes, and where the device, or the code compiled for it, has
+/// no clusters.
+int cluster_pool_teams(int fft_size);
 void cluster_pool(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                   const Stream& stream);
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "engine/cuda/butterflies.cuh"
+#include "engine/cuda/centred_fft.cuh"
 #include "engine/cuda/device_limits.hpp"
 #include "engine/cuda/frame_reads.cuh"
-#include "engine/dsp/twiddles.hpp"
 
 namespace hopscope::cuda {
 
@@ -28,6 +27,8 @@ __host__ __device__ constexpr int taper_index(int fft_size, int n) {
 /// 2. The rows change hands through shared memory, and each gets its twisted FFT. The twiddles stay in registers.
 /// 3. Above size 2048 a row is longer than a thread can hold, so a second exchange and twisted FFT finish it.
 /// 4. Row 0 was a real signal packed in pairs; each thread unpacks one of its bins.
+///
+/// Each bin comes out turned by a phase of its own, which is the same for every frame and taper.
 ///
 /// All threads of a warp, and of a team larger than a warp, must call run() together.
 ///
@@ -64,10 +65,10 @@ class TeamFft {
     }
 #pragma unroll
     for (int i = 0; i < rows / 2; ++i) {
-      second_twiddles_[i] = unit(twiddle_turns(i % (second / 2), row_shift(i / (second / 2))));
+      second_twiddles_[i] = centred_twiddle(i % (second / 2) + 1, row_shift(i / (second / 2)), second);
       if constexpr (third > 1) {
         const float shift = (static_cast<float>(part() + third * (i / (third / 2))) + row_shift(0)) / second;
-        third_twiddles_[i] = unit(twiddle_turns(i % (third / 2), shift));
+        third_twiddles_[i] = centred_twiddle(i % (third / 2) + 1, shift, third);
       }
     }
     unpack_twiddle_ = unit(static_cast<float>(thread()) / (2 * threads));
@@ -147,19 +148,19 @@ class TeamFft {
         x[i + 1] = {pair.z, pair.w};
       }
 #pragma unroll
-      for (int i = 0; i < rows; i += second) twisted_fft<second>(x + i, second_twiddles_ + i / 2, out + i);
+      for (int i = 0; i < rows; i += second) centred_fft<second>(x + i, second_twiddles_ + i / 2, out + i);
     } else {
       float2* my_row = shared_ + row(0) * pitch;
 #pragma unroll
       for (int i = 0; i < rows; ++i) x[i] = complex_of(my_row[part() + third * i]);
-      twisted_fft<second>(x, second_twiddles_, out);
+      centred_fft<second>(x, second_twiddles_, out);
 #pragma unroll
       for (int i = 0; i < rows; ++i) my_row[part() + third * i] = {out[i].re, out[i].im};
       sync();
 #pragma unroll
       for (int i = 0; i < rows; ++i) x[i] = complex_of(my_row[third * (part() + third * (i / third)) + i % third]);
 #pragma unroll
-      for (int i = 0; i < rows; i += third) twisted_fft<third>(x + i, third_twiddles_ + i / 2, out + i);
+      for (int i = 0; i < rows; i += third) centred_fft<third>(x + i, third_twiddles_ + i / 2, out + i);
     }
   }
 
@@ -179,7 +180,7 @@ class TeamFft {
     sync();  // Also keeps the next frame's rows from overwriting ones still being read.
     const float2 a = packed[thread()];
     const float2 b = packed[(threads - thread()) % threads];
-    out[rows] = unpacked(complex_of(a), complex_of(b), unpack_twiddle_);
+    out[rows] = unpacked(complex_of(a), aligned_mirror(b, third > 1 && thread() % second != 0), unpack_twiddle_);
     out[rows + 1] = {a.x - a.y, 0};
   }
 

@@ -1,8 +1,9 @@
 // Small FFTs that unroll completely into registers, shared by the CUDA kernel and the CPU's SIMD kernel.
 //
-// Both build a long real FFT from the same two pieces. Write a sample's index as t + T j. A real FFT over j, for
-// each t, gives rows k. Row k then needs a complex FFT over t whose frequencies are shifted by a fraction of a bin
-// ("twisted"), which takes the place of separate twiddle factors. Row 0 is a shorter real signal.
+// Both build a long real FFT from two pieces. Write a sample's index as t + T j. A real FFT over j, for each t, gives
+// rows k. Row k then needs a complex FFT over t whose frequencies are shifted by a fraction of a bin ("twisted"), which
+// takes the place of separate twiddle factors. Row 0 is a shorter real signal. The GPU has its own form of the twisted
+// FFT, in engine/cuda/centred_fft.cuh.
 //
 // Highway compiles its code once per instruction set, so this file has no guard. Include it inside a namespace that
 // provides the type Real, splat(float), mul_add(a, b, c) = c + a b, neg_mul_add(a, b, c) = c - a b,
