@@ -58,8 +58,10 @@ DailyLevels daily_levels(const DailyRequest& request, const Call& call) {
 SummaryCount summarise(Summaries& summaries, const std::vector<Channel>& channels, const Analysis& analysis,
                        const SummaryScope& scope, const Call& call) {
   SummaryCount count;
-  for (std::size_t index = 0; index < channels.size(); ++index) {
-    const auto summary = summaries.of({channels[index], analysis});
+  std::vector<Summary::Lack> lacks;
+  double cpu_ms = 0;
+  for (const Channel channel : channels) {
+    const auto summary = summaries.of({channel, analysis});
     check_work(summary->signal(), {0, summary->signal().length}, Workload::of(summary->analysis()));
 
     const std::int64_t tiles = std::ssize(summary->plan().tiles());
@@ -69,10 +71,11 @@ SummaryCount summarise(Summaries& summaries, const std::vector<Channel>& channel
     const std::size_t first_tile = summary->plan().tiles_in({scope.first_sample, scope.first_sample}).begin;
     std::rotate(missing.begin(), std::ranges::lower_bound(missing, first_tile), missing.end());
 
-    const Backends backends = call.backends(summary->estimate_ms(missing, *call.engine.cpu()));
+    cpu_ms += summary->estimate_ms(missing, *call.engine.cpu());
     count.tiles += unconfirmed.size();
-    count.made += summary->fill(missing, backends, nullptr, call.stop, call.progress.step(index, channels.size()));
+    lacks.push_back({summary, std::move(missing)});
   }
+  count.made = Summary::fill_together(lacks, call.backends(cpu_ms), call.stop, call.progress);
   return count;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/summaries/summary.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/scan/scan.hpp"
@@ -299,6 +300,21 @@ std::size_t Summary::fill(std::span<const std::size_t> tiles, const Backends& ba
   if (!tiles.empty()) scan(backends, filler, stop, progress);
   groups_.write_sheets(stop);
   return filler.analysed_tiles();
+}
+
+std::size_t Summary::fill_together(std::span<const Lack> lacks, const Backends& backends, const std::stop_token& stop,
+                                   const Progress& progress) {
+  std::deque<Filler> fillers;
+  std::vector<AnyReducer*> reducers;
+  for (const Lack& lack : lacks) {
+    if (!lack.tiles.empty()) reducers.push_back(&fillers.emplace_back(*lack.summary, lack.tiles, nullptr));
+  }
+  scan(backends, reducers, stop, progress);
+  for (const Lack& lack : lacks) lack.summary->groups_.write_sheets(stop);
+
+  std::size_t analysed_tiles = 0;
+  for (const Filler& filler : fillers) analysed_tiles += filler.analysed_tiles();
+  return analysed_tiles;
 }
 
 }  // namespace hopscope

@@ -32,6 +32,15 @@ class Summary {
   std::size_t fill(std::span<const std::size_t> tiles, const Backends& backends, const Walk* walk,
                    const std::stop_token& stop, const Progress& progress);
 
+  /// What one channel lacks.
+  struct Lack {
+    std::shared_ptr<Summary> summary;
+    std::vector<std::size_t> tiles;
+  };
+  /// As `fill`, for channels of one timeline, which then share each read.
+  static std::size_t fill_together(std::span<const Lack> lacks, const Backends& backends, const std::stop_token& stop,
+                                   const Progress& progress);
+
   /// Those that are not known to be there. It touches no file.
   std::vector<std::size_t> unconfirmed(Range tiles) const;
   /// Those of these that the store lacks.

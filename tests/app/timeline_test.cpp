@@ -56,6 +56,20 @@ TEST_F(TimelineCommands, ShardsShareOneCache) {
   expect_error("touch file && hopscope index site --cache file", 1, "cache");
 }
 
+TEST_F(TimelineCommands, ChannelsThatAreSummarisedTogetherAreAsEachAlone) {
+  for (int index = 0; index < 9; ++index) {
+    const std::string pcm = pcm_bytes(noise(2 * 8000 * 20, index + 1), 24);
+    scratch.write("two/" + timed_name("B", 20 * index), riff(format_chunk(8000, 2, 24) + chunk("data", pcm)));
+  }
+  succeed("hopscope index two --cache together --channel 2 --shard 2/3");
+  EXPECT_THAT(succeed("hopscope index two --cache together"), HasSubstr("15 of 18 tiles made"));
+  for (const std::string channel : {"1", "2"}) {
+    const std::string render = "hopscope render two --timeline --width 20 --height 50 --channel " + channel;
+    succeed(render + " --cache together -o a.npy && " + render + " --cache alone -o b.npy");
+    EXPECT_EQ(array("a.npy").values, array("b.npy").values);
+  }
+}
+
 TEST_F(TimelineCommands, TheDailyLayoutHasARowADay) {
   scratch.write("site/" + timed_name("SM4", 86400 + 3600), wav16(samples_of(signal_of(sine(1000, -6, 2, 8000))), 8000));
   succeed("hopscope render site --timeline --layout daily --size 64 --freq 900:1100 --width 24 --height 2 -o d.npy");

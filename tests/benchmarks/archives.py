@@ -2,8 +2,10 @@
 """Times whole processes on a folder of one-minute FLAC files in the page cache, with each back end.
 
     archives.py build/bin/hopscope [--minutes 4600 ...] [--backends cpu ...] [--commands index ...] [--format wav]
+                                   [--channels 2]
 
-It needs `flac`, and 2.3 MB of temporary space for each minute. Every run starts with an empty cache of summaries.
+It needs `flac`, and 2.3 MB of temporary space for each minute of a channel.
+Every run starts with an empty cache of summaries.
 """
 import argparse
 import array
@@ -36,9 +38,9 @@ COMMANDS = {
 }
 
 
-def write_minute(path: Path) -> None:
+def channel_samples(channel: int) -> "array.array[int]":
     """Rumble and hiss that compress as a field recording does, with one rising call."""
-    noise = random.Random(1)
+    noise = random.Random(1 + channel)
     samples = array.array("h")
     last = before_last = 0.0
     for index in range(60 * RATE_HZ):
@@ -47,8 +49,15 @@ def write_minute(path: Path) -> None:
         is_in_call = 0 <= call_s < CALL_LENGTH_S
         call = 2000 * math.sin(2 * math.pi * call_s * (3500 + 3000 * call_s)) if is_in_call else 0
         samples.append(round(last + call))
+    return samples
+
+
+def write_minute(path: Path, channels: int) -> None:
+    samples = array.array("h", bytes(2 * 60 * RATE_HZ * channels))
+    for channel in range(channels):
+        samples[channel::channels] = channel_samples(channel)
     with wave.open(str(path.with_suffix(".wav")), "wb") as out:
-        out.setparams((1, 2, RATE_HZ, 0, "NONE", ""))
+        out.setparams((channels, 2, RATE_HZ, 0, "NONE", ""))
         out.writeframes(samples)
     subprocess.run(["flac", "--silent", "-o", path, path.with_suffix(".wav")], check=True)
 
@@ -86,12 +95,13 @@ def main() -> None:
     parser.add_argument("--backends", nargs="+", default=["cpu", "cuda", "auto"])
     parser.add_argument("--commands", nargs="+", default=list(COMMANDS), choices=COMMANDS)
     parser.add_argument("--format", default="flac", choices=["flac", "wav"])
+    parser.add_argument("--channels", type=int, default=1)
     options = parser.parse_args()
 
     print(f"{'seconds':16}{'files':>7}{'GB':>7}" + "".join(f"{backend:>8}" for backend in options.backends))
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        write_minute(work / "minute.flac")
+        write_minute(work / "minute.flac", options.channels)
         minute_file = work / f"minute.{options.format}"
         for minutes in sorted(options.minutes):
             fill_site(minute_file, minutes)
