@@ -82,20 +82,11 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
         tools.meter.emplace(request_, response_of(piece.calibration));
       for (const SampleRange stretch : gaps->stretches(piece.samples, signal.length)) {
         const LevelPiece unbroken{piece.interval, stretch.within(piece.samples), piece.calibration};
-        if (is_best_left_on_gpu(unbroken.samples, *tools.meter, reader)) {
-          results.push_back({unbroken, measure_on_backend(unbroken.samples, *tools.meter, reader)});
-          continue;
-        }
-        // A GPU decodes many short pieces in the time of one.
         const SampleRange with_later = stretch.within({unbroken.samples.begin, group.samples.end});
-        const bool reads_ahead = is_decoded_by_gpu(reader.backend().is_gpu());
-        if (unbroken.samples.end > tools.held.end) {
-          tools.held = reads_ahead ? with_later : unbroken.samples;
-          reader.read_samples(signal, tools.held, tools.samples);
-        }
-        const auto own =
-            std::span(tools.samples).subspan(unbroken.samples.begin - tools.held.begin, unbroken.samples.size());
-        results.push_back({unbroken, measure_on_host(own, *tools.meter, reader)});
+        results.push_back({unbroken, is_best_left_on_gpu(unbroken.samples, *tools.meter, reader)
+                                         ? measure_on_backend(unbroken.samples, *tools.meter, reader)
+                                         : measure_on_host(read_piece(unbroken.samples, with_later, tools, reader),
+                                                           *tools.meter, reader)});
       }
     }
     return results;
@@ -132,6 +123,16 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
     if (meter.is_plain_sum()) return meter.of_mean_square(kernels.mean_square(*samples, piece.size()), piece.size());
     return meter.measure(
         Signal::of(std::make_shared<BufferRecording>(samples, piece.size(), request_.signal.rate_hz())), reader);
+  }
+
+  /// A GPU decodes many short pieces in the time of one, so there the later pieces of the stretch are read with it.
+  std::span<float> read_piece(SampleRange piece, SampleRange with_later, ThreadTools& tools,
+                              const FrameReader& reader) const {
+    if (piece.end > tools.held.end) {
+      tools.held = is_decoded_by_gpu(reader.backend().is_gpu()) ? with_later : piece;
+      reader.read_samples(request_.signal, tools.held, tools.samples);
+    }
+    return std::span(tools.samples).subspan(piece.begin - tools.held.begin, piece.size());
   }
 
   EnergyMeter::Frames measure_on_host(std::span<float> piece, EnergyMeter& meter, const FrameReader& reader) const {
