@@ -43,10 +43,11 @@ bool writes_json(const CommandLine& line) {
   return true;
 }
 
-void print_table(const MeasurementTable& table, bool with_files) {
-  constexpr std::array shown{"start_s", "end_s",     "duration_s", "low_hz",    "high_hz",    "bandwidth_hz",
-                             "peak_hz", "peak_dbfs", "peak_s",     "band_dbfs", "centroid_hz"};
-  for (const char* column : shown) fmt::print("{:>12} ", column);
+void print_table(const MeasurementTable& table, const std::vector<std::string>& track_columns, bool with_files) {
+  std::vector<std::string> shown{"start_s", "end_s",     "duration_s", "low_hz",    "high_hz",    "bandwidth_hz",
+                                 "peak_hz", "peak_dbfs", "peak_s",     "band_dbfs", "centroid_hz"};
+  shown.insert(shown.end(), track_columns.begin(), track_columns.end());
+  for (const std::string& column : shown) fmt::print("{:>12} ", column);
   fmt::print(" {}label\n", with_files ? "file: " : "");
   const std::vector<std::string> columns = table.columns();
   for (std::size_t index = 0; index < table.rows(); ++index) {
@@ -65,6 +66,7 @@ int run_measure(const Words& words) {
                    "Measure a box of time and frequency, or every labelled box.");
   line.output("A .csv or .json table with all measurements, in place of the short one on standard output", false);
   line.option("json", nullptr, "A JSON list, with an object for each box");
+  line.option("tracks", "A,B", "Also pitch over each box's time, formants at its middle, or both: pitch,formants");
   add_label_options(line, "Measure each of these labels: a table, or 'saved' for each recording's own");
   add_setting_options(line);
   add_input_options(line);
@@ -86,7 +88,11 @@ int run_measure(const Words& words) {
   }
 
   LabelSource source(line, inputs.specs());
-  MeasurementTable table;
+  const auto tracks_with = [&](const TrackSettings& settings) {
+    return line.has("tracks") ? LabelTracks::parse(*line.get("tracks"), settings) : LabelTracks();
+  };
+  const std::vector<std::string> track_columns = tracks_with({}).columns();
+  MeasurementTable table(track_columns);
   bool has_bad_labels = false;
   const int status = inputs.run([&](const Input& input, const Progress& progress) -> ManyInputs::Finish {
     const api::Call call{engine, stop, progress};
@@ -95,7 +101,8 @@ int run_measure(const Words& words) {
     settings.channel.one(input.recording->channels());  // Refuses `all`.
     const auto own = std::make_shared<MeasurementTable>();
     const Warnings problems =
-        api::add_measurements(*own, input, settings, source.of(input), line.get("labels").value_or(""), call);
+        api::add_measurements(*own, input, settings, source.of(input), line.get("labels").value_or(""),
+                              tracks_with(settings.appearance.tracks.settings), call);
     return [&, own, problems, lead = inputs.size() > 1 ? fmt::format("'{}': ", input.spec.path.string()) : ""] {
       for (const std::string& problem : problems) print_error(lead + problem);
       has_bad_labels = has_bad_labels || !problems.empty();
@@ -109,7 +116,7 @@ int run_measure(const Words& words) {
   } else if (line.has("json")) {
     write_table(table, true, [](std::string_view piece) { fmt::print("{}", piece); });
   } else {
-    print_table(table, inputs.size() > 1);
+    print_table(table, track_columns, inputs.size() > 1);
   }
   if (line.has("timing"))
     std::fputs(fmt::format("path: {}\ntotal: {:.3f} ms\n", engine.best()->name(), clock.elapsed_ms()).c_str(), stderr);

@@ -23,23 +23,30 @@ SoundFigures measure_box(const Signal& signal, const Analysis& analysis, const B
   return measure_sound(call.backends(), signal, analysis, box, calibrations, call.stop, call.progress);
 }
 
-std::vector<MeasuredLabel> measure_labels(const Measuring& how, std::span<const LabelEntry> labels, const Call& call) {
-  return how.run(call.engine.backends_for_tiny_jobs(), labels, call.stop, call.progress);
+std::vector<MeasuredLabel> measure_labels(const Measuring& how, std::span<const LabelEntry> labels,
+                                          const LabelTracks& tracks, const Call& call) {
+  const double boxes_share = tracks.columns().empty() ? 1 : 0.3;
+  std::vector<MeasuredLabel> measured =
+      how.run(call.engine.backends_for_tiny_jobs(), labels, call.stop, call.progress.between(0, boxes_share));
+  tracks.measure(how.recording, measured, call.stop, call.progress.between(boxes_share, 1));
+  return measured;
 }
 
 Warnings add_measurements(MeasurementTable& table, const Input& input, const Settings& settings,
-                          const LabelSnapshot& labels, const std::string& labels_table, const Call& call) {
+                          const LabelSnapshot& labels, const std::string& labels_table, const LabelTracks& tracks,
+                          const Call& call) {
   const Measuring how = Measuring::of(input, settings.analysis, settings.channel);
   const double a4_hz = settings.appearance.a4_hz;
   if (labels) {
-    return table.add(input, how.analysis, a4_hz, measure_labels(how, labels->entries, call), labels->columns.extra,
-                     labels_table);
+    return table.add(input, how.analysis, a4_hz, measure_labels(how, labels->entries, tracks, call),
+                     labels->columns.extra, labels_table);
   }
   const Signal signal = chosen_signal(input.recording, settings);
   const Label as_label{.start_s = settings.view.start_s, .end_s = settings.view.end_s};
-  const MeasuredLabel view{.label = std::make_shared<const Label>(as_label),
-                           .channel = signal.channel,
-                           .figures = measure_box(signal, how.analysis, settings.view, how.calibrations, call)};
+  MeasuredLabel view{.label = std::make_shared<const Label>(as_label),
+                     .channel = signal.channel,
+                     .figures = measure_box(signal, how.analysis, settings.view, how.calibrations, call)};
+  tracks.measure(how.recording, {&view, 1}, call.stop);
   return table.add(input, how.analysis, a4_hz, {view}, {});
 }
 

@@ -11,6 +11,13 @@ struct MeasuredLabel {
   Channel channel;
   SoundFigures figures;  ///< Without the spectra.
   std::string problem;   ///< Why there are no figures: what follows the label's name in a sentence.
+  /// Further frequencies by their columns' names, such as those of tracks. NaN is "no value".
+  std::vector<std::pair<const char*, double>> further_hz = {};
+
+  double further(std::string_view column) const {
+    const auto found = std::ranges::find_if(further_hz, [&](const auto& one) { return one.first == column; });
+    return found == further_hz.end() ? NAN : found->second;
+  }
 };
 
 /// What labels are measured in, and how.

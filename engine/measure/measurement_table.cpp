@@ -56,6 +56,7 @@ std::vector<std::string> MeasurementTable::columns() const {
   for (const FigureField& field : figure_fields()) names.emplace_back(field.name);
   names.insert(names.end(),
                {"interval_s", "peak_note", "peak_db", "level_unit", "size", "hop", "window", "utc_offset"});
+  names.insert(names.end(), further_columns_.begin(), further_columns_.end());
   for (std::string name : extra_columns_) {
     while (name.empty() || std::ranges::count(names, name) > 0) name.insert(0, "label_");
     names.push_back(name);
@@ -84,6 +85,7 @@ std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) con
   cells.emplace_back(analysis.nominal_hop(), 0);
   cells.emplace_back(to_string(analysis.window));
   cells.emplace_back(row.utc_offset);
+  for (const std::string& column : further_columns_) cells.emplace_back(row.measured.further(column), 3);
   for (const std::string& column : extra_columns_) {
     const std::string cell = label.extra.contains(column) ? label.extra.at(column) : "";
     cells.emplace_back(column == verdict_column && label.verdict != Verdict::none ? name_of(label.verdict) : cell);

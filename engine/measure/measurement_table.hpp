@@ -16,6 +16,10 @@ class MeasurementTable {
     int decimals = 0;
   };
 
+  /// With these columns for the labels' further_hz.
+  explicit MeasurementTable(std::vector<std::string> further_columns = {})
+      : further_columns_(std::move(further_columns)) {}
+
   /// Leaves out the labels that have a problem, and returns a sentence for each. `extra_columns` are the labels' own.
   Warnings add(const Input& input, const Analysis& analysis, double a4_hz, const std::vector<MeasuredLabel>& measured,
                const std::vector<std::string>& extra_columns, const std::string& table_name = "");
@@ -44,6 +48,7 @@ class MeasurementTable {
 
   void add_columns(const std::vector<std::string>& columns);
 
+  std::vector<std::string> further_columns_;
   std::vector<Row> rows_;
   std::vector<std::string> extra_columns_;
 };
