@@ -34,12 +34,17 @@ std::vector<Spectrum::Top> Spectrum::tops(double low_hz, double high_hz) const {
   constexpr float prominence_db = 10;
   std::vector<Top> found;
   const Range range = between(low_hz, high_hz).within({1, std::ssize(levels_db) - 1});
+  if (range.empty()) return found;
+  const auto highest =
+      std::max_element(levels_db.begin() + range.begin, levels_db.begin() + range.end) - levels_db.begin();
   for (auto index = range.begin; index < range.end; ++index) {
     const double below = levels_db[index - 1];
     const double own = levels_db[index];
     const double above = levels_db[index + 1];
     if (own <= below || own < above) continue;
-    if (!falls_away(levels_db, index, -1, prominence_db) || !falls_away(levels_db, index, 1, prominence_db)) continue;
+    const bool stands_out =
+        falls_away(levels_db, index, -1, prominence_db) && falls_away(levels_db, index, 1, prominence_db);
+    if (!stands_out && index != highest) continue;
 
     // Hann's main lobe is nearest to a parabola at this power of the amplitude.
     constexpr double exponent = 0.23;
