@@ -37,6 +37,8 @@ struct TimelineSpec {
   std::string pick;  ///< Where they hold several timelines: one's number, or a part of its name.
   bool closes_gaps = false;
   std::filesystem::path cache;  ///< Empty for the user's own.
+  /// Closes the gaps too if they would leave only hairlines of sound. Once opened, it says that they were closed so.
+  bool closes_wide_gaps = false;
 };
 
 /// What to open: a file, "-" for standard input, a generated signal, or a timeline, whose first path is then `path`.
@@ -58,6 +60,12 @@ struct InputSpec {
   bool has_one_path() const { return is_file() || (timeline && timeline->paths.size() == 1); }
   /// A device's input has neither a path nor a generator.
   bool is_live() const { return !synth && path.empty(); }
+
+  /// Whether both are the same timeline, once with its gaps closed and once with them open.
+  bool has_other_gaps_than(const InputSpec& other) const {
+    return timeline && other.timeline && timeline->paths == other.timeline->paths &&
+           timeline->pick == other.timeline->pick && timeline->closes_gaps != other.timeline->closes_gaps;
+  }
 
   Overrides overrides_in_force() const { return overrides.over(noted); }
   /// With its links left as they are.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/measure/sound_figures.hpp"
 
@@ -155,7 +156,10 @@ SoundEnds find_ends(const FrameReader& reader, const BoxFrames& frames, const Bo
       follow_on(follower, outwards, end);
     }
   }
-  return {ends.front().hz, ends.back().hz};
+  const auto middle_s = [&](const TrailEnd& end) {
+    return static_cast<double>(std::midpoint(end.samples.begin, end.samples.end)) / frames.job.signal.rate_hz();
+  };
+  return {ends.front().hz, ends.back().hz, middle_s(ends.front()), middle_s(ends.back())};
 }
 
 }  // namespace hopscope

@@ -7,6 +7,9 @@ namespace hopscope {
 struct SoundEnds {
   double start_hz = 0;
   double end_hz = 0;
+  /// The middles of the frames that have those frequencies.
+  double start_s = 0;
+  double end_s = 0;
 };
 
 /// The frequencies at which the sound in a box begins and ends. It is followed from its loud part outwards, for as long

@@ -149,6 +149,8 @@ SoundFigures measure_frames(const FrameReader& reader, const BoxFrames& frames, 
   const SoundEnds ends = find_ends(reader, frames, energy, background);
   result.start_hz = std::clamp(ends.start_hz, box.low_hz, box.high_hz);
   result.end_hz = std::clamp(ends.end_hz, box.low_hz, box.high_hz);
+  result.start_hz_s = std::clamp(ends.start_s, box.start_s, box.end_s);
+  result.end_hz_s = std::clamp(ends.end_s, box.start_s, box.end_s);
 
   // The sound's own mean square, which a looser box does not dilute.
   const auto sample_at = [&](double seconds) { return std::llround(seconds * rate_hz); };

@@ -13,6 +13,9 @@ struct SoundFigures : Measurement {
   Percentiles energy_s{NAN, NAN, NAN, NAN, NAN};
   double start_hz = NAN;
   double end_hz = NAN;
+  /// When the sound has those two frequencies.
+  double start_hz_s = NAN;
+  double end_hz_s = NAN;
   double snr_db = NAN;
   double entropy_bits = NAN;
   double thd_percent = NAN;

@@ -13,6 +13,18 @@ namespace hopscope {
 namespace fs = std::filesystem;
 namespace {
 
+/// As from a recorder that wakes now and then. The files are in order of time.
+bool is_mostly_gaps(const std::vector<FileFacts>& files) {
+  constexpr std::size_t fewest_files = 8;
+  constexpr double most_recorded_share = 0.25;
+  if (files.size() < fewest_files || !files.front().start || !files.back().start) return false;
+
+  double recorded_s = 0;
+  for (const FileFacts& file : files) recorded_s += file.duration_s();
+  const double span_s = files.back().start->seconds_since(*files.front().start) + files.back().duration_s();
+  return recorded_s < most_recorded_share * span_s;
+}
+
 /// Absolute, and each once.
 std::vector<fs::path> files_of(const TimelineSpec& spec, Warnings& problems, const std::stop_token& stop) {
   std::vector<fs::path> files;
@@ -120,12 +132,15 @@ std::vector<Input> open_groups(const InputSpec& spec, Which which, const std::st
     std::vector<FileFacts>& files = groups[others.own_group].files;
     if (spec.overrides.start) move_to_start(files, spec.overrides.corrected({}).value());
     settle_overlaps(files, spec.raw, others.left_out, stop);
-    const auto timeline = std::make_shared<const Timeline>(std::move(files), spec, others);
+    InputSpec own = spec;
+    own.timeline->closes_wide_gaps = wanted.closes_wide_gaps && is_mostly_gaps(files);
+    own.timeline->closes_gaps = wanted.closes_gaps || own.timeline->closes_wide_gaps;
+    const auto timeline = std::make_shared<const Timeline>(std::move(files), own, others);
     others.left_out.clear();
 
     const Warnings failures = failures_of(*timeline, std::exchange(problems, {}));
     inputs.push_back(
-        {spec, timeline, info_of(*timeline, failures), std::make_shared<Summaries>(timeline, cache, false), failures});
+        {own, timeline, info_of(*timeline, failures), std::make_shared<Summaries>(timeline, cache, false), failures});
     inputs.back().identity = identity_of(*timeline);
     inputs.back().spec.calibration = timeline->shared_calibration();
     if (spec.has_one_path()) inputs.back().own_notes = Notes::of(spec.path).overrides;

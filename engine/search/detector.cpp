@@ -139,8 +139,8 @@ SignalSearch Detector::search_of(const Signal& signal, const Box& range) const {
   const auto find_in = [*this, plan, bins, range](const SearchBatch& batch, const Buffer& power, Backend& backend) {
     const auto is_wanted = [&](const Match& event) {
       const Box& box = event.box;
-      return box.start_s >= range.start_s && box.start_s < range.end_s && box.duration_s() >= shortest_s &&
-             box.duration_s() <= longest_s;
+      return box.start_s >= range.start_s && box.start_s < range.end_s &&
+             (keeps_short_events || box.duration_s() >= shortest_s) && box.duration_s() <= longest_s;
     };
     const auto block_from = [&](std::int64_t column) {
       return std::ranges::lower_bound(batch.blocks, column, {}, &Range::begin);

@@ -16,6 +16,7 @@ struct Detector {
   std::optional<double> gap_s =
       std::nullopt;  ///< Parts that are nearer join. By default a fifth of the shortest length.
   std::optional<Analysis> analysis = std::nullopt;  ///< By default one that suits the band and the length.
+  bool keeps_short_events = false;                  ///< For a caller that counts them, and leaves them out itself.
 
   /// It finds the events that start in the range's time. Their score is their highest level above the background, in
   /// dB. Throws UsageError.

@@ -304,8 +304,8 @@ std::vector<SettingOption> make_table() {
       choice(
           {.name = "pool",
            .help = "How frames share a pixel: max (default) or mean",
-           .title = "Pooling",
-           .tip = "Where frames share a pixel: max keeps every short event, mean shows steady levels"},
+           .title = "Zoomed out, show",
+           .tip = "Where frames share a pixel, peaks keep every short event, and the average shows steady levels"},
           [](auto& settings) -> auto& { return settings.analysis.pool; }),
       choice(
           {.name = "unit",

@@ -10,6 +10,10 @@ struct Preset {
   SettingWords words;
   bool built_in = false;
   bool has_exact_size = false;
+  /// How long such sounds are, where that is known. The window's detector starts from these.
+  std::optional<std::pair<double, double>> event_lengths_s = std::nullopt;
+
+  bool operator==(const Preset&) const = default;
 
   /// The words for one rate. A built-in preset's size becomes the nearest power of two, which is the fastest,
   /// unless it must be exact. Any preset's lengths and frequency range are cut to what the rate allows.
