@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/guess.hpp"
 #include "engine/base/errors.hpp"
 
 namespace hopscope {
@@ -81,14 +82,33 @@ bool CommandLine::parse(const std::vector<std::string>& words) {
   }
   operands_ = app_->remaining();
   for (const auto& word : operands_) {
-    if (word.size() > 1 && word.starts_with('-'))
-      throw UsageError(fmt::format("There is no option {} here; see --help.", word));
+    if (word.size() < 2 || !word.starts_with('-')) continue;
+    std::vector<std::string> names;
+    for (const auto& [name, takes_value] : takes_value_) names.push_back("--" + name);
+    const std::string guess = guess_for(word, names);
+    throw UsageError(fmt::format("There is no option {} here{}", word, guess.empty() ? "; see --help." : '.' + guess));
   }
   if (options_end != words.end()) operands_.insert(operands_.end(), options_end + 1, words.end());
   if ((needs_output_ || has("output")) && get("output").value_or("").empty()) {
     throw UsageError(fmt::format("The output is missing; the usage is '{}'.", usage_));
   }
   return true;
+}
+
+std::vector<std::vector<std::string>> CommandLine::split_at(const std::string& flag,
+                                                            const std::vector<std::string>& words) const {
+  std::vector<std::vector<std::string>> parts(1);
+  bool is_value = false;
+  for (const std::string& word : words) {
+    if (!is_value && word == "--" + flag) {
+      parts.emplace_back();
+      continue;
+    }
+    parts.back().push_back(word);
+    const std::string name = word == "-o" ? "output" : (word.starts_with("--") ? word.substr(2) : "");
+    is_value = !is_value && takes_value_.contains(name) && takes_value_.at(name);
+  }
+  return parts;
 }
 
 std::vector<std::string> CommandLine::all(const std::string& name) const {

@@ -32,6 +32,9 @@ class CommandLine {
   /// False after printing the help. Throws UsageError.
   bool parse(const std::vector<std::string>& words);
 
+  /// The words before a flag's first use, and those after each use. The same word as an option's value does not count.
+  std::vector<std::vector<std::string>> split_at(const std::string& flag, const std::vector<std::string>& words) const;
+
   bool has(const std::string& name) const { return !all(name).empty(); }
   /// The last value given; "true" for a flag.
   std::optional<std::string> get(const std::string& name) const;

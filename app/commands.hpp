@@ -10,6 +10,7 @@ using Words = std::vector<std::string>;
 
 int run_window(const Words& words);
 int run_render(const Words& words);
+int run_figure(const Words& words);
 int run_stft(const Words& words);
 int run_spectrum(const Words& words);
 int run_info(const Words& words);

@@ -5,7 +5,7 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "engine/audio/folder.hpp"
-#include "ui/figure/render_command.hpp"
+#include "ui/figure/figure_command.hpp"
 
 namespace hopscope {
 

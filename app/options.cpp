@@ -21,6 +21,7 @@
 #include "engine/settings/preferences.hpp"
 #include "engine/tables/response_table.hpp"
 #include "engine/timeline/clock_range.hpp"
+#include "ui/figure/figure_command.hpp"
 
 namespace hopscope {
 namespace {
@@ -279,6 +280,7 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "reference") return words(EnumNames<Reference>::names);
   if (option == "match") return words(EnumNames<Matching>::names);
   if (option == "kind") return words(EnumNames<TrackKind>::names);
+  if (option == "arrange") return words(EnumNames<Arrangement>::names);
   if (option == "gaps") return words(gap_choices);
   if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
   if (option == "raw-format") return words(raw_format_names());

@@ -5,13 +5,14 @@
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "app/page_options.hpp"
+#include "app/panel_options.hpp"
 #include "app/render_daily.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/threads/parallel.hpp"
 #include "engine/timeline/timeline.hpp"
-#include "ui/figure/render_command.hpp"
+#include "ui/figure/figure_command.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -22,38 +23,15 @@ constexpr std::int64_t most_pages = 1'000'000;
 void declare_render_options(CommandLine& line) {
   line.output(
       "A .png, .svg, .pdf or .npy file. For many inputs, a pattern with {name}, {ext}, {dir}, {page} or {start}");
-  add_page_options(line);
-  line.option("no-colorbar", nullptr, "Leave out the colour bar");
-  line.option("waveform", nullptr, "Add the waveform above the picture");
-  line.option("waveform-height", "PERCENT", "Its share of the figure's height, from 5% to 60%");
-  line.option("waveform-band", nullptr, "Show only the frequencies of --freq in it");
+  add_figure_options(line);
   line.option("layout", "NAME", "For a timeline: line (default), or daily for a row of levels for each day");
-  line.option("raw", nullptr, "Leave out axes and margins");
   add_sweep_option(line);
-  add_minus_option(line);
-  add_label_options(line, "Draw these labels: Audacity, Raven, CSV or Hopscope's own");
+  add_panel_options(line);
   line.group("Batches");
   line.option("every", "SECONDS", "Cut each input into pages of this length");
   line.option("skip-existing", nullptr, "Leave outputs that exist as they are");
   add_setting_options(line);
   add_input_options(line);
-}
-
-Page page_for(const CommandLine& line, FigureFormat format) {
-  Page page = read_page(line);
-  page.bare = line.has("raw") || format == FigureFormat::npy;
-  return page;
-}
-
-/// Each of its options asks for it.
-std::optional<WaveformLook> read_waveform(const CommandLine& line) {
-  WaveformLook look{.band_only = line.has("waveform-band")};
-  if (const auto text = line.get("waveform-height")) {
-    const auto digits = std::string_view(*text).substr(0, text->size() - (text->ends_with('%') ? 1 : 0));
-    look.share =
-        parse_number(digits, "--waveform-height", 100 * WaveformLook::min_share, 100 * WaveformLook::max_share) / 100;
-  }
-  return line.has("waveform") || look != WaveformLook() ? std::optional(look) : std::nullopt;
 }
 
 class RenderRun {
@@ -63,12 +41,13 @@ class RenderRun {
         stop_(std::move(stop)),
         pattern_(*line.get("output")),
         format_(figure_format(pattern_)),
-        page_(page_for(line, format_)),
+        blank_(read_figure(line, format_)),
         is_daily_(wants_daily_layout(line)),
-        waveform_(read_waveform(line)),
+
         settings_(read_settings(line)),
         sweep_(read_sweep(line)),
         engine_(read_backend(line)) {
+    read_waveform(line);  // Wrong usage is told once, before any input is opened.
     if (const auto text = line.get("every")) every_s_ = parse_quantity(*text, Quantity::time, "--every", 0.001, 1e9);
     const auto inputs = read_inputs(line);
     Batch batch =
@@ -81,7 +60,7 @@ class RenderRun {
     engine_.check_choice();
     if (const auto spec = read_minus(line_)) minus_ = std::make_shared<const Input>(open_and_warn(*spec, stop_));
     const auto fonts =
-        page_.bare && format_ != FigureFormat::svg && format_ != FigureFormat::pdf ? nullptr : start_fonts();
+        blank_.page.bare && format_ != FigureFormat::svg && format_ != FigureFormat::pdf ? nullptr : start_fonts();
     for (const auto& sentence : folder_problems_) print_error(sentence);
     std::atomic<int> status = folder_problems_.empty() ? 0 : 1;
     const auto render_item = [&](std::int64_t index, int) {
@@ -111,60 +90,38 @@ class RenderRun {
     return line_.has("skip-existing") && fs::exists(output, missing);
   }
 
-  std::vector<std::string> label_options() const {
-    std::vector<std::string> words;
-    for (const std::string name : {"label-column", "columns"}) {
-      if (const auto value = line_.get(name)) words.insert(words.end(), {"--" + name, *value});
-    }
-    if (const auto name = line_.get("recording"))
-      words.insert(words.end(), {"--recording", name->substr(name->find_last_of("/\\") + 1)});
-    return words;
-  }
-
   int render_input(const BatchItem& item) {
     if (!every_s_ && skips(item.output_for(1, 0))) return 0;
     const Stopwatch opening;
     const auto input = std::make_shared<Input>(open_and_warn(item.input, stop_));
     count(open_ms_, opening);
-    const RenderCommand command{.input = input,
-                                .settings = settings_for(settings_, line_, *input, {engine_, stop_}),
-                                .sweep = sweep_,
-                                .page = page_,
-                                .waveform = waveform_,
-                                .title = line_.get("title"),
-                                .labels = read_label_option(line_, *input),
-                                .labels_path = line_.get("labels").value_or(""),
-                                .label_options = label_options(),
-                                .minus = minus_,
-                                .caption = line_.get("caption"),
-                                .colour_bar = !line_.has("no-colorbar")};
-    if (command.settings.appearance.clock_axis && !input->info.start)
-      warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
-                       input->spec.name()));
-    const Viewport& view = command.settings.view;
+    PanelCommand whole = read_panel(line_, settings_, input, {engine_, stop_});
+    whole.sweep = sweep_;
+    whole.minus = minus_;
+
+    const Viewport& view = whole.settings.view;
     const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;
     const auto pages = every_s_ ? std::max<std::int64_t>(1, std::llround(std::ceil(span_s / *every_s_ - 1e-9))) : 1;
     if (pages > most_pages)
       throw UsageError(fmt::format("--every gives {} pages, and the limit is {}.", pages, most_pages));
     std::atomic<std::int64_t> pages_done = 0;
     const auto render_page = [&](std::int64_t page, int) {
-      RenderCommand one = command;
+      FigureCommand command = blank_;
+      PanelCommand& one = command.panels.emplace_back(whole);
       if (every_s_) {  // The last page keeps the others' scale.
         one.settings.view.start_s = view.start_s + static_cast<double>(page) * *every_s_;
         one.settings.view.end_s = one.settings.view.start_s + *every_s_;
       }
       const auto output = item.output_for(page + 1, one.settings.view.start_s);
-      if (!skips(output)) render_figure(one, output, pages);
+      if (!skips(output)) render_figure(command, output, pages);
       if (items_.size() == 1) show_progress(static_cast<double>(++pages_done) / static_cast<double>(pages), "");
     };
     parallel_for(pages, render_page, pages >= core_count() ? core_count() : 1);
     return 0;
   }
 
-  void render_figure(const RenderCommand& command, const fs::path& path, std::int64_t pages) {
-    refuse_overwriting(*command.input, path);
-    refuse_overwriting(command.labels_path, path);
-    if (minus_) refuse_overwriting(minus_->spec.path, path);
+  void render_figure(const FigureCommand& command, const fs::path& path, std::int64_t pages) {
+    command.refuse_overwriting_inputs(path);
     std::error_code reported_by_writing;
     if (has_placeholders(pattern_)) fs::create_directories(path.parent_path(), reported_by_writing);
     OutputFile output(path);
@@ -173,7 +130,7 @@ class RenderRun {
       return output.commit();
     }
 
-    Figure figure(command.scene(), page_);
+    Figure figure(command.scene(), command.page);
     const Stopwatch starting;
     const auto figures_left = static_cast<double>((std::ssize(items_) - items_done_) * pages);
     figure.prepare({.engine = engine_, .stop = stop_, .like_calls = figures_left * available_threads() / core_count()});
@@ -206,9 +163,9 @@ class RenderRun {
   const std::stop_token stop_;
   const std::string pattern_;
   const FigureFormat format_;
-  const Page page_;
+  const FigureCommand blank_;  ///< Without its panel.
   const bool is_daily_;
-  const std::optional<WaveformLook> waveform_;
+
   const SettingsChoice settings_;
   const std::vector<SweepAxis> sweep_;
   Engine engine_;

@@ -20,9 +20,9 @@ bool wants_daily_layout(const CommandLine& line) {
   return true;
 }
 
-void render_daily(const RenderCommand& command, FigureFormat format, OutputFile& output, const api::Call& call) {
-  const Input& input = *command.input;
-  const Settings& settings = command.settings;
+void render_daily(const FigureCommand& command, FigureFormat format, OutputFile& output, const api::Call& call) {
+  const Input& input = *command.panels.front().input;
+  const Settings& settings = command.panels.front().settings;
   const Page& page = command.page;
   DailyPlot plot;
   plot.colormap = settings.appearance.colormap;

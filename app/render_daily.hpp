@@ -2,7 +2,7 @@
 
 #include "app/command_line.hpp"
 #include "engine/scan/engine.hpp"
-#include "ui/figure/render_command.hpp"
+#include "ui/figure/figure_command.hpp"
 
 namespace hopscope {
 
@@ -14,6 +14,6 @@ struct EnumNames<FigureLayoutChoice> {
 
 /// Whether --layout asks for days. Throws UsageError for options that this layout has no place for.
 bool wants_daily_layout(const CommandLine& line);
-void render_daily(const RenderCommand& command, FigureFormat format, OutputFile& output, const api::Call& call);
+void render_daily(const FigureCommand& command, FigureFormat format, OutputFile& output, const api::Call& call);
 
 }  // namespace hopscope

@@ -17,6 +17,7 @@ namespace {
 
 constexpr const char* command_list = R"(Commands, which need no display (each takes --help):
   render INPUT... -o OUT   a figure (.png .svg .pdf), or the pooled picture as numbers (.npy)
+  figure --panel INPUT...  one figure of several lettered panels
   stft INPUT -o OUT        every frame and bin (.npy .csv)
   spectrum INPUT -o OUT    the mean and maximum spectrum, as a figure or a table (.csv)
   info INPUT               format, length, tags and warnings
@@ -68,6 +69,7 @@ struct Launch {
   std::optional<std::string> to = std::nullopt;
   bool shows_days = false;
   std::optional<int> live_rate_hz = std::nullopt;
+  bool chooses_gaps = false;
 };
 
 /// They are imported once the recording is open, since that places them. The window asks for unknown columns.
@@ -87,6 +89,8 @@ Launch read_launch(const CommandLine& line) {
   const auto& operands = line.operands();
   if (!operands.empty() && InputSpec::of({operands.begin(), operands.end()}).timeline) {
     launch.input = read_timeline(line);
+    // Seconds on the command line count through the gaps.
+    launch.chooses_gaps = !line.has("gaps") && !line.has("time") && !line.has("labels") && !line.has("minus");
   } else if (!read_inputs(line).empty()) {
     launch.input = read_one_input(line);
   }
@@ -171,7 +175,8 @@ class Launcher {
       return;
     }
     window.opener().use_for_next_input(launch.settings);
-    if (launch.input) window.opener().open(*launch.input);
+    if (launch.input)
+      window.opener().open(*launch.input, launch.chooses_gaps ? Loader::Gaps::as_suits : Loader::Gaps::as_given);
   }
 
  private:
@@ -204,7 +209,7 @@ class Launcher {
     if (opened_ > 1) return;
 
     if (launch_.from || launch_.to) context_.workspace.change([this](ViewState& state) { show_clock_range(state); });
-    if (launch_.shows_days) window_.docks().bring_forward("days");
+    if (launch_.shows_days) window_.panels().bring_out("days");
     if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
     context_.labels.show_rejected(launch_.shows_rejected);
     if (!launch_.labels_path) return open_minus();
@@ -313,6 +318,7 @@ int run_window(const Words& words) {
                                             : Context::Storage{.preferences_path = Preferences::default_path()});
   MainWindow window(context);
   if (launch.theme) apply_theme(*launch.theme, context.pictures);
+  if (launch.size.width() > 0 || launch.size.height() > 0) window.setWindowState(Qt::WindowNoState);
   window.resize(launch.size.width() > 0 ? launch.size.width() : window.width(),
                 launch.size.height() > 0 ? launch.size.height() : window.height());
   const Launcher launcher(launch, context, window);

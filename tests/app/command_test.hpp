@@ -8,7 +8,7 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/signals.hpp"
 #include "tests/support/wav.hpp"
-#include "ui/figure/render_command.hpp"
+#include "ui/figure/figure_command.hpp"
 
 namespace hopscope::test {
 

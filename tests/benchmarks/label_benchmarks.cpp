@@ -28,8 +28,7 @@ class LabelledHour {
     }
     DocumentStore({scratch_ / "hour.wav"}).sync({}, LabelList::of(std::move(set)));
 
-    session.window.findChild<QDockWidget*>("labels")->show();
-    session.window.findChild<QDockWidget*>("labels")->raise();
+    session.window.panels().bring_out("labels");
     session.open(scratch_ / "hour.wav");
   }
   ~LabelledHour() { session_.settle(); }

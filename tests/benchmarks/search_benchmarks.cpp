@@ -76,7 +76,7 @@ void judge_among_many(Session& session, std::vector<double>& times_ms, benchmark
     const auto path = site.write(test::timed_name("SM4", 60 * file), test::wav16(test::noise(480'000, file + 1)));
     DocumentStore({path}).sync({}, LabelList::of(std::move(set)));
   }
-  session.window.opener().open(InputSpec::of({site.folder()}));
+  session.window.opener().open(InputSpec::of({site.folder()}), Loader::Gaps::as_given);
   session.settle();
   SearchModel& search = session.context.of_features.find<SearchModels>()->search;
   search.start({.examples = {BoxInFile::of(*session.context.state().side().input, {5, 5.012, 3000, 4500})}});

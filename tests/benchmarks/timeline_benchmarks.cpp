@@ -56,16 +56,16 @@ double first_picture_ms(Session& session, const std::function<void()>& input) {
 void open_unseen(Session& session, std::vector<double>& times_ms, Counters& /*counters*/) {
   const InputSpec spec = sparse_folder(10'000);
   fs::remove_all(spec.timeline->cache);
-  times_ms.push_back(first_picture_ms(session, [&] { session.window.opener().open(spec); }));
+  times_ms.push_back(first_picture_ms(session, [&] { session.window.opener().open(spec, Loader::Gaps::as_given); }));
 }
 
 void open_summarised(int files, Session& session, std::vector<double>& times_ms, Counters& counters) {
   const InputSpec spec = sparse_folder(files);
   summarise(open_any(spec), *session.engine.best());
   for (int round = 0; round < 5; ++round) {
-    session.context.workspace.change(end_lesson);  // The demo's size would need summaries of its own.
+    session.context.workspace.change(close_inputs);  // The demo's size would need summaries of its own.
     session.settle();
-    times_ms.push_back(session.time_ms([&] { session.window.opener().open(spec); }));
+    times_ms.push_back(session.time_ms([&] { session.window.opener().open(spec, Loader::Gaps::as_given); }));
   }
   session.ready_ms.clear();
   rusage usage{};
@@ -78,7 +78,7 @@ void open_summarised(int files, Session& session, std::vector<double>& times_ms,
 void zoom_and_pan(const InputSpec& spec, Session& session, std::vector<double>& times_ms, Counters& counters) {
   const Input input = open_any(spec);
   summarise(input, *session.engine.best());
-  session.time_ms([&] { session.window.opener().open(spec); });
+  session.time_ms([&] { session.window.opener().open(spec, Loader::Gaps::as_given); });
   session.settle();
   session.ready_ms = session.engine_ms = {};
 

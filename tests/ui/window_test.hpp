@@ -10,6 +10,7 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/wav.hpp"
 #include "tests/ui/driving.hpp"
+#include "ui/features/first_look/first_look_feature.hpp"
 #include "ui/shell/application.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -35,6 +36,9 @@ class WindowTest : public testing::Test {
   void start(BackendChoice choice = BackendChoice::cpu, const Engine::GpuLoader& load_gpu = {}) {
     program.reset();
     program = std::make_unique<Program>(choice, load_gpu, scratch / "settings.json");
+    // Most tests draw their boxes in a band that holds no sound.
+    models<FirstLookModels>().look.set_enabled(chooses_first_look);
+    window().setWindowState(Qt::WindowNoState);
     window().resize(1280, 720);
     window().show();
     activate(window());
@@ -72,6 +76,7 @@ class WindowTest : public testing::Test {
   Canvas& canvas() { return window().canvas(); }
   Viewport view() { return state().view; }
   std::vector<Label> labels() { return context().labels.labels()->to_set().labels; }
+  FigureCommand figure_on_show() { return {.panels = window().saver().panels_on_show()}; }
   std::string banner() { return window().banner().text().toStdString(); }
   void await_banner(const std::string& words) {
     EXPECT_TRUE(wait_until([&] { return banner().find(words) != std::string::npos; }))
@@ -80,6 +85,28 @@ class WindowTest : public testing::Test {
   template <class Widget>
   Widget* control(const QString& name) {
     return find_control<Widget>(window(), name);
+  }
+
+  /// It must be in sight.
+  void press_button(const QString& name) {
+    const auto buttons = window().findChildren<QAbstractButton*>();
+    const auto found = std::ranges::find_if(
+        buttons, [&](const QWidget* one) { return one->isVisible() && one->accessibleName() == name; });
+    ASSERT_NE(found, buttons.end()) << name.toStdString();
+    QTest::mouseClick(*found, Qt::LeftButton, {}, {8, (*found)->height() / 2});
+    settle();
+  }
+
+  void click_on_card(const QString& action_text) {
+    const QRect picture = pictures().layout().pictures_span();
+    for (int y = picture.top(); y < picture.bottom(); y += 8) {
+      for (int x = picture.left(); x < picture.right(); x += 8) {
+        const QAction* const action = canvas().card_action_at(QPointF(x, y)).value_or(nullptr);
+        if (action != nullptr && action->iconText().startsWith(action_text))
+          return click((QPointF(x + 1, y + 1) / canvas().devicePixelRatioF()).toPoint());
+      }
+    }
+    FAIL() << "No card has " << action_text.toStdString();
   }
 
   RowMap map_of(int picture = 0) { return {pictures().layout().rows_of(Row::Kind::picture).at(picture).rect, view()}; }
@@ -131,6 +158,7 @@ class WindowTest : public testing::Test {
     if (window().isVisible()) activate(window());
   }
 
+  bool chooses_first_look = false;
   Scratch scratch;
   QObject listener;
   std::unique_ptr<Program> program;

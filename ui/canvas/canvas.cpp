@@ -31,6 +31,10 @@ QRectF target_of(const Picture& picture, const RowMap& map) {
 
 Canvas::Canvas(CanvasModels& models, QWidget* parent)
     : QWidget(parent), models_(models), pictures_(models.pictures), overlays_(screen_overlays(models)) {
+  auto cards = std::make_unique<CardOverlay>();
+  cards_ = cards.get();
+  overlays_.push_back(std::move(cards));
+
   setAccessibleName(tr("Spectrogram"));
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
@@ -45,6 +49,7 @@ Canvas::Canvas(CanvasModels& models, QWidget* parent)
   connect(&late_paint_, &QTimer::timeout, this, repaint);
   connect(&models.marks, &MarkModel::changed, this, &Canvas::repaint_unless_picture_is_due);
   models.workspace.on_change(Aspect::cursor, this, repaint);
+  models.workspace.on_change(Aspect::selection, this, [this] { repaint_unless_picture_is_due(); });
   connect(&pictures_, &PictureModel::laid_out, this, &Canvas::follow_layout);
   connect(&pictures_, &PictureModel::pictures_changed, this, [this] {
     late_paint_.stop();
@@ -133,6 +138,7 @@ void Canvas::paint(QPainter& painter) {
   if (!painting.layout.empty()) {
     paint_histogram(painter, painting, pictures_.db_range(), pictures_.levels());
     paint_grips(painter, painting);
+    paint_sign_of_more(painter, painting);
   }
   Q_EMIT painted();
 
@@ -169,6 +175,12 @@ std::vector<Hit> Canvas::hits_at(QPointF position) const {
     if (const auto hit = (*overlay)->hit_test(view, position)) hits.push_back(*hit);
   }
   return hits;
+}
+
+std::optional<QAction*> Canvas::card_action_at(QPointF position) const {
+  const auto row = pictures_.layout().row_at(position);
+  if (!row) return std::nullopt;
+  return cards_->action_at(RowView::of(pictures_.scene(), pictures_.layout().rows[*row], pictures_.style()), position);
 }
 
 QImage Canvas::screenshot(QWidget& whole) const {

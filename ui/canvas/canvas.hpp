@@ -3,6 +3,7 @@
 #include <QTimer>
 
 #include "ui/canvas/canvas_models.hpp"
+#include "ui/canvas/card.hpp"
 #include "ui/canvas/surface.hpp"
 #include "ui/figure/overlay.hpp"
 
@@ -23,6 +24,10 @@ class Canvas : public QWidget {
 
   /// A feature's own marks, which lie right on the pictures, under all others.
   void add_overlay(std::unique_ptr<Overlay> overlay) { overlays_.insert(overlays_.begin(), std::move(overlay)); }
+  /// Cards lie above all else.
+  void add_card(CardSource source) { cards_->add(std::move(source)); }
+  /// As CardOverlay::action_at.
+  std::optional<QAction*> card_action_at(QPointF position) const;
   /// For when an overlay has changed.
   void repaint_unless_picture_is_due();
 
@@ -46,6 +51,7 @@ class Canvas : public QWidget {
   CanvasModels& models_;
   PictureModel& pictures_;
   Overlays overlays_;
+  CardOverlay* cards_ = nullptr;  ///< The last of those.
   std::unique_ptr<Surface> surface_;
   QTimer late_paint_;
   bool could_draw_ = true;  ///< The surface took the pictures in the last painting.

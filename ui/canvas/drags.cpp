@@ -166,7 +166,7 @@ class SettingContrast final : public Drag {
 class ResizingWaveform final : public Drag {
  public:
   ResizingWaveform(CanvasModels& models, QPointF from)
-      : models_(models), top_(from.y() - models.pictures.layout().rows_of(Row::Kind::waveform).front().rect.height()) {}
+      : models_(models), top_(from.y() - models.pictures.layout().waveform_spans().front().height()) {}
 
   void move_to(QPointF position) override {
     models_.workspace.change(set_waveform_share, (position.y() - top_) / models_.pictures.canvas_size().height());

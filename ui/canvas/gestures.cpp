@@ -1,5 +1,7 @@
 #include "ui/canvas/gestures.hpp"
 
+#include "ui/canvas/screen_overlays.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -78,9 +80,12 @@ std::optional<double> Gestures::boundary_at(QPointF position) const {
                                      view.map().time_at(position.x() + view.grip_px()) - seconds);
 }
 
+bool Gestures::is_on_sign_of_more(QPointF position) const {
+  return QRectF(sign_of_more(models_.pictures.scene(), layout(), models_.pictures.style())).contains(position);
+}
+
 bool Gestures::is_under_waveform(QPointF position) const {
-  return std::ranges::any_of(layout().rows_of(Row::Kind::waveform), [&](const PlacedRow& row) {
-    const QRectF rect = row.rect;
+  return std::ranges::any_of(layout().waveform_spans(), [&](const QRectF& rect) {
     return QRectF(rect.bottomLeft(), QSizeF(rect.width(), models_.pictures.style().px(8))).contains(position);
   });
 }
@@ -142,7 +147,7 @@ std::unique_ptr<Drag> Gestures::drag_for(const QMouseEvent& event, QPointF posit
     return boundary_s ? start_moving_boundary(models_, own, position, *boundary_s)
                       : start_selecting(models_, own, position);
   }
-  const Qt::Edges edges = selection_edges_at(position);
+  const Qt::Edges edges = canvas_.card_action_at(position) ? Qt::Edges() : selection_edges_at(position);
   return edges != Qt::Edges() ? start_adjusting(models_, row, position, edges)
                               : start_selecting(models_, row, position);
 }
@@ -169,6 +174,15 @@ void Gestures::break_off_drag() {
 }
 
 void Gestures::click(QPointF position) {
+  if (const auto action = canvas_.card_action_at(position)) {
+    if (*action != nullptr) (*action)->trigger();
+    return;
+  }
+  if (is_on_sign_of_more(position)) {
+    Viewport view = models_.state().view;
+    view.high_hz = models_.state().limits().high_hz;
+    return models_.navigator.set_view(view, Navigator::Move::jump);
+  }
   const auto index = layout().row_at(position);
   if (!index) return;
   const PlacedRow row = layout().rows[*index];
@@ -202,6 +216,13 @@ void Gestures::double_click(const QMouseEvent& event, QPointF position) {
 }
 
 void Gestures::show_cursor_shape(QPointF position) {
+  if (const auto action = canvas_.card_action_at(position))
+    return canvas_.setCursor(*action != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor);
+  if (is_on_sign_of_more(position)) {
+    canvas_.setToolTip(tr("The recording reaches this high. Click, or press F, to see all of it."));
+    return canvas_.setCursor(Qt::PointingHandCursor);
+  }
+
   const bool is_on_row = layout().row_at(position).has_value();
   if (!is_on_row && is_under_waveform(position)) return canvas_.setCursor(Qt::SplitVCursor);
   if (boundary_at(position)) return canvas_.setCursor(Qt::SplitHCursor);
@@ -246,7 +267,8 @@ void Gestures::zoom(QPointF position, double factor, Qt::Orientation axis) {
 }
 
 void Gestures::read_at_pointer() {
-  const auto index = pointer_ ? layout().row_at(*pointer_) : std::nullopt;
+  const bool is_on_picture = pointer_ && (drag_ || !canvas_.card_action_at(*pointer_));
+  const auto index = is_on_picture ? layout().row_at(*pointer_) : std::nullopt;
   const PictureModel& pictures = models_.pictures;
   const bool is_on_waveform = index && !layout().rows[*index].is_picture();
   if (!is_on_waveform && models_.marks.marks().waveform_pointer_s)

@@ -27,6 +27,7 @@ class Gestures : public QObject {
   /// The end of the colour bar nearest to a position on it, or both in its middle.
   Qt::Edges bar_ends_at(QPointF position) const;
   std::optional<double> boundary_at(QPointF position) const;
+  bool is_on_sign_of_more(QPointF position) const;
   bool is_under_waveform(QPointF position) const;
   Qt::Edges selection_edges_at(QPointF position) const;
   std::optional<LabelId> label_at(QPointF position) const;

@@ -10,8 +10,8 @@ namespace hopscope {
 namespace {
 
 // In logical pixels.
-constexpr int gap = 8;
-constexpr int trace_height = 26;
+constexpr int gap = 7;
+constexpr int trace_height = 22;
 constexpr int edge_reach = 4;
 
 /// Dragging one end of the box leaves at least this share of the view at each step.

@@ -1,5 +1,6 @@
 #include "ui/canvas/screen_overlays.hpp"
 
+#include "engine/dsp/format.hpp"
 #include "ui/figure/hit_marks.hpp"
 
 namespace hopscope {
@@ -101,10 +102,24 @@ void paint_time_line(Ink& ink, const RowView& view, double seconds, const QColor
 
 void paint_grips(QPainter& painter, const Painting& painting) {
   const Style& style = painting.style;
-  for (const PlacedRow& row : painting.layout.rows_of(Row::Kind::waveform)) {
-    painter.fillRect(row.rect.center().x() - style.px(16), row.rect.bottom() + style.px(4), style.px(32), style.px(2),
+  for (const QRect& waveforms : painting.layout.waveform_spans()) {
+    painter.fillRect(waveforms.center().x() - style.px(16), waveforms.bottom() + style.px(4), style.px(32), style.px(2),
                      style.faint_ink);
   }
+}
+
+QRect sign_of_more(const Scene& scene, const FigureLayout& layout, const Style& style) {
+  const Pane& pane = scene.panes.front();
+  if (pane.own || scene.view.high_hz >= pane.frequencies().highest_hz) return {};
+  return {0, style.px(2), layout.span().left() - style.px(4), style.px(16)};
+}
+
+void paint_sign_of_more(QPainter& painter, const Painting& painting) {
+  const QRect rect = sign_of_more(painting.scene, painting.layout, painting.style);
+  if (rect.isEmpty()) return;
+  const double highest_hz = painting.scene.panes.front().frequencies().highest_hz;
+  Ink(painter, painting.style)
+      .text(QString::fromStdString("▴" + format_bandwidth(highest_hz)), rect, Qt::AlignRight, painting.style.accent);
 }
 
 void paint_histogram(QPainter& painter, const Painting& painting, DbRange range, const LevelHistogram& levels) {

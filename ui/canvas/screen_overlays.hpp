@@ -19,6 +19,11 @@ void paint_histogram(QPainter& painter, const Painting& painting, DbRange range,
 /// A short bar under each waveform, where a drag resizes it.
 void paint_grips(QPainter& painter, const Painting& painting);
 
+/// Above the frequency axis, while the recording has higher frequencies than are in view. A click there shows them.
+void paint_sign_of_more(QPainter& painter, const Painting& painting);
+/// Empty where there is none.
+QRect sign_of_more(const Scene& scene, const FigureLayout& layout, const Style& style);
+
 /// Whether the row is on axes of its own, and so has nothing to do with the active pane's selection and cursor.
 inline bool is_apart(const RowView& view) { return view.pane.own && view.row.pane != view.scene.active_pane; }
 

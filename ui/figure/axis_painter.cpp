@@ -15,25 +15,25 @@ int pixel_at(double fraction, int length) {
   return std::clamp(static_cast<int>(fraction * length + 1e-6), 0, length - 1);
 }
 
-/// Asks for more labels until an axis has three, where it is long enough for them.
-Axis with_three_labels(const AxisPainter::Make& make, double room, bool is_long_enough) {
+}  // namespace
+
+Axis with_numbers(int count, const std::function<Axis(double room)>& make, double room) {
   const auto is_labelled = [](const Tick& tick) { return !tick.label.empty(); };
   Axis axis = make(room);
-  for (int tries = 0; is_long_enough && tries < 6 && std::ranges::count_if(axis.ticks, is_labelled) < 3; ++tries)
-    axis = make(room *= 1.2);
+  for (int tries = 0; tries < 12 && std::ranges::count_if(axis.ticks, is_labelled) < count; ++tries)
+    axis = make(room = std::max(1.2 * room, 2.0));
   return axis;
 }
 
-}  // namespace
-
 Axis AxisPainter::across(const Make& make, const QRect& rect) const {
   const double characters = rect.width() / QFontMetricsF(style_.font()).horizontalAdvance('0') / 1.25;
-  return with_three_labels(make, characters, rect.width() > style_.px(240));
+  return with_numbers(rect.width() > style_.px(240) ? 3 : 2, make, characters);
 }
 
 Axis AxisPainter::upward(const Make& make, const QRect& rect) const {
-  return with_three_labels(make, std::max(2.0, rect.height() / (label_pitch * style_.scale)),
-                           rect.height() > style_.px(90));
+  // On a low row, two numbers that are half its height apart would touch. Among more, some are further apart.
+  const bool wants_three = rect.height() > style_.px(90) || rect.height() < style_.px(40);
+  return with_numbers(wants_three ? 3 : 2, make, std::max(2.0, rect.height() / (label_pitch * style_.scale)));
 }
 
 int AxisPainter::tick_length(const Tick& tick, bool labelled) const {
@@ -69,7 +69,7 @@ void AxisPainter::beside(const std::vector<Tick>& ticks, const QRect& rect, Qt::
   const int half_text = style_.px(6);
   const int text_width = style_.px(64);
   const int text_left = on_left ? rect.left() - style_.px(9) - text_width : rect.right() + style_.px(9);
-  labelled = labelled && rect.height() + 2 * overhang >= 4 * half_text;
+  labelled = labelled && rect.height() + 2 * overhang >= 3 * half_text;
 
   std::optional<int> last_middle;  // On a low row, a number that would touch the last one is left out.
   for (const Tick& tick : ticks) {
@@ -80,7 +80,7 @@ void AxisPainter::beside(const std::vector<Tick>& ticks, const QRect& rect, Qt::
 
     if (!labelled || tick.label.empty()) continue;
     const int middle = std::clamp(y, rect.top() + half_text - overhang, rect.bottom() - half_text + overhang);
-    if (last_middle && std::abs(middle - *last_middle) < 2 * half_text) continue;
+    if (last_middle && std::abs(middle - *last_middle) < style_.px(10)) continue;
     last_middle = middle;
     ink_.text(QString::fromStdString(tick.label).replace('-', "−"),
               QRectF(text_left, middle - half_text + 0.5, text_width, 2 * half_text),
@@ -100,7 +100,7 @@ void AxisPainter::colour_bar(const QRect& bar, const Palette& palette, DbRange r
 
   const Axis axis = upward([&](double room) { return Axis{"", linear_ticks(range.low, range.high, room)}; }, bar);
   beside(axis.ticks, bar, Qt::RightEdge, true, style_.px(6));
-  ink_.upright_text(QString::fromStdString(title), bar.right() + style_.px(is_compact_ ? 48 : 51), bar);
+  ink_.upright_text(QString::fromStdString(title), bar.right() + style_.px(is_compact_ ? 45 : 51), bar);
 }
 
 }  // namespace hopscope

@@ -8,6 +8,9 @@
 
 namespace hopscope {
 
+/// Asks `make` for more room than this until the axis has so many numbers.
+Axis with_numbers(int count, const std::function<Axis(double room)>& make, double room);
+
 /// Ticks, their numbers and colour bars, alike for every kind of figure.
 class AxisPainter {
  public:
@@ -19,7 +22,7 @@ class AxisPainter {
   /// A compact figure has its titles closer.
   AxisPainter(Ink& ink, bool is_compact) : ink_(ink), style_(ink.style()), is_compact_(is_compact) {}
 
-  // These have at least three numbers, where the rectangle is long enough.
+  // These have at least two numbers, and three where the rectangle is long enough.
   Axis across(const Make& make, const QRect& rect) const;
   Axis upward(const Make& make, const QRect& rect) const;
 

@@ -60,22 +60,21 @@ QRect header_of(QSize size, const Spacing& spacing, const Style& style) {
   return margin.adjusted(spacing.margins.left(), style.px(4), -style.px(12), style.px(4) - style.px(9));
 }
 
-/// As high as the pictures: one to the right of all panes, or one beside each pane that has its own ranges.
+/// As high as the pictures: one to the right of all panes, or one beside each pane that needs its own.
 void place_colour_bars(const Scene& scene, const QRect& area, const Spacing& spacing, const Style& style,
                        FigureLayout& layout) {
-  const std::vector<PlacedRow> pictures = layout.rows_of(Row::Kind::picture);
-  const int top = pictures.front().rect.top();
-  const int height = pictures.back().rect.bottom() + 1 - top;
-  const int gap = style.px(spacing.is_compact ? 6 : 10);
-  const int width = scene.has_colour_bar ? style.px(spacing.is_compact ? 9 : 14) : 0;
-
-  const std::vector<QRect> served = scene.has_own_ranges() ? layout.panes : std::vector{area};
-  for (int index = 0; index < std::ssize(served); ++index) {
-    const int right_edge = served[index].right() + 1 + spacing.headings;
+  const int gap = style.px(layout.is_compact ? 6 : 10);
+  const int width = scene.has_colour_bar ? style.px(layout.is_compact ? 9 : 14) : 0;
+  const bool are_own = scene.has_own_bars();
+  for (int index = 0; index < (are_own ? std::ssize(layout.panes) : 1); ++index) {
+    const QRect pictures = layout.pictures_span(are_own ? std::optional(index) : std::nullopt);
+    const int top = pictures.top();
+    const int height = pictures.height();
+    const int right_edge = (are_own ? pictures : area).right() + 1 + spacing.headings;
     layout.colour_bars.emplace_back(right_edge + gap + spacing.histogram_width, top, width, height);
     if (index > 0 && index != scene.active_pane) continue;
     layout.colour_bar = layout.colour_bars.back();
-    layout.histogram = {right_edge + style.px(8), top, spacing.histogram_width, height};
+    layout.histogram = {right_edge + style.px(4), top, spacing.histogram_width, height};
   }
 }
 
@@ -90,7 +89,7 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
   const Spacing spacing = Spacing::of(scene, size, style, framing);
   const QRect area = QRect({}, size).marginsRemoved(spacing.margins);
 
-  FigureLayout layout{.is_compact = spacing.is_compact};
+  FigureLayout layout{.is_compact = spacing.is_compact || framing == Framing::screen};
   place_panes(scene, area, spacing, layout);
   if (std::ranges::any_of(layout.rows, [](const PlacedRow& row) { return row.rect.isEmpty(); })) return {};
   if (framing == Framing::bare) return layout;
@@ -102,10 +101,25 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
 
 QRect FigureLayout::span() const { return std::accumulate(panes.begin(), panes.end(), QRect(), std::bit_or()); }
 
+QRect FigureLayout::pictures_span(std::optional<int> pane) const {
+  QRect span;
+  for (const PlacedRow& row : rows) {
+    if (row.is_picture() && row.pane == pane.value_or(row.pane)) span |= row.rect;
+  }
+  return span;
+}
+
 std::vector<PlacedRow> FigureLayout::rows_of(Row::Kind kind) const {
   std::vector<PlacedRow> found;
   std::ranges::copy_if(rows, std::back_inserter(found), [&](const PlacedRow& row) { return row.kind == kind; });
   return found;
+}
+
+std::vector<QRect> FigureLayout::waveform_spans() const {
+  std::vector<QRect> spans(panes.size());
+  for (const PlacedRow& row : rows_of(Row::Kind::waveform)) spans[row.pane] |= row.rect;
+  std::erase(spans, QRect());
+  return spans;
 }
 
 std::optional<std::size_t> FigureLayout::row_at(QPointF position) const {

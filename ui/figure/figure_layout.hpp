@@ -26,7 +26,7 @@ struct FigureLayout {
   std::vector<QRect> colour_bars;
   QRect colour_bar;  ///< That of the active pane.
   QRect histogram;
-  bool is_compact = false;  ///< A small figure, whose margins hold their text and no more.
+  bool is_compact = false;  ///< Its margins hold their text and no more.
 
   static FigureLayout of(const Scene& scene, QSize size, const Style& style, Framing framing);
 
@@ -34,7 +34,11 @@ struct FigureLayout {
   bool is_bare() const { return colour_bars.empty(); }
   /// Around all the panes.
   QRect span() const;
+  /// Around the pictures of one pane, or of all.
+  QRect pictures_span(std::optional<int> pane = std::nullopt) const;
   std::vector<PlacedRow> rows_of(Row::Kind kind) const;
+  /// Around the waveforms of each pane that has any.
+  std::vector<QRect> waveform_spans() const;
   /// In `rows`.
   std::optional<std::size_t> row_at(QPointF position) const;
 

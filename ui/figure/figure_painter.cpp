@@ -34,7 +34,7 @@ class FramePainter {
     const int count = static_cast<int>(layout_.panes.size());
     const int first_of_last_line = (count - 1) / scene_.columns * scene_.columns;
     for (int index = 0; index < count; ++index) {
-      time_ticks(layout_.panes[index], scene_.panes[index], index >= first_of_last_line);
+      time_ticks(layout_.panes[index], scene_.panes[index], index >= first_of_last_line || scene_.has_own_times());
       caption(index);
     }
 
@@ -45,19 +45,25 @@ class FramePainter {
       const bool is_labelled = row.pane % scene_.columns == 0 || scene_.needs_own_axes();
       axes_.beside(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
-    const std::vector<PlacedRow> pictures = layout_.rows_of(Row::Kind::picture);
-    for (int index = 0; index < std::ssize(layout_.colour_bars); ++index) {
-      const int left = layout_.panes[index].left() - layout_.panes.front().left();
-      const Axis axis = frequency_axis_of(*std::ranges::find(pictures, index, &PlacedRow::pane));
-      ink_.upright_text(QString::fromStdString(axis.title), left + style_.px(layout_.is_compact ? 8 : 12),
-                        layout_.colour_bar);
-      if (scene_.has_colour_bar)
-        axes_.colour_bar(layout_.colour_bars[index], scene_.palette(), painting_.ranges[index],
-                         scene_.level_label(scene_.panes[index]));
+    frequency_titles();
+    for (int index = 0; scene_.has_colour_bar && index < std::ssize(layout_.colour_bars); ++index) {
+      axes_.colour_bar(layout_.colour_bars[index], scene_.palette(), painting_.ranges[index],
+                       scene_.level_label(scene_.panes[index]));
     }
   }
 
  private:
+  /// One for all panes, unless they have their own bands.
+  void frequency_titles() {
+    const std::vector<PlacedRow> pictures = layout_.rows_of(Row::Kind::picture);
+    const bool are_own = scene_.has_own_bands();
+    for (int index = 0; index < (are_own ? std::ssize(layout_.panes) : 1); ++index) {
+      const int left = layout_.panes[index].left() - layout_.panes.front().left();
+      const Axis axis = frequency_axis_of(*std::ranges::find(pictures, index, &PlacedRow::pane));
+      ink_.upright_text(QString::fromStdString(axis.title), left + style_.px(layout_.is_compact ? 9 : 12),
+                        layout_.pictures_span(are_own ? std::optional(index) : std::nullopt));
+    }
+  }
   std::string settings_of(const Pane& pane) const {
     const double rate_hz = pane.input->recording->rate_hz();
     const double samples_per_pixel = scene_.view_of(pane).duration_s() * rate_hz / layout_.panes.front().width();
@@ -108,9 +114,15 @@ class FramePainter {
     const QFontMetricsF metrics(style_.font());
     const QString text = display_text(pane.caption) +
                          (pane.caption_has_settings ? expansion_of(pane) + display_text(settings_of(pane)) : QString());
-    ink_.text(pane.own_caption.empty() ? shortened(text, metrics, rect.width()) : display_text(pane.own_caption),
-              QRectF(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(AxisPainter::text_line)),
-              Qt::AlignLeft, index == scene_.active_pane ? style_.accent : style_.ink);
+    QRectF line(rect.left(), rect.top() - style_.px(18), rect.width(), style_.px(AxisPainter::text_line));
+    const bool is_on_screen = scene_.active_pane >= 0;
+    if (pane.letter != 0) {
+      ink_.text(QChar(pane.letter), line, Qt::AlignLeft,
+                is_on_screen ? style_.side_colour(pane.letter - 'A') : style_.ink, true);
+      line.setLeft(line.left() + style_.px(17));
+    }
+    ink_.text(pane.own_caption.empty() ? shortened(text, metrics, line.width()) : display_text(pane.own_caption), line,
+              Qt::AlignLeft, is_on_screen && index != scene_.active_pane ? style_.faint_ink : style_.ink);
     if (!pane.row_heading.empty())
       ink_.upright_text(shortened(display_text(pane.row_heading), metrics, rect.height()), rect.right() + style_.px(12),
                         rect);
@@ -121,7 +133,7 @@ class FramePainter {
     const auto make = [&](double room) {
       return time_axis_for(*pane.input, scene_.view_of(pane), scene_.appearance.clock_axis, room);
     };
-    const bool has_right_neighbour = !pane.own && rect.right() < layout_.panes[scene_.columns - 1].left();
+    const bool has_right_neighbour = !scene_.has_own_bands() && rect.right() < layout_.panes[scene_.columns - 1].left();
     axes_.below(axes_.across(make, rect), rect,
                 labelled ? (has_right_neighbour ? Labels::not_at_right_end : Labels::all) : Labels::none);
   }
@@ -172,9 +184,13 @@ class FramePainter {
       ink_.text(QObject::tr("Zoom in to see the waveform"), row.rect, Qt::AlignHCenter, style_.faint_ink);
       return {};
     }
-    paint_waveform(ink_, RowView::of(scene_, row, style_), *trace);
 
-    const double full_scale = full_scale_of(*trace);
+    // One scale for all, so that channels can be compared and panes can share the axis.
+    double full_scale = 0;
+    for (const Trace& any : painting_.traces) {
+      if (!any.pixels.empty()) full_scale = std::max(full_scale, full_scale_of(any));
+    }
+    paint_waveform(ink_, RowView::of(scene_, row, style_), *trace, full_scale);
     const std::string end = QString::number(full_scale, 'g', 2).toStdString();
     const bool has_room_for_zero = row.rect.height() > style_.px(3 * AxisPainter::text_line);
     return {{.value = -full_scale, .fraction = 0, .label = '-' + end},

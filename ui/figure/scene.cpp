@@ -13,6 +13,13 @@
 namespace hopscope {
 namespace {
 
+/// Whether panes that have their own ranges cannot share this.
+template <class KeyOf>
+bool is_own(const Scene& scene, KeyOf key_of) {
+  const auto differs = [&](const Pane& pane) { return key_of(pane) != key_of(scene.panes.front()); };
+  return scene.has_own_ranges() && (!scene.joins_panes || std::ranges::any_of(scene.panes, differs));
+}
+
 DbRange range_for(const Scene& scene, const std::optional<DbRange>& chosen, std::span<const Picture> pictures) {
   const Appearance& appearance = scene.appearance;
   std::optional<DbRange> covering;
@@ -105,12 +112,34 @@ void Scene::add_waveforms(const WaveformLook& look) {
   waveform = look;
   for (int column = 0; column < columns; ++column) {
     std::vector<Row>& rows = panes.at(column).rows;
-    rows.insert(rows.begin(), {.kind = Row::Kind::waveform, .channel = rows.front().channel});
+    constexpr int most_waveforms = 4;
+    const int pictures = panes[column].picture_count();
+    std::vector<Row> waveforms(rows.begin(), rows.begin() + (pictures <= most_waveforms ? pictures : 1));
+    for (Row& row : waveforms) row.kind = Row::Kind::waveform;
+    rows.insert(rows.begin(), waveforms.begin(), waveforms.end());
   }
 }
 
+bool Scene::has_own_bars() const {
+  return keeps_bars_apart || is_own(*this, [](const Pane& pane) { return std::string(pane.level_scale().label()); });
+}
+
+bool Scene::has_own_bands() const {
+  return is_own(*this, [this](const Pane& pane) {
+    const Viewport& own = view_of(pane);
+    return std::tuple(own.low_hz, own.high_hz, own.scale);
+  });
+}
+
+bool Scene::has_own_times() const {
+  return is_own(*this, [this](const Pane& pane) {
+    const bool shows_clock = appearance.clock_axis || pane.input->spec.timeline;
+    return std::tuple(view_of(pane).start_s, view_of(pane).end_s, shows_clock ? pane.input->recording : nullptr);
+  });
+}
+
 bool Scene::needs_own_axes() const {
-  if (has_own_ranges()) return true;
+  if (has_own_bands()) return true;
   return std::ranges::any_of(panes, [&](const Pane& pane) { return pane.rows.size() != panes.front().rows.size(); });
 }
 
@@ -140,7 +169,7 @@ std::string Scene::level_label(const Pane& pane) const {
 
 std::vector<DbRange> Scene::db_ranges(std::span<const Picture> pictures) const {
   std::vector<DbRange> ranges(panes.size(), range_for(*this, appearance.db, pictures));
-  if (!has_own_ranges()) return ranges;
+  if (!has_own_bars()) return ranges;
 
   for (std::size_t index = 0; index < panes.size(); ++index) {
     const auto count = std::min<std::size_t>(panes[index].picture_count(), pictures.size());

@@ -62,13 +62,14 @@ struct Pane {
   std::shared_ptr<const Input> input;
   Analysis analysis;
   std::vector<Row> rows;    ///< Top first. At least one is a picture.
+  char letter = 0;          ///< Of a side or a figure's panel. It stands before any caption.
   std::string caption;      ///< Set where panes must be told apart.
   std::string own_caption;  ///< The user's, in place of that caption and its settings.
   std::string row_heading;
   bool caption_has_settings = false;              ///< They then follow the caption, instead of standing in the header.
   LabelSnapshot labels;                           ///< May be null.
   std::optional<PaneMinus> minus = std::nullopt;  ///< In all of a scene's panes, or in none.
-  std::optional<OwnRanges> own = std::nullopt;    ///< Likewise. Such panes stand in one line, each with a colour bar.
+  std::optional<OwnRanges> own = std::nullopt;    ///< Likewise. Such panes stand in one row or one column.
   std::vector<Tier> tiers = {};  ///< Those of the labels that have a row. Labels on any others lie on the picture.
 
   int picture_count() const;
@@ -90,18 +91,25 @@ struct Scene {
   std::optional<std::string> caption;  ///< In place of the settings in the header.
   WaveformLook waveform;
   bool has_colour_bar = true;
-  int active_pane = -1;  ///< Marked on screen as the one that the controls change.
+  /// Panes with their own ranges then share the axes and the colour bar that they have in common. On the screen they
+  /// do not, since no zoom may move a picture.
+  bool joins_panes = false;
+  bool keeps_bars_apart = false;  ///< Even where panes are joined.
+  int active_pane = -1;           ///< Marked on screen as the one that the controls change.
 
   /// One pane, or one for each cell of a sweep, with a picture for each channel. Throws UsageError.
   static Scene of(const std::shared_ptr<const Input>& input, const Settings& settings,
                   const std::vector<SweepAxis>& sweep = {}, const LabelSnapshot& labels = nullptr);
-  /// Puts the first picture's waveform on top of each column of panes.
+  /// Puts each channel's waveform on top of each column of panes. Of many channels, the first one's.
   void add_waveforms(const WaveformLook& look);
 
   bool has_own_ranges() const { return !panes.empty() && panes.front().own; }
   const Viewport& view_of(const Pane& pane) const { return pane.own ? pane.own->view : view; }
   bool shows_difference() const { return !panes.empty() && panes.front().minus; }
-  /// Whether panes stack different rows, so that one vertical axis cannot serve those beside it.
+  bool has_own_bars() const;
+  bool has_own_bands() const;
+  bool has_own_times() const;
+  /// Whether one vertical axis cannot serve the panes beside it, for their bands or their rows.
   bool needs_own_axes() const;
   const Palette& palette() const;
   /// The colour of silence, or of no difference.

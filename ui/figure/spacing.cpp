@@ -13,9 +13,9 @@ double widest_label_px(const Scene& scene) {
   constexpr double digit_px = 7.7;
   const bool has_other_rows = !std::ranges::all_of(scene.panes.front().rows, &Row::is_picture);
   std::size_t characters = scene.appearance.note_axis || has_other_rows ? 5 : 2;
-  for (const Pane* pane : {&scene.panes.front(), &scene.panes.back()}) {
+  for (const Pane& pane : scene.panes) {
     for (const double room : {3.0, 6.0, 12.0}) {
-      for (const Tick& tick : frequency_axis(scene.view_of(*pane), room).ticks)
+      for (const Tick& tick : frequency_axis(scene.view_of(pane), room).ticks)
         characters = std::max(characters, tick.label.size());
     }
   }
@@ -24,7 +24,7 @@ double widest_label_px(const Scene& scene) {
 
 /// The header holds a title and the settings. Either may be left out.
 int header_parts_of(const Scene& scene) {
-  const bool has_settings = !scene.caption || !scene.caption->empty();
+  const bool has_settings = scene.caption ? !scene.caption->empty() : !scene.panes.front().caption_has_settings;
   return (scene.title.empty() ? 0 : 1) + (has_settings ? 1 : 0);
 }
 
@@ -37,14 +37,17 @@ QMarginsF compact_margins(const Scene& scene) {
   return {left_px, top_px, right_px, bottom_px};
 }
 
-QMarginsF usual_margins(const Scene& scene, double width_px, Framing framing) {
+/// They never depend on the view, and leave the picture all that they can.
+QMarginsF screen_margins() { return {66, 26, 71, 40}; }
+
+QMarginsF usual_margins(const Scene& scene, double width_px) {
   constexpr double settings_px = 600;
   constexpr double letter_px = 8;
   const double title_px = std::max(300.0, letter_px * static_cast<double>(scene.title.size()));
   const bool needs_two_lines = header_parts_of(scene) == 2 && width_px < settings_px + title_px;
 
   double top_px = header_parts_of(scene) == 0 ? 12 : 30;
-  if (needs_two_lines && framing == Framing::figure) top_px = 46;
+  if (needs_two_lines) top_px = 46;
   constexpr double left_px = 74;
   const double right_px = scene.has_colour_bar ? 84 : 24;
   constexpr double bottom_px = 44;
@@ -67,27 +70,37 @@ void make_room_for_pictures(Spacing& spacing, const Scene& scene, int height, in
 Spacing Spacing::of(const Scene& scene, QSize size, const Style& style, Framing framing) {
   if (framing == Framing::bare) return {};
   constexpr double compact_below_px = 560;
+  constexpr double least_for_two_numbers_px = 19;
   const double width_px = size.width() / style.scale;
   const auto& waveform_share = scene.waveform.share;
+  const int waveforms = std::max<int>(1, std::ranges::count(scene.panes.front().rows, Row::Kind::waveform, &Row::kind));
+  const int all_waveforms_height = waveform_share ? qRound(*waveform_share * size.height())
+                                                  : std::min(style.px(36 + 36 * waveforms), size.height() / 6);
   Spacing spacing{.pane_gap = style.px(10),
                   .row_gap = style.px(8),
                   .tight_row_gap = style.px(1),
-                  .waveform_height = waveform_share ? qRound(*waveform_share * size.height())
-                                                    : std::min(style.px(72), size.height() / 6),
+                  .waveform_height = std::max(waveform_share ? 1 : style.px(least_for_two_numbers_px),
+                                              all_waveforms_height / waveforms),
                   .plot_height = std::min(style.px(90), size.height() / 7),
                   .tier_height = std::min(style.px(24), size.height() / 20),
-                  .histogram_width = framing == Framing::screen ? style.px(24) : 0,
+                  .histogram_width = framing == Framing::screen ? style.px(16) : 0,
                   .headings = scene.panes.back().row_heading.empty() ? 0 : style.px(20),
-                  .is_compact = framing == Framing::figure && width_px < compact_below_px};
+                  .is_compact = framing == Framing::figure &&
+                                width_px / (scene.has_own_bands() ? scene.columns : 1) < compact_below_px};
 
-  const QMarginsF for_text = spacing.is_compact ? compact_margins(scene) : usual_margins(scene, width_px, framing);
+  QMarginsF for_text = spacing.is_compact ? compact_margins(scene) : usual_margins(scene, width_px);
+  if (framing == Framing::screen) for_text = screen_margins();
   spacing.margins = (for_text * style.scale).toMargins() +
                     QMargins(0, spacing.headings, spacing.histogram_width + spacing.headings, 0);
 
-  // Between panes there is room for an axis if each needs its own, and for a colour bar too if each has its own ranges.
+  // Between panes there is room for an axis if each needs its own, and for a colour bar likewise.
   spacing.column_gap = style.px(scene.needs_own_axes() ? 58 : 10);
-  if (scene.has_own_ranges()) spacing.column_gap = spacing.margins.left() + spacing.margins.right();
-  if (!scene.panes.front().caption.empty() && spacing.headings == 0) spacing.caption_height = style.px(20);
+  if (scene.has_own_bands()) spacing.column_gap = spacing.margins.left() + style.px(8);
+  if (scene.has_own_bars()) spacing.column_gap = spacing.margins.left() + spacing.margins.right();
+  if (scene.joins_panes) spacing.pane_gap = scene.has_own_times() ? spacing.margins.bottom() : style.px(4);
+
+  const Pane& first = scene.panes.front();
+  if ((first.letter != 0 || !first.caption.empty()) && spacing.headings == 0) spacing.caption_height = style.px(20);
 
   make_room_for_pictures(spacing, scene, size.shrunkBy(spacing.margins).height(), style.px(32));
   return spacing;

@@ -22,8 +22,8 @@ struct Spacing {
   int column_gap = 0;
   int caption_height = 0;
   int row_gap = 0;
-  int tight_row_gap = 0;  ///< Between tiers, and between the pictures of many channels.
-  int waveform_height = 0;
+  int tight_row_gap = 0;    ///< Between tiers, and between the pictures of many channels.
+  int waveform_height = 0;  ///< Of each channel's.
   int plot_height = 0;
   int tier_height = 0;
   int histogram_width = 0;

@@ -58,9 +58,7 @@ class SpectrumPainter {
   double width_of(const QString& text) const { return QFontMetricsF(style_.font()).horizontalAdvance(text) + 2; }
 
   QColor colour_of(const SpectrumPlot::Curve& curve) const {
-    const bool is_dark = style_.paper.lightness() < 128;
-    QColor colour = style_.accent;
-    if (curve.role == SpectrumPlot::Role::second) colour = QColor(is_dark ? 0xF0A05A : 0xC2570C);
+    QColor colour = style_.side_colour(curve.role == SpectrumPlot::Role::second ? 1 : 0);
     if (curve.role == SpectrumPlot::Role::held) colour = style_.faint_ink;
     if (curve.is_faint) colour.setAlpha(120);
     return colour;
@@ -76,7 +74,9 @@ class SpectrumPainter {
   void axes() {
     const QColor grid(128, 136, 150, 40);
     const double line_px = style_.px(text_line);
-    const Axis across = frequency_axis(plot_.view, std::max(3.0, area_.width() / (80 * style_.scale)));
+    const Axis across = with_numbers(
+        2, [&](double room) { return frequency_axis(plot_.view, room); },
+        std::max(3.0, area_.width() / (80 * style_.scale)));
     for (const Tick& tick : across.ticks) {
       if (tick.label.empty()) continue;
       const double x = area_.left() + tick.fraction * (area_.width() - 1);
@@ -88,7 +88,13 @@ class SpectrumPainter {
               QRectF(area_.left(), area_.bottom() + 1.4 * line_px, area_.width(), line_px), Qt::AlignHCenter,
               style_.ink);
 
-    for (const Tick& tick : linear_ticks(range_.low, range_.high, area_.height() / (18 * style_.scale) / 1.4)) {
+    const Axis up = with_numbers(
+        2,
+        [&](double room) {
+          return Axis{"", linear_ticks(range_.low, range_.high, room)};
+        },
+        area_.height() / (25 * style_.scale));
+    for (const Tick& tick : up.ticks) {
       if (tick.label.empty()) continue;
       const double y = area_.bottom() - tick.fraction * (area_.height() - 1);
       painter_.fillRect(area_.left(), qRound(y), area_.width(), style_.hairline(), grid);
@@ -161,17 +167,24 @@ class SpectrumPainter {
     if (curve == plot_.curves.end()) return;
     const auto tops = curve->spectrum.tops(plot_.view.bottom_hz(), plot_.view.high_hz);
     const double bin_hz = curve->spectrum.step_hz * curve->spectrum.steps_per_bin;
+    bool is_highest = true;
     for (const auto [hz, db] : std::span(tops).first(std::min(most_names, tops.size()))) {
       const QString text = QString::fromStdString(format_frequency(hz, bin_hz / 10));
       double highest_db = db;
       for (const auto& other : plot_.curves)
         highest_db = std::max<double>(highest_db, other.spectrum.level_at(hz).value_or(floor_db));
-      const QRectF box(x_of(hz) - width_of(text) / 2, y_of(highest_db) - style_.px(text_line + 2), width_of(text),
-                       style_.px(text_line));
+      QRectF box(x_of(hz) - width_of(text) / 2, y_of(highest_db) - style_.px(text_line + 2), width_of(text),
+                 style_.px(text_line));
+      box.moveLeft(std::max(area_.left() + 2.0, std::min(box.left(), area_.right() - box.width())));
       const auto meets = [&](const QRectF& other) { return other.intersects(box.adjusted(-4, 0, 4, 0)); };
-      if (db < range_.low + (range_.high - range_.low) / 4 || !QRectF(area_).contains(box) ||
-          std::ranges::any_of(taken_, meets))
+      if (std::exchange(is_highest, false)) {
+        // It is named wherever there is room: lower than it should be, or under the legend.
+        box.moveTop(std::max(area_.top() + 1.0, std::min(box.top(), area_.bottom() - box.height())));
+        if (meets(taken_.front())) box.moveTop(taken_.front().bottom());
+      } else if (db < range_.low + (range_.high - range_.low) / 4 || box.top() < area_.top() ||
+                 std::ranges::any_of(taken_, meets)) {
         continue;
+      }
       ink_.text(text, box, Qt::AlignHCenter, style_.ink);
       taken_.push_back(box);
     }

@@ -18,7 +18,7 @@ Style Style::of(Theme theme, double scale) {
           .ink = QColor(0x1D2026),
           .faint_ink = QColor(0x636A76),
           .accent = QColor(0x0A78B8),
-          .second_accent = QColor(0xB4560B),
+          .second_accent = QColor(0xAC5108),
           .gap = QColor(0xD5DBE6),
           .alarm = QColor(0xC2261D)};
 }

@@ -19,6 +19,9 @@ struct Style {
   QColor alarm;  ///< For clipping and errors.
 
   static Style of(Theme theme, double scale);
+  /// Of side A for 0, and B for 1, wherever they show.
+  QColor side_colour(int side_index) const { return side_index == 0 ? accent : second_accent; }
+
   /// At least 1.
   int px(double at_96_dpi) const { return std::max(1, qRound(at_96_dpi * scale)); }
   /// The thinnest line. It stays one pixel wide at a scale of 1.5.

@@ -10,12 +10,16 @@ constexpr double dot_radius = 2;
 constexpr double least_dot_pitch = 6;
 constexpr double clip_mark_height = 4;
 
+/// On the screen, that of its side.
+QColor colour_of_trace(const RowView& view) {
+  return view.style.side_colour(view.scene.active_pane >= 0 && view.pane.letter == 'B' ? 1 : 0);
+}
+
 /// Into an image, which cuts the line at the row's ends in an SVG too.
-void paint_samples(Ink& ink, const RowView& view, const Trace& trace) {
+void paint_samples(Ink& ink, const RowView& view, const Trace& trace, double full_scale) {
   const QRect& rect = view.row.rect;
   const RowMap map{QRect({}, rect.size()), view.viewport()};
   const double rate_hz = trace.request.signal.rate_hz();
-  const double full_scale = full_scale_of(trace);
   const double pitch_px = map.x_of(1 / rate_hz) - map.x_of(0);
 
   QPolygonF points;
@@ -29,13 +33,13 @@ void paint_samples(Ink& ink, const RowView& view, const Trace& trace) {
   image.fill(Qt::transparent);
   QPainter painter(&image);
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(view.style.accent, view.style.hairline()));
+  painter.setPen(QPen(colour_of_trace(view), view.style.hairline()));
   // Piece by piece, since Qt takes long to outline one line that doubles back so often.
   for (qsizetype index = 1; index < points.size(); ++index) painter.drawLine(points[index - 1], points[index]);
   if (pitch_px >= least_dot_pitch * view.style.scale) {
     const double radius = dot_radius * view.style.scale;
     painter.setPen(Qt::NoPen);
-    painter.setBrush(view.style.accent);
+    painter.setBrush(colour_of_trace(view));
     for (const QPointF point : points) painter.drawEllipse(point, radius, radius);
   }
   painter.end();
@@ -74,14 +78,14 @@ double full_scale_of(const Trace& trace) {
   return 10 * decade;
 }
 
-void paint_waveform(Ink& ink, const RowView& view, const Trace& trace) {
+void paint_waveform(Ink& ink, const RowView& view, const Trace& trace, double full_scale) {
   const RowMap map = view.map();
   const QRect& rect = view.row.rect;
   if (trace.samples.empty()) {
-    ink.trace(trace, rect, map.x_of(trace.request.start_s), map.x_of(trace.request.end_s), full_scale_of(trace),
-              view.style.accent);
+    ink.trace(trace, rect, map.x_of(trace.request.start_s), map.x_of(trace.request.end_s), full_scale,
+              colour_of_trace(view));
   } else {
-    paint_samples(ink, view, trace);
+    paint_samples(ink, view, trace, full_scale);
   }
   paint_clipping(ink, view, trace);
 

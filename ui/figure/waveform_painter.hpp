@@ -10,6 +10,6 @@ double full_scale_of(const Trace& trace);
 
 /// Draws the pixels' extremes or, zoomed in, the samples themselves, with a red mark wherever the recording clips.
 /// A trace made for an earlier view is stretched to its place.
-void paint_waveform(Ink& ink, const RowView& view, const Trace& trace);
+void paint_waveform(Ink& ink, const RowView& view, const Trace& trace, double full_scale);
 
 }  // namespace hopscope

@@ -6,7 +6,9 @@ namespace hopscope {
 Excerpt excerpt_of(const ViewState& state, double from_s) {
   const auto& recording = state.side().input->recording;
   Excerpt excerpt;
-  for (const Channel channel : state.side().channels()) excerpt.channels.push_back(Signal::of(recording, channel));
+  const ChannelChoice heard = state.side().is_channel_automatic ? ChannelChoice() : state.side().channel;
+  for (const Channel channel : heard.stacked(recording->channels()))
+    excerpt.channels.push_back(Signal::of(recording, channel));
 
   const double rate_hz = recording->rate_hz();
   excerpt.samples = {std::llround(from_s * rate_hz), recording->length()};

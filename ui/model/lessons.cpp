@@ -46,15 +46,10 @@ void show_lesson(ViewState& state, const Lesson& lesson) {
   close_inputs(state);
   const Input input = open_input({.synth = lesson.signal});
   show_input(state, 0, input, SettingsChoice{.words = merged(lesson.shared, lesson.of_a)}, 0);
+  state.side().has_lesson_settings = true;
   toggle_comparison(state);
   state.side().analysis =
       SettingsChoice{.words = merged(lesson.shared, lesson.of_b)}.resolve(*input.recording).analysis;
-}
-
-void end_lesson(ViewState& state) {
-  close_inputs(state);
-  state.side() = {};
-  state.appearance = {};
 }
 
 const Lesson* lesson_in(const ViewState& state) {

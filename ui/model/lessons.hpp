@@ -17,10 +17,9 @@ struct Lesson {
 /// The first is the demo.
 const std::vector<Lesson>& lessons();
 
-/// In place of all that is open, with A and B side by side.
+/// In place of all that is open, with A and B side by side. Its settings last until it is closed or replaced.
 void show_lesson(ViewState& state, const Lesson& lesson);
-/// Closes it, and takes its settings away, which would suit nothing else.
-void end_lesson(ViewState& state);
+
 /// The lesson whose signal is on both sides; null for anything else.
 const Lesson* lesson_in(const ViewState& state);
 

@@ -29,7 +29,7 @@ void tell_of(const Input& input, Messages& messages) {
   if (timeline == nullptr || warnings.size() <= most_told) {
     messages.warn(warnings);
   } else {
-    messages.warn(Loader::tr("%1 There are %2 more problems; the Files panel lists them.")
+    messages.warn(Loader::tr("%1 There are %2 more problems; the Files tab lists them.")
                       .arg(QString::fromStdString(warnings.front()))
                       .arg(warnings.size() - 1));
   }
@@ -37,7 +37,7 @@ void tell_of(const Input& input, Messages& messages) {
       count > 1 && timeline->others().own_group == 0)
     messages.warn(
         Loader::tr(
-            "These files make %1 timelines, of different recorders, kinds or clocks. The Files panel has the others.")
+            "These files make %1 timelines, of different recorders, kinds or clocks. The Files tab has the others.")
             .arg(count));
 }
 
@@ -62,7 +62,13 @@ bool Loader::is_busy() const {
   return std::ranges::any_of(openings_, [](const Opening& opening) { return opening.task.is_busy(); });
 }
 
-void Loader::open(const InputSpec& spec, const std::optional<SettingsChoice>& choice) {
+void Loader::open(InputSpec spec, const std::optional<SettingsChoice>& choice, Gaps gaps) {
+  if (spec.timeline) {
+    const bool chooses = gaps == Gaps::as_suits && !spec.timeline->closes_gaps;
+    const std::optional<bool> were_closed = chooses ? views_.closed_gaps(spec) : std::nullopt;
+    spec.timeline->closes_gaps = were_closed.value_or(spec.timeline->closes_gaps);
+    spec.timeline->closes_wide_gaps = chooses && !were_closed;
+  }
   cancel();
   messages_.clear();
   std::erase_if(openings_, [](const Opening& opening) { return !opening.task.is_busy(); });

@@ -12,12 +12,18 @@ namespace hopscope {
 class Loader : public QObject {
   Q_OBJECT
  public:
+  /// What becomes of a timeline's gaps.
+  enum class Gaps {
+    as_given,
+    as_suits,  ///< As they last were, or else closed where they would leave only hairlines of sound.
+  };
+
   Loader(Workspace& workspace, const ViewMemory& views, Activities& activities, Messages& messages);
 
   /// Into the side that is active now, in place of anything else on its way there. Without a choice, a file gets
   /// the settings that it last had, or else the current ones stay. It clears the warnings, and asks nothing: see
   /// LeaveGuard.
-  void open(const InputSpec& spec, const std::optional<SettingsChoice>& choice = std::nullopt);
+  void open(InputSpec spec, const std::optional<SettingsChoice>& choice = std::nullopt, Gaps gaps = Gaps::as_given);
   /// Likewise, with the size, the channel and the zoom that are there now.
   void open_alike(const InputSpec& spec);
   /// Stops what is on its way to the active side. What has been shown of it stays.

@@ -128,7 +128,7 @@ void OpenDocument::note_failure(const QString& problem) {
   } else if (was_cancelled_) {
     warning_ = tr("Saving was cancelled. The labels will be saved with the next edit.");
   } else {
-    warning_ = tr("The labels are not saved. %1 Hopscope keeps trying; Labels, Export labels saves them elsewhere.")
+    warning_ = tr("The labels are not saved. %1 Hopscope keeps trying; File > Export > Labels saves them elsewhere.")
                    .arg(problem);
   }
   messages_.warn(warning_);

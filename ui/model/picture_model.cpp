@@ -22,7 +22,8 @@ Scene comparison_scene(const ViewState& state, const SideLabels& labels) {
   for (const int index : {0, 1}) {
     if (!is_beside && index != state.active) continue;
     Pane pane = side_scene(state, index, labels).panes.front();
-    pane.caption = (index == 0 ? "A   " : "B   ") + (has_two_recordings ? title_of(*pane.input) + "   " : "");
+    pane.letter = static_cast<char>('A' + index);
+    pane.caption = has_two_recordings ? title_of(*pane.input) + "   " : "";
     pane.caption_has_settings = true;
     if (state.other_ranges)
       pane.own = index == state.active ? OwnRanges{state.view, state.appearance.db} : *state.other_ranges;
@@ -68,14 +69,7 @@ bool shows_same(const PictureRequest& a, const PictureRequest& b) {
 Scene scene_of(const ViewState& state, const SideLabels& labels) {
   if (!state.has_input()) return {};
   Scene scene = pictures_scene(state, labels);
-  if (!state.shows_waveform) return scene;
-
-  scene.add_waveforms(state.waveform);
-  for (Pane& pane : scene.panes) {  // The waveform follows the selection from channel to channel.
-    const bool has_selected_channel =
-        state.selection && std::ranges::count(pane.rows, state.selection->channel, &Row::channel) > 0;
-    if (has_selected_channel && !pane.rows.front().is_picture()) pane.rows.front().channel = state.selection->channel;
-  }
+  if (state.shows_waveform) scene.add_waveforms(state.waveform);
   return scene;
 }
 
@@ -89,7 +83,7 @@ PictureModel::PictureModel(Workspace& workspace, const LabelStore& labels, Activ
       engine_(engine),
       renderer_(std::make_shared<LiveRenderer>(engine)),
       task_(activities, tr("Analysing"), Priority::interactive) {
-  workspace.on_change(scene_aspects | Aspect::selection, this, [this] { refresh(); });
+  workspace.on_change(scene_aspects, this, [this] { refresh(); });
   connect(&labels, &LabelStore::changed, this, &PictureModel::refresh);
 }
 
@@ -224,6 +218,10 @@ std::int64_t PictureModel::shown_hop(int side_index) const {
   return side.analysis.hop_for(view.duration_s() * side.recording()->rate_hz() / picture_size().width());
 }
 
+DbRange PictureModel::db_range_of(int side_index) const {
+  return scene_.has_own_ranges() ? scene_.db_ranges(pictures_).at(side_index) : db_range();
+}
+
 DbRange PictureModel::db_range() const {
   if (scene_.panes.empty()) return workspace_.state().appearance.db.value_or(DbRange());
   return scene_.db_ranges(pictures_).at(std::max(0, scene_.active_pane));
@@ -231,7 +229,10 @@ DbRange PictureModel::db_range() const {
 
 Scene PictureModel::scene_to_export() const {
   Scene scene = scene_;
-  if (workspace_.state().comparison == Comparison::flipped) scene.appearance.db = db_range();
+  if (freshness_ != Freshness::exact) return scene;
+  scene.appearance.db = db_range();
+  for (int index = 0; scene.has_own_ranges() && index < std::ssize(scene.panes); ++index)
+    scene.panes[index].own->db = db_range_of(index);
   return scene;
 }
 

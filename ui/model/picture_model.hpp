@@ -36,7 +36,7 @@ class PictureModel : public QObject {
   bool uses_summaries(const Input& input) const;
 
   const Scene& scene() const { return scene_; }
-  /// The scene, with the range fixed where that also depends on a hidden side.
+  /// The scene, with its ranges fixed at those on the screen. At another size an automatic one may differ.
   Scene scene_to_export() const;
   const FigureLayout& layout() const { return layout_; }
   QSize canvas_size() const { return canvas_size_; }
@@ -59,6 +59,7 @@ class PictureModel : public QObject {
   // Of all panes, or of the active one if it has its own range.
   LevelHistogram levels() const;
   DbRange db_range() const;
+  DbRange db_range_of(int side_index) const;
 
   /// Of the latest pictures.
   StageTimes times() const;

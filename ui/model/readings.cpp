@@ -114,6 +114,7 @@ void Readings::follow_live_input() {
 void Readings::publish(std::optional<SoundFigures> measurement, const QString& problem) {
   of_selection_ = std::move(measurement);
   problem_ = problem;
+  is_measuring_ = false;
   Q_EMIT selection_measured();
 }
 
@@ -128,6 +129,7 @@ void Readings::measure_selection() {
                      box = state.selection->box, calibrations = calibrations_](const JobControl& job) {
     return api::measure_box(signal, analysis, box, calibrations, job.on(engine));
   };
+  is_measuring_ = true;
   measuring_.run(
       work, [this](SoundFigures result) { publish(std::move(result), {}); },
       [this](const std::exception_ptr& error) { publish(std::nullopt, sentence_for(error)); });

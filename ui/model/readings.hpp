@@ -46,6 +46,8 @@ class Readings : public QObject {
   /// Before any pointing, that of the middle of the view.
   const std::optional<PointerReading>& at_pointer() const { return at_pointer_; }
   const std::optional<SoundFigures>& of_selection() const { return of_selection_; }
+  /// While this holds, that may be of an earlier box.
+  bool is_measuring() const { return is_measuring_; }
   /// Why the selection has no measurement, if that is so.
   const QString& selection_problem() const { return problem_; }
 
@@ -69,6 +71,7 @@ class Readings : public QObject {
   std::optional<PointerReading> at_pointer_;
   std::optional<SoundFigures> of_selection_;
   QString problem_;
+  bool is_measuring_ = false;
   // What the readings are of: the active side, as it last was.
   std::weak_ptr<const Recording> recording_;
   Analysis analysis_;

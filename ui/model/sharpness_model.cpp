@@ -93,7 +93,7 @@ void SharpnessModel::measure() {
     workspace_.change(adopt_best_size, std::nullopt);
   };
   // A curve that nobody waits for stays out of the status bar.
-  task_.set_title(is_awaited() ? tr("Finding the best size") : QString());
+  task_.set_title(is_awaited() ? tr("Finding the sharpest size") : QString());
   task_.run(work, done, failed);
 }
 

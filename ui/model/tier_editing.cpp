@@ -107,7 +107,7 @@ void TierEditing::remove_tier() {
 }
 
 void TierEditing::add_boundary() {
-  if (tiers_.empty()) return messages_.remark(tr("Add a tier first, from the Tracks menu."));
+  if (tiers_.empty()) return messages_.remark(tr("Add a tier first, with Edit > Tiers."));
   const Tier tier = tiers_[current_];
   const ViewState state = workspace_.state();
   const Box box = state.selection ? state.selection->box : Box{state.cursor.seconds, state.cursor.seconds};

@@ -4,6 +4,7 @@
 
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
 namespace {
@@ -41,12 +42,40 @@ bool is_new_recording(const Side& side, const Input& input) {
   return !side.input || (side.input->spec.path != input.spec.path && !side.input->spec.is_live());
 }
 
+void forget_lesson_settings(ViewState& state) {
+  Side& side = state.side();
+  if (state.comparison != Comparison::off || !side.has_lesson_settings) return;
+  side = {.id = side.id, .input = side.input};
+  state.appearance = {};
+}
+
+void show_all_channels(Side& side) {
+  side.channel = {};
+  side.is_channel_automatic = false;
+}
+
+/// Moves a time from one axis to another of the same files, with their gaps closed or not.
+void follow_gaps(ViewState& state, const Timeline& before, const Timeline& after) {
+  const auto move = [&](double& start_s, double& end_s) {
+    // An end that lies on a seam belongs to the sound before it.
+    const double inwards_s = std::min(0.25 / before.rate_hz(), (end_s - start_s) / 2);
+    const double moved_start_s = after.seconds_at(before.clock_s(start_s));
+    end_s = std::max(moved_start_s, after.seconds_at(before.clock_s(end_s - inwards_s) + inwards_s));
+    start_s = moved_start_s;
+  };
+  const double length_s = state.view.duration_s();
+  move(state.view.start_s, state.view.end_s);
+  if (state.view.duration_s() <= 0) state.view.end_s += std::min(length_s, after.end_s(0));  // It showed only a gap.
+  if (state.selection) move(state.selection->box.start_s, state.selection->box.end_s);
+  state.cursor.seconds = after.seconds_at(before.clock_s(state.cursor.seconds));
+}
+
 }  // namespace
 
 void replace_input(ViewState& state, int side_index, const Input& input, double expected_s) {
   const Box before = state.limits();
   Side& side = state.sides.at(side_index);
-  if (!side.input || side.recording()->channels() != input.recording->channels()) side.channel = {};
+  if (!side.input || side.recording()->channels() != input.recording->channels()) show_all_channels(side);
   side.input = std::make_shared<const Input>(input);
   side.expected_s = expected_s;
   follow_limits(state, before);
@@ -55,16 +84,21 @@ void replace_input(ViewState& state, int side_index, const Input& input, double 
 
 void show_input(ViewState& state, int side_index, const Input& input, const std::optional<SettingsChoice>& choice,
                 double expected_s) {
+  forget_lesson_settings(state);
   Side& side = state.sides.at(side_index);
   const bool is_new = is_new_recording(side, input);
+  const bool is_saved_capture = side.input && side.input->spec.is_live();
   const bool had_timeline = side.input && side.input->spec.timeline;
   replace_input(state, side_index, input, expected_s);
-  side.channel = {};
+  show_all_channels(side);
+  const bool is_looked_at = state.comparison == Comparison::off && !input.spec.path.empty() && !is_saved_capture;
+  side.open_choices = {.band = is_looked_at, .channel = is_looked_at};
   if (state.comparison == Comparison::off) {
     if (input.spec.timeline && side.size_origin != SizeOrigin::chosen && !had_timeline) resize(side, Analysis().size);
     if (side.size_origin != SizeOrigin::chosen) side.size_origin = is_new ? SizeOrigin::awaited : SizeOrigin::automatic;
     state.view = {state.limits(), state.view.scale};
     state.cursor = {};
+    if (side.preset() != nullptr) apply_preset(state, Preset(*side.preset()));
   }
   if (state.other_ranges && side_index == state.active) state.view = {state.limits(), state.view.scale};
   if (!choice) return;
@@ -73,6 +107,10 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
   side.analysis = chosen.analysis;
   side.channel = chosen.channel;
   side.keeps_overlap = choice->words.contains("overlap");
+  side.open_choices.band &= !choice->preset && !choice->words.contains("freq");
+  side.open_choices.channel &= !choice->words.contains("channel");
+  if (choice->preset)
+    side.last_preset = {*choice->preset, SettingsChoice{.preset = choice->preset}.resolve(*input.recording).analysis};
   if (choice->gives_size()) side.size_origin = chosen.awaits_best_size ? SizeOrigin::awaited : SizeOrigin::chosen;
   state.appearance = chosen.appearance;
   state.view = chosen.view;
@@ -86,8 +124,10 @@ void restore_view(ViewState& state, const SettingWords& words) {
     show_input(next, 0, *state.side().input, SettingsChoice{.words = words}, state.side().expected_s);
     next.view = next.view.slid_inside(next.limits());
     next.side().keeps_overlap = true;
+    next.side().open_choices.band = false;
     // The size is this file's own, and says nothing about the next.
     if (state.side().size_origin != SizeOrigin::chosen) next.side().size_origin = SizeOrigin::automatic;
+    if (const Preset* preset = state.side().preset()) apply_preset(next, *preset);
     validate(next);
     state = next;
   } catch (const UsageError&) {
@@ -99,13 +139,27 @@ void keep_view(ViewState& state, const ViewState& before) {
   if (!before.has_input()) return;
   Side& side = state.side();
   side.size_origin = before.side().size_origin;
-  if (side.recording()->channels() == before.side().recording()->channels()) side.channel = before.side().channel;
-  state.view = before.view;
-  if (side.input->identity == before.side().input->identity && side.recording()->rate_hz() == before.rate_hz()) {
+  side.open_choices.band = false;
+  if (side.recording()->channels() == before.side().recording()->channels() && !before.side().is_channel_automatic) {
+    side.channel = before.side().channel;
+    side.open_choices.channel = false;
+  }
+
+  const Viewport of_preset = std::exchange(state.view, before.view);
+  if (side.preset() != nullptr && side.recording()->rate_hz() != before.rate_hz()) {
+    state.view.low_hz = of_preset.low_hz;
+    state.view.high_hz = of_preset.high_hz;
+  }
+
+  const bool changes_gaps = side.input->spec.has_other_gaps_than(before.side().input->spec);
+  const bool is_same_sound =
+      side.input->identity == before.side().input->identity && side.recording()->rate_hz() == before.rate_hz();
+  if (is_same_sound || changes_gaps) {
     state.selection = before.selection;
     state.cursor = before.cursor;
   }
-  follow_limits(state, before.limits());
+  if (changes_gaps) follow_gaps(state, *timeline_of(*before.side().input), *timeline_of(*side.input));
+  follow_limits(state, changes_gaps ? state.limits() : before.limits());
 }
 
 void update_input(ViewState& state, const std::shared_ptr<const Recording>& recording, const Input& input,
@@ -139,12 +193,16 @@ void set_calibration(ViewState& state, const std::shared_ptr<const Recording>& r
 }
 
 void close_inputs(ViewState& state) {
-  const bool is_chosen = state.side().size_origin == SizeOrigin::chosen;
+  const Side& last = state.side();
   state.sides = {
-      Side{.analysis = state.side().analysis, .size_origin = is_chosen ? SizeOrigin::chosen : SizeOrigin::automatic},
+      Side{.analysis = last.analysis,
+           .size_origin = last.size_origin == SizeOrigin::chosen ? SizeOrigin::chosen : SizeOrigin::automatic,
+           .has_lesson_settings = last.has_lesson_settings,
+           .last_preset = last.last_preset},
       Side()};
   state.active = 0;
   arrange(state, Comparison::off);
+  forget_lesson_settings(state);
   state.sweep.clear();
   state.view = {state.limits(), state.view.scale};
   state.selection.reset();
@@ -189,6 +247,8 @@ void set_hop(ViewState& state, std::int64_t hop, bool keeps_overlap) {
 
 void set_channel(ViewState& state, const ChannelChoice& channel) {
   state.side().channel = channel;
+  state.side().is_channel_automatic = false;
+  state.side().open_choices.channel = false;
   state.selection.reset();
 }
 
@@ -196,6 +256,8 @@ void apply_preset(ViewState& state, const Preset& preset) {
   if (!state.has_input()) return;
   const Settings settings = SettingsChoice{.preset = preset}.resolve(*state.side().recording());
   state.side().analysis = settings.analysis;
+  state.side().last_preset = {preset, settings.analysis};
+  state.side().open_choices.band = false;
   state.side().keeps_overlap = true;
   state.side().size_origin = SizeOrigin::chosen;
 
@@ -212,6 +274,15 @@ void apply_preset(ViewState& state, const Preset& preset) {
   state.view.scale = settings.view.scale;
   state.view.low_hz = settings.view.low_hz;
   state.view.high_hz = settings.view.high_hz;
+}
+
+void drop_preset(ViewState& state) {
+  Side& side = state.side();
+  side.analysis = {};
+  side.last_preset.reset();
+  side.size_origin = SizeOrigin::awaited;
+  state.appearance = {.tracks = state.appearance.tracks};
+  state.view = {{state.view.start_s, state.view.end_s, state.limits().low_hz, state.limits().high_hz}};
 }
 
 void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& edit) {

@@ -12,8 +12,8 @@ namespace hopscope {
 void replace_input(ViewState& state, int side_index, const Input& input, double expected_s);
 
 /// Like replace_input, for something that the user has opened. It resets the channel and, unless sides are being
-/// compared, the view and the cursor. A file then awaits its best size, unless the user has chosen one.
-/// A choice sets all that it can. Throws UsageError.
+/// compared, the view and the cursor. A file then awaits its best size, band and channels, unless the user has chosen
+/// them. A preset holds. A choice sets all that it can. Throws UsageError.
 void show_input(ViewState& state, int side_index, const Input& input, const std::optional<SettingsChoice>& choice,
                 double expected_s);
 
@@ -21,6 +21,7 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
 void restore_view(ViewState& state, const SettingWords& words);
 
 /// After show_input: brings back the size, the channel and the zoom of before, as far as they suit the new input.
+/// Where gaps have been closed or opened, they stay on the same sound.
 void keep_view(ViewState& state, const ViewState& before);
 
 /// On every side that shows `recording`, puts in `input`: the same sound, grown or finished.
@@ -50,6 +51,8 @@ void set_channel(ViewState& state, const ChannelChoice& channel);
 /// Sets the analysis and the frequency axis, and for a user's own preset the appearance. Throws UsageError.
 void apply_preset(ViewState& state, const Preset& preset);
 
+/// Back to the settings that a file gets by itself.
+void drop_preset(ViewState& state);
 /// The dB range goes back to automatic if its unit changes.
 void edit_appearance(ViewState& state, const std::function<void(Appearance&)>& edit);
 

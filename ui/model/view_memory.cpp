@@ -5,13 +5,14 @@ namespace {
 
 constexpr std::size_t most_views = 200;
 
-/// Empty for what is not remembered: all but a file, and a folder's first timeline with its gaps.
+/// Empty for what is not remembered: all but a file, and a folder's first timeline.
 std::string path_of(const InputSpec& spec) {
   const auto& timeline = spec.timeline;
-  const bool is_folder = timeline && timeline->paths.size() == 1 && !timeline->closes_gaps &&
-                         (timeline->pick.empty() || timeline->pick == "1");
+  const bool is_folder = timeline && timeline->paths.size() == 1 && (timeline->pick.empty() || timeline->pick == "1");
   return spec.is_file() || is_folder ? spec.arguments().front() : "";
 }
+
+bool has_closed_gaps(const SettingWords& words) { return words.contains("gaps") && words.at("gaps") == "close"; }
 
 }  // namespace
 
@@ -25,7 +26,19 @@ std::optional<SettingWords> ViewMemory::recall(const InputSpec& spec) const {
   const auto& views = preferences_.get().views;
   const auto found = std::ranges::find(views, path, &Preferences::View::path);
   if (found == views.end() || (latest_ && latest_->path == path)) return std::nullopt;
-  return found->words;
+  SettingWords words = found->words;
+  if (spec.timeline && spec.timeline->closes_gaps != has_closed_gaps(words)) words.erase("time");
+  return words;
+}
+
+std::optional<bool> ViewMemory::closed_gaps(const InputSpec& spec) const {
+  const std::string path = path_of(spec);
+  if (latest_ && latest_->path == path) return has_closed_gaps(latest_->words);
+  const auto& views = preferences_.get().views;
+  const auto found = std::ranges::find(views, path, &Preferences::View::path);
+  // A stored time counts through the gaps, unless it says otherwise.
+  if (found == views.end() || (!found->words.contains("gaps") && !found->words.contains("time"))) return std::nullopt;
+  return has_closed_gaps(found->words);
 }
 
 void ViewMemory::follow() {
@@ -35,9 +48,12 @@ void ViewMemory::follow() {
   const std::string path = side.input ? path_of(side.input->spec) : "";
   if (latest_ && latest_->path != path) store();
 
-  const bool is_settled = side.expected_s == 0 && side.size_origin != SizeOrigin::awaited;
+  const bool is_settled = side.expected_s == 0 && side.size_origin != SizeOrigin::awaited && !side.open_choices.band;
   if (path.empty() || !is_settled) return;
   latest_ = {.path = path, .words = to_words(state.settings(), state.rate_hz(), side.recording()->duration_s())};
+  if (side.is_channel_automatic) latest_->words.erase("channel");
+  if (const auto& timeline = side.input->spec.timeline)
+    latest_->words["gaps"] = timeline->closes_gaps ? "close" : "keep";
 }
 
 void ViewMemory::store() {

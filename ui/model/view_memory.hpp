@@ -15,6 +15,9 @@ class ViewMemory : public QObject {
   /// Nothing for a file that has none, or that is open already.
   std::optional<SettingWords> recall(const InputSpec& spec) const;
 
+  /// Whether a folder's gaps were last closed. Nothing for one that has not been seen.
+  std::optional<bool> closed_gaps(const InputSpec& spec) const;
+
  private:
   void follow();
   void store();

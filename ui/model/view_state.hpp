@@ -4,6 +4,7 @@
 
 #include "engine/audio/input.hpp"
 #include "engine/labels/label_list.hpp"
+#include "engine/settings/presets.hpp"
 #include "engine/settings/sweep.hpp"
 #include "ui/figure/scene.hpp"
 
@@ -19,6 +20,20 @@ enum class SizeOrigin {
   chosen,     ///< By the user, so it stays.
 };
 
+/// What is still to be chosen for a recording that has just been opened, once its first picture is there.
+struct OpenChoices {
+  bool band = false;
+  bool channel = false;
+  bool operator==(const OpenChoices&) const = default;
+};
+
+/// A preset, with the analysis that it came to.
+struct AppliedPreset {
+  Preset preset;
+  Analysis analysis;
+  bool operator==(const AppliedPreset&) const = default;
+};
+
 /// One half of a comparison, or all there is.
 struct Side {
   SideId id = new_side_id();
@@ -28,6 +43,16 @@ struct Side {
   bool keeps_overlap = false;  ///< A new size then scales the hop.
   SizeOrigin size_origin = SizeOrigin::automatic;
   double expected_s = 0;  ///< While the input is still arriving: how long it may turn out to be.
+  OpenChoices open_choices = {};
+  /// The channel was chosen for the user, to stand for two that look alike. Both are still heard.
+  bool is_channel_automatic = false;
+  bool has_lesson_settings = false;  ///< They end with the lesson's signal.
+  std::optional<AppliedPreset> last_preset = std::nullopt;
+
+  /// It holds, for the next recording too, until the analysis is changed. Null for none.
+  const Preset* preset() const {
+    return last_preset && last_preset->analysis == analysis ? &last_preset->preset : nullptr;
+  }
 
   /// Null while nothing is open.
   std::shared_ptr<const Recording> recording() const { return input ? input->recording : nullptr; }

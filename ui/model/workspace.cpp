@@ -12,7 +12,9 @@ Aspects differences(const ViewState& a, const ViewState& b) {
     note(Aspect::recording, one.recording() != other.recording());
     note(Aspect::input, one.input != other.input || one.expected_s != other.expected_s);
     note(Aspect::analysis, one.analysis != other.analysis || one.channel != other.channel ||
-                               one.keeps_overlap != other.keeps_overlap || one.size_origin != other.size_origin);
+                               one.keeps_overlap != other.keeps_overlap || one.size_origin != other.size_origin ||
+                               one.open_choices != other.open_choices || one.last_preset != other.last_preset ||
+                               one.is_channel_automatic != other.is_channel_automatic);
     note(Aspect::arrangement, one.id != other.id);
   }
   note(Aspect::arrangement, a.active != b.active || a.comparison != b.comparison || a.sweep != b.sweep ||
@@ -47,7 +49,8 @@ void Workspace::commit(ViewState next) {
   state_ = std::move(next);
   if (aspects != Aspects()) Q_EMIT changed(aspects);
   if (sweep_problem)
-    messages_.warn(tr("The sweep does not suit this recording, and has ended. %1").arg(sentence_for(sweep_problem)));
+    messages_.warn(
+        tr("The grid of settings does not suit this recording, and has ended. %1").arg(sentence_for(sweep_problem)));
 }
 
 bool Workspace::attempt(const std::function<void(ViewState&)>& edit) {

@@ -11,7 +11,11 @@ ActivityBar::ActivityBar(Activities& activities)
   keep_wide_enough(progress_, tr("Summarising, 99 min left"), 16);
   cancel_->setFocusPolicy(Qt::TabFocus);  // A click should not take the keys from the picture.
   auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(0, 0, 6, 0);
+  TextSize::follow(this, [this](const QFontMetrics& text) {
+    for (QWidget* const part : std::initializer_list<QWidget*>{progress_, cancel_})
+      part->setFixedHeight(text.height() + 6);
+  });
+  layout->setContentsMargins(0, 0, gap_px, 0);
   layout->setSpacing(3);
   layout->addWidget(progress_);
   layout->addWidget(cancel_);

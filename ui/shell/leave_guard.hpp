@@ -27,6 +27,8 @@ class LeaveGuard : public QObject {
   void before_quitting(const Proceed& proceed);
   /// Whether before_quitting would have anything to wait for or to ask.
   bool holds_up_quitting();
+  /// Whether something will go on by itself, once a save has ended.
+  bool is_waiting() const { return request_ && request_->is_waiting; }
 
  Q_SIGNALS:
   /// Before it looks for what would be lost. Whoever holds back changes for a while should hand them in now.

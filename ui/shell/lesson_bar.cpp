@@ -1,5 +1,6 @@
 #include "ui/shell/lesson_bar.hpp"
 
+#include "ui/model/view_changes.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
@@ -17,12 +18,12 @@ QWidget* make_lesson_bar(Workspace& workspace, Opener& opener) {
   line->setWordWrap(true);
   auto* bar = new QWidget;
   auto* layout = new QHBoxLayout(bar);
-  layout->setContentsMargins(12, 5, 8, 5);
-  layout->setSpacing(12);
+  layout->setContentsMargins(margin_px, gap_px, margin_px, gap_px / 2);
+  layout->setSpacing(margin_px);
   layout->addWidget(choice);
   layout->addWidget(line, 1);
   layout->addWidget(
-      button(tr("End the lesson"), tr("Back to the empty window"), [&workspace] { workspace.change(end_lesson); }));
+      button(tr("End the lesson"), tr("Back to the empty window"), [&workspace] { workspace.change(close_inputs); }));
   bar->hide();
 
   workspace.on_change(Aspect::recording | Aspect::arrangement, bar, [&workspace, bar, choice, line] {

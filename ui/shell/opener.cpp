@@ -3,15 +3,17 @@
 #include <QFileDialog>
 
 #include "engine/audio/folder.hpp"
+#include "ui/model/view_changes.hpp"
 #include "ui/shell/input_dialogs.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
 
-void Opener::open(const InputSpec& spec) {
-  if (lesson_in(models_.state()) != nullptr) models_.workspace.change(end_lesson);
-  guard_.before_replacing([this, spec] { models_.loader.open(spec, std::exchange(next_choice_, std::nullopt)); });
+void Opener::open(const InputSpec& spec, Loader::Gaps gaps) {
+  if (lesson_in(models_.state()) != nullptr) models_.workspace.change(close_inputs);
+  guard_.before_replacing(
+      [this, spec, gaps] { models_.loader.open(spec, std::exchange(next_choice_, std::nullopt), gaps); });
 }
 
 void Opener::open_alike(const InputSpec& spec) {

@@ -15,7 +15,7 @@ class Opener {
   /// Options from the command line, for the next input that is opened.
   void use_for_next_input(const SettingsChoice& choice) { next_choice_ = choice; }
 
-  void open(const InputSpec& spec);
+  void open(const InputSpec& spec, Loader::Gaps gaps = Loader::Gaps::as_suits);
   /// With the view that is there now.
   void open_alike(const InputSpec& spec);
   void open_lesson(const Lesson& lesson);

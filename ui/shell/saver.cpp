@@ -72,40 +72,53 @@ QString Saver::suggested_name(const QString& suffix) const {
   return to_text(fs::path(input->spec.path).replace_extension()) + suffix;
 }
 
-ExportPlan Saver::plan() const {
+std::vector<PanelCommand> Saver::panels_on_show() const {
   const ViewState& state = models_.state();
-  ExportPlan plan{.command = {.input = state.side().input,
-                              .settings = state.settings(),
-                              .sweep = state.sweep,
-                              .page = page_,
-                              .waveform = state.shows_waveform ? std::optional(state.waveform) : std::nullopt,
-                              .labels = models_.labels.labels(),
-                              .labels_path = models_.labels.path()},
-                  .scene = models_.pictures.scene_to_export()};
-  const auto& input = state.side().input;
-  if (plan.command.labels_path.empty() && !input->info.markers.empty()) plan.command.labels_path = input->spec.path;
-  if (input->spec.timeline) plan.command.labels_path = saved_labels_word;
-  if (plan.scene.shows_difference()) {
-    plan.command.input = state.sides[1].input;
-    plan.command.minus = state.sides[0].input;
-    plan.command.settings.analysis = plan.scene.panes.front().analysis;
-    plan.command.settings.channel = state.sides[1].channel;
-    plan.command.labels = nullptr;
+  const auto panel_of = [&](int index) {
+    const auto& input = state.sides.at(index).input;
+    PanelCommand panel{.input = input,
+                       .settings = state.settings(index),
+                       .sweep = state.sweep,
+                       .waveform = state.shows_waveform ? std::optional(state.waveform) : std::nullopt,
+                       .labels = models_.labels.labels_of(index),
+                       .has_own_bar = state.other_ranges && state.comparison == Comparison::beside};
+    if (state.other_ranges && index != state.active) panel.settings.view = state.other_ranges->view;
+    if (models_.pictures.freshness() == PictureModel::Freshness::exact)
+      panel.settings.appearance.db = models_.pictures.db_range_of(index);
+
+    if (const OpenDocument* const document = models_.labels.document_of(index)) panel.labels_path = document->path();
+    if (panel.labels_path.empty() && !input->info.markers.empty()) panel.labels_path = input->spec.path;
+    if (input->spec.timeline) panel.labels_path = saved_labels_word;
+    return panel;
+  };
+  if (state.comparison == Comparison::beside) return {panel_of(0), panel_of(1)};
+  if (state.comparison != Comparison::difference) return {panel_of(state.active)};
+
+  const Pane& pane = models_.pictures.scene().panes.front();
+  PanelCommand difference = panel_of(1);
+  difference.settings.analysis = pane.analysis;
+  difference.labels = nullptr;
+  const PaneMinus& minus = pane.minus.value();
+  const bool is_plain_file = minus.input->recording != pane.input->recording && minus.input->spec.is_file() &&
+                             !minus.input->spec.raw && minus.channel == ChannelChoice();
+  if (is_plain_file) {
+    difference.minus = minus.input;
+  } else {
+    difference.other_minus = minus;
   }
-  // The screen's waveform follows the selection, which no command knows of.
-  if (plan.has_command()) plan.scene = plan.command.scene();
-  return plan;
+  return {difference};
 }
 
-void Saver::export_figure(const ExportPlan& plan, const fs::path& path) {
-  page_ = plan.command.page;
-  write(path, [&engine = models_.engine, plan, path](const JobControl& job, Warnings&) {
+void Saver::export_figure(const FigureCommand& command, const fs::path& path) {
+  page_ = command.page;
+  write(path, [&engine = models_.engine, command, path](const JobControl& job, Warnings&) {
     constexpr double share_of_rendering = 0.9;
+    command.refuse_overwriting_inputs(path);
     const FigureFormat format = figure_format(path);
-    Figure figure(plan.scene, plan.command.page);
+    Figure figure(command.scene(), command.page);
     OutputFile output(path);
     figure.render({engine, job.stop, job.progress.between(0, share_of_rendering)});
-    figure.write(format, output, plan.has_command() ? plan.command.line(path, InputSpec::Paths::without_folders) : "",
+    figure.write(format, output, command.has_line() ? command.line(path, InputSpec::Paths::without_folders) : "",
                  job.stop);
     output.commit();
   });
@@ -127,11 +140,12 @@ void Saver::copy_picture() {
 }
 
 void Saver::copy_command() {
-  if (!plan().has_command()) {
+  const FigureCommand command{.panels = panels_on_show(), .page = page_};
+  if (!command.has_line()) {
     return models_.messages.warn(
-        tr("No command makes this view: it is a comparison, or input that has not been saved."));
+        tr("No command makes this view: it is a difference of settings, or input that has not been saved."));
   }
-  QGuiApplication::clipboard()->setText(QString::fromStdString(plan().command.line("figure.png")));
+  QGuiApplication::clipboard()->setText(QString::fromStdString(command.line("figure.png")));
   models_.messages.remark(tr("The command is on the clipboard."));
 }
 

@@ -3,7 +3,7 @@
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/listen/audition.hpp"
-#include "ui/figure/render_command.hpp"
+#include "ui/figure/figure_command.hpp"
 #include "ui/shell/shell_models.hpp"
 
 namespace hopscope {
@@ -23,9 +23,9 @@ class Saver : public QObject {
   /// Any file. `writing` runs in the background, so it must own what it uses.
   void write(const std::filesystem::path& path, const Writing& writing, const Done& done = {});
 
-  /// The current view on the page last used. It needs an input, as do the two that copy.
-  ExportPlan plan() const;
-  void export_figure(const ExportPlan& plan, const std::filesystem::path& path);
+  /// What is on the screen: one panel, or one for each side that shows. It needs an input, as do the two that copy.
+  std::vector<PanelCommand> panels_on_show() const;
+  void export_figure(const FigureCommand& command, const std::filesystem::path& path);
   /// The one that was last used.
   const Page& page() const { return page_; }
   void copy_picture();

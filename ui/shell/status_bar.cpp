@@ -22,7 +22,8 @@ StatusBar::StatusBar(ShellModels& models)
                          tr("Time, frequency and level at the pointer, read from the samples"))),
       path_(described(note_label(), tr("Path"), tr("What made the picture, and how long it took"))) {
   setSizeGripEnabled(false);
-  setContentsMargins(8, 0, 8, 0);
+  setContentsMargins(gap_px, 0, gap_px, 0);
+  setMinimumWidth(1);
   // Fixed sizes keep a new text from laying the whole window out again.
   readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   path_->setWordWrap(false);
@@ -34,9 +35,15 @@ StatusBar::StatusBar(ShellModels& models)
     insertPermanentWidget(2, bar);  // The first is the rightmost, so no bar moves when another appears.
     bar->clear();
   }
+  auto* const controls = new QWidget;
+  controls->setLayout(controls_);
+  controls_->setContentsMargins(gap_px, 0, 0, 0);
+  controls_->setSpacing(margin_px);
+  addPermanentWidget(controls);
+
   TextSize::follow(this, [this](const QFontMetrics& text) {
-    path_->setFixedSize(text.averageCharWidth() * 72, text.height() + 4);
-    setFixedHeight(text.height() + 14);  // The picture must not resize when work starts.
+    path_->setFixedSize(text.horizontalAdvance("cuda-interop  ·  8,888,888 frames in 888.8 ms"), text.height() + 4);
+    setFixedHeight(text.height() + 13);  // The picture must not resize when work starts.
   });
 
   connect(&models.readings, &Readings::pointer_read, this, &StatusBar::show_readout);
@@ -48,6 +55,11 @@ StatusBar::StatusBar(ShellModels& models)
   connect(&models.pictures, &PictureModel::pictures_changed, this, &StatusBar::show_path);
   connect(&models.gpu, &GpuStatus::changed, this, &StatusBar::show_path);
   connect(&models.activities, &Activities::changed, this, &StatusBar::show_activities);
+}
+
+void StatusBar::paintEvent(QPaintEvent* event) {
+  QStatusBar::paintEvent(event);
+  QPainter(this).fillRect(0, 0, width(), 1, palette().mid());
 }
 
 /// Work keeps its bar to the end, so that a click meant for one piece of work does not cancel another.
@@ -103,11 +115,9 @@ void StatusBar::show_path() {
   const QString work =
       times.frames > 0 ? tr("%L1 frames").arg(times.frames)
                        : (is_summarised(pictures.pictures().front().request) ? tr("from summaries") : tr("redrawn"));
-  path_->setText(tr("%1 (%2)  ·  %3 in %4 ms")
-                     .arg(pictures.path(),
-                          QString::fromStdString(pictures.pictures().front().backend->facts().description), work,
-                          signed_number(times.total_ms(), 1)));
-  path_->setToolTip(pictures.path_reason());
+  path_->setText(tr("%1  ·  %2 in %3 ms").arg(pictures.path(), work, signed_number(times.total_ms(), 1)));
+  path_->setToolTip(QString::fromStdString(pictures.pictures().front().backend->facts().description) + ". " +
+                    pictures.path_reason());
 }
 
 }  // namespace hopscope

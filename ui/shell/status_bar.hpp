@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QLabel>
 #include <QStatusBar>
 
@@ -9,7 +10,8 @@ namespace hopscope {
 
 class ActivityBar;
 
-/// The readout at the pointer; work that takes long, with a way to cancel it; and the path in use with its time.
+/// The readout at the pointer; work that takes long, with a way to cancel it; the path in use with its time; and a few
+/// controls.
 class StatusBar : public QStatusBar {
   Q_OBJECT
  public:
@@ -21,6 +23,12 @@ class StatusBar : public QStatusBar {
     show_readout();
   }
 
+  /// To the left of those that were added before, at the right end.
+  void add_control(QWidget* control) { controls_->insertWidget(0, control); }
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
  private:
   void show_readout();
   void show_path();
@@ -29,6 +37,7 @@ class StatusBar : public QStatusBar {
   ShellModels& models_;
   QLabel* readout_;
   QLabel* path_;
+  QBoxLayout* controls_ = new QHBoxLayout;
   QString pointer_note_;
   std::vector<ActivityBar*> activity_bars_;
 };

@@ -65,6 +65,7 @@ QWidget* make_welcome_page(Opener& opener, const PreferenceStore& preferences) {
               [&opener] { opener.show_generator(); }),
        button(tr("Show the demo"), tr("Short lessons on window and hop (Ctrl+D)"), [&opener] { opener.open_demo(); })});
   for (auto* choice : choices->findChildren<QPushButton*>()) choice->setMinimumSize(160, 36);
+  choices->findChild<QPushButton*>()->setDefault(true);
 
   auto* page = new QWidget;
   page->setBackgroundRole(QPalette::Base);

@@ -5,8 +5,8 @@
 #include <QMenu>
 
 #include "ui/canvas/canvas.hpp"
-#include "ui/shell/docks.hpp"
 #include "ui/shell/opener.hpp"
+#include "ui/shell/panels.hpp"
 #include "ui/shell/status_bar.hpp"
 #include "ui/widgets/actions.hpp"
 #include "ui/widgets/tool_bar.hpp"
@@ -15,18 +15,17 @@
 
 namespace hopscope {
 
-/// The menu bar, from left to right. Features add their items in the order in which they are added themselves.
+/// Features add their items in the order in which they are added themselves.
 struct Menus {
   QMenu& file;
+  QMenu& exports;  ///< In the file menu.
+  QMenu& edit;
   QMenu& view;
-  QMenu& analysis;
-  QMenu& sound;
-  QMenu& labels;
-  QMenu& measure;
-  QMenu& search;
-  QMenu& tracks;
-  QMenu& panels;
+  QMenu& play;
+  QMenu& analyse;
   QMenu& help;
+  /// Not on show: its submenus hold the steps that only the keys and the command search offer.
+  QMenu& unlisted;
 };
 
 /// The places in a window where a feature can put things, and the ways in and out of it. All of it lasts as long as the
@@ -37,9 +36,11 @@ struct WindowParts {
   Actions& actions;
   ToolBar& tools;
   QMenu& picture_menu;  ///< What a right click on the picture offers.
+  QMenu& box_actions;   ///< What the card beside a selection offers.
+  QBoxLayout& strip;    ///< Below the toolbar, from one side of the window to the other.
   QBoxLayout& bars;     ///< Above the picture.
   Canvas& canvas;
-  Docks& docks;
+  Panels& panels;
   StatusBar& status;
   Saver& saver;
   LiveInput& live;

@@ -46,6 +46,12 @@ QAction* Actions::add_appearance_switch(QMenu* menu, const char* option, const Q
   return action;
 }
 
+void Actions::show_while(QAction* action, const std::function<bool(const ViewState&)>& applies) {
+  const auto follow = [&workspace = workspace_, action, applies] { action->setVisible(applies(workspace.state())); };
+  workspace_.on_change(Aspect::input | Aspect::arrangement | Aspect::appearance, action, follow);
+  follow();
+}
+
 Actions::Stored Actions::stored_switches() const {
   Stored stored;
   for (const auto& [name, action] : stored_) stored[name] = action->isChecked() ? "true" : "false";

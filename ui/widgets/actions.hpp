@@ -6,7 +6,7 @@
 
 namespace hopscope {
 
-/// Makes the window's actions alike: each is in a menu, with its key. Every feature adds its own.
+/// Makes the window's actions alike: each is in a menu, listed or not, with its key. Every feature adds its own.
 class Actions : public QObject {
   Q_OBJECT
  public:
@@ -27,6 +27,9 @@ class Actions : public QObject {
                              const Switch& act);
   /// A switch that shows and sets the flag of the appearance behind this option.
   QAction* add_appearance_switch(QMenu* menu, const char* option, const QKeySequence& key, bool Appearance::*flag);
+
+  /// Keeps an action out of sight and out of use, except while this holds.
+  void show_while(QAction* action, const std::function<bool(const ViewState&)>& applies);
 
   Stored stored_switches() const;
   void restore_switches(const Stored& stored);

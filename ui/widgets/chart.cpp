@@ -9,13 +9,15 @@
 #include <QLineSeries>
 
 #include "ui/widgets/text_size.hpp"
+#include "ui/widgets/theme.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
 namespace {
 
 QColor series_colour(qsizetype index, const QPalette& palette) {
-  const std::array colours{palette.color(QPalette::Link), QColor(0xF0904D), QColor(0x58BE8C), QColor(0xB58AE6)};
+  const std::array colours{palette.color(side_role(0)), palette.color(side_role(1)), QColor(0x58BE8C),
+                           QColor(0xB58AE6)};
   return colours.at(index % std::ssize(colours));
 }
 
@@ -77,9 +79,7 @@ void Chart::set_curves(const std::vector<Curve>& curves, const Axis& across, con
       chart_->addSeries(series);
       for (QAbstractAxis* axis : chart_->axes()) series->attachAxis(axis);
     }
-    chart_->legend()->setAlignment(Qt::AlignRight);
-    chart_->legend()->layout()->setContentsMargins(0, 0, 0, 0);
-    chart_->legend()->setVisible(curves.size() > 1);
+    chart_->legend()->hide();  // The sides' colours are the same everywhere.
     restyle();
   }
   for (int index = 0; index < std::ssize(curves); ++index)

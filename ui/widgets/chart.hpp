@@ -25,6 +25,7 @@ class Chart : public QWidget {
   Chart(const QString& name, const QString& tip, QWidget* parent = nullptr);
   void set_curves(const std::vector<Curve>& curves, const Axis& across, const Axis& up);
   void set_bars(const QStringList& bars, const std::vector<Stack>& stacks, const QString& unit);
+  QSize sizeHint() const override { return minimumSize(); }
   /// What set_curves was last given.
   const std::vector<Curve>& curves() const { return curves_; }
 

@@ -20,7 +20,7 @@ QDialog* make_dialog(const QString& title, QWidget* parent) {
   dialog->setWindowTitle(title);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setMinimumWidth(380);
-  form_on(dialog);
+  form_on(dialog)->setContentsMargins(QMargins(1, 1, 1, 1) * (margin_px + gap_px));
   return dialog;
 }
 

@@ -1,29 +1,40 @@
 #pragma once
 
-#include <QMainWindow>
-#include <QToolBar>
+#include <QBoxLayout>
+#include <QMenuBar>
+#include <QToolButton>
 
 namespace hopscope {
 
-/// A fixed bar along a window's top, whose buttons are menu actions.
-class ToolBar : public QToolBar {
+/// The window's top line: the menus, and buttons for the actions that most people need.
+class ToolBar : public QWidget {
   Q_OBJECT
+
  public:
-  /// The name is stored with the window's layout, so it must never change.
-  ToolBar(const char* name, const QString& title, QMainWindow& window);
+  /// From left to right. Only `opening` and `search` show while nothing is open.
+  enum class Group { opening, settings, playing, tools, search, end };
+  enum class Text { if_room, never };
+
+  ToolBar();
+
+  QMenuBar& menus() { return *menus_; }
 
   /// The tooltip ends with the action's key. Without an icon the button shows its text alone.
-  void add_button(QAction* action, const char* icon, const QString& text, const QString& tip);
-  /// Shows the buttons' texts beside their icons for as long as all the window's bars then fit.
-  void show_texts_if_room();
+  QToolButton* add_button(Group group, QAction* action, const char* icon, const QString& text, const QString& tip,
+                          Text shown = Text::if_room);
+  void add_widget(Group group, QWidget* widget);
+  void set_has_input(bool has_input);
 
  protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
+  bool event(QEvent* event) override;
 
  private:
+  /// Shows the buttons' texts beside their icons for as long as all then fits.
   void fit();
 
-  QMainWindow& window_;
+  QMenuBar* menus_ = new QMenuBar;
+  std::vector<QWidget*> groups_;
+  std::vector<QToolButton*> with_text_;
 };
 
 }  // namespace hopscope

@@ -3,6 +3,7 @@
 #include <QFileDialog>
 
 #include "ui/widgets/dialogs.hpp"
+#include "ui/widgets/icons.hpp"
 #include "ui/widgets/number_box.hpp"
 #include "ui/widgets/text_size.hpp"
 
@@ -48,6 +49,73 @@ QPushButton* button(const QString& text, const QString& tip, const std::function
   return widget;
 }
 
+QString title_of_choice(std::string_view word) {
+  static const std::map<std::string_view, const char*> own_titles{{"stft", "Plain STFT"},
+                                                                  {"multires", "Multi-resolution"},
+                                                                  {"blackman-harris", "Blackman-Harris"},
+                                                                  {"flattop", "Flat top"},
+                                                                  {"log", "Logarithmic"},
+                                                                  {"erb", "ERB"},
+                                                                  {"max", "Peaks"},
+                                                                  {"mean", "Average"},
+                                                                  {"dbfs", "Level, dBFS"},
+                                                                  {"psd", "Density, PSD"},
+                                                                  {"gray", "Grey on black"},
+                                                                  {"gray_r", "Grey on white"},
+                                                                  {"speech-wideband", "Speech, wideband"},
+                                                                  {"speech-narrowband", "Speech, narrowband"}};
+  if (own_titles.contains(word)) return QObject::tr(own_titles.at(word));
+  const QString text = QString::fromUtf8(QByteArrayView(word)).replace('-', ' ');
+  return text.left(1).toUpper() + text.mid(1);
+}
+
+QStringList titles_of_choices(std::span<const char* const> words) {
+  QStringList titles;
+  for (const char* const word : words) titles << title_of_choice(word);
+  return titles;
+}
+
+QToolButton* flat_button(const QString& text, const QString& tip) {
+  auto* widget = described(new QToolButton, text, tip);
+  widget->setText(text);
+  widget->setAutoRaise(true);
+  widget->setFocusPolicy(Qt::TabFocus);
+  widget->setToolButtonStyle(Qt::ToolButtonTextOnly);
+  TextSize::follow(widget, [widget](const QFontMetrics&) { widget->setIconSize(QSize(1, 1) * TextSize::px(18)); });
+  return widget;
+}
+
+QToolButton* icon_button(const char* icon, const QString& name, const QString& tip,
+                         const std::function<void()>& on_click) {
+  QToolButton* const widget = flat_button(name, tip);
+  widget->setIcon(themed_icon(icon));
+  widget->setToolButtonStyle(Qt::ToolButtonIconOnly);
+  QObject::connect(widget, &QToolButton::clicked, widget, on_click);
+  return widget;
+}
+
+QToolButton* tab_button(const QString& text, const QString& tip, const std::function<void()>& on_click) {
+  QToolButton* const widget = flat_button(text, tip);
+  widget->setCheckable(true);
+  QObject::connect(widget, &QToolButton::clicked, widget, [widget, on_click](bool is_checked) {
+    widget->setChecked(!is_checked);
+    on_click();
+  });
+  return widget;
+}
+
+QWidget* dividing_line(Qt::Orientation orientation) {
+  auto* line = new QWidget;
+  line->setBackgroundRole(QPalette::Mid);
+  line->setAutoFillBackground(true);
+  if (orientation == Qt::Horizontal) {
+    line->setFixedHeight(1);
+  } else {
+    line->setFixedSize(1, 18);
+  }
+  return line;
+}
+
 QLabel* plain_label(const QString& text) {
   auto* label = new QLabel(text);
   label->setTextFormat(Qt::PlainText);
@@ -71,23 +139,11 @@ void show_error(QLabel* label, const QString& text) {
   label->setText(text);
 }
 
-QLabel* heading(const QString& text) {
-  QLabel* label = note_label(text.toUpper());
-  TextSize::follow(label, [label](const QFontMetrics&) {
-    QFont font = scaled_font(0.85);
-    font.setBold(true);
-    font.setLetterSpacing(QFont::PercentageSpacing, 108);
-    label->setFont(font);
-  });
-  label->setContentsMargins(0, 7, 0, 0);
-  return label;
-}
-
 QWidget* side_by_side(std::initializer_list<QWidget*> widgets) {
   auto* row = new QWidget;
   auto* layout = new QHBoxLayout(row);
   layout->setContentsMargins({});
-  layout->setSpacing(5);
+  layout->setSpacing(gap_px);
   for (QWidget* widget : widgets) layout->addWidget(widget, 1);
   return row;
 }
@@ -95,7 +151,8 @@ QWidget* side_by_side(std::initializer_list<QWidget*> widgets) {
 QWidget* control_row(std::initializer_list<QWidget*> widgets) {
   auto* row = new QWidget;
   auto* layout = new QHBoxLayout(row);
-  layout->setContentsMargins(12, 2, 8, 3);
+  layout->setContentsMargins(margin_px, gap_px / 2, margin_px, gap_px / 2);
+  layout->setSpacing(gap_px);
   for (QWidget* widget : widgets) {
     if (widget == nullptr) {
       layout->addStretch(1);
@@ -106,10 +163,48 @@ QWidget* control_row(std::initializer_list<QWidget*> widgets) {
   return row;
 }
 
+QWidget* stacked(std::initializer_list<QWidget*> widgets) {
+  auto* all = new QWidget;
+  auto* layout = new QVBoxLayout(all);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  for (QWidget* widget : widgets) layout->addWidget(widget, widget == *std::rbegin(widgets) ? 1 : 0);
+  return all;
+}
+
+void add_row(QFormLayout& form, const QString& name, QWidget* field) {
+  QLabel* const label = note_label(name);
+  TextSize::follow(label, [label](const QFontMetrics&) { label->setFixedWidth(TextSize::px(84)); });
+  form.addRow(label, field);
+}
+
+void show_row(QFormLayout& form, QWidget* field, bool is_shown) {
+  if ((form.indexOf(field) >= 0) == is_shown) return;
+  if (is_shown) {
+    const int row = field->property("row").toInt();
+    form.setWidget(row, field->property("role").value<QFormLayout::ItemRole>(), field);
+    if (auto* const label = field->property("label").value<QWidget*>())
+      form.setWidget(row, QFormLayout::LabelRole, label);
+  } else {
+    int row = 0;
+    QFormLayout::ItemRole role{};
+    form.getWidgetPosition(field, &row, &role);
+    field->setProperty("row", row);
+    field->setProperty("role", role);
+    field->setProperty("label", QVariant::fromValue(form.labelForField(field)));
+  }
+
+  for (QWidget* const widget : {field, field->property("label").value<QWidget*>()}) {
+    if (widget == nullptr) continue;
+    if (!is_shown) form.removeWidget(widget);
+    widget->setVisible(is_shown);
+  }
+}
+
 QFormLayout* form_on(QWidget* widget) {
   auto* form = new QFormLayout(widget);
-  form->setContentsMargins(12, 6, 12, 10);
-  form->setVerticalSpacing(5);
+  form->setContentsMargins(margin_px, gap_px, margin_px, margin_px);
+  form->setSpacing(gap_px);
   form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   return form;
 }

@@ -5,9 +5,11 @@
 #include "ui/features/compare/compare_feature.hpp"
 #include "ui/features/figures/figure_feature.hpp"
 #include "ui/features/files/file_feature.hpp"
+#include "ui/features/first_look/first_look_feature.hpp"
 #include "ui/features/help/help_feature.hpp"
 #include "ui/features/inspector/inspector_feature.hpp"
 #include "ui/features/labels/label_feature.hpp"
+#include "ui/features/layouts/layout_feature.hpp"
 #include "ui/features/levels/levels_feature.hpp"
 #include "ui/features/measure/measure_feature.hpp"
 #include "ui/features/search/search_feature.hpp"
@@ -26,15 +28,8 @@ void add_features(const WindowParts& window, Context& context) {
   FeatureModels& models = context.of_features;
   add_file_feature({window, models.make<FileModels>(context.workspace, context.notes, context.loader,
                                                     context.preferences, context.messages)});
-  add_timeline_feature({window, models.make<TimelineModels>(context.workspace, context.pictures, context.navigator,
-                                                            context.marks, context.labels, context.loader,
-                                                            context.activities, context.messages, context.engine)});
-  add_figure_feature({window, models.make<FigureModels>(context.activities, context.engine)});
-  add_view_feature({window, models.make<ViewModels>(context.workspace, context.pictures, context.navigator,
-                                                    context.marks, context.traces, context.messages)});
   add_analysis_feature({window, models.make<AnalysisModels>(context.workspace, context.pictures, context.navigator,
                                                             context.sharpness, context.preferences, context.messages)});
-  add_compare_feature({window, models.make<CompareModels>(context.workspace, context.messages)});
   add_sound_feature(
       {window, models.make<SoundModels>(context.workspace, context.navigator, context.marks, context.messages)});
   add_label_feature({window, models.make<LabelModels>(context.workspace, context.pictures, context.navigator,
@@ -42,23 +37,35 @@ void add_features(const WindowParts& window, Context& context) {
                                                       context.activities, context.messages, context.engine)});
   add_measure_feature({window, models.make<MeasureModels>(context.workspace, context.readings, context.labels,
                                                           context.messages, context.engine)});
-  add_levels_feature({window, models.make<LevelsModels>(context.workspace, context.pictures, context.activities,
-                                                        context.messages, context.engine)});
-  add_calibration_feature({window, models.make<CalibrationModels>(context.workspace, context.readings, context.notes,
-                                                                  context.preferences, context.activities)});
   add_search_feature({window, models.make<SearchModels>(context.workspace, context.pictures, context.navigator,
                                                         context.marks, context.labels, context.labelling,
                                                         context.activities, context.messages, context.engine)});
+  add_view_feature({window, models.make<ViewModels>(context.workspace, context.pictures, context.navigator,
+                                                    context.marks, context.traces, context.messages)});
+  add_compare_feature({window, models.make<CompareModels>(context.workspace, context.pictures, context.messages)});
+  add_figure_feature(
+      {window, models.make<FigureModels>(context.preferences, context.activities, context.messages, context.engine)});
   add_track_feature({window, models.make<TrackModels>(context.workspace, context.pictures, context.readings,
                                                       context.activities, context.messages, context.engine)});
   add_tier_feature({window, models.make<TierModels>(context.workspace, context.navigator, context.labels, context.tiers,
                                                     context.loader, context.activities)});
+  add_calibration_feature({window, models.make<CalibrationModels>(context.workspace, context.readings, context.notes,
+                                                                  context.preferences, context.activities)});
+  add_timeline_feature({window, models.make<TimelineModels>(context.workspace, context.pictures, context.navigator,
+                                                            context.marks, context.labels, context.loader,
+                                                            context.activities, context.messages, context.engine)});
+  add_first_look_feature(
+      {window, models.make<FirstLookModels>(context.workspace, context.pictures, context.activities)});
+  add_levels_feature({window, models.make<LevelsModels>(context.workspace, context.pictures, context.activities,
+                                                        context.messages, context.engine)});
   add_spectrum_feature({window, models.make<SpectrumModels>(context.workspace, context.pictures, context.readings,
                                                             context.activities, context.engine)});
   add_inspector_feature(
       {window, models.make<InspectorModels>(context.workspace, context.pictures, context.activities)});
   add_timing_feature(
       {window, models.make<TimingModels>(context.workspace, context.pictures, context.activities, context.engine)});
+  // These two list what the others have added.
+  add_layout_feature({window, models.make<LayoutModels>(context.preferences)});
   add_help_feature(window);
 }
 

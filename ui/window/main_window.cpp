@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 #include <QCloseEvent>
 #include <QLineEdit>
-#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 
 #include "ui/canvas/gestures.hpp"
 #include "ui/canvas/overview_strip.hpp"
+#include "ui/model/view_changes.hpp"
 #include "ui/shell/application.hpp"
+#include "ui/shell/docks_migration.hpp"
 #include "ui/shell/lesson_bar.hpp"
 #include "ui/shell/status_bar.hpp"
 #include "ui/shell/welcome_page.hpp"
@@ -25,36 +26,34 @@ constexpr QSize first_size(1500, 900);
 constexpr int welcome_page = 0;
 constexpr int viewer_page = 1;
 
-/// The lower one takes all the height that is left.
-QWidget* stacked(QWidget* above, QWidget* below) {
-  auto* both = new QWidget;
-  auto* layout = new QVBoxLayout(both);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(above);
-  layout->addWidget(below, 1);
-  return both;
-}
-
-Menus add_menus(QMenuBar& bar) {
+Menus add_menus(QMenuBar& bar, QWidget& window) {
   const auto add = [&](const QString& title) -> QMenu& { return *bar.addMenu(title); };
-  return {add(tr("&File")),    add(tr("&View")),   add(tr("&Analysis")), add(tr("&Sound")),  add(tr("&Labels")),
-          add(tr("&Measure")), add(tr("Sea&rch")), add(tr("&Tracks")),   add(tr("&Panels")), add(tr("&Help"))};
+  // A menu's keys work while a widget that shows has it. Were that the window, the keys that are meant for the picture
+  // alone would work in all its children.
+  auto* const holder = new QWidget(&window);
+  holder->setFixedSize(0, 0);
+  auto* const unlisted = new QMenu(holder);
+  holder->addAction(unlisted->menuAction());
+  QMenu& file = add(tr("&File"));
+  return {.file = file,
+          .exports = *new QMenu(tr("Export"), &file),
+          .edit = add(tr("&Edit")),
+          .view = add(tr("&View")),
+          .play = add(tr("&Play")),
+          .analyse = add(tr("&Analyse")),
+          .help = add(tr("&Help")),
+          .unlisted = *unlisted};
 }
 
-void add_panel_switches(const WindowParts& parts) {
-  QMenu* const menu = &parts.menus.panels;
-  int number = 0;
-  for (QDockWidget* dock : parts.docks.all()) {
-    // One that is open behind another comes forward before it closes.
-    const QString key = ++number <= 10 ? QString("Ctrl+%1").arg(number % 10) : QString();
-    QAction* action = parts.actions.add(menu, dock->windowTitle(), key, [dock] {
-      dock->setVisible(dock->visibleRegion().isEmpty());
-      dock->raise();
-    });
-    action->setCheckable(true);
-    QObject::connect(menu, &QMenu::aboutToShow, action, [dock, action] { action->setChecked(!dock->isHidden()); });
-  }
+void end_file_menu(const WindowParts& parts, Context& context) {
+  QMenu* const menu = &parts.menus.file;
+  parts.actions.show_while(menu->addMenu(&parts.menus.exports), &ViewState::has_input);
+  menu->addSeparator();
+  parts.actions.add(menu, tr("Close"), tr("Ctrl+W"), [parts, &context] {
+    if (!parts.guard.holds_up_quitting()) context.messages.clear();
+    parts.guard.change(close_inputs);
+  });
+  Actions::add_anytime(menu, tr("Quit"), tr("Ctrl+Q"), [&window = parts.window] { window.close(); });
 }
 
 }  // namespace
@@ -72,7 +71,7 @@ MainWindow::MainWindow(Context& context)
   lay_out();
   fill_in();
   restore_layout();
-  docks_.put_away(true);
+  follow_side_a();
   setWindowIcon(QIcon(":/icons/hopscope.svg"));
 
   context.workspace.on_change(Aspect::recording, this, [this] { follow_side_a(); });
@@ -82,47 +81,54 @@ MainWindow::MainWindow(Context& context)
   }
 }
 
-void MainWindow::lay_out() {
-  new Gestures(*canvas_, canvas_models_);
-  pages_->insertWidget(welcome_page, make_welcome_page(opener_, context_.preferences));
+QWidget* MainWindow::make_picture_area() {
   auto* const bars = new QWidget;
   bars->setLayout(bars_);
   bars_->setContentsMargins({});
   bars_->setSpacing(0);
   bars_->addWidget(make_lesson_bar(context_.workspace, opener_));
-  pages_->insertWidget(viewer_page, stacked(bars, stacked(new OverviewStrip(canvas_models_), canvas_)));
-  setCentralWidget(stacked(banner_, pages_));
+  QWidget* const area = stacked({bars, new OverviewStrip(canvas_models_), canvas_});
+  area->setFocusProxy(canvas_);
+  return area;
+}
+
+void MainWindow::lay_out() {
+  new Gestures(*canvas_, canvas_models_);
+  auto* const strip = new QWidget;
+  strip->setLayout(strip_);
+  strip->setMinimumWidth(1);
+  strip_->setContentsMargins({});
+  pages_->insertWidget(welcome_page, make_welcome_page(opener_, context_.preferences));
+  pages_->insertWidget(viewer_page, stacked({strip, dividing_line(Qt::Horizontal), panels_}));
+  setMenuWidget(tools_);
+  setCentralWidget(stacked({banner_, pages_}));
   setStatusBar(status_);
-  menuBar()->setNativeMenuBar(false);
+  status_->add_control(panels_->tabs());
 }
 
 void MainWindow::fill_in() {
-  auto* tools = new ToolBar("tools", tr("Tools"), *this);
   auto* picture_menu = new QMenu(this);
   picture_menu->setAccessibleName(tr("Picture menu"));
   connect(canvas_->findChild<Gestures*>(), &Gestures::menu_requested, picture_menu,
           [picture_menu](QPoint at) { picture_menu->popup(at); });
 
   const WindowParts parts{.window = *this,
-                          .menus = add_menus(*menuBar()),
+                          .menus = add_menus(tools_->menus(), *this),
                           .actions = actions_,
-                          .tools = *tools,
+                          .tools = *tools_,
                           .picture_menu = *picture_menu,
+                          .box_actions = *new QMenu(this),
+                          .strip = *strip_,
                           .bars = *bars_,
                           .canvas = *canvas_,
-                          .docks = docks_,
+                          .panels = *panels_,
                           .status = *status_,
                           .saver = saver_,
                           .live = live_,
                           .guard = guard_,
                           .opener = opener_};
   add_features(parts, context_);
-  docks_.arrange();
-  add_panel_switches(parts);
-  parts.menus.file.addSeparator();
-  Actions::add_anytime(&parts.menus.file, tr("Quit"), tr("Ctrl+Q"), [this] { close(); });
-  tools->addSeparator();
-  tools->show_texts_if_room();
+  end_file_menu(parts, context_);
 
   // Once a value has been entered, the keys are the picture's again.
   for (const QLineEdit* field : findChildren<QLineEdit*>())
@@ -133,7 +139,8 @@ void MainWindow::follow_side_a() {
   const auto& input = context_.state().sides[0].input;
   const bool was_empty = pages_->currentIndex() == welcome_page;
   pages_->setCurrentIndex(input ? viewer_page : welcome_page);
-  docks_.put_away(!input);
+  tools_->set_has_input(input != nullptr);
+  panels_->tabs()->setVisible(input != nullptr);
   if (was_empty) canvas_->setFocus();
 
   // Qt takes [*] for the place of a mark of unsaved changes, unless it is doubled.
@@ -143,7 +150,7 @@ void MainWindow::follow_side_a() {
 
 bool MainWindow::is_settled() const {
   const bool awaits_picture = !context_.pictures.layout().empty() && !canvas_->is_exact();
-  return !awaits_picture && !context_.activities.is_busy() && !docks_.is_stale();
+  return !awaits_picture && !context_.activities.is_busy() && !guard_.is_waiting() && !panels_->is_stale();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -179,12 +186,19 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   event->accept();
 }
 
+/// The frame's size is not known before the window shows, so on a small screen the window manager is left to fit it.
+void MainWindow::fit_first_screen() {
+  constexpr QSize room_for_frame(16, 48);
+  const QSize room = screen()->availableSize() - room_for_frame;
+  resize(first_size.boundedTo(room));
+  if (size() != first_size) setWindowState(Qt::WindowMaximized);
+}
+
 void MainWindow::restore_layout() {
-  auto stored = context_.preferences.get().window;
+  auto stored = with_docks_migrated(context_.preferences.get().window);
   apply_theme(stored["theme"] == name_of(Theme::light) ? Theme::light : Theme::dark, context_.pictures);
-  if (!restoreGeometry(QByteArray::fromBase64(stored["geometry"].c_str())))
-    resize(first_size.boundedTo(screen()->availableSize()));
-  docks_.restore(QByteArray::fromBase64(stored["docks"].c_str()));
+  if (!restoreGeometry(QByteArray::fromBase64(stored["geometry"].c_str()))) fit_first_screen();
+  panels_->restore(stored);
   actions_.restore_switches(context_.preferences.get().window);
   if (const auto share = to_number(stored["waveform_share"])) context_.workspace.change(set_waveform_share, *share);
 
@@ -197,7 +211,7 @@ void MainWindow::store_layout() {
   stored["theme"] = name_of(context_.pictures.theme());
   if (const auto& share = context_.state().waveform.share) stored["waveform_share"] = fmt::format("{}", *share);
   stored["geometry"] = saveGeometry().toBase64().toStdString();
-  stored["docks"] = docks_.layout().toBase64().toStdString();
+  stored.merge(panels_->stored());
   context_.preferences.update([stored](Preferences& preferences) {
     for (const auto& [name, value] : stored) preferences.window[name] = value;
   });

@@ -18,7 +18,7 @@ class MainWindow : public QMainWindow {
   Banner& banner() { return *banner_; }
   Saver& saver() { return saver_; }
   LiveInput& live() { return live_; }
-  Docks& docks() { return docks_; }
+  Panels& panels() { return *panels_; }
   Opener& opener() { return opener_; }
 
   /// Whether all that is on screen is final: nothing loading or saving, no preview, no panel out of date.
@@ -31,7 +31,10 @@ class MainWindow : public QMainWindow {
 
  private:
   void lay_out();
+  /// The lesson's bar, those of features, the overview and the canvas.
+  QWidget* make_picture_area();
   void fill_in();
+  void fit_first_screen();
   void follow_side_a();
   void restore_layout();
   void store_layout();
@@ -49,10 +52,12 @@ class MainWindow : public QMainWindow {
   // The widgets are the window's children, and use only the context while they are destroyed.
   Canvas* canvas_ = new Canvas(canvas_models_);
   QBoxLayout* bars_ = new QVBoxLayout;
+  QBoxLayout* strip_ = new QHBoxLayout;
+  ToolBar* tools_ = new ToolBar;
   StatusBar* status_ = new StatusBar(shell_models_);
   Banner* banner_ = new Banner(context_.messages);
   QStackedWidget* pages_ = new QStackedWidget;
-  Docks docks_{*this};
+  Panels* panels_ = new Panels(make_picture_area());
 };
 
 }  // namespace hopscope

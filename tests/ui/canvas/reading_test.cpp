@@ -83,17 +83,15 @@ TEST_F(Reading, TheInspectorOverlaysBothSidesOnAxesThatStayAndStandsBesideTheSpe
   const auto& curves = qobject_cast<Chart*>(control<QWidget>("Frequency response")->parentWidget())->curves();
   ASSERT_EQ(curves.size(), 2U);
   EXPECT_EQ(curves[0].points, of_a);
-  EXPECT_TRUE(says("B  −13.3 dB")) << "Kaiser's window at 0 is rectangular.";
+  EXPECT_TRUE(says("−13.3 dB")) << "Kaiser's window at 0 is rectangular.";
 
   const auto is_seen = [&](const char* name) {
     const QWidget* widget = control<QWidget>(name);
     return widget->isVisible() && window().rect().contains(widget->mapTo(&window(), widget->rect().center()));
   };
-  for (const bool beside : {true, false}) {
-    control<QCheckBox>("Beside the spectrum")->click();
-    EXPECT_TRUE(wait_until([&] { return is_seen("Spectrum") == beside && is_seen("Frequency response"); }));
-    settle();
-  }
+  key(QKeySequence("Ctrl+2"));
+  key(QKeySequence("Ctrl+3"));
+  EXPECT_TRUE(wait_until([&] { return is_seen("Spectrum") && is_seen("Frequency response"); }));
 }
 
 TEST_F(Reading, ARefusalMakesWayForTheNextAndGoesWithTheNextChange) {
@@ -112,7 +110,8 @@ TEST_F(Reading, SmoothingTiltAndThePhoneticsLookComeAndGo) {
   open(sine(1000, -6, 1));
   const auto request = [&] { return pictures().pictures().at(0).request; };
   EXPECT_EQ(request().interpolation, Interpolation::smooth);
-  QTest::mouseClick(control<QCheckBox>("Smooth between bins"), Qt::LeftButton, {}, {6, 8});
+  window().panels().reveal(*control<QCheckBox>("Smooth between bins"));
+  press_button("Smooth between bins");
   control<QDoubleSpinBox>("Tilt")->setValue(3);
   settle();
   EXPECT_EQ(request().interpolation, Interpolation::none);

@@ -12,18 +12,14 @@ using testing::HasSubstr;
 
 class Frame : public WindowTest {
  protected:
-  void press_tool(const QString& name) {
-    QTest::mouseClick(control<QToolButton>(name), Qt::LeftButton);
-    settle();
-  }
   void type_into(const QString& name, const QString& text) {
     auto* field = control<QDoubleSpinBox>(name);
+    window().panels().reveal(*field);
     field->setFocus();
     field->selectAll();
     field->findChild<QLineEdit*>()->insert(text);
     key(Qt::Key_Return);
   }
-  bool is_in_front(const char* dock) { return !window().findChild<QDockWidget*>(dock)->visibleRegion().isEmpty(); }
 };
 
 TEST_F(Frame, TheEmptyWindowHasNoDeadControlsAndOffersRecentFiles) {
@@ -31,7 +27,7 @@ TEST_F(Frame, TheEmptyWindowHasNoDeadControlsAndOffersRecentFiles) {
   key(QKeySequence("Ctrl+W"));
   for (const QWidget* widget : window().findChildren<QWidget*>())
     EXPECT_FALSE(widget->isVisible() && !widget->isEnabled()) << widget->metaObject()->className();
-  EXPECT_FALSE(is_in_front("controls"));
+  EXPECT_FALSE(control<QSlider>("Size slider")->isVisible());
 
   window().close();
   start();
@@ -39,25 +35,28 @@ TEST_F(Frame, TheEmptyWindowHasNoDeadControlsAndOffersRecentFiles) {
   QTest::mouseClick(recent->viewport(), Qt::LeftButton, {}, recent->visualItemRect(recent->item(0)).center());
   settle();
   EXPECT_EQ(state().side().input->spec.name(), "tone.wav");
-  EXPECT_TRUE(is_in_front("controls"));
+  EXPECT_TRUE(control<QSlider>("Size slider")->isVisible());
   EXPECT_TRUE(control<QToolButton>("Play")->isVisible());
 }
 
 TEST_F(Frame, ToolsActSayTheirKeysAndFitAtAnyUsualWidth) {
   open(sine(40000, -6, 1, 250000));
-  press_tool("Compare");
+  press_button("Compare");
   EXPECT_EQ(state().comparison, Comparison::beside);
   EXPECT_THAT(control<QToolButton>("Compare")->toolTip().toStdString(), testing::EndsWith("(C)"));
-  press_tool("Best");
+  press_button("Sharpest window");
   EXPECT_GT(state().side().analysis.size, 2048);
 
-  press_tool("Heterodyne");
+  press_button("Heterodyne");
   for (const int width : {1366, 1000, 1366}) {
     window().resize(width, 720);
     ASSERT_TRUE(wait_until([&] { return window().is_settled() && window().width() == width; }));
-    for (const char* name :
-         {"Open", "Label", "Play", "Speed", "Volume", "Normalise", "Heterodyne dial", "Heterodyne frequency"})
-      EXPECT_TRUE(wait_until([&] { return control<QWidget>(name)->isVisible(); })) << name << width;
+    for (const char* name : {"Open", "Label", "Play", "Speed", "Export", "Heterodyne frequency", "Sidebar",
+                             "Size slider", "Automatic hop"}) {
+      const QWidget* const widget = control<QWidget>(name);
+      EXPECT_TRUE(wait_until([&] { return widget->visibleRegion() == widget->rect() && widget->width() >= 20; }))
+          << name << width;
+    }
   }
 }
 
@@ -111,14 +110,33 @@ TEST_F(Frame, FieldsTakeUnitsAndHandTheKeysBack) {
   EXPECT_EQ(state().side().analysis.hop, 256);
 }
 
-TEST_F(Frame, APanelBehindAnotherComesForwardBeforeItCloses) {
-  open(sine(3000, -6, 1));
-  key(QKeySequence("Ctrl+5"));
-  ASSERT_TRUE(wait_until([&] { return !is_in_front("spectrum"); }));
-  key(QKeySequence("Ctrl+2"));
-  EXPECT_TRUE(wait_until([&] { return is_in_front("spectrum"); }));
-  key(QKeySequence("Ctrl+2"));
-  EXPECT_TRUE(window().findChild<QDockWidget*>("spectrum")->isHidden());
+TEST_F(Frame, ALessonsSettingsEndWithItEvenAfterItsComparisonHas) {
+  key(QKeySequence("Ctrl+D"));
+  key(Qt::Key_C);
+  ASSERT_EQ(state().side().analysis.size, 8192);
+  open({scratch.write("clicks.wav",
+                      wav16(samples_of(signal_of(SynthSpec{.clicks_per_second = 200, .duration_s = 1}))))});
+  EXPECT_LE(state().side().analysis.size, 128);
+  EXPECT_EQ(state().appearance, Appearance());
+}
+
+TEST_F(Frame, APresetHoldsForTheNextRecordingUntilTheAnalysisChanges) {
+  open({tone_file()});
+  key(Qt::Key_7);
+  EXPECT_EQ(control<QToolButton>("Preset")->text(), "Phonetics");
+  open({scratch.write("slow.wav", wav16(noise(16000), 16000))});
+  EXPECT_EQ(state().side().analysis.size, 160);
+  EXPECT_EQ(view().high_hz, 5000);
+  open({scratch / "tone.wav"});
+  EXPECT_EQ(state().side().analysis.size, 480);
+
+  key(Qt::Key_BracketRight);
+  EXPECT_EQ(control<QToolButton>("Preset")->text(), "Preset");
+  key(Qt::Key_7);
+  key(Qt::Key_0);
+  EXPECT_EQ(view().high_hz, 24000);
+  EXPECT_EQ(state().appearance, Appearance());
+  EXPECT_GT(state().side().analysis.size, 2048);
 }
 
 TEST_F(Frame, ARecordingReopensAsItWasLeftUnlessOptionsSayOtherwiseOrItHasShrunk) {

@@ -18,7 +18,7 @@ TEST_F(Saving, TheCopiedCommandGivesTheSameImage) {
   QTest::keyClick(&canvas(), Qt::Key_V);
   QTest::keyClick(&canvas(), Qt::Key_BracketLeft);
   std::filesystem::create_directory(scratch / "window");
-  window().saver().export_figure(window().saver().plan(), scratch / "window/figure.png");  // Straight after the change.
+  window().saver().export_figure(figure_on_show(), scratch / "window/figure.png");  // Straight after the change.
   key(QKeySequence("Ctrl+Shift+C"));
   const auto line = QApplication::clipboard()->text().toStdString();
   const auto programs = QCoreApplication::applicationDirPath().toStdString();

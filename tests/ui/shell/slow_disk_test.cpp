@@ -46,7 +46,7 @@ class SlowDisk : public WindowTest {
     }));
     await_and_cancel("Analysing");
     await_and_cancel("Waveform");
-    await_and_cancel("Finding the best size");
+    await_and_cancel("Finding the sharpest size");
     EXPECT_EQ(pictures().freshness(), PictureModel::Freshness::cancelled);
     ASSERT_TRUE(wait_until([&] { return !context().activities.is_busy(); }));
 
@@ -84,7 +84,7 @@ TEST_F(SlowDisk, AllOtherWorkShowsAndCanBeCancelled) {
 
   const std::vector<std::function<void()>> savings{
       [&] { window().saver().save_sound(scratch / "out.wav", Saver::Frequencies::all); },
-      [&] { window().saver().export_figure(window().saver().plan(), scratch / "out.png"); }};
+      [&] { window().saver().export_figure(figure_on_show(), scratch / "out.png"); }};
   for (const auto& save : savings) {
     window().banner().dismiss();
     save();

@@ -136,7 +136,7 @@ TEST_P(Finish, NoControlIsClippedAndNoTextIsFaint) {
   context().messages.warn(QString("A warning."));
   for (int panel = 3; panel <= 10; ++panel) {
     key(QKeySequence(QString("Ctrl+%1").arg(panel % 10)));
-    EXPECT_GT(check(window()), 20) << panel;
+    EXPECT_GT(check(window()), 15) << panel;
     workspace().change(select_box,
                        panel % 2 == 0 ? std::optional(Selection{{0.1, 0.9, 20000, 120000}, {}}) : std::nullopt);
     check(window());

@@ -5,6 +5,7 @@
 
 #include "tests/engine/document/writer.hpp"
 #include "tests/ui/window_test.hpp"
+#include "ui/features/analysis/analysis_strip.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -13,6 +14,7 @@ namespace fs = std::filesystem;
 class RandomUse : public WindowTest, public testing::WithParamInterface<int> {
  protected:
   void SetUp() override {
+    chooses_first_look = true;
     WindowTest::SetUp();
     for (std::size_t index = 0; index < files.size(); ++index) write_file(index);
     for (const QAction* action : window().findChildren<QAction*>()) {
@@ -92,7 +94,9 @@ class RandomUse : public WindowTest, public testing::WithParamInterface<int> {
   }
 
   void change_a_control() {
-    const auto boxes = window().findChild<QDockWidget*>("controls")->findChildren<QComboBox*>();
+    auto boxes = window().findChild<AnalysisStrip*>()->findChildren<QComboBox*>();
+    for (const char* section : {"picture", "colour", "more"})
+      boxes += window().panels().panel(section).findChildren<QComboBox*>();
     QComboBox* box = boxes.at(static_cast<int>(below(boxes.size())));
     QTest::keyClick(box, below(2) == 0 ? Qt::Key_Up : Qt::Key_Down);
   }

@@ -2,7 +2,8 @@
 
 #include "engine/dsp/methods.hpp"
 #include "ui/features/analysis/analysis_feature.hpp"
-#include "ui/features/analysis/controls_panel.hpp"
+#include "ui/features/analysis/analysis_strip.hpp"
+#include "ui/features/analysis/display_sections.hpp"
 #include "ui/widgets/dialogs.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -36,9 +37,7 @@ void add_steps(QMenu* menu, const AnalysisParts& parts) {
   };
 
   Actions& actions = parts.actions;
-  QAction* best = actions.add(menu, tr("Best size"), tr("Shift+A"), [&models] { models.sharpness.adopt_best(); });
-  parts.tools.add_button(best, "best", tr("Best"), tr("Take the sharpest size for the view or the selection"));
-  parts.picture_menu.addAction(best);
+
   actions.add(menu, tr("Double the size"), Qt::Key_BracketRight, scale_size(2));
   actions.add(menu, tr("Halve the size"), Qt::Key_BracketLeft, scale_size(0.5));
   actions.add(menu, tr("Double the hop"), Qt::Key_Period, scale_hop(2));
@@ -100,7 +99,7 @@ void fill_own_presets(QMenu* menu, AnalysisModels& models) {
   menu->clear();
   qDeleteAll(menu->findChildren<QMenu*>());
   const std::vector<Preset>& presets = models.preferences.get().presets;
-  menu->setEnabled(!presets.empty());
+  menu->menuAction()->setVisible(!presets.empty());
   for (const Preset& preset : presets) Actions::add_anytime(menu, menu_text(preset.name), {}, applying(preset, models));
 
   menu->addSeparator();
@@ -114,32 +113,47 @@ void fill_own_presets(QMenu* menu, AnalysisModels& models) {
 
 void add_presets(QMenu* menu, const AnalysisParts& parts) {
   int number = 0;
+  parts.actions.add(menu, tr("No preset"), Qt::Key_0,
+                    [&navigator = parts.models.navigator] { navigator.jump(drop_preset); });
+  menu->addSeparator();
   for (const Preset& preset : built_in_presets()) {
-    QString name = menu_text(preset.name).replace('-', ' ');
-    name[0] = name[0].toUpper();
-    parts.actions.add(menu, name, QString::number(++number), applying(preset, parts.models));
+    parts.actions.add(menu, title_of_choice(preset.name), QString::number(++number), applying(preset, parts.models));
   }
+  menu->addSeparator();
   QMenu* own = menu->addMenu(tr("Your presets"));
   QObject::connect(menu, &QMenu::aboutToShow, own, [own, &models = parts.models] { fill_own_presets(own, models); });
   parts.actions.add(menu, tr("Save as a preset…"), tr("Ctrl+P"), [parts] { ask_preset_name(parts); });
 }
 
+/// It shows the name of the preset that holds.
+void add_preset_button(QMenu* presets, const AnalysisParts& parts) {
+  QAction* const action = presets->menuAction();
+  parts.tools.add_button(ToolBar::Group::settings, action, "presets", tr("Preset"),
+                         tr("Settings for a kind of sound (1 to 7)"));
+  parts.models.workspace.on_change(Aspect::analysis | Aspect::arrangement, action, [&models = parts.models, action] {
+    constexpr int most_letters = 24;
+    const Preset* const preset = models.state().side().preset();
+    if (preset == nullptr) return action->setIconText(tr("Preset"));
+    action->setIconText(preset->built_in ? title_of_choice(preset->name) : menu_text(preset->name).left(most_letters));
+  });
+}
+
 }  // namespace
 
 void add_analysis_feature(const AnalysisParts& parts) {
-  parts.docks.add({.name = "controls",
-                   .title = tr("Settings"),
-                   .area = Docks::Area::right_scrolling,
-                   .number = 1,
-                   .is_open_at_first = true},
-                  new ControlsPanel(parts.models));
+  AnalysisModels& models = parts.models;
+  constexpr auto page = Sidebar::Page::display;
+  parts.strip.addWidget(new AnalysisStrip(models));
+  parts.panels.add_section({"picture", tr("Picture"), 1}, page, 1, make_picture_section(models));
+  parts.panels.add_section({"colour", tr("Colour")}, page, 2, make_colour_section(models));
+  parts.panels.add_section({"more", tr("More settings")}, page, 9, make_more_section(models), Panels::Fold::folded);
 
-  QMenu* menu = &parts.menus.analysis;
+  QMenu* menu = &parts.menus.analyse;
   QMenu* presets = menu->addMenu(tr("Presets"));
   add_presets(presets, parts);
-  parts.tools.add_button(presets->menuAction(), "presets", tr("Presets"), tr("Settings for a kind of sound (1 to 7)"));
-  menu->addSeparator();
-  add_steps(menu, parts);
+  add_preset_button(presets, parts);
+  parts.actions.add(menu, tr("Sharpest window"), tr("Shift+A"), [&models] { models.sharpness.adopt_best(); });
+  add_steps(parts.menus.unlisted.addMenu(tr("Window, size and hop")), parts);
 }
 
 }  // namespace hopscope

@@ -52,13 +52,15 @@ void add_range_fields(QFormLayout& form, AnalysisModels& models) {
   const auto tr = [](const char* text) { return QObject::tr(text); };
   constexpr Ends time{&Box::start_s, &Box::end_s};
   const QString time_tip = tr("In seconds, or such as 250ms or 2min");
-  form.addRow(tr("Time"), side_by_side({end_field(models, tr("Start of the view"), time_tip, time, time.low),
-                                        end_field(models, tr("End of the view"), time_tip, time, time.high)}));
+  add_row(form, tr("Time"),
+          side_by_side({end_field(models, tr("Start of the view"), time_tip, time, time.low),
+                        end_field(models, tr("End of the view"), time_tip, time, time.high)}));
 
   constexpr Ends band{&Box::low_hz, &Box::high_hz};
   const QString band_tip = tr("In Hz, or such as 8k");
-  form.addRow(tr("Band"), side_by_side({end_field(models, tr("Lowest frequency"), band_tip, band, band.low),
-                                        end_field(models, tr("Highest frequency"), band_tip, band, band.high)}));
+  add_row(form, tr("Band"),
+          side_by_side({end_field(models, tr("Lowest frequency"), band_tip, band, band.low),
+                        end_field(models, tr("Highest frequency"), band_tip, band, band.high)}));
 }
 
 }  // namespace hopscope

@@ -3,27 +3,22 @@
 #include <QPainter>
 #include <QStyle>
 
+#include "ui/widgets/flat_marks.hpp"
 #include "ui/widgets/text_size.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr double dot_radius_px = 3.5;
+constexpr double dot_radius_px = 2.5;
 /// The curve's height stands for at least this many bits, so that the flat one of noise looks flat.
 constexpr double least_span_bits = 2;
-
-QColor with_alpha(QColor colour, int alpha) {
-  colour.setAlpha(alpha);
-  return colour;
-}
 
 }  // namespace
 
 SizeCurve::SizeCurve(SharpnessModel& sharpness, const QSlider& slider) : sharpness_(sharpness), slider_(slider) {
-  described(this, tr("Best size"),
-            tr("How sharp the view or the selection is at each size. Click to take the best (Shift+A)"));
-  TextSize::follow(this, [this](const QFontMetrics& text) { setFixedHeight(2 * text.height() + 2); });
+  described(this, tr("Sharpest window"),
+            tr("How sharp the view or the selection is at each size. Click to take the sharpest (Shift+A)"));
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   setCursor(Qt::PointingHandCursor);
   setFocusPolicy(Qt::TabFocus);
@@ -40,25 +35,23 @@ double SizeCurve::x_of(int size) const {
 
 QPolygonF SizeCurve::points_of(const SharpnessCurve& curve) const {
   const auto [lowest, highest] = std::ranges::minmax(curve.points, {}, &SharpnessCurve::Point::bits);
-  const double px_per_bit = (height() - 2 * dot_radius_px - 3) / std::max(least_span_bits, highest.bits - lowest.bits);
+  const double px_per_bit = (height() - dot_radius_px - 3) / std::max(least_span_bits, highest.bits - lowest.bits);
   QPolygonF points;
   for (const auto& [size, bits] : curve.points)
-    points << QPointF(x_of(size), height() - dot_radius_px - 1 - (bits - lowest.bits) * px_per_bit);
+    points << QPointF(x_of(size), height() - 1 - (bits - lowest.bits) * px_per_bit);
   return points;
 }
 
-/// The name stands under a high mark, and over a low one.
+/// The name stands beside the mark, on the side that has more room.
 void SizeCurve::paint_best(QPainter& painter, QPointF at, const QString& text) const {
   painter.setPen(Qt::NoPen);
   painter.setBrush(palette().link());
   painter.drawEllipse(at, dot_radius_px, dot_radius_px);
+  if (!underMouse() && !hasFocus()) return;
 
-  const double text_px = fontMetrics().horizontalAdvance(text) + 2;
-  const double left = std::max(0.0, std::min(at.x() - text_px / 2, width() - text_px));
-  const double line_px = fontMetrics().height();
-  painter.setPen(palette().color(underMouse() ? QPalette::Link : QPalette::WindowText));
-  painter.drawText(QRectF(left, at.y() < height() / 2.0 ? height() - line_px : 0, text_px, line_px), Qt::AlignCenter,
-                   text);
+  painter.setPen(palette().color(QPalette::WindowText));
+  painter.drawText(rect().adjusted(4, 0, -4, 0),
+                   Qt::AlignVCenter | (2 * at.x() < width() ? Qt::AlignRight : Qt::AlignLeft), text);
 }
 
 void SizeCurve::paintEvent(QPaintEvent* /*event*/) {
@@ -73,7 +66,7 @@ void SizeCurve::paintEvent(QPaintEvent* /*event*/) {
   const auto& curve = sharpness_.curve();
   if (!curve || curve->points.empty()) {
     painter.setPen(palette().color(QPalette::PlaceholderText));
-    painter.drawText(rect(), Qt::AlignCenter, curve ? tr("Too little to judge") : tr("Best size"));
+    painter.drawText(rect(), Qt::AlignCenter, curve ? tr("too little to judge") : QString());
     return;
   }
 
@@ -82,14 +75,14 @@ void SizeCurve::paintEvent(QPaintEvent* /*event*/) {
   QPolygonF area = points;
   area << QPointF(points.back().x(), height()) << QPointF(points.front().x(), height());
   painter.setPen(Qt::NoPen);
-  painter.setBrush(with_alpha(accent, underMouse() ? 60 : 36));
+  painter.setBrush(flat::with_alpha(accent, underMouse() ? 60 : 36));
   painter.drawPolygon(area);
   painter.setPen(QPen(accent, 1.3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
   painter.drawPolyline(points);
 
   const auto best = std::ranges::find(curve->points, curve->best_size, &SharpnessCurve::Point::size);
   if (best != curve->points.end())
-    paint_best(painter, points[best - curve->points.begin()], tr("best %1").arg(best->size));
+    paint_best(painter, points[best - curve->points.begin()], tr("Sharpest: %1").arg(best->size));
 }
 
 }  // namespace hopscope

@@ -59,7 +59,7 @@ class CalibrationForm final : public QObject {
     });
     QWidget* both = side_by_side({saved, forget});
     form_->addRow(tr("Saved"), both);
-    form_->setRowVisible(both, saved->count() > 0);
+    show_row(*form_, both, saved->count() > 0);
   }
 
   void add_field(const char* option, Way way, const QString& title, const QString& tip, const QString& example) {
@@ -127,7 +127,7 @@ class CalibrationForm final : public QObject {
         described(new QLineEdit, tr("Calibration's name"), tr("To use it for other recordings, and for --calibration"));
     name_->setPlaceholderText(tr("a name, if you like"));
     form_->addRow(tr("Keep with"), place_);
-    form_->setRowVisible(place_, place_->count() > 0);
+    show_row(*form_, place_, place_->count() > 0);
     form_->addRow(tr("Also save as"), name_);
   }
 
@@ -167,7 +167,7 @@ class CalibrationForm final : public QObject {
   }
 
   void follow() {
-    for (const auto& [option, way, field] : fields_) form_->setRowVisible(field, way == way_->currentIndex());
+    for (const auto& [option, way, field] : fields_) show_row(*form_, field, way == way_->currentIndex());
     for (QWidget* widget : std::initializer_list<QWidget*>{reference_, response_button_, name_})
       widget->setEnabled(way_->currentIndex() != no_way);
     response_button_->setText(response_.empty() ? tr("Flat; add a CSV…")

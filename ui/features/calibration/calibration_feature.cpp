@@ -35,8 +35,7 @@ void keep_calibration(const CalibrationParts& parts, const Input& input, const C
 }  // namespace
 
 void add_calibration_feature(const CalibrationParts& parts) {
-  QMenu* menu = &parts.menus.measure;
-  menu->addSeparator();
+  QMenu* menu = &parts.menus.analyse;
   parts.actions.add(menu, tr("Calibration…"), tr("Shift+C"), [parts] {
     const auto keep = [parts, input = parts.models.state().side().input](const CalibrationChoice& choice) {
       keep_calibration(parts, *input, choice);

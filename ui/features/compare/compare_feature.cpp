@@ -7,11 +7,14 @@ namespace hopscope {
 
 /// Ending a comparison drops a side, as does starting a sweep during one. So these go past the guard.
 void add_compare_feature(const CompareParts& parts) {
-  QMenu* menu = &parts.menus.analysis;
-  menu->addSeparator();
-  QAction* compare = parts.actions.add(menu, tr("Compare A and B, or stop"), Qt::Key_C,
+  parts.bars.addWidget(make_compare_bar(parts));
+  parts.menus.analyse.addSeparator();
+  QAction* compare = parts.actions.add(&parts.menus.analyse, tr("Compare A and B"), Qt::Key_C,
                                        [parts] { parts.guard.change(toggle_comparison); });
-  parts.tools.add_button(compare, "compare", tr("Compare"), tr("Pin these settings as A and try others as B, or stop"));
+  parts.tools.add_button(ToolBar::Group::tools, compare, "compare", tr("Compare"),
+                         tr("Pin these settings as A and try others as B, or stop"));
+
+  QMenu* menu = parts.menus.unlisted.addMenu(tr("Comparing"));
   parts.actions.add(menu, tr("Flip between A and B"), Qt::Key_X, [&models = parts.models] {
     if (models.state().comparison == Comparison::off) {
       models.messages.remark(tr("There is nothing to flip to yet. Press C to pin these settings as A."));
@@ -31,16 +34,15 @@ void add_compare_feature(const CompareParts& parts) {
     workspace.on_change(Aspect::arrangement, action,
                         [&workspace, action] { action->setEnabled(workspace.state().comparison != Comparison::off); });
   };
-  add_while_comparing(tr("Own ranges for A and B, or shared"), Qt::Key_R,
+  add_while_comparing(tr("Link or unlink the axes"), Qt::Key_R,
                       [](ViewState& state) { set_own_ranges(state, !state.other_ranges); });
-  add_while_comparing(tr("Change the other side"), Qt::Key_G,
+  add_while_comparing(tr("Edit the other side"), Qt::Key_G,
                       [](ViewState& state) { activate_side(state, 1 - state.active); });
-  QAction* sweep = parts.actions.add(menu, tr("Sweep…"), Qt::Key_S, [parts] {
+  parts.actions.add(&parts.menus.analyse, tr("Grid of settings…"), Qt::Key_S, [parts] {
     make_sweep_dialog(parts.models.workspace, &parts.window, [parts](const std::vector<SweepAxis>& axes) {
       parts.guard.change([axes](ViewState& state) { set_sweep(state, axes); });
     })->open();
   });
-  parts.tools.add_button(sweep, "sweep", tr("Sweep"), tr("Show a grid of sizes, hops or windows"));
 }
 
 }  // namespace hopscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/messages.hpp"
+#include "ui/model/picture_model.hpp"
 #include "ui/model/view_changes.hpp"
 #include "ui/model/workspace.hpp"
 #include "ui/shell/window_parts.hpp"
@@ -11,6 +12,7 @@ namespace hopscope {
 
 struct CompareModels {
   Workspace& workspace;
+  PictureModel& pictures;
   Messages& messages;
 
   const ViewState& state() const { return workspace.state(); }
@@ -19,6 +21,8 @@ using CompareParts = FeatureParts<CompareModels>;
 
 void add_compare_feature(const CompareParts& parts);
 
+/// Above the picture while two sides are compared: which is edited, and how they are shown.
+QWidget* make_compare_bar(const CompareParts& parts);
 /// `chosen` gets axes that suit the present settings.
 QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
                            const std::function<void(const std::vector<SweepAxis>&)>& chosen);

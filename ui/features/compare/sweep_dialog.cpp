@@ -28,7 +28,7 @@ QString usual_values(const QString& name, int size) {
 
 QDialog* make_sweep_dialog(const Workspace& workspace, QWidget* parent,
                            const std::function<void(const std::vector<SweepAxis>&)>& chosen) {
-  QDialog* dialog = make_dialog(tr("Sweep"), parent);
+  QDialog* dialog = make_dialog(tr("Grid of settings"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   std::vector<std::pair<QComboBox*, QLineEdit*>> rows;
   for (const QString& direction : {tr("Across"), tr("Down")}) {

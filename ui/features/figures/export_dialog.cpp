@@ -1,191 +1,191 @@
-#include <QCheckBox>
 #include <QClipboard>
-#include <QGuiApplication>
 #include <QLineEdit>
 
-#include "engine/base/limits.hpp"
-#include "engine/picture/layers.hpp"
 #include "ui/features/figures/figure_feature.hpp"
-#include "ui/figure/ink.hpp"
-#include "ui/widgets/dialogs.hpp"
+#include "ui/features/figures/page_fields.hpp"
+#include "ui/features/figures/panel_list.hpp"
 #include "ui/widgets/text_size.hpp"
-#include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
 namespace {
 
 constexpr QSize preview_size(640, 400);
 
+/// The same page at a lower resolution. Throws what the export would.
+QImage preview_of(const FigureCommand& command, double pixel_ratio, const api::Call& call) {
+  const Scene scene = command.scene();
+  const Figure full(scene, command.page);
+  Page page = command.page;
+  const QSize fitted = page.pixels.scaled(preview_size * pixel_ratio, Qt::KeepAspectRatio).expandedTo({1, 1});
+  const double shrink = std::min(1.0, std::max(2.0 * fitted.width() / page.pixels.width(), 48 / page.dpi));
+  page.pixels = (page.pixels * shrink).expandedTo({1, 1});
+  page.dpi *= shrink;
+
+  Figure figure(scene, page);
+  figure.render(call);
+  QImage image = figure.image().scaled(fitted, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+  image.setDevicePixelRatio(pixel_ratio);
+  return image;
+}
+
 class ExportDialog final : public QDialog {
  public:
-  ExportDialog(const ExportPlan& plan, FigureModels& models, QWidget* parent,
-               const std::function<void(const ExportPlan&)>& save)
-      : QDialog(parent), plan_(plan), models_(models) {
+  ExportDialog(const std::vector<PanelCommand>& on_show, FigureModels& models, QWidget* parent, SaveFigure save)
+      : QDialog(parent), models_(models), on_save_(std::move(save)) {
     setWindowTitle(tr("Export a figure"));
     setAttribute(Qt::WA_DeleteOnClose);
-    const Page& page = plan.command.page;
-    width_->setValue(page.pixels.width());
-    height_->setValue(page.pixels.height());
-    dpi_->setValue(page.dpi);
-    theme_->setCurrentIndex(static_cast<int>(page.theme));
-    bare_->setChecked(page.bare);
-    title_->setText(display_text(plan.scene.title));
-    caption_->setPlaceholderText(tr("The settings"));
-    has_caption_->setChecked(true);
-    colour_bar_->setChecked(true);
-    font_->setSpecialValueText(tr("automatic"));
-    font_->setValue(page.font_pt.value_or(0));
-    save_ = button(tr("Save…"), tr("Choose a name, and PNG, SVG or PDF"), [this, save] {
-      const ExportPlan chosen = current();
-      accept();
-      save(chosen);
-    });
-    lay_out();
-    for (QDoubleSpinBox* box : {width_, height_, dpi_, font_})
-      connect(box, &QDoubleSpinBox::valueChanged, this, [this] { preview(); });
-    connect(unit_, &QComboBox::currentIndexChanged, this, [this](int unit) { convert_to(unit); });
-    connect(theme_, &QComboBox::currentIndexChanged, this, [this] { preview(); });
-    for (QCheckBox* box : {bare_, has_caption_, colour_bar_})
-      connect(box, &QCheckBox::toggled, this, [this] { preview(); });
-    connect(has_caption_, &QCheckBox::toggled, caption_, &QWidget::setEnabled);
-    for (QLineEdit* field : {title_, caption_}) connect(field, &QLineEdit::textChanged, this, [this] { preview(); });
-    preview();
+    const FigureDraft::Figure first = models.draft.with(on_show);
+    panels_ = new PanelList(first.command.panels);
+    preview_->setFixedSize(preview_size);
+    preview_->setAlignment(Qt::AlignCenter);
+    preview_->setBackgroundRole(QPalette::Button);
+    preview_->setAutoFillBackground(true);
+
+    auto* layout = new QGridLayout(this);
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    layout->addWidget(preview_, 0, 0);
+    layout->addWidget(panels_, 1, 0);
+    layout->addWidget(make_panel_buttons(on_show), 2, 0);
+    layout->addWidget(make_form(first), 0, 1, 2, 1);
+    layout->addWidget(make_last_buttons(), 2, 1);
+    save_->setDefault(true);
+    save_->setFocus();
+
+    connect(panels_, &PanelList::changed, this, &ExportDialog::follow);
+    connect(page_, &PageFields::changed, this, &ExportDialog::follow);
+    for (const QCheckBox* box : {has_title_, has_caption_, colour_bar_})
+      connect(box, &QCheckBox::toggled, this, &ExportDialog::follow);
+    for (const QLineEdit* field : {title_, caption_})
+      connect(field, &QLineEdit::textChanged, this, &ExportDialog::follow);
+    follow();
   }
 
  private:
-  void lay_out() {
+  QWidget* make_form(const FigureDraft::Figure& first) {
+    const FigureCommand& command = first.command;
     auto* fields = new QWidget;
-    fields->setFixedWidth(TextSize::px(340));
-    QFormLayout* form = form_on(fields);
-    form->addRow(tr("Size"), side_by_side({width_, height_, unit_}));
-    form->addRow(tr("Resolution"), dpi_);
-    form->addRow(tr("Theme"), theme_);
-    form->addRow(tr("Title"), title_);
-    form->addRow(has_caption_, caption_);
-    add_pane_captions(*form);
-    form->addRow(tr("Font size"), font_);
-    form->addRow(QString(), colour_bar_);
-    form->addRow(QString(), bare_);
-    form->addRow(note_);
-    QPushButton* copy =
-        button(tr("Copy as command"), tr("Copy the 'hopscope render' line that makes this figure"), [this] {
-          QGuiApplication::clipboard()->setText(QString::fromStdString(current().command.line("figure.png")));
-          show_note(note_, tr("The command is on the clipboard."));
-        });
-    copy->setEnabled(plan_.has_command());
-    form->addRow(copy);
-    form->addRow(side_by_side({button(tr("Cancel"), tr("Export nothing"), [this] { reject(); }), save_}));
-    save_->setDefault(true);
-    preview_->setFixedSize(preview_size);
-    preview_->setAlignment(Qt::AlignCenter);
-    auto* layout = new QHBoxLayout(this);
-    layout->addWidget(preview_);
-    layout->addWidget(fields);
-  }
+    fields->setFixedWidth(TextSize::px(380));
+    QFormLayout& form = *form_on(fields);
+    page_ = new PageFields(form, command.page, first.unit);
+    colour_bar_->setChecked(command.colour_bar);
+    add_row(form, {}, colour_bar_);
 
-  void add_pane_captions(QFormLayout& form) {
-    if (!plan_.scene.panes.front().caption_has_settings) return;
-    for (const Pane& pane : plan_.scene.panes) {
-      const QString name = tr("Over %1").arg(display_text(pane.caption).section("   ", 0, 0));
-      auto* field = described(new QLineEdit, name, tr("Your own words over this panel"));
-      field->setPlaceholderText(tr("Its settings"));
-      connect(field, &QLineEdit::textChanged, this, [this] { preview(); });
-      form.addRow(name, pane_captions_.emplace_back(field));
-    }
-  }
-
-  double pixels_per(int unit) const { return std::array{1.0, dpi_->value() / 2.54, dpi_->value()}.at(unit); }
-
-  void convert_to(int unit) {
-    for (QDoubleSpinBox* box : {width_, height_}) {
-      const QSignalBlocker blocker(box);
-      const double pixels = box->value() * pixels_per(shown_unit_);
-      box->setDecimals(unit == 0 ? 0 : 2);
-      box->setValue(pixels / pixels_per(unit));
-    }
-    shown_unit_ = unit;
-    preview();
-  }
-
-  ExportPlan current() const {
-    ExportPlan plan = plan_;
-    const auto pixels = [&](const QDoubleSpinBox* box) { return qRound(box->value() * pixels_per(shown_unit_)); };
-    plan.command.page = {{pixels(width_), pixels(height_)},
-                         dpi_->value(),
-                         static_cast<Theme>(theme_->currentIndex()),
-                         bare_->isChecked()};
-    if (title_->text() != display_text(plan_.scene.title))
-      plan.command.title = plan.scene.title = title_->text().toStdString();
-    if (!has_caption_->isChecked() || !caption_->text().isEmpty())
-      plan.command.caption = plan.scene.caption = has_caption_->isChecked() ? caption_->text().toStdString() : "";
-    for (std::size_t index = 0; index < pane_captions_.size(); ++index) {
-      plan.scene.panes[index].own_caption = pane_captions_[index]->text().toStdString();
-    }
-    plan.command.colour_bar = plan.scene.has_colour_bar = colour_bar_->isChecked();
-    if (font_->value() > 0) plan.command.page.font_pt = std::max(Page::min_font_pt, font_->value());
-    return plan;
-  }
-
-  /// The same page at a lower resolution.
-  void preview() {
-    const ExportPlan plan = current();
-    const QSize pixels = plan.command.page.pixels;
-    const double ratio = devicePixelRatioF();
-    const auto work = [&engine = models_.engine, plan, pixels, ratio](const JobControl& job) {
-      const Figure full(plan.scene, plan.command.page);  // Refuses what the export would.
-      Page page = plan.command.page;
-      const QSize fitted = pixels.scaled(preview_size * ratio, Qt::KeepAspectRatio).expandedTo({1, 1});
-      const double shrink = std::min(1.0, std::max(2.0 * fitted.width() / pixels.width(), 48 / page.dpi));
-      page.pixels = (pixels * shrink).expandedTo({1, 1});
-      page.dpi *= shrink;
-      Figure figure(plan.scene, page);
-      figure.render(job.on(engine));
-      QImage image = figure.image().scaled(fitted, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-      image.setDevicePixelRatio(ratio);
-      return image;
+    const auto add_words = [&](QCheckBox* is_shown, QLineEdit* field, const std::optional<std::string>& words,
+                               const QString& usual) {
+      is_shown->setChecked(words != "");
+      field->setText(QString::fromStdString(words.value_or("")));
+      field->setPlaceholderText(usual);
+      form.addRow(is_shown, field);
     };
+    add_words(has_title_, title_, command.title, tr("The recording's name"));
+    add_words(has_caption_, caption_, command.caption, tr("The settings"));
+    form.addRow(note_);
+    arrangement_ = command.arrangement;
+    return fields;
+  }
+
+  QWidget* make_panel_buttons(const std::vector<PanelCommand>& on_show) {
+    QPushButton* const add = button(tr("Add a panel…"), tr("Keep these, and go back for another view or file"), [this] {
+      models_.draft.collect(current());
+      accept();
+      models_.messages.remark(tr("Go to the next view or file, and press Export again."));
+    });
+    const auto arranging = [this](const QString& text, Arrangement arrangement) {
+      return tab_button(text, tr("How the panels stand"), [this, arrangement] {
+        arrangement_ = arrangement;
+        follow();
+      });
+    };
+    in_row_ = arranging(tr("In a row"), Arrangement::row);
+    in_column_ = arranging(tr("In a column"), Arrangement::column);
+    anew_ = button(tr("Start anew"), tr("Drop the panels that are not on the screen"), [this, on_show] {
+      models_.draft.drop_panels();
+      panels_->set_panels(on_show);
+    });
+    copy_ = button(tr("Copy as command"), tr("Copy the line that makes this figure"), [this] {
+      QGuiApplication::clipboard()->setText(QString::fromStdString(current().command.line("figure.png")));
+      show_note(note_, tr("The command is on the clipboard."));
+    });
+    QWidget* const row = control_row({add, in_row_, in_column_, anew_, nullptr, copy_});
+    row->layout()->setContentsMargins({});
+    return row;
+  }
+
+  QWidget* make_last_buttons() {
+    save_ = button(tr("Save…"), tr("Choose a name, and PNG, SVG or PDF"), [this] {
+      const FigureDraft::Figure chosen = current();
+      models_.draft.finish(chosen);
+      accept();
+      on_save_(chosen.command);
+    });
+    QWidget* const row = side_by_side({button(tr("Cancel"), tr("Export nothing"), [this] { reject(); }), save_});
+    row->layout()->setContentsMargins(margin_px, 0, margin_px, 0);
+    return row;
+  }
+
+  FigureDraft::Figure current() const {
+    const auto words_of = [](const QCheckBox* is_shown, const QLineEdit* field) -> std::optional<std::string> {
+      if (!is_shown->isChecked()) return "";
+      return field->text().isEmpty() ? std::nullopt : std::optional(field->text().toStdString());
+    };
+    return {.command = {.panels = panels_->panels(),
+                        .page = page_->page(),
+                        .arrangement = arrangement_,
+                        .title = words_of(has_title_, title_),
+                        .caption = words_of(has_caption_, caption_),
+                        .colour_bar = colour_bar_->isChecked()},
+            .unit = page_->unit()};
+  }
+
+  void follow() {
+    const FigureCommand command = current().command;
+    for (QWidget* const control : std::initializer_list<QWidget*>{in_row_, in_column_, anew_})
+      control->setVisible(command.panels.size() > 1);
+    in_row_->setChecked(arrangement_ == Arrangement::row);
+    in_column_->setChecked(arrangement_ == Arrangement::column);
+    title_->setEnabled(has_title_->isChecked());
+    caption_->setEnabled(has_caption_->isChecked());
+    copy_->setEnabled(command.has_line());
+
     const auto report = [this](const QString& text, bool can_save) {
       (can_save ? show_note : show_error)(note_, text);
       save_->setEnabled(can_save);
     };
-    task_.run(
-        work,
-        [this, pixels, report](const QImage& image) {
-          preview_->setPixmap(QPixmap::fromImage(image));
-          report(tr("%1 × %2 pixels").arg(pixels.width()).arg(pixels.height()), true);
-        },
-        [report](const std::exception_ptr& error) { report(sentence_for(error), is_cancellation(error)); });
+    task_.run([command, ratio = devicePixelRatioF(),
+               &engine = models_.engine](const JobControl& job) { return preview_of(command, ratio, job.on(engine)); },
+              [this, pixels = command.page.pixels, report](const QImage& image) {
+                preview_->setPixmap(QPixmap::fromImage(image));
+                report(tr("%1 × %2 pixels").arg(pixels.width()).arg(pixels.height()), true);
+              },
+              [report](const std::exception_ptr& error) { report(sentence_for(error), is_cancellation(error)); });
   }
 
-  ExportPlan plan_;
   FigureModels& models_;
-  int shown_unit_ = 0;
-  QDoubleSpinBox* width_ = number_box(tr("Width"), tr("Of the whole image"), 0, limits::max_image_side_px, 0, "");
-  QDoubleSpinBox* height_ = number_box(tr("Height"), tr("Of the whole image"), 0, limits::max_image_side_px, 0, "");
-  QComboBox* unit_ = choice_box(tr("Unit of length"), tr("Pixels, or a size on paper"), {"px", "cm", "in"});
-  QDoubleSpinBox* dpi_ = number_box(tr("Resolution"), tr("Text keeps its size on paper, so it grows with this"),
-                                    Page::min_dpi, Page::max_dpi, 0, " dpi");
-  QComboBox* theme_ = enum_box<Theme>(tr("Theme"), tr("The colour of the paper"));
-  QLineEdit* title_ = described(new QLineEdit, tr("Title"), tr("Shown above the picture; may be empty"));
-  QCheckBox* bare_ = described(new QCheckBox(tr("Picture only")), tr("Picture only"), tr("Leave out axes and margins"));
+  SaveFigure on_save_;
+  Arrangement arrangement_ = Arrangement::row;
+  PanelList* panels_ = nullptr;
+  PageFields* page_ = nullptr;
+  QCheckBox* has_title_ = described(new QCheckBox(tr("Title")), tr("Show a title"), tr("Above the picture"));
+  QLineEdit* title_ = described(new QLineEdit, tr("Title"), tr("Your own words in place of the name"));
   QCheckBox* has_caption_ =
       described(new QCheckBox(tr("Caption")), tr("Show a caption"), tr("A line under or beside the title"));
   QLineEdit* caption_ = described(new QLineEdit, tr("Caption"), tr("Your own words in place of the settings"));
-  QDoubleSpinBox* font_ =
-      number_box(tr("Font size"), tr("Of all text; 0 lets the page's width decide"), 0, Page::max_font_pt, 1, " pt");
   QCheckBox* colour_bar_ = described(new QCheckBox(tr("Colour bar")), tr("Colour bar"), tr("Show the scale of levels"));
-  std::vector<QLineEdit*> pane_captions_;
   QLabel* note_ = note_label();
   QLabel* preview_ = described(new QLabel, tr("Preview"), tr("The figure, scaled to fit"));
+  QToolButton* in_row_ = nullptr;
+  QToolButton* in_column_ = nullptr;
+  QPushButton* anew_ = nullptr;
+  QPushButton* copy_ = nullptr;
   QPushButton* save_ = nullptr;
   Task task_{models_.activities, tr("Previewing"), Priority::ordinary};
 };
 
 }  // namespace
 
-QDialog* make_export_dialog(const ExportPlan& plan, FigureModels& models, QWidget* parent,
-                            const std::function<void(const ExportPlan&)>& save) {
-  return new ExportDialog(plan, models, parent, save);
+QDialog* make_export_dialog(const std::vector<PanelCommand>& on_show, FigureModels& models, QWidget* parent,
+                            const SaveFigure& save) {
+  return new ExportDialog(on_show, models, parent, save);
 }
 
 }  // namespace hopscope

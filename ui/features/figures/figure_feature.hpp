@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/scan/engine.hpp"
+#include "ui/features/figures/figure_draft.hpp"
 #include "ui/model/activities.hpp"
 #include "ui/model/view_changes.hpp"
 #include "ui/shell/window_parts.hpp"
@@ -10,14 +11,20 @@
 namespace hopscope {
 
 struct FigureModels {
+  PreferenceStore& preferences;
   Activities& activities;
+  Messages& messages;
   Engine& engine;
+
+  FigureDraft draft{preferences};
 };
 using FigureParts = FeatureParts<FigureModels>;
 
 void add_figure_feature(const FigureParts& parts);
 
-QDialog* make_export_dialog(const ExportPlan& plan, FigureModels& models, QWidget* parent,
-                            const std::function<void(const ExportPlan&)>& save);
+using SaveFigure = std::function<void(const FigureCommand& command)>;
+/// For the draft with these panels.
+QDialog* make_export_dialog(const std::vector<PanelCommand>& on_show, FigureModels& models, QWidget* parent,
+                            const SaveFigure& save);
 
 }  // namespace hopscope

@@ -26,7 +26,7 @@ void remember_recent_files(FileModels& models) {
 void ask_overrides(const FileParts& parts) {
   const Input& input = *parts.models.state().side().input;
   if (!input.spec.has_one_path())
-    return parts.models.messages.remark(tr("Only a file or a folder can be given a time or a track."));
+    return parts.models.messages.remark(tr("Only a file or a folder has a clock and a time expansion."));
   make_overrides_dialog(input, &parts.window, [parts, input](const Overrides& overrides) {
     // Only what the user has changed, so that what others have noted meanwhile stays.
     SettingWords changes = to_words(overrides);
@@ -36,7 +36,7 @@ void ask_overrides(const FileParts& parts) {
     parts.models.notes.save(input, input.spec.path, changes, [parts, spec = input.spec, overrides](bool is_saved) {
       InputSpec changed = spec;
       changed.overrides = is_saved ? Overrides() : overrides;
-      parts.opener.open(changed);
+      parts.opener.open(changed, Loader::Gaps::as_given);
     });
   })->open();
 }
@@ -44,7 +44,7 @@ void ask_overrides(const FileParts& parts) {
 void add_opening(QMenu* menu, const FileParts& parts) {
   Opener& opener = parts.opener;
   QAction* open = Actions::add_anytime(menu, tr("Open…"), QKeySequence::Open, [&opener] { opener.ask_for_file(); });
-  parts.tools.add_button(open, "open", tr("Open"), tr("Open a recording"));
+  parts.tools.add_button(ToolBar::Group::opening, open, "open", tr("Open"), tr("Open a recording"));
   Actions::add_anytime(menu, tr("Open a folder…"), tr("Ctrl+K"), [&opener] { opener.ask_for_folder(); });
   QMenu* recent = menu->addMenu(tr("Open recent"));
   QObject::connect(menu, &QMenu::aboutToShow, recent, [parts, recent] {
@@ -57,22 +57,21 @@ void add_opening(QMenu* menu, const FileParts& parts) {
   Actions::add_anytime(menu, tr("Open headerless samples…"), tr("Ctrl+Shift+O"),
                        [&opener] { opener.ask_for_headerless_file(); });
   Actions::add_anytime(menu, tr("Generate a signal…"), tr("Ctrl+G"), [&opener] { opener.show_generator(); });
-  Actions::add_anytime(menu, tr("Show the demo"), tr("Ctrl+D"), [&opener] { opener.open_demo(); });
+  menu->addSeparator();
   parts.actions.add(menu, tr("Open again"), Qt::Key_F5, [&opener] { opener.open_again(); });
-  QAction* overrides = parts.actions.add(menu, tr("Time and track…"), tr("Shift+T"), [parts] { ask_overrides(parts); });
+  QAction* overrides =
+      parts.actions.add(menu, tr("Clock and time expansion…"), tr("Shift+T"), [parts] { ask_overrides(parts); });
   QObject::connect(parts.window.findChild<QPushButton*>(overrides_button_name), &QPushButton::clicked, overrides,
                    &QAction::trigger);
-  parts.actions.add(menu, tr("Close"), tr("Ctrl+W"), [parts] {
-    if (!parts.guard.holds_up_quitting()) parts.models.messages.clear();
-    parts.guard.change(lesson_in(parts.models.state()) != nullptr ? end_lesson : close_inputs);
-  });
+  menu->addSeparator();
 }
 
 }  // namespace
 
 void add_file_feature(const FileParts& parts) {
   QMenu* menu = &parts.menus.file;
-  parts.docks.add({"properties", tr("Properties"), Docks::Area::right, 6}, make_properties_panel(parts.models));
+  parts.panels.add_section({"properties", tr("Properties"), 6}, Sidebar::Page::measure, 2,
+                           make_properties_panel(parts.models));
   add_opening(menu, parts);
   remember_recent_files(parts.models);
 }

@@ -55,14 +55,14 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
       tr("Where a field is empty, the file or a folder above it decides. The rest is kept beside the recording.");
   QLabel* note = note_label(hint);
 
-  QDialog* dialog = make_dialog(tr("Time and track"), parent);
+  QDialog* dialog = make_dialog(tr("Clock and time expansion"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   form->addRow(tr("Start time"), start);
   form->addRow(tr("Clock offset"), offset);
   form->addRow(tr("Zone"), zone);
   form->addRow(tr("Time expansion"), expansion);
   form->addRow(tr("Audio track"), track);
-  form->setRowVisible(track, info.audio_tracks > 1);
+  show_row(*form, track, info.audio_tracks > 1);
   form->addRow(note);
   for (const QLineEdit* field : {start, offset, zone, expansion})
     QObject::connect(field, &QLineEdit::textChanged, note, [note, hint] { show_note(note, hint); });

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <QAbstractTextDocumentLayout>
 #include <QTextEdit>
 
 #include "engine/dsp/format.hpp"
@@ -17,11 +18,16 @@ class PropertiesPanel final : public Panel {
     text_->setFrameShape(QFrame::NoFrame);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     text_->setFocusPolicy(Qt::StrongFocus);
+    text_->viewport()->setAutoFillBackground(false);
+    text_->document()->setDocumentMargin(0);
+    text_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);  // The sidebar scrolls instead.
+    connect(text_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+            [this](QSizeF size) { text_->setFixedHeight(qCeil(size.height()) + gap_px); });
+
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    layout->setContentsMargins(margin_px, 0, margin_px, margin_px);
     layout->addWidget(text_);
-    QPushButton* change = button(tr("Time and track…"),
+    QPushButton* change = button(tr("Clock and time expansion…"),
                                  tr("Type in the start time or the time expansion, or choose an audio track"), [] {});
     change->setObjectName(overrides_button_name);
     layout->addWidget(change);
@@ -29,6 +35,11 @@ class PropertiesPanel final : public Panel {
   }
 
  private:
+  void changeEvent(QEvent* event) override {
+    if (event->type() != QEvent::PaletteChange) return;
+    shown_.reset();
+    invalidate();
+  }
   void refresh() override {
     const auto input = models_.state().side().input;
     if (input && std::exchange(shown_, input).lock() == input) return;
@@ -36,8 +47,9 @@ class PropertiesPanel final : public Panel {
     QString html;
     // Each value follows its name and wraps, even inside a word, so a narrow panel cuts nothing off.
     const auto add = [&](const std::string& name, const std::string& value) {
-      html += QString("<p style='margin:0 4px 4px 16px; text-indent:-12px'><b>%1</b>&nbsp; %2</p>")
-                  .arg(display_text(name).toHtmlEscaped(), display_text(value).toHtmlEscaped());
+      html += QString("<p style='margin:0 0 4px 12px; text-indent:-12px'><span style='color:%1'>%2</span>&nbsp; %3</p>")
+                  .arg(palette().color(QPalette::PlaceholderText).name(), display_text(name).toHtmlEscaped(),
+                       display_text(value).toHtmlEscaped());
     };
     const Recording& recording = *input->recording;
     const FileInfo& info = input->info;

@@ -3,6 +3,7 @@
 #include <QMenuBar>
 #include <QTreeWidget>
 
+#include "ui/features/help/commands.hpp"
 #include "ui/widgets/dialogs.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -17,7 +18,7 @@ void list_keys(const QMenu& menu, QTreeWidgetItem* group) {
   }
 }
 
-void show_keys(QMainWindow& window) {
+void show_keys(const WindowParts& parts) {
   auto* tree = described(new QTreeWidget, tr("Keys and gestures"), tr("Every action and its key"));
   tree->setColumnCount(2);
   tree->setHeaderHidden(true);
@@ -35,13 +36,13 @@ void show_keys(QMainWindow& window) {
                                  {tr("Contrast"), tr("Drag the colour bar's ends")}}) {
     new QTreeWidgetItem(mouse, row);
   }
-  for (const QAction* title : window.menuBar()->actions()) {
+  for (const QAction* title : parts.tools.menus().actions() + parts.menus.unlisted.actions()) {
     list_keys(*title->menu(), new QTreeWidgetItem(tree, {title->text().remove('&')}));
   }
   tree->expandAll();
   tree->resizeColumnToContents(0);
 
-  QDialog* dialog = make_dialog(tr("Keys and gestures"), &window);
+  QDialog* dialog = make_dialog(tr("Keys and gestures"), &parts.window);
   dialog->layout()->addWidget(tree);
   dialog->show();
 }
@@ -60,7 +61,12 @@ void show_about(QWidget& window) {
 void add_help_feature(const WindowParts& parts) {
   QMainWindow& window = parts.window;
   QMenu* menu = &parts.menus.help;
-  Actions::add_anytime(menu, tr("Keys and gestures"), Qt::Key_F1, [&window] { show_keys(window); });
+  QAction* search = Actions::add_anytime(menu, tr("Search the commands…"), {}, [parts] { show_command_search(parts); });
+  search->setShortcuts({tr("Ctrl+Shift+P"), Qt::Key_Slash});
+  parts.tools.add_button(ToolBar::Group::search, search, "commands", tr("Commands"),
+                         tr("Find any action or setting by typing"));
+  Actions::add_anytime(menu, tr("Show the demo"), tr("Ctrl+D"), [&opener = parts.opener] { opener.open_demo(); });
+  Actions::add_anytime(menu, tr("Keys and gestures"), Qt::Key_F1, [parts] { show_keys(parts); });
   Actions::add_anytime(menu, tr("About Hopscope"), {}, [&window] { show_about(window); });
 }
 

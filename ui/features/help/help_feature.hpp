@@ -4,7 +4,7 @@
 
 namespace hopscope {
 
-/// The list of keys, and the licence.
+/// The command search, the lessons, the list of keys, and the licence.
 void add_help_feature(const WindowParts& parts);
 
 }  // namespace hopscope

@@ -5,10 +5,8 @@
 namespace hopscope {
 
 void add_inspector_feature(const InspectorParts& parts) {
-  auto* const panel = new InspectorPanel(parts.models);
-  parts.docks.add({"inspector", tr("Window inspector"), Docks::Area::bottom, 3}, panel);
-  parts.docks.offer_side_by_side(panel->beside_spectrum(), parts.docks.named("spectrum"),
-                                 parts.docks.named("inspector"));
+  parts.panels.add_section({"inspector", tr("Window inspector"), 3}, Sidebar::Page::window, 1,
+                           new InspectorPanel(parts.models), Panels::Fold::none);
 }
 
 }  // namespace hopscope

@@ -4,14 +4,14 @@
 
 #include "engine/dsp/format.hpp"
 #include "engine/dsp/methods.hpp"
+#include "ui/figure/axis_painter.hpp"
 #include "ui/widgets/text_size.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace hopscope {
 namespace {
 
 constexpr int parameter_steps = 200;
-constexpr int figures_width_px = 350;
-constexpr int least_width_for_all_px = 960;
 
 /// From a window's own unit, samples or bins, to that of a chart.
 struct Stretch {
@@ -47,44 +47,36 @@ void plot(Chart& chart, const std::vector<Line>& lines, const char* across, cons
           (point.y * line.up_factor - up_span.low) / (up_span.high - up_span.low));
     }
   }
-  chart.set_curves(curves,
-                   {across, linear_ticks(span.low, span.high, std::max(3.0, 1.0 * chart.width() / TextSize::px(75)))},
-                   {up, linear_ticks(up_span.low, up_span.high, (chart.height() - 50.0) / TextSize::px(20))});
+  const auto axis_of = [](const char* title, Span own, double room) {
+    return with_numbers(
+        2,
+        [&](double enough) {
+          return Axis{title, linear_ticks(own.low, own.high, enough)};
+        },
+        room);
+  };
+  chart.set_curves(curves, axis_of(across, span, 1.0 * chart.width() / TextSize::px(75)),
+                   axis_of(up, up_span, (chart.height() - 50.0) / TextSize::px(22)));
 }
 
 }  // namespace
 
 InspectorPanel::InspectorPanel(InspectorModels& models) : models_(models) {
-  auto* parts = new QHBoxLayout;
-  parts->setSpacing(1);
-  for (QWidget* part : std::initializer_list<QWidget*>{shape_, response_, overlap_, make_figures()})
-    parts->addWidget(part, part == figures_ ? 0 : 1);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(make_controls());
-  layout->addLayout(parts, 1);
+  layout->setSpacing(1);
+  layout->addWidget(controls_ = make_controls());
+  for (Chart* const chart : {shape_, response_, overlap_}) layout->addWidget(chart, 1);
+  layout->addWidget(make_figures());
 
-  TextSize::follow(this, [this](const QFontMetrics&) {
-    setMinimumWidth(TextSize::px(figures_width_px));
-    show_parts();
-  });
   connect(&models.pictures, &PictureModel::laid_out, this, &Panel::invalidate);
 }
 
 QWidget* InspectorPanel::make_controls() {
-  part_ = choice_box(tr("Inspector's part"), tr("What to show, where there is no room for all"),
-                     {tr("Shape"), tr("Response"), tr("Overlap"), tr("Figures")});
-  part_->setCurrentIndex(1);
-  part_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   parameter_ = described(new QSlider(Qt::Horizontal), tr("Window parameter slider"),
                          tr("The number that shapes a kaiser, gaussian, tukey or chebyshev window"));
   parameter_->setRange(0, parameter_steps);
-  parameter_->setMaximumWidth(260);
-  beside_spectrum_ = described(new QCheckBox(tr("Beside spectrum")), tr("Beside the spectrum"),
-                               tr("Show the inspector and the spectrum together"));
-
-  connect(part_, &QComboBox::currentIndexChanged, this, &InspectorPanel::show_parts);
+  parameter_name_->setWordWrap(false);
   connect(parameter_, &QSlider::valueChanged, this, [this](int step) {
     models_.workspace.change([step](ViewState& state) {
       Window& window = state.side().analysis.window;
@@ -93,60 +85,35 @@ QWidget* InspectorPanel::make_controls() {
     });
   });
 
-  auto* row = new QWidget;
-  auto* layout = new QHBoxLayout(row);
-  layout->setContentsMargins(12, 2, 8, 3);
-  layout->addWidget(part_);
-  layout->addWidget(parameter_name_);
-  layout->addWidget(parameter_, 3);
-  layout->addStretch(1);
-  layout->addWidget(beside_spectrum_);
-  return row;
+  return control_row({parameter_name_, parameter_});
 }
 
 /// A column of names, and one for each side.
 QWidget* InspectorPanel::make_figures() {
-  figures_ = new QWidget;
-  table_ = new QGridLayout(figures_);
-  table_->setContentsMargins(12, 2, 8, 2);
-  table_->setVerticalSpacing(3);
-  table_->setHorizontalSpacing(12);
+  auto* const figures = new QWidget;
+  table_ = new QGridLayout(figures);
+  table_->setContentsMargins(margin_px, gap_px, margin_px, gap_px);
+  table_->setVerticalSpacing(gap_px / 2);
   int row = 0;
   for (const QString& name : {tr("Main lobe"), tr("Highest side lobe"), tr("Noise bandwidth"), tr("Scalloping loss")}) {
-    for (const int column : {0, 1, 2}) table_->addWidget(plain_label(column == 0 ? name : ""), row, column);
+    for (const int column : {0, 1, 2}) {
+      QLabel* const cell = plain_label(column == 0 ? name : "");
+      if (column == 0) cell->setForegroundRole(QPalette::PlaceholderText);
+      table_->addWidget(cell, row, column, column == 0 ? Qt::AlignLeft : Qt::AlignRight);
+    }
     ++row;
   }
   coverage_->setAlignment(Qt::AlignTop);
   table_->addWidget(coverage_, row, 0, 1, 3);
-  table_->setRowStretch(row, 1);
-  table_->setColumnStretch(2, 1);
-  return figures_;
-}
-
-void InspectorPanel::resizeEvent(QResizeEvent* event) {
-  show_parts();
-  Panel::resizeEvent(event);
-}
-
-void InspectorPanel::show_parts() {
-  const bool shows_all = width() >= TextSize::px(least_width_for_all_px);
-  part_->setVisible(!shows_all);
-  int index = 0;
-  for (QWidget* part : std::initializer_list<QWidget*>{shape_, response_, overlap_, figures_})
-    part->setVisible(index++ == part_->currentIndex() || shows_all);
-  figures_->setMinimumWidth(TextSize::px(figures_width_px));
-  figures_->setMaximumWidth(shows_all ? figures_->minimumWidth() : QWIDGETSIZE_MAX);
-  shown_ = {};  // The charts' ticks suit their size.
-  invalidate();
+  return figures;
 }
 
 void InspectorPanel::show_parameter() {
   const Analysis& analysis = models_.state().side().analysis;
   const auto range = method_info(analysis.method).uses_window ? parameter_of(analysis.window.type) : std::nullopt;
-  parameter_->setVisible(range.has_value());
-  parameter_name_->setText(range ? QString("%1, %2").arg(name_of(analysis.window.type), QString(range->name))
-                                 : name_of(analysis.window.type));
+  controls_->setVisible(range.has_value());
   if (!range || parameter_->isSliderDown()) return;
+  parameter_name_->setText(range->name);
   const QSignalBlocker blocker(parameter_);
   parameter_->setValue(qRound(parameter_steps * (analysis.window.parameter - range->low) / (range->high - range->low)));
 }
@@ -199,7 +166,8 @@ void InspectorPanel::show_figures(const Inspected& inspected) {
                              width(figures.noise_bandwidth_bins), signed_number(figures.scalloping_db, 2) + " dB"};
     ++column;
     for (int row = 0; row < values.size(); ++row) {
-      cell(row, column)->setText((subject.name + "  " + values[row]).trimmed());
+      cell(row, column)->setText(values[row]);
+      cell(row, column)->setForegroundRole(inspected.size() > 1 ? side_role(column - 1) : QPalette::WindowText);
       if (inspected.size() == 1) cell(row, 2)->clear();
     }
     cell(0, column)->setToolTip(tr("From null to null. At half power: %1").arg(width(figures.half_power_bins)));

@@ -14,16 +14,10 @@ class QSlider;
 namespace hopscope {
 
 /// The window's shape, response and overlap, with its figures of merit; in a comparison, A's and B's together.
-/// The axes stay put while the window changes. Where it is narrow, it shows one part at a time.
+/// The axes stay put while the window changes.
 class InspectorPanel : public Panel {
  public:
   explicit InspectorPanel(InspectorModels& models);
-
-  /// The user's wish to see the spectrum too, which whoever places the panel grants.
-  QCheckBox& beside_spectrum() { return *beside_spectrum_; }
-
- protected:
-  void resizeEvent(QResizeEvent* event) override;
 
  private:
   struct Subject {
@@ -36,7 +30,7 @@ class InspectorPanel : public Panel {
 
   QWidget* make_controls();
   QWidget* make_figures();
-  void show_parts();
+
   void show_parameter();
   std::vector<Subject> subjects() const;
   void refresh() override;
@@ -44,15 +38,15 @@ class InspectorPanel : public Panel {
   void show_curves(const Inspected& inspected);
 
   InspectorModels& models_;
-  QComboBox* part_ = nullptr;
-  QLabel* parameter_name_ = plain_label();
+  QWidget* controls_ = nullptr;
+  QLabel* parameter_name_ = note_label();
   QSlider* parameter_ = nullptr;
-  QCheckBox* beside_spectrum_ = nullptr;
+
   Chart* shape_ = new Chart(tr("Window shape"), tr("The weight of each sample in a frame"));
   Chart* response_ = new Chart(tr("Frequency response"), tr("How a pure tone spreads into the bins around it"));
   Chart* overlap_ = new Chart(tr("Overlapped sum"),
                               tr("Each sample's weight summed over all frames; flat means that all count alike"));
-  QWidget* figures_ = nullptr;
+
   QGridLayout* table_ = nullptr;
   QLabel* coverage_ = note_label();
   std::pair<std::vector<Subject>, QSize> shown_;

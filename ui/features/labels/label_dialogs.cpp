@@ -24,7 +24,7 @@ void complete_names(QLineEdit* field, const LabelModels& models) {
 
 QDialog* make_name_keys_dialog(LabelModels& models, QWidget* parent) {
   constexpr int row_count = 10;
-  QDialog* dialog = make_dialog(tr("Keys for names"), parent);
+  QDialog* dialog = make_dialog(tr("Label shortcuts"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   QLabel* note =
       note_label(tr("While a box is selected, its key labels it with that name. Any letter or digit will do."));

@@ -14,8 +14,8 @@ namespace {
 void add_editing(QMenu* menu, const LabelParts& parts, LabelTable& table) {
   Labelling& labelling = parts.models.labelling;
   Actions& actions = parts.actions;
-  const auto rename = [&docks = parts.docks, &table] {
-    docks.bring_forward("labels");
+  const auto rename = [&panels = parts.panels, &table] {
+    panels.bring_out("labels");
     table.rename_chosen();
   };
   QObject::connect(parts.canvas.findChild<Gestures*>(), &Gestures::rename_requested, menu, rename);
@@ -24,13 +24,21 @@ void add_editing(QMenu* menu, const LabelParts& parts, LabelTable& table) {
   QAction* label = actions.add(menu, tr("Label the selection or cursor"), tr("Ctrl+B"), [&labelling, rename] {
     if (labelling.label_selection()) rename();
   });
-  actions.add(menu, tr("Rename the label"), Qt::Key_F2, rename);
-  actions.add(menu, tr("Delete the label"), Qt::Key_Delete, [&table] { table.remove_selected(); });
-  parts.tools.add_button(label, "label", tr("Label"), tr("Label the selection or the cursor"));
-  parts.picture_menu.addSeparator();
-  parts.picture_menu.addActions(menu->actions());
-  actions.add(menu, tr("Next label"), Qt::Key_N, [&labelling] { labelling.step(1); });
-  actions.add(menu, tr("Previous label"), tr("Shift+N"), [&labelling] { labelling.step(-1); });
+  QAction* renaming = actions.add(menu, tr("Rename the label"), Qt::Key_F2, rename);
+  QAction* removal = actions.add(menu, tr("Delete the label"), Qt::Key_Delete, [&table] { table.remove_selected(); });
+  parts.tools.add_button(ToolBar::Group::tools, label, "label", tr("Label"), tr("Label the selection or the cursor"));
+  parts.picture_menu.addActions({label, renaming, removal});
+
+  auto* const on_card = new QAction(tr("Label"), menu);
+  QObject::connect(on_card, &QAction::triggered, label, &QAction::trigger);
+  parts.models.workspace.on_change(Aspect::selection, on_card, [&models = parts.models, on_card] {
+    on_card->setVisible(!models.state().chosen_label());
+  });
+  parts.box_actions.addAction(on_card);
+
+  QMenu* steps = parts.menus.unlisted.addMenu(tr("Labels"));
+  actions.add(steps, tr("Next label"), Qt::Key_N, [&labelling] { labelling.step(1); });
+  actions.add(steps, tr("Previous label"), tr("Shift+N"), [&labelling] { labelling.step(-1); });
 }
 
 /// While something is selected, the keys that the user has bound to names come before all others on the picture.
@@ -61,7 +69,7 @@ void add_name_keys(QMenu* menu, const LabelParts& parts) {
   new NameKeys(parts.models, parts.canvas);
   QMenu* names = menu->addMenu(tr("Label as"));
   parts.picture_menu.addMenu(names);
-  QAction* edit = parts.actions.add(menu, tr("Keys for names…"), tr("Ctrl+Shift+B"),
+  QAction* edit = parts.actions.add(menu, tr("Label shortcuts…"), tr("Ctrl+Shift+B"),
                                     [parts] { make_name_keys_dialog(parts.models, &parts.window)->open(); });
   QObject::connect(names, &QMenu::aboutToShow, names, [&models = parts.models, names, edit] {
     names->clear();
@@ -120,11 +128,10 @@ void add_tables(QMenu* menu, const LabelParts& parts) {
     models.labelling.import(
         std::make_shared<const LabelList>(LabelList::of(marker_labels(info.markers, info.time_base))));
   });
-  markers->setEnabled(false);
-  models.workspace.on_change(Aspect::input | Aspect::arrangement, markers, [&models, markers] {
-    markers->setEnabled(models.state().has_input() && !models.state().side().input->info.markers.empty());
-  });
-  parts.actions.add(menu, tr("Export labels…"), tr("Ctrl+Shift+I"), [parts] {
+  parts.actions.show_while(
+      markers, [](const ViewState& state) { return state.has_input() && !state.side().input->info.markers.empty(); });
+
+  parts.actions.add(&parts.menus.exports, tr("Labels…"), tr("Ctrl+Shift+I"), [parts] {
     ask_label_table_path(parts.window, parts.saver.suggested_name("-labels"),
                          [parts](const fs::path& path, LabelFormat format) {
                            parts.saver.export_labels(parts.models.labels.labels(), path, format);
@@ -141,20 +148,44 @@ void add_rejected_switch(QMenu* menu, LabelModels& models) {
                    [&labels = models.labels, rejected] { rejected->setChecked(labels.shows_rejected()); });
 }
 
+void ask_export_shown(const LabelParts& parts, const ShownTable& table) {
+  ask_table_path(parts, tr("Export the table"), "-table", [parts, table](const fs::path& path) {
+    parts.saver.write(path, [table, path, &engine = parts.models.engine](const JobControl& job, Warnings&) {
+      save_text(path, table.csv(job.on(engine)));
+    });
+  });
+}
+
+void add_measuring(const LabelParts& parts, LabelsPanel& panel) {
+  LabelModels& models = parts.models;
+  const LabelTableModel& rows = panel.table().rows();
+  QObject::connect(&panel, &LabelsPanel::export_requested, &panel,
+                   [parts, &rows] { ask_export_shown(parts, rows.shown()); });
+  QObject::connect(&models.label_figures, &LabelFigures::failed, &models.messages, &Messages::report);
+
+  parts.canvas.add_overlay(make_ends_overlay(models, [&panel, &rows] {
+    return panel.isVisible() && (rows.choice().has("start_hz") || rows.choice().has("end_hz"));
+  }));
+  QObject::connect(&models.label_figures, &LabelFigures::changed, &parts.canvas,
+                   &Canvas::repaint_unless_picture_is_due);
+  QObject::connect(&rows, &LabelTableModel::columnsRemoved, &parts.canvas, &Canvas::repaint_unless_picture_is_due);
+  QObject::connect(&rows, &LabelTableModel::columnsInserted, &parts.canvas, &Canvas::repaint_unless_picture_is_due);
+}
+
 }  // namespace
 
 void add_label_feature(const LabelParts& parts) {
   auto* const panel = new LabelsPanel(parts.models);
-  parts.docks.add({"labels", tr("Labels"), Docks::Area::bottom, 5}, panel);
+  parts.panels.add_to_drawer({"labels", tr("Labels"), 5}, 3, panel, 0.3);
+  add_measuring(parts, *panel);
 
-  QMenu* menu = &parts.menus.labels;
-  add_editing(menu, parts, panel->table());
-  add_name_keys(menu, parts);
-  menu->addSeparator();
+  QMenu* menu = &parts.menus.edit;
   add_undoing(menu, parts.models);
   menu->addSeparator();
-  add_tables(menu, parts);
+  add_editing(menu, parts, panel->table());
+  add_name_keys(menu, parts);
   add_rejected_switch(menu, parts.models);
+  add_tables(&parts.menus.file, parts);
 }
 
 }  // namespace hopscope

@@ -36,6 +36,8 @@ using LabelParts = FeatureParts<LabelModels>;
 
 void add_label_feature(const LabelParts& parts);
 
+/// Marks each label's start and end frequency on its sound, for as long as `is_wanted` holds.
+std::unique_ptr<Overlay> make_ends_overlay(const LabelModels& models, std::function<bool()> is_wanted);
 /// `chosen` gets LabelReading's column names.
 QDialog* make_columns_dialog(const UnknownColumns& table, QWidget* parent,
                              const std::function<void(const std::vector<std::string>&)>& chosen);

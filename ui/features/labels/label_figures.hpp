@@ -4,6 +4,7 @@
 
 #include "engine/measure/measured_labels.hpp"
 #include "engine/scan/engine.hpp"
+#include "engine/tracks/label_tracks.hpp"
 #include "ui/model/label_store.hpp"
 
 namespace hopscope {
@@ -15,23 +16,28 @@ class LabelFigures : public QObject {
  public:
   LabelFigures(const Workspace& workspace, const LabelStore& labels, Activities& activities, Engine& engine);
 
-  void set_wanted(bool is_wanted);
-  /// Null while it has not been measured, or where it cannot be.
-  const SoundFigures* of(const LabelEntry& entry) const;
+  /// With the window's settings for the tracks that are among these columns.
+  void set_wanted(bool is_wanted, const std::vector<std::string>& columns);
+  const Measuring& measuring() const { return how_; }
+  const LabelTracks& tracks() const { return tracks_; }
+  /// Null while it has not been measured.
+  const MeasuredLabel* find(const LabelEntry& entry) const;
 
  Q_SIGNALS:
   /// `is_done` once all labels have theirs.
   void changed(bool is_done);
+  void failed(const std::exception_ptr& error);
 
  private:
-  const MeasuredLabel* find(const LabelEntry& entry) const;
   void follow();
 
   const Workspace& workspace_;
   const LabelStore& labels_;
   Engine& engine_;
   bool is_wanted_ = false;
+  std::vector<std::string> columns_;
   Measuring how_;
+  LabelTracks tracks_;
   std::unordered_map<LabelId, MeasuredLabel> known_;
   Task task_;
 };

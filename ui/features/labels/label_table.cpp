@@ -51,6 +51,7 @@ LabelTable::LabelTable(LabelModels& models) : models_(models), labels_(new Label
   setSelectionMode(ExtendedSelection);
   setItemDelegate(new CellDelegate(*this, models));
   setWordWrap(false);
+  setShowGrid(false);
   horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   horizontalHeader()->setSortIndicatorClearable(true);
   setSortingEnabled(true);
@@ -100,15 +101,18 @@ void LabelTable::fit_columns(int first, int last) {
   using Kind = LabelColumn::Kind;
   for (int column = first; column <= last; ++column) {
     const Kind kind = labels_->columns().at(column).kind;
-    const int usual_px = kind == Kind::file ? 250 : (kind == Kind::text || kind == Kind::clock ? 170 : 80);
-    const int room_px = kind == Kind::start || kind == Kind::end ? 104 : usual_px;
+    const int usual_px = kind == Kind::file ? 250 : (kind == Kind::text || kind == Kind::clock ? 150 : 64);
+    const int room_px = kind == Kind::start || kind == Kind::end ? 94 : usual_px;
     setColumnWidth(column, std::max(TextSize::px(room_px), horizontalHeader()->sectionSizeHint(column)));
   }
 }
 
-void LabelTable::show_derived(const LabelColumn& column, bool is_shown) {
-  labels_->show_derived(column.name, is_shown);
-  const auto found = std::ranges::find(labels_->columns(), column);
+void LabelTable::show_derived(const std::string& name, bool is_shown) {
+  ColumnChoice choice = labels_->choice();
+  std::erase(choice.derived, name);
+  if (is_shown) choice.derived.push_back(name);
+  labels_->choose(choice);
+  const auto found = std::ranges::find(labels_->columns(), name, &LabelColumn::name);
   scrollTo(labels_->index(std::max(0, rowAt(0)), static_cast<int>(found - labels_->columns().begin())));
 }
 

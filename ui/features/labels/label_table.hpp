@@ -16,7 +16,8 @@ class LabelTable : public QTableView {
   LabelTableModel& rows() { return *labels_; }
   /// Rising.
   std::vector<int> selected_rows() const;
-  void show_derived(const LabelColumn& column, bool is_shown);
+  /// And scrolls to it.
+  void show_derived(const std::string& name, bool is_shown);
   /// Starts editing the chosen label's text or, with the focus, the current cell. It goes into all selected rows.
   void rename_chosen();
   /// Or else the chosen label.

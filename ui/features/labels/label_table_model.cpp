@@ -11,6 +11,11 @@ namespace hopscope {
 namespace {
 
 constexpr const char* stored_name = "label_columns";
+constexpr const char* stored_units_name = "label_units";
+
+int alignment_of(const LabelColumn& column) {
+  return (column.is_number() ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
+}
 
 /// Numbers come first, in their order, and empty cells last.
 struct SortKey {
@@ -30,9 +35,12 @@ struct SortKey {
 }  // namespace
 
 LabelTableModel::LabelTableModel(LabelModels& models, QObject* parent) : QAbstractTableModel(parent), models_(models) {
-  if (const auto& stored = models.preferences.get().window; stored.contains(stored_name)) {
-    for (const std::string_view name : split(stored.at(stored_name), ',')) derived_.emplace_back(name);
+  auto stored = models.preferences.get().window;
+  for (const std::string_view name : split(stored[stored_name], ',')) {
+    if (!name.empty()) choice_.derived.emplace_back(name);
   }
+  choice_.in_kilohertz = stored[stored_units_name].starts_with("kHz");
+  choice_.in_milliseconds = stored[stored_units_name].ends_with("ms");
   connect(&models.labels, &LabelStore::changed, this, &LabelTableModel::follow_store);
   models.workspace.on_change(Aspect::input, this, [this] {
     follow_columns();
@@ -40,7 +48,7 @@ LabelTableModel::LabelTableModel(LabelModels& models, QObject* parent) : QAbstra
     tell_of_new_cells();
   });
   connect(&models.label_figures, &LabelFigures::changed, this, [this](bool is_done) {
-    if (is_done && sorted_by_ && sorted_by_->kind == LabelColumn::Kind::measured) follow_store();
+    if (is_done && sorted_by_ && sorted_by_->needs_measuring()) follow_store();
     tell_of_new_cells();
   });
   follow_store();
@@ -53,17 +61,33 @@ void LabelTableModel::tell_of_new_cells() {
     Q_EMIT dataChanged(index(0, first), index(row_count_ - 1, columnCount() - 1));
 }
 
-void LabelTableModel::show_derived(const std::string& name, bool is_shown) {
-  std::erase(derived_, name);
-  if (is_shown) derived_.push_back(name);
-  models_.preferences.update([names = fmt::format("{}", fmt::join(derived_, ","))](Preferences& stored) {
-    stored.window[stored_name] = names;
+void LabelTableModel::choose(const ColumnChoice& choice) {
+  choice_ = choice;
+  models_.preferences.update([choice](Preferences& stored) {
+    stored.window[stored_name] = fmt::format("{}", fmt::join(choice.derived, ","));
+    stored.window[stored_units_name] =
+        fmt::format("{},{}", choice.in_kilohertz ? "kHz" : "Hz", choice.in_milliseconds ? "ms" : "s");
   });
   follow_store();
 }
 
+ShownTable LabelTableModel::shown() const {
+  ShownTable table{.input = models_.state().side().input,
+                   .columns = columns_,
+                   .measuring = models_.label_figures.measuring(),
+                   .tracks = models_.label_figures.tracks()};
+  // The chosen label is in sight whatever the filter says, but only so that it can be edited.
+  std::ranges::copy_if(rows_->entries, std::back_inserter(table.rows),
+                       [this](const LabelEntry& entry) { return matches_filter(entry); });
+  for (const LabelEntry& entry : table.rows) table.intervals_s.push_back(interval_s_of(entry));
+  return table;
+}
+
 void LabelTableModel::set_filter(const QString& words) {
-  filter_ = words.split(' ', Qt::SkipEmptyParts);
+  filters_by_names_ = words.contains(',');
+  filter_ = words.split(filters_by_names_ ? ',' : ' ');
+  for (QString& word : filter_) word = word.trimmed();
+  filter_.removeAll(QString());
   follow_store();
 }
 
@@ -86,10 +110,11 @@ void LabelTableModel::follow_store() {
 }
 
 void LabelTableModel::follow_columns() {
-  std::vector<std::string> derived = derived_;
-  if (const auto& input = models_.state().side().input; input && input->spec.timeline) derived.emplace_back("file");
-  if (models_.labels.shows_rejected()) derived.emplace_back(verdict_column);
-  const std::vector<LabelColumn> columns = LabelColumn::all(all_->columns, derived);
+  ColumnChoice choice = choice_;
+  if (const auto& input = models_.state().side().input; input && input->spec.timeline)
+    choice.derived.insert(choice.derived.begin(), "file");
+  if (models_.labels.shows_rejected()) choice.derived.emplace_back(verdict_column);
+  const std::vector<LabelColumn> columns = LabelColumn::all(all_->columns, choice);
   if (sorted_by_ && std::ranges::count(columns, *sorted_by_) == 0) sorted_by_.reset();
 
   const auto same = static_cast<int>(std::ranges::mismatch(columns_, columns).in1 - columns_.begin());
@@ -106,21 +131,33 @@ void LabelTableModel::follow_columns() {
 }
 
 QVariant LabelTableModel::value_of(const LabelEntry& entry, const LabelColumn& column) const {
-  if (column.kind != LabelColumn::Kind::interval) return column.value(entry, models_);
+  if (!models_.state().has_input()) return {};
+  return column.value(*entry.label,
+                      {.input = *models_.state().side().input,
+                       .measured = column.needs_measuring() ? models_.label_figures.find(entry) : nullptr,
+                       .interval_s = column.kind == LabelColumn::Kind::interval ? interval_s_of(entry) : NAN});
+}
+
+double LabelTableModel::interval_s_of(const LabelEntry& entry) const {
   if (intervals_s_.empty() && models_.state().has_input()) {
     const std::vector<double> intervals = intervals_s(all_->entries, *models_.state().side().input);
     for (std::size_t index = 0; index < intervals.size(); ++index)
       intervals_s_[all_->entries[index].id] = intervals[index];
   }
   const auto found = intervals_s_.find(entry.id);
-  return found == intervals_s_.end() || std::isnan(found->second) ? QVariant() : found->second;
+  return found == intervals_s_.end() ? NAN : found->second;
 }
 
 bool LabelTableModel::passes_filter(const LabelEntry& entry) const {
-  if (filter_.isEmpty() || entry.id == models_.state().chosen_label()) return true;
+  return entry.id == models_.state().chosen_label() || matches_filter(entry);
+}
+
+bool LabelTableModel::matches_filter(const LabelEntry& entry) const {
+  if (filter_.isEmpty()) return true;
+  if (filters_by_names_) return filter_.contains(QString::fromStdString(entry.label->text).trimmed());
   QString words;
   for (const LabelColumn& column : columns_) {
-    if (!column.is_number()) words += column.value(entry, models_).toString() + ' ';
+    if (!column.is_number()) words += value_of(entry, column).toString() + ' ';
   }
   return std::ranges::all_of(filter_, [&](const QString& word) { return words.contains(word, Qt::CaseInsensitive); });
 }
@@ -188,6 +225,8 @@ Qt::ItemFlags LabelTableModel::flags(const QModelIndex& index) const {
 }
 
 QVariant LabelTableModel::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (role == Qt::TextAlignmentRole && orientation == Qt::Horizontal && section < columnCount())
+    return alignment_of(columns_.at(section));
   if (role != Qt::DisplayRole || orientation == Qt::Vertical || section >= columnCount())
     return QAbstractTableModel::headerData(section, orientation, role);
   return columns_.at(section).title(models_.state().side().input);
@@ -197,8 +236,7 @@ QVariant LabelTableModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid() || index.row() >= std::ssize(rows_->entries)) return {};
   const LabelColumn& column = columns_.at(index.column());
   const LabelEntry& entry = rows_->entries[index.row()];
-  if (role == Qt::TextAlignmentRole)
-    return static_cast<int>((column.is_number() ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+  if (role == Qt::TextAlignmentRole) return alignment_of(column);
   if (role == Qt::DecorationRole && index.column() == text_column)
     return NameColours::shared(all_, models_.pictures.scene().label_colour())->of(entry.label->text);
   return role == Qt::DisplayRole || role == Qt::EditRole ? column.text_of(value_of(entry, column)) : QVariant();

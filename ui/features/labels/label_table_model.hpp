@@ -4,6 +4,7 @@
 
 #include "ui/features/labels/label_columns.hpp"
 #include "ui/features/labels/label_feature.hpp"
+#include "ui/features/labels/shown_table.hpp"
 
 namespace hopscope {
 
@@ -22,10 +23,13 @@ class LabelTableModel final : public QAbstractTableModel {
   /// Whether rows are being added or removed. A view's selection may then move without the user.
   bool is_following() const { return is_following_; }
 
-  /// By LabelColumn's names. They last from one run to the next.
-  const std::vector<std::string>& derived_columns() const { return derived_; }
-  void show_derived(const std::string& name, bool is_shown);
-  /// Keeps the rows with all these words in their name, own cells or file; and the chosen label.
+  /// It lasts from one run to the next.
+  const ColumnChoice& choice() const { return choice_; }
+  void choose(const ColumnChoice& choice);
+  /// The rows and columns as they now are. It needs an input.
+  ShownTable shown() const;
+  /// Keeps the rows with all these words in their name, own cells or file; and the chosen label. Names between
+  /// commas keep the rows that have any of those as their whole name.
   void set_filter(const QString& words);
   /// Brings the chosen label in, if the filter hides it.
   void follow_store();
@@ -48,6 +52,8 @@ class LabelTableModel final : public QAbstractTableModel {
 
  private:
   QVariant value_of(const LabelEntry& entry, const LabelColumn& column) const;
+  double interval_s_of(const LabelEntry& entry) const;
+  bool matches_filter(const LabelEntry& entry) const;
   bool passes_filter(const LabelEntry& entry) const;
   LabelSnapshot arranged() const;
   void follow_columns();
@@ -60,8 +66,9 @@ class LabelTableModel final : public QAbstractTableModel {
   LabelSnapshot rows_ = all_;
   int row_count_ = 0;  ///< Differs from the rows' only while following. The rows past them are then blank.
   std::vector<LabelColumn> columns_;
-  std::vector<std::string> derived_;
+  ColumnChoice choice_;
   QStringList filter_;
+  bool filters_by_names_ = false;
   std::optional<LabelColumn> sorted_by_;
   Qt::SortOrder order_ = Qt::AscendingOrder;
   mutable std::unordered_map<LabelId, double> intervals_s_;  ///< Of all_, from when they are first needed.

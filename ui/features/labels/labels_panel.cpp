@@ -8,22 +8,22 @@
 namespace hopscope {
 
 LabelsPanel::LabelsPanel(LabelModels& models) : models_(models), table_(new LabelTable(models)), count_(note_label()) {
-  auto* filter = described(new QLineEdit, tr("Filter"), tr("Show only the rows with all these words"));
+  auto* filter = described(new QLineEdit, tr("Filter"),
+                           tr("Show only the rows with all these words, or with one of several names between commas"));
   filter->setPlaceholderText(tr("Filter"));
-  keep_wide_enough(filter, "Troglodytes troglodytes", 12);
+  keep_wide_enough(filter, "Troglodytes", 12);
   connect(filter, &QLineEdit::textChanged, &table_->rows(), &LabelTableModel::set_filter);
   count_->setWordWrap(false);
   count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
   QPushButton* columns = button(tr("Columns"), tr("Show measurements, or add a column of your own"), [] {});
   columns->setMenu(make_column_menu());
-  QWidget* controls =
-      control_row({filter, count_, columns,
-                   button(tr("Edit rows…"), tr("Give all the selected rows one value"), [this] { ask_edit_rows(); }),
-                   button(tr("Copy"), tr("Copy the selected rows, or all, for a spreadsheet (Ctrl+C)"),
-                          [this] { table_->copy_rows(); }),
-                   button(tr("Export…"), tr("Save all measurements of all labels as a CSV table"),
-                          [this] { Q_EMIT export_requested(); })});
+  QWidget* controls = control_row(
+      {filter, count_, make_set_tabs(), columns,
+       button(tr("Edit rows…"), tr("Give all the selected rows one value"), [this] { ask_edit_rows(); }),
+       button(tr("Copy"), tr("Copy the selected rows, or all, for a spreadsheet (Ctrl+C)"),
+              [this] { table_->copy_rows(); }),
+       button(tr("Export…"), tr("Save these rows and columns as a CSV table"), [this] { Q_EMIT export_requested(); })});
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -38,8 +38,22 @@ void LabelsPanel::follow() {
   const auto all = static_cast<int>(models_.labels.labels()->entries.size());
   count_->setText(rows.rowCount() == all ? tr("Labels: %L1").arg(all)
                                          : tr("Labels: %L1 of %L2").arg(rows.rowCount()).arg(all));
-  const bool has_measured = std::ranges::count(rows.columns(), LabelColumn::Kind::measured, &LabelColumn::kind) > 0;
-  models_.label_figures.set_wanted(has_measured && isVisible());
+  for (const auto& [tab, choice] : set_tabs_) tab->setChecked(choice == rows.choice());
+  const bool has_measured = std::ranges::any_of(rows.columns(), &LabelColumn::needs_measuring);
+  models_.label_figures.set_wanted(has_measured && isVisible(), rows.choice().derived);
+}
+
+QWidget* LabelsPanel::make_set_tabs() {
+  QWidget* const tabs = side_by_side({});
+  tabs->layout()->setSpacing(2);
+  for (const auto& [title, choice] : ColumnChoice::ready_sets()) {
+    QToolButton* const tab = tab_button(title, tr("The usual columns and units for this"),
+                                        [this, choice = choice] { table_->rows().choose(choice); });
+    tab->setAccessibleName(tr("%1 columns").arg(title));
+    tabs->layout()->addWidget(tab);
+    set_tabs_.emplace_back(tab, choice);
+  }
+  return tabs;
 }
 
 QMenu* LabelsPanel::make_column_menu() {
@@ -51,18 +65,34 @@ QMenu* LabelsPanel::make_column_menu() {
   QMenu* frequencies = menu->addMenu(tr("Frequency"));
   QMenu* levels = menu->addMenu(tr("Level and quality"));
 
+  QMenu* voice = menu->addMenu(tr("Pitch and formants"));
+  const auto submenu_for = [&](const LabelColumn& column) {
+    if (column.kind == LabelColumn::Kind::tracked) return voice;
+    if ((column.kind != LabelColumn::Kind::measured && column.name != verdict_column) || column.name.ends_with("_s"))
+      return times;
+    return column.name.ends_with("_hz") ? frequencies : levels;
+  };
   for (const LabelColumn& column : LabelColumn::derivable()) {
-    const bool is_time =
-        (column.kind != LabelColumn::Kind::measured && column.name != verdict_column) || column.name.ends_with("_s");
     QAction* action =
-        (is_time ? times : (column.name.ends_with("_hz") ? frequencies : levels))->addAction(column.title(nullptr));
+        Actions::add_switch(submenu_for(column), column.title(nullptr), {},
+                            [this, column](bool is_shown) { table_->show_derived(column.name, is_shown); });
     action->setObjectName(QString::fromStdString(column.name));
-    action->setCheckable(true);
-    action->setChecked(std::ranges::count(table_->rows().derived_columns(), column.name) > 0);
-    connect(action, &QAction::triggered, this,
-            [this, column](bool is_shown) { table_->show_derived(column, is_shown); });
+    connect(menu, &QMenu::aboutToShow, action, [this, action, column] {
+      action->setText(column.title(models_.state().side().input));
+      action->setChecked(table_->rows().choice().has(column.name));
+    });
+  }
+
+  menu->addSeparator();
+  for (const auto& [title, flag] : {std::pair{tr("Frequencies in kHz"), &ColumnChoice::in_kilohertz},
+                                    {tr("Lengths in ms"), &ColumnChoice::in_milliseconds}}) {
+    QAction* action = Actions::add_switch(menu, title, {}, [this, flag = flag](bool on) {
+      ColumnChoice choice = table_->rows().choice();
+      choice.*flag = on;
+      table_->rows().choose(choice);
+    });
     connect(menu, &QMenu::aboutToShow, action,
-            [this, action, column] { action->setText(column.title(models_.state().side().input)); });
+            [this, action, flag = flag] { action->setChecked(table_->rows().choice().*flag); });
   }
   return menu;
 }

@@ -24,6 +24,7 @@ class LabelsPanel : public QWidget {
   void hideEvent(QHideEvent* /*event*/) override { follow(); }
 
  private:
+  QWidget* make_set_tabs();
   QMenu* make_column_menu();
   void ask_new_column();
   void ask_edit_rows();
@@ -32,6 +33,7 @@ class LabelsPanel : public QWidget {
   LabelModels& models_;
   LabelTable* table_;
   QLabel* count_;
+  std::vector<std::pair<QToolButton*, ColumnChoice>> set_tabs_;
 };
 
 }  // namespace hopscope

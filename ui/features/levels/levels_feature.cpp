@@ -25,8 +25,7 @@ void ask_export_levels(const LevelsParts& parts, LevelsRequest request) {
 
 void add_levels_feature(const LevelsParts& parts) {
   auto* const panel = new LevelsPanel(parts.models);
-  parts.docks.add({"levels", tr("Levels"), Docks::Area::bottom, 10}, panel);
-  parts.actions.add(&parts.menus.measure, tr("Sound levels"), {}, [parts] { parts.docks.bring_forward("levels"); });
+  parts.panels.add_to_drawer({"levels", tr("Levels"), 0}, 2, panel);
   QObject::connect(panel, &LevelsPanel::export_requested, panel,
                    [parts](const LevelsRequest& request) { ask_export_levels(parts, request); });
 }

@@ -45,7 +45,8 @@ QWidget* LevelsPanel::make_choices() {
   bands_ = enum_box<BandSet>(tr("Bands"), tr("How the frequencies in view are divided"));
   band_ = choice_box(tr("Band over time"), tr("The band whose level is shown over time"), {});
   band_->setMinimumContentsLength(8);
-  weighting_ = choice_box(tr("Weighting"), tr("By IEC 61672"), {tr("unweighted"), tr("A-weighted"), tr("C-weighted")});
+  weighting_ = choice_box(tr("Weighting"), tr("By IEC 61672"), {tr("Unweighted"), tr("A-weighted"), tr("C-weighted")});
+  weighting_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   every_ = choice_box(tr("Interval"), tr("The time that each level is the mean of"),
                       {tr("auto"), "125 ms", "1 s", "1 min", "1 h"});
   every_->setEditable(true);

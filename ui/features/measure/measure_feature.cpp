@@ -2,7 +2,6 @@
 
 #include "engine/api/measuring.hpp"
 #include "engine/settings/notes.hpp"
-#include "ui/features/labels/labels_panel.hpp"
 #include "ui/features/measure/measure_feature.hpp"
 
 namespace hopscope {
@@ -23,7 +22,7 @@ void ask_export_measurements(const MeasureParts& parts) {
   const auto table_of = [input = state.side().input, settings = state.settings(), labels,
                          &engine = parts.models.engine](const JobControl& job, Warnings& warnings) {
     MeasurementTable table;
-    warnings = api::add_measurements(table, *input, settings, labels, "", job.on(engine));
+    warnings = api::add_measurements(table, *input, settings, labels, "", {}, job.on(engine));
     if (warnings.size() > 1)
       warnings = {warnings.front() + " " + std::to_string(warnings.size() - 1) + " more could not be measured."};
     return table.csv();
@@ -37,16 +36,13 @@ void ask_export_measurements(const MeasureParts& parts) {
 }  // namespace
 
 void add_measure_feature(const MeasureParts& parts) {
-  parts.docks.add({"selection", tr("Selection"), Docks::Area::right_scrolling, 4}, make_selection_panel(parts.models));
-
-  QMenu* menu = &parts.menus.measure;
-  parts.actions.add(menu, tr("The selection's numbers"), {}, [parts] { parts.docks.bring_forward("selection"); });
-
-  QAction* measurements =
-      parts.actions.add(menu, tr("Export measurements…"), tr("Ctrl+M"), [parts] { ask_export_measurements(parts); });
-
-  QObject::connect(parts.window.findChild<LabelsPanel*>(), &LabelsPanel::export_requested, measurements,
-                   &QAction::trigger);
+  parts.panels.add_section({"selection", tr("Selection"), 4}, Sidebar::Page::measure, 1,
+                           make_selection_panel(parts.models));
+  parts.canvas.add_card(box_card(parts.models, parts.box_actions));
+  QObject::connect(&parts.models.readings, &Readings::selection_measured, &parts.canvas,
+                   &Canvas::repaint_unless_picture_is_due);
+  parts.actions.add(&parts.menus.exports, tr("All measurements of all labels…"), tr("Ctrl+M"),
+                    [parts] { ask_export_measurements(parts); });
 }
 
 }  // namespace hopscope

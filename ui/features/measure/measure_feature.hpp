@@ -25,6 +25,8 @@ using MeasureParts = FeatureParts<MeasureModels>;
 
 void add_measure_feature(const MeasureParts& parts);
 
+/// The card beside the selection: its duration, band and peak, and a button for each of these actions.
+CardSource box_card(const MeasureModels& models, const QMenu& actions);
 Panel* make_selection_panel(MeasureModels& models);
 
 }  // namespace hopscope

@@ -14,14 +14,17 @@ constexpr std::array shown_fields{
 class SelectionPanel final : public Panel {
  public:
   explicit SelectionPanel(MeasureModels& models) : models_(models) {
-    QFormLayout* form = form_on(this);
-    form->addRow(hint_);
+    form_->addRow(hint_);
+    form_->setVerticalSpacing(gap_px / 2);
     QStringList names{tr("Time"), tr("Frequency")};
     for (const char* field : shown_fields) names << find_figure_field(field)->title;
     for (const QString& name : names) {
       values_.push_back(described(plain_label(), name, name));
       values_.back()->setTextInteractionFlags(Qt::TextSelectableByMouse);
-      form->addRow(name, values_.back());
+      values_.back()->setAlignment(Qt::AlignRight);
+      QLabel* const title = note_label(name);
+      title->setWordWrap(false);
+      form_->addRow(title, values_.back());
     }
     connect(&models.readings, &Readings::selection_measured, this, &Panel::invalidate);
     models.workspace.on_change(Aspect::appearance | Aspect::input, this, [this] { invalidate(); });
@@ -38,9 +41,10 @@ class SelectionPanel final : public Panel {
 
   void refresh() override {
     const auto& result = models_.readings.of_selection();
-    hint_->setVisible(!result);
-    hint_->setText(models_.readings.selection_problem().isEmpty() ? tr("Drag a box on the picture to measure it.")
-                                                                  : models_.readings.selection_problem());
+    show_row(*form_, hint_, !result);
+    hint_->setText(models_.readings.selection_problem().isEmpty()
+                       ? tr("Drag a box on the picture to measure it. Ctrl+A takes all that is in view.")
+                       : models_.readings.selection_problem());
     QStringList texts(std::ssize(values_), "–");
     if (result) {
       const Box& box = result->box;
@@ -48,10 +52,14 @@ class SelectionPanel final : public Panel {
                tr("%1 to %2 Hz").arg(signed_number(box.low_hz, 1), signed_number(box.high_hz, 1))};
       for (const char* field : shown_fields) texts << text_of(*find_figure_field(field), *result);
     }
-    for (int index = 0; index < texts.size(); ++index) values_[index]->setText(texts[index]);
+    for (int index = 0; index < texts.size(); ++index) {
+      values_[index]->setText(texts[index]);
+      show_row(*form_, values_[index], result.has_value());
+    }
   }
 
   MeasureModels& models_;
+  QFormLayout* form_ = form_on(this);
   std::vector<QLabel*> values_;
   QLabel* hint_ = note_label();
 };

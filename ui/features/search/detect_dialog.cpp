@@ -7,9 +7,15 @@
 namespace hopscope {
 namespace {
 
-/// A selection gives the band and the length, and otherwise the view gives the band.
+/// A selection gives the band and the length, and otherwise the view gives the band and a preset the lengths.
 Detector first_guess(const ViewState& state) {
-  if (!state.selection || state.selection->box.duration_s() <= 0) return {state.view.bottom_hz(), state.view.high_hz};
+  if (!state.selection || state.selection->box.duration_s() <= 0) {
+    Detector detector{state.view.bottom_hz(), state.view.high_hz};
+    const Preset* const preset = state.side().preset();
+    if (preset != nullptr && preset->event_lengths_s)
+      std::tie(detector.shortest_s, detector.longest_s) = *preset->event_lengths_s;
+    return detector;
+  }
   const Box& box = state.selection->box;
   return {.low_hz = box.low_hz,
           .high_hz = box.high_hz,
@@ -78,7 +84,9 @@ QDialog* make_detect_dialog(SearchModels& models, QWidget* parent, const std::fu
     const QString part = models.state().view.duration_s() > longest_s
                              ? tr("the first %1 of the view").arg(QString::fromStdString(format_duration(longest_s)))
                              : tr("the view");
-    show_note(note, tr("Events marked in %1: %L2").arg(part).arg(models.search.marks().size()));
+    const std::size_t too_short = models.search.too_short_in_preview();
+    show_note(note, tr("Events marked in %1: %L2").arg(part).arg(models.search.marks().size()) +
+                        (too_short > 0 ? tr("\nLeft out as too short: %L1").arg(too_short) : QString()));
   });
   QObject::connect(dialog, &QDialog::finished, dialog, [dialog, &models] {
     QObject::disconnect(&models.workspace, nullptr, dialog, nullptr);

@@ -12,7 +12,7 @@ namespace hopscope {
 namespace {
 
 constexpr QSize picture_size(122, 70);
-constexpr int margin_px = 4;
+constexpr int tile_margin_px = 4;
 constexpr std::size_t most_thumbnails = 1500;
 
 PictureRequest request_for(const Signal& signal, const Box& box, QSize size) {
@@ -32,7 +32,7 @@ PictureRequest request_for(const Signal& signal, const Box& box, QSize size) {
 
 HitGrid::HitGrid(SearchModels& models) : models_(models), search_(models.search) {
   described(this, tr("Hits"),
-            tr("Arrows move, Space plays, Y accepts, N rejects, U leaves open, Enter shows it in models"));
+            tr("Arrows move, Space plays, Y accepts, N rejects, U leaves open, Enter shows it in the picture"));
   setFrameShape(QFrame::NoFrame);
   setFocusPolicy(Qt::StrongFocus);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -72,15 +72,17 @@ void HitGrid::update_changed_tiles() {
 }
 
 QSize HitGrid::tile_size() const {
-  return {TextSize::px(picture_size.width()) + 2 * margin_px,
-          TextSize::px(picture_size.height()) + fontMetrics().height() + 2 * margin_px};
+  return {TextSize::px(picture_size.width()) + 2 * tile_margin_px,
+          TextSize::px(picture_size.height()) + fontMetrics().height() + 2 * tile_margin_px};
 }
 
-int HitGrid::tiles_per_line() const { return std::max(1, (viewport()->width() - 2 * margin_px) / tile_size().width()); }
+int HitGrid::tiles_per_line() const {
+  return std::max(1, (viewport()->width() - 2 * tile_margin_px) / tile_size().width());
+}
 
 QRect HitGrid::rect_of(int place) const {
   const QSize size = tile_size();
-  return {QPoint(2 * margin_px + place % tiles_per_line() * size.width(),
+  return {QPoint(2 * tile_margin_px + place % tiles_per_line() * size.width(),
                  place / tiles_per_line() * size.height() - verticalScrollBar()->value()),
           size};
 }
@@ -149,7 +151,7 @@ bool HitGrid::event(QEvent* event) {
 }
 
 void HitGrid::mousePressEvent(QMouseEvent* event) {
-  const QPoint at = event->position().toPoint() + QPoint(-2 * margin_px, verticalScrollBar()->value());
+  const QPoint at = event->position().toPoint() + QPoint(-2 * tile_margin_px, verticalScrollBar()->value());
   search_.move_to(at.y() / tile_size().height() * tiles_per_line() +
                   std::min(at.x() / tile_size().width(), tiles_per_line() - 1));
 }
@@ -160,10 +162,10 @@ void HitGrid::paint_tile(QPainter& painter, int place) const {
   const Match& match = search_.matches()[search_.shown()[place]];
   const Style& style = models_.pictures.style();
   const QRect tile = rect_of(place);
-  const QRect caption(tile.left() + margin_px, tile.bottom() - margin_px - fontMetrics().height() + 2,
-                      tile.width() - 2 * margin_px, fontMetrics().height());
-  const QRect picture(caption.left(), tile.top() + margin_px, caption.width(),
-                      caption.top() - tile.top() - margin_px - 1);
+  const QRect caption(tile.left() + tile_margin_px, tile.bottom() - tile_margin_px - fontMetrics().height() + 2,
+                      tile.width() - 2 * tile_margin_px, fontMetrics().height());
+  const QRect picture(caption.left(), tile.top() + tile_margin_px, caption.width(),
+                      caption.top() - tile.top() - tile_margin_px - 1);
   const Verdict verdict = search_.verdict_of(search_.shown()[place]);
 
   painter.fillRect(picture, style.gap);
@@ -213,7 +215,7 @@ void HitGrid::paintEvent(QPaintEvent* event) {
     const QString nothing = search_.is_searching() ? tr("Searching…") : tr("Nothing reaches the threshold.");
     painter.setPen(style.faint_ink);
     painter.drawText(viewport()->rect(), Qt::AlignCenter,
-                     search_.review() ? nothing : tr("Drag a box around a sound, and choose Search > Find similar."));
+                     search_.review() ? nothing : tr("Drag a box around a sound, and click Find."));
     return;
   }
 

@@ -16,11 +16,9 @@ HitsPanel::HitsPanel(SearchModels& models) : models_(models), grid_(new HitGrid(
   });
   connect(name_, &QLineEdit::returnPressed, this,
           [this] { QTimer::singleShot(1, grid_, qOverload<>(&QWidget::setFocus)); });
-  count_->setWordWrap(false);
-  count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
   few_ = choice_box(tr("Hits of each recording"), tr("Show only each recording's best few"),
-                    {tr("all"), tr("best 1"), tr("best 3"), tr("best 10")});
+                    {tr("All"), tr("Best of each file"), tr("Best 3 of each"), tr("Best 10 of each")});
   few_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   connect(few_, &QComboBox::currentIndexChanged, this,
           [&search](int index) { search.set_best_of_each_file(hits_of_each_recording.at(index)); });
@@ -40,10 +38,13 @@ HitsPanel::HitsPanel(SearchModels& models) : models_(models), grid_(new HitGrid(
   play->setAccessibleName(tr("Play the hit"));
   controls_ = control_row(
       {name_, new ScoreSlider(models), few_, count_, play,
-       grid_button(tr("Show"), tr("In models (Enter)"), [this] { Q_EMIT grid_->show_requested(); }),
+       grid_button(tr("Show"), tr("In the picture (Enter)"), [this] { Q_EMIT grid_->show_requested(); }),
        grid_button(tr("Accept"), tr("Make it a label (Y). Ctrl+Z takes a verdict back"),
                    [this] { grid_->judge_current(Verdict::accepted); }),
        grid_button(tr("Reject"), tr("It is something else (N)"), [this] { grid_->judge_current(Verdict::rejected); }),
+       grid_button(tr("Accept the rest"),
+                   tr("Make labels of all these that have no verdict yet. Ctrl+Z takes that back"),
+                   [&search] { search.accept_shown(); }),
        again_});
 
   auto* layout = new QVBoxLayout(this);
@@ -62,20 +63,23 @@ void HitsPanel::follow_search() {
   const auto& review = search.review();
   controls_->setEnabled(review.has_value());
   if (!name_->hasFocus()) name_->setText(QString::fromStdString(search.name()));
-  if (!review) return count_->clear();
+  if (!review) return count_->set_texts({}, {});
 
   const int accepted = search.count_of(Verdict::accepted);
   const int rejected = search.count_of(Verdict::rejected);
-  again_->setEnabled(!review->detector && accepted + rejected > 0);
+  again_->setVisible(!review->detector);
+  again_->setEnabled(accepted + rejected > 0);
   const auto* const few = std::ranges::find(hits_of_each_recording, review->best_of_each_file);
   if (few != hits_of_each_recording.end())
     few_->setCurrentIndex(static_cast<int>(few - hits_of_each_recording.begin()));
-  count_->setText(tr("%L1 from %2   ✓ %L3  ✗ %L4")
-                      .arg(search.shown().size())
-                      .arg(review->detector ? tr("%1 dB").arg(search.threshold(), 0, 'f', 0)
-                                            : QString::number(search.threshold(), 'f', 2))
-                      .arg(accepted)
-                      .arg(rejected));
+  const QString least = review->detector ? tr("%1 dB or more above the background").arg(search.threshold(), 0, 'f', 0)
+                                         : tr("scoring %1 or more").arg(search.threshold(), 0, 'f', 2);
+  const std::size_t shown = search.shown().size();
+  const QString kind =
+      review->detector ? (shown == 1 ? tr("event") : tr("events")) : (shown == 1 ? tr("match") : tr("matches"));
+  const QString verdicts = tr("✓ %L1  ✗ %L2").arg(accepted).arg(rejected);
+  count_->set_texts(tr("%L1 %2 %3     %4").arg(shown).arg(kind, least, verdicts),
+                    tr("%L1 %2   %3").arg(shown).arg(kind, verdicts));
 }
 
 }  // namespace hopscope

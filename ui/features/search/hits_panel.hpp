@@ -4,6 +4,7 @@
 
 #include "ui/features/search/hit_grid.hpp"
 #include "ui/features/search/search_feature.hpp"
+#include "ui/widgets/shortening_label.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
@@ -23,7 +24,7 @@ class HitsPanel : public QWidget {
   HitGrid* grid_;
   QLineEdit* name_ = nullptr;
   QComboBox* few_ = nullptr;
-  QLabel* count_ = note_label();
+  ShorteningLabel* count_ = new ShorteningLabel;
   QPushButton* again_ = nullptr;
   QWidget* controls_ = nullptr;
 };

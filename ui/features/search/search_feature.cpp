@@ -49,17 +49,17 @@ void show_hit(SearchModels& models, const Match& match) {
 
 void add_panel(const SearchParts& parts) {
   auto* const panel = new HitsPanel(parts.models);
-  parts.docks.add({"hits", tr("Hits"), Docks::Area::bottom, 11}, panel);
+  constexpr double share_for_one_line = 0.235;  // On the smallest screens, where that leaves the picture half.
+  parts.panels.add_to_drawer({"hits", tr("Hits")}, 4, panel, share_for_one_line);
+  parts.panels.set_has_tab("hits", false);
   HitGrid& grid = panel->grid();
   SearchModels& models = parts.models;
   QObject::connect(&models.search, &SearchModel::started, &grid, [parts, &grid] {
-    constexpr int two_lines_px = 262;
-    QDockWidget& dock = parts.docks.named("hits");
-    const bool was_hidden = dock.isHidden();
-    parts.docks.bring_forward("hits");
-    if (was_hidden) parts.window.resizeDocks({&dock}, {two_lines_px}, Qt::Vertical);
+    parts.panels.bring_out("hits");
     grid.setFocus();
   });
+  QObject::connect(&models.search, &SearchModel::changed, &grid,
+                   [parts] { parts.panels.set_has_tab("hits", parts.models.search.review().has_value()); });
   QObject::connect(&grid, &HitGrid::show_requested, &grid, [&grid, &models] {
     if (grid.current()) show_hit(models, *grid.current());
   });
@@ -72,7 +72,7 @@ void add_panel(const SearchParts& parts) {
 
 void ask_export_hits(const SearchParts& parts) {
   const SearchModel& search = parts.models.search;
-  if (!search.review()) return parts.models.messages.remark(tr("There are no hits yet."));
+
   // Each hit has a name of its own, since its label may have been renamed.
   std::vector<Match> shown;
   std::vector<std::string> names;
@@ -99,13 +99,17 @@ void ask_export_hits(const SearchParts& parts) {
 }  // namespace
 
 void add_search_feature(const SearchParts& parts) {
-  QMenu* menu = &parts.menus.search;
+  QMenu* menu = &parts.menus.analyse;
+  menu->addSeparator();
   SearchModels& models = parts.models;
   QAction* find =
       parts.actions.add(menu, tr("Find similar"), tr("Ctrl+F"), [parts] { find_similar(parts, Matching::tolerant); });
-  parts.tools.add_button(find, "find", tr("Find"), tr("Find the sounds that look like the selection"));
+  parts.tools.add_button(ToolBar::Group::tools, find, "find", tr("Find"),
+                         tr("Find the sounds that look like the selection"));
   parts.picture_menu.addAction(find);
-  parts.actions.add(menu, tr("Find by plain correlation"), {}, [parts] { find_similar(parts, Matching::pearson); });
+  parts.box_actions.addAction(find);
+  parts.actions.add(parts.menus.unlisted.addMenu(tr("Search")), tr("Find by plain correlation"), {},
+                    [parts] { find_similar(parts, Matching::pearson); });
   parts.actions.add(menu, tr("Detect events…"), tr("Ctrl+Shift+F"), [parts] {
     QDialog* dialog =
         make_detect_dialog(parts.models, &parts.window, [&models = parts.models](const Detector& detector) {
@@ -116,7 +120,6 @@ void add_search_feature(const SearchParts& parts) {
                  QPoint(dialog->width() + 8, dialog->height() + 40));  // Off the picture.
   });
 
-  menu->addSeparator();
   QMenu* reviews = menu->addMenu(tr("Resume a review"));
   QObject::connect(menu, &QMenu::aboutToShow, reviews, [reviews, &models] {
     reviews->clear();
@@ -124,9 +127,12 @@ void add_search_feature(const SearchParts& parts) {
       Actions::add_anytime(reviews, tr("%1 (%2 judged)").arg(menu_text(review.name)).arg(review.verdicts), {},
                            [&models, id = review.id] { models.search.resume(id); });
     }
-    reviews->setEnabled(!reviews->isEmpty());
+    reviews->menuAction()->setVisible(!reviews->isEmpty());
   });
-  parts.actions.add(menu, tr("Export the hits…"), {}, [parts] { ask_export_hits(parts); });
+  QAction* saving = parts.actions.add(&parts.menus.exports, tr("Hits…"), {}, [parts] { ask_export_hits(parts); });
+  saving->setVisible(false);
+  QObject::connect(&models.search, &SearchModel::changed, saving,
+                   [&models, saving] { saving->setVisible(models.search.review().has_value()); });
   add_panel(parts);
 
   models.marks.take_hits_from([&search = models.search] { return search.marks(); });

@@ -91,7 +91,9 @@ void SearchModel::follow_input() {
   preview_.reset();
 
   // The same files, opened again.
-  if (review_ && document_ && document_ == labels_.document()) return open(*review_);
+  const InputSpec spec_before = std::exchange(spec_, recording ? workspace_.state().side().input->spec : InputSpec());
+  const bool has_same_files = (document_ && document_ == labels_.document()) || spec_.has_other_gaps_than(spec_before);
+  if (review_ && has_same_files) return open(*review_);
   review_.reset();
   verdicts_.reset();
   hits_ = HitList();
@@ -289,7 +291,9 @@ void SearchModel::preview(const std::optional<Detector>& detector) {
   }
   Box range = state.view;
   range.end_s = std::min(range.end_s, range.start_s + longest_preview_s());
-  const auto work = [review = Review{.channel = state.signal().channel, .detector = detector}, range,
+  Detector with_short_ones = *detector;
+  with_short_ones.keeps_short_events = true;
+  const auto work = [review = Review{.channel = state.signal().channel, .detector = with_short_ones}, range,
                      input = state.side().input, &engine = engine_](const JobControl& job) {
     std::vector<Box> boxes;
     const auto keep = [&](const std::vector<Match>& events) {
@@ -298,7 +302,8 @@ void SearchModel::preview(const std::optional<Detector>& detector) {
     api::search_for_review(review, *input, range, keep, job.on(engine));
     return boxes;
   };
-  previewing_.run(work, [this](std::vector<Box> boxes) {
+  previewing_.run(work, [this, shortest_s = detector->shortest_s](std::vector<Box> boxes) {
+    too_short_ = std::erase_if(boxes, [&](const Box& box) { return box.duration_s() < shortest_s; });
     preview_ = std::move(boxes);
     Q_EMIT changed();
   });
@@ -330,7 +335,21 @@ std::string SearchModel::name_of_hit(int hit) const {
 }
 
 void SearchModel::judge(int hit, Verdict verdict) {
-  Edit edit = verdicts_->judging(matches(), hit, verdict, review_->names.at(matches()[hit].example));
+  apply_verdicts(verdicts_->judging(matches(), hit, verdict, review_->names.at(matches()[hit].example)));
+}
+
+void SearchModel::accept_shown() {
+  Edit all;
+  for (const int hit : shown()) {
+    if (verdict_of(hit) != Verdict::none) continue;
+    Edit own = verdicts_->judging(matches(), hit, Verdict::accepted, name_of_hit(hit));
+    std::ranges::move(own.labels, std::back_inserter(all.labels));
+    all.columns_after = own.columns_after;
+  }
+  apply_verdicts(std::move(all));
+}
+
+void SearchModel::apply_verdicts(Edit edit) {
   if (edit.empty()) return;
   if (labels_.all_labels()->find_review(review_->id) == nullptr) edit.reviews = {review_->stored(nullptr)};
   labelling_.apply(edit);

@@ -33,6 +33,8 @@ class SearchModel : public QObject {
   void search_again() { run(Learning::from_verdicts); }
   /// Marks what this finds in the view, in place of the hits; nothing ends that.
   void preview(const std::optional<Detector>& detector);
+  /// How many more the preview would have marked, had they been long enough.
+  std::size_t too_short_in_preview() const { return too_short_; }
   /// A longer view is previewed only from its start.
   double longest_preview_s() const;
 
@@ -70,6 +72,8 @@ class SearchModel : public QObject {
   int count_of(Verdict verdict) const { return verdicts_ ? verdicts_->count_of(verdict) : 0; }
   /// One step of the labels' undo.
   void judge(int hit, Verdict verdict);
+  /// All shown hits that have no verdict yet, as one step.
+  void accept_shown();
   /// Undoes the last edit of the labels and, if that was a verdict, goes back to its hit.
   void undo();
 
@@ -87,6 +91,7 @@ class SearchModel : public QObject {
  private:
   enum class Learning { none, from_verdicts };
 
+  void apply_verdicts(Edit edit);
   void follow_input();
   void follow_labels();
   void open(Review review);
@@ -103,6 +108,7 @@ class SearchModel : public QObject {
   Engine& engine_;
 
   std::weak_ptr<const Recording> recording_;
+  InputSpec spec_;                   ///< That it was opened by.
   QPointer<OpenDocument> document_;  ///< That the review belongs to.
   std::optional<Review> review_;
   std::optional<VerdictIndex> verdicts_;
@@ -110,6 +116,7 @@ class SearchModel : public QObject {
   int place_ = 0;
   std::optional<int> last_judged_hit_;
   std::optional<std::vector<Box>> preview_;
+  std::size_t too_short_ = 0;
 
   bool has_unstored_changes_ = false;
   QTimer storing_;

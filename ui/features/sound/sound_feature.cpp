@@ -8,14 +8,6 @@
 namespace hopscope {
 namespace {
 
-void add_listening(QMenu* menu, const SoundParts& parts) {
-  auto* transport = new Transport(parts.models, parts.window);
-  menu->addActions(transport->switches());
-  parts.picture_menu.addAction(transport->switches().front());
-  parts.actions.add(menu, tr("Slower"), tr("Ctrl+Down"), [transport] { transport->change_speed(-1); });
-  parts.actions.add(menu, tr("Faster"), tr("Ctrl+Up"), [transport] { transport->change_speed(1); });
-}
-
 void add_saving(QMenu* menu, const SoundParts& parts) {
   const auto saving = [parts](Saver::Frequencies frequencies) {
     return [parts, frequencies] {
@@ -25,8 +17,9 @@ void add_saving(QMenu* menu, const SoundParts& parts) {
                      });
     };
   };
-  parts.actions.add(menu, tr("Save the selection, or all…"), tr("Ctrl+S"), saving(Saver::Frequencies::all));
-  parts.actions.add(menu, tr("Save the selection's band…"), tr("Ctrl+Shift+S"), saving(Saver::Frequencies::selected));
+  parts.actions.add(menu, tr("Sound of the selection, or all…"), tr("Ctrl+S"), saving(Saver::Frequencies::all));
+  parts.actions.add(menu, tr("Sound of the selection's band…"), tr("Ctrl+Shift+S"),
+                    saving(Saver::Frequencies::selected));
 }
 
 void add_live_input(QMenu* menu, const SoundParts& parts) {
@@ -68,11 +61,11 @@ void add_live_input(QMenu* menu, const SoundParts& parts) {
 
   QAction* paused =
       Actions::add_switch(menu, tr("Pause the scrolling"), Qt::Key_P, [&live](bool on) { live.set_paused(on); });
-  paused->setEnabled(false);
+  paused->setVisible(false);
   QObject::connect(&live, &LiveInput::state_changed, running,
                    [&live, &messages = parts.models.messages, running, paused] {
                      running->setChecked(live.is_running());
-                     paused->setEnabled(live.is_running());
+                     paused->setVisible(live.is_running());
                      paused->setChecked(live.is_paused());
                      if (!live.is_running()) return;
                      messages.remark(live.is_paused() ? tr("Paused, and still recording. P scrolls on.")
@@ -83,12 +76,11 @@ void add_live_input(QMenu* menu, const SoundParts& parts) {
 }  // namespace
 
 void add_sound_feature(const SoundParts& parts) {
-  QMenu* menu = &parts.menus.sound;
-  add_listening(menu, parts);
-  menu->addSeparator();
-  add_saving(menu, parts);
-  menu->addSeparator();
-  add_live_input(menu, parts);
+  new Transport(parts);
+  parts.menus.play.addSeparator();
+  add_live_input(&parts.menus.play, parts);
+  add_saving(&parts.menus.exports, parts);
+  parts.menus.exports.addSeparator();
 }
 
 }  // namespace hopscope

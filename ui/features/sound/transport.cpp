@@ -1,6 +1,6 @@
 #include "ui/features/sound/transport.hpp"
 
-#include <QDial>
+#include <QCheckBox>
 #include <QLineEdit>
 #include <QSlider>
 
@@ -17,6 +17,7 @@ namespace {
 constexpr std::array usual_speeds{1.0 / 32, 1.0 / 20, 1.0 / 16, 1.0 / 10, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1.0, 2.0, 4.0};
 /// The slider's lowest step is silence.
 constexpr int quietest_db = -41;
+constexpr auto playing_group = ToolBar::Group::playing;
 
 QString speed_text(double speed) {
   const bool is_unit_fraction = speed < 1 && std::abs(1 / speed - std::round(1 / speed)) < 1e-9;
@@ -25,15 +26,19 @@ QString speed_text(double speed) {
 
 }  // namespace
 
-Transport::Transport(SoundModels& models, QMainWindow& window)
-    : ToolBar("listening", tr("Listening"), window), models_(models) {
-  play_ = add_switch("play", tr("Play"), Qt::Key_Space, tr("Play the selection, or from the cursor; or stop"));
-  loop_ = add_switch("loop", tr("Loop"), Qt::Key_L, tr("Repeat until stopped"));
-  add_clock();
-  add_speed();
-  add_volume();
-  normalise_ = add_switch(nullptr, tr("Normalise"), tr("Shift+L"), tr("Play a faint recording at full level"));
-  add_heterodyne();
+Transport::Transport(const SoundParts& parts) : QObject(&parts.window), models_(parts.models) {
+  SoundModels& models = parts.models;
+  play_ = add_switch(parts, &parts.menus.play, tr("Play"), Qt::Key_Space);
+  loop_ = add_switch(parts, &parts.menus.play, tr("Loop"), Qt::Key_L);
+  parts.tools.add_button(playing_group, play_, "play", tr("Play"),
+                         tr("Play the selection, or from the cursor; or stop"), ToolBar::Text::never);
+  parts.tools.add_button(playing_group, loop_, "loop", tr("Loop"), tr("Repeat until stopped"), ToolBar::Text::never);
+  parts.picture_menu.addAction(play_);
+  parts.box_actions.addAction(play_);
+  add_clock(parts.tools);
+  add_speed(parts.tools);
+  add_volume(parts);
+  add_heterodyne(parts);
 
   connect(play_, &QAction::triggered, this, [this](bool on) {
     if (!on) return player_.stop();
@@ -57,31 +62,25 @@ Transport::Transport(SoundModels& models, QMainWindow& window)
   });
 }
 
-QAction* Transport::add_switch(const char* icon, const QString& text, const QKeySequence& key, const QString& tip) {
-  auto* action = new QAction(text, this);
+QAction* Transport::add_switch(const SoundParts& parts, QMenu* menu, const QString& text, const QKeySequence& key) {
+  QAction* const action = parts.actions.add(menu, text, key, [] {});
   action->setCheckable(true);
-  action->setShortcut(key);
-  add_button(action, icon, text, tip);
-
-  const auto follow_input = [this, action] { action->setEnabled(models_.state().has_input()); };
-  models_.workspace.on_change(Aspect::recording, action, follow_input);
-  follow_input();
   return action;
 }
 
-void Transport::add_clock() {
+void Transport::add_clock(ToolBar& tools) {
   clock_ = described(plain_label(), tr("Position"), tr("Of the playhead, or else of the cursor"));
   clock_->setAlignment(Qt::AlignCenter);
   // A fixed size keeps a new text from laying the window out again.
   TextSize::follow(clock_, [this](const QFontMetrics& text) {
     clock_->setFixedSize(text.horizontalAdvance(" 00:00:00.00 "), text.height());
   });
-  addWidget(clock_);
+  tools.add_widget(playing_group, clock_);
   models_.workspace.on_change(Aspect::cursor | Aspect::recording, this, [this] { show_time(); });
   show_time();
 }
 
-void Transport::add_speed() {
+void Transport::add_speed(ToolBar& tools) {
   QStringList texts;
   for (const double speed : usual_speeds) texts << speed_text(speed);
   speed_box_ =
@@ -90,7 +89,7 @@ void Transport::add_speed() {
   speed_box_->setInsertPolicy(QComboBox::NoInsert);
   speed_box_->setCompleter(nullptr);
   keep_wide_enough(speed_box_, "1/100 ×", 34);
-  addWidget(speed_box_);
+  tools.add_widget(playing_group, speed_box_);
   set_speed(1);
 
   const auto take_text = [this] { set_speed(parse_speed(speed_box_->currentText().toStdString()).value_or(speed_)); };
@@ -98,50 +97,77 @@ void Transport::add_speed() {
   connect(speed_box_->lineEdit(), &QLineEdit::editingFinished, this, take_text);
 }
 
-void Transport::add_volume() {
+void Transport::add_volume(const SoundParts& parts) {
   auto* slider = described(new QSlider(Qt::Horizontal), tr("Volume"), tr("The volume of playback"));
   slider->setRange(quietest_db, 0);
-  slider->setFixedWidth(72);
-  slider->setFocusPolicy(Qt::TabFocus);
-  mute_ = add_switch("volume", tr("Mute"), Qt::Key_M, tr("Turn the volume down, or up again"));
-  mute_->setCheckable(false);
-  addWidget(slider);
+  auto* const normalises =
+      described(new QCheckBox(tr("Normalise")), tr("Normalise"), tr("Play a faint recording at full level (Shift+L)"));
+  auto* const section = new QWidget;
+  QFormLayout& form = *form_on(section);
+  add_row(form, tr("Volume"), slider);
+  add_row(form, {}, normalises);
+  parts.panels.add_section({"listening", tr("Listening")}, Sidebar::Page::display, 5, section, Panels::Fold::folded);
 
-  connect(slider, &QSlider::valueChanged, this,
-          [this](int db) { player_.set_gain(db == quietest_db ? 0 : std::pow(10.0F, static_cast<float>(db) / 20)); });
-  connect(mute_, &QAction::triggered, slider, [slider, before_db = 0]() mutable {
+  QAction* const mute = add_switch(parts, &parts.menus.play, tr("Mute"), Qt::Key_M);
+  QToolButton* const muted = parts.tools.add_button(playing_group, mute, "muted", tr("Mute"),
+                                                    tr("The sound is off. Turn it on again"), ToolBar::Text::never);
+  muted->hide();
+  connect(slider, &QSlider::valueChanged, this, [this, mute, muted](int db) {
+    player_.set_gain(db == quietest_db ? 0 : std::pow(10.0F, static_cast<float>(db) / 20));
+    mute->setChecked(db == quietest_db);
+    muted->setVisible(db == quietest_db);
+  });
+  connect(mute, &QAction::triggered, slider, [slider, before_db = 0]() mutable {
     if (slider->value() > quietest_db) before_db = slider->value();
     slider->setValue(slider->value() > quietest_db ? quietest_db : before_db);
   });
+
+  normalise_ = add_switch(parts, &parts.menus.play, tr("Normalise"), tr("Shift+L"));
+  connect(normalises, &QCheckBox::clicked, normalise_, &QAction::trigger);
+  connect(normalise_, &QAction::toggled, normalises, &QCheckBox::setChecked);
 }
 
-void Transport::add_heterodyne() {
-  heterodyne_ = add_switch(nullptr, tr("Heterodyne"), tr("Shift+H"),
-                           tr("Shift a band of ultrasound down, as a bat detector does"));
+void Transport::add_heterodyne(const SoundParts& parts) {
+  QMenu* const steps = parts.menus.unlisted.addMenu(tr("Listening"));
+  parts.actions.add(steps, tr("Play slower"), tr("Ctrl+Down"), [this] { change_speed(-1); });
+  parts.actions.add(steps, tr("Play faster"), tr("Ctrl+Up"), [this] { change_speed(1); });
+  heterodyne_ = add_switch(parts, steps, tr("Heterodyne"), tr("Shift+H"));
+  QToolButton* const button = parts.tools.add_button(playing_group, heterodyne_, nullptr, tr("Heterodyne"),
+                                                     tr("Shift a band of ultrasound down, as a bat detector does"));
+
   const QString tip = tr("A sound this far from here is heard at that pitch");
   tuning_khz_ = number_box(tr("Heterodyne frequency"), tip, 0.1, 50000, 1, " kHz");
   tuning_khz_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   keep_wide_enough(tuning_khz_, "000.0 kHz", 16);
-  auto* dial = described(new QDial, tr("Heterodyne dial"), tip);
-  dial->setFixedSize(28, 28);
-  dial->setFocusPolicy(Qt::TabFocus);
-  const std::array tuners{addWidget(dial), addWidget(tuning_khz_)};
-  for (QAction* tuner : tuners) tuner->setVisible(false);
+  auto* const tuner = described(new QSlider(Qt::Horizontal), tr("Heterodyne slider"), tip);
+  tuner->setFixedWidth(80);
+  tuner->setFocusPolicy(Qt::TabFocus);
+  parts.tools.add_widget(playing_group, tuner);
+  parts.tools.add_widget(playing_group, tuning_khz_);
 
-  connect(dial, &QDial::valueChanged, tuning_khz_, [this](int khz) { tuning_khz_->setValue(khz); });
-  const auto retune = [this, dial] {
-    const QSignalBlocker blocker(dial);
-    dial->setRange(1, std::max(2, qRound(models_.state().rate_hz() / 2000)));
-    dial->setValue(qRound(tuning_khz_->value()));
+  const auto show_what_applies = [this, button, tuner] {
+    constexpr double highest_audible_hz = 24000;
+    button->setVisible(heterodyne_->isChecked() || models_.state().frequencies().highest_hz > highest_audible_hz);
+    tuner->setVisible(heterodyne_->isChecked());
+    tuning_khz_->setVisible(heterodyne_->isChecked());
+  };
+  models_.workspace.on_change(Aspect::recording | Aspect::arrangement, this, show_what_applies);
+  show_what_applies();
+
+  connect(tuner, &QSlider::valueChanged, tuning_khz_, [this](int khz) { tuning_khz_->setValue(khz); });
+  const auto retune = [this, tuner] {
+    const QSignalBlocker blocker(tuner);
+    tuner->setRange(1, std::max(2, qRound(models_.state().rate_hz() / 2000)));
+    tuner->setValue(qRound(tuning_khz_->value()));
     replay();
   };
   connect(tuning_khz_, &QDoubleSpinBox::valueChanged, this, retune);
-  connect(heterodyne_, &QAction::triggered, this, [this, tuners, retune](bool on) {
+  connect(heterodyne_, &QAction::triggered, this, [this, show_what_applies, retune](bool on) {
     const ViewState& state = models_.state();
     const Box box = state.selection ? state.selection->box : state.view;
     // A little below the middle of the band, since a tone right on the tuning would be silent.
     if (on) show_value(tuning_khz_, std::round(state.cursor.hz.value_or((box.low_hz + box.high_hz) / 2) / 1000) - 3);
-    for (QAction* tuner : tuners) tuner->setVisible(on);
+    show_what_applies();
     retune();
   });
 }
@@ -163,6 +189,7 @@ void Transport::change_speed(int direction) {
 void Transport::show_playing() {
   play_->setChecked(player_.is_playing());
   play_->setIcon(themed_icon(player_.is_playing() ? "stop" : "play"));
+  play_->setIconText(player_.is_playing() ? tr("Stop") : tr("Play"));
   show_time();
 }
 

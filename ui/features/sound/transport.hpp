@@ -11,24 +11,22 @@ class QLabel;
 namespace hopscope {
 
 /// Listening: the play controls, and the playhead that the view follows.
-class Transport : public ToolBar {
+class Transport : public QObject {
   Q_OBJECT
  public:
-  Transport(SoundModels& models, QMainWindow& window);
-
-  /// For a menu. The first plays.
-  QList<QAction*> switches() const { return {play_, loop_, mute_, normalise_, heterodyne_}; }
+  /// It adds its controls to the window, which owns it.
+  explicit Transport(const SoundParts& parts);
   /// Plays the selection, or from the cursor, whether something is playing or not.
   void play_afresh() { play(models_.state().cursor.seconds); }
   /// To the next slower speed on the list for -1, or the next faster for 1.
   void change_speed(int direction);
 
  private:
-  QAction* add_switch(const char* icon, const QString& text, const QKeySequence& key, const QString& tip);
-  void add_clock();
-  void add_speed();
-  void add_volume();
-  void add_heterodyne();
+  static QAction* add_switch(const SoundParts& parts, QMenu* menu, const QString& text, const QKeySequence& key);
+  void add_clock(ToolBar& tools);
+  void add_speed(ToolBar& tools);
+  void add_volume(const SoundParts& parts);
+  void add_heterodyne(const SoundParts& parts);
   void set_speed(double speed);
   void show_playing();
   void show_time();
@@ -43,7 +41,7 @@ class Transport : public ToolBar {
   SoundModels& models_;
   QAction* play_ = nullptr;
   QAction* loop_ = nullptr;
-  QAction* mute_ = nullptr;
+
   QAction* normalise_ = nullptr;
   QAction* heterodyne_ = nullptr;
   QLabel* clock_ = nullptr;

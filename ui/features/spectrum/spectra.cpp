@@ -96,9 +96,9 @@ SpectrumPlot Spectra::plot() const {
     const std::string name = has_one_unit ? source.name : fmt::format("{} ({})", source.name, source.scale().label());
     Measurement shown = of_source[index];
     shown.rescale_spectra(source.scale());
-    // B has the accent, as its caption first does.
+
     plot.add(shown, source.steps_per_bin, name,
-             source.name == "A" ? SpectrumPlot::Role::second : SpectrumPlot::Role::first);
+             source.name == "B" ? SpectrumPlot::Role::second : SpectrumPlot::Role::first);
   }
   return plot;
 }

@@ -22,9 +22,7 @@ void export_spectrum(Saver& saver, const SpectrumPlot& plot, const Spectra& spec
 
 void add_spectrum_feature(const SpectrumParts& parts) {
   auto* const panel = new SpectrumPanel(parts.models);
-  parts.docks.add(
-      {.name = "spectrum", .title = tr("Spectrum"), .area = Docks::Area::bottom, .number = 2, .is_open_at_first = true},
-      panel);
+  parts.panels.add_to_drawer({"spectrum", tr("Spectrum"), 2}, 1, panel);
   QObject::connect(
       panel, &SpectrumPanel::export_requested, panel, [parts](const SpectrumPlot& plot, const Spectra& spectra) {
         ask_save_path(

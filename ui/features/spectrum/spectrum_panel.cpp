@@ -9,7 +9,7 @@ SpectrumPanel::SpectrumPanel(SpectrumModels& models) : models_(models), view_(ne
   layout->setContentsMargins({});
   layout->setSpacing(0);
   heading_ = new QBoxLayout(QBoxLayout::LeftToRight);
-  heading_->setContentsMargins(12, 2, 8, 3);
+  heading_->setContentsMargins(margin_px, gap_px / 2, margin_px, gap_px / 2);
   heading_->setSpacing(2);
   heading_->addWidget(subject_, 1);
   heading_->addWidget(make_controls());

@@ -27,7 +27,7 @@ TierBar::TierBar(TierModels& models) : models_(models) {
   offer_ = control_row({offer_text_,
                         button(tr("Open its tiers"), tr("They are then kept with the labels"),
                                [this] { Q_EMIT open_requested(offered_); }),
-                        button(tr("Not now"), tr("Labels > Import labels opens it later"),
+                        button(tr("Not now"), tr("File > Import labels opens it later"),
                                [this] {
                                  offered_.clear();
                                  refresh();

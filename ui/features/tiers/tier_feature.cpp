@@ -61,17 +61,17 @@ void add_tier_keys(QMenu* menu, const TierParts& parts, TierBar* bar) {
 }  // namespace
 
 void add_tier_feature(const TierParts& parts) {
-  QMenu* menu = &parts.menus.tracks;
-  menu->addSeparator();
+  parts.menus.edit.addSeparator();
+  QMenu* menu = parts.menus.edit.addMenu(tr("Tiers"));
   auto* const bar = new TierBar(parts.models);
   parts.bars.addWidget(bar);
   parts.actions.add(menu, tr("Add a tier of intervals…"), tr("Ctrl+N"), [parts] { ask_tier_name(parts, false); });
   parts.actions.add(menu, tr("Add a tier of points…"), tr("Ctrl+Shift+N"), [parts] { ask_tier_name(parts, true); });
-  QMenu* editing = menu->addMenu(tr("Edit the tier"));
+  QMenu* editing = parts.menus.unlisted.addMenu(tr("Tiers"));
   add_tier_keys(editing, parts, bar);
   TierEditing& tiers = parts.models.tiers;
-  parts.actions.add(editing, tr("Remove the tier"), {}, [&tiers] { tiers.remove_tier(); });
-  QAction* save = parts.actions.add(menu, tr("Save as TextGrid…"), tr("Ctrl+Alt+S"), [parts, bar] {
+  QAction* removal = parts.actions.add(menu, tr("Remove the tier"), {}, [&tiers] { tiers.remove_tier(); });
+  QAction* save = parts.actions.add(&parts.menus.exports, tr("TextGrid…"), tr("Ctrl+Alt+S"), [parts, bar] {
     bar->commit();
     ask_save_path(&parts.window, tr("Save as TextGrid"), parts.saver.suggested_name(""), {{"TextGrid", "TextGrid"}},
                   [parts](const std::filesystem::path& path, int) {
@@ -79,6 +79,9 @@ void add_tier_feature(const TierParts& parts) {
                   });
   });
 
+  removal->setVisible(false);
+  QObject::connect(&tiers, &TierEditing::changed, removal,
+                   [&tiers, removal] { removal->setVisible(!tiers.tiers().empty()); });
   QObject::connect(bar, &TierBar::save_requested, save, &QAction::trigger);
   QObject::connect(bar, &TierBar::open_requested, bar,
                    [parts](const std::filesystem::path& path) { parts.saver.import_labels(path); });

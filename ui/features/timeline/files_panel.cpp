@@ -46,6 +46,7 @@ class FilesPanel::Model final : public QAbstractTableModel {
   int columnCount(const QModelIndex& /*parent*/) const override { return column_count; }
 
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+    if (role == Qt::TextAlignmentRole && orientation == Qt::Horizontal) return alignment_of(section);
     if (role != Qt::DisplayRole || orientation == Qt::Vertical)
       return QAbstractTableModel::headerData(section, orientation, role);
     return QStringList{tr("File"), tr("Start"), tr("Length"), tr("Labels"), tr("Problems")}.value(section);
@@ -53,8 +54,7 @@ class FilesPanel::Model final : public QAbstractTableModel {
 
   QVariant data(const QModelIndex& index, int role) const override {
     const int column = index.column();
-    if (role == Qt::TextAlignmentRole && (column == length_column || column == labels_column))
-      return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    if (role == Qt::TextAlignmentRole) return alignment_of(column);
     const FileFacts& file = files_.at(index.row());
     if (role == Qt::ToolTipRole)
       return "<p>" + (display_text(file.path) + ' ' + files_.problems(index.row())).toHtmlEscaped() + "</p>";
@@ -75,6 +75,10 @@ class FilesPanel::Model final : public QAbstractTableModel {
   }
 
  private:
+  static int alignment_of(int column) {
+    return (column == length_column || column == labels_column ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
+  }
+
   const TimelineModels& models_;
   const FileList& files_;
   LabelSnapshot counted_;
@@ -89,6 +93,7 @@ FilesPanel::FilesPanel(TimelineModels& models) : models_(models), model_(new Mod
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   table_->setTabKeyNavigation(false);
   table_->setWordWrap(false);
+  table_->setShowGrid(false);
   table_->horizontalHeader()->setStretchLastSection(true);
   table_->horizontalHeader()->setHighlightSections(false);
   table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
@@ -118,8 +123,7 @@ QWidget* FilesPanel::make_choices() {
   timelines_ = choice_box(tr("Timeline"),
                           tr("These files make several timelines: of other recorders, rates or channel counts"), {});
   timelines_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  close_gaps_ = described(new QCheckBox(tr("Close gaps")), tr("Close gaps"),
-                          tr("Put the files side by side, without the time between them"));
+
   open_folder_ = button(tr("Open as one timeline"), tr("Show all the recordings in this folder and below it"), [this] {
     const InputSpec& spec = models_.state().side().input->spec;
     InputSpec folder = InputSpec::of({std::filesystem::path(spec.arguments().front()).parent_path()});
@@ -129,16 +133,15 @@ QWidget* FilesPanel::make_choices() {
   summary_->setWordWrap(false);
   summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   connect(timelines_, &QComboBox::activated, this, &FilesPanel::request_timeline);
-  connect(close_gaps_, &QCheckBox::clicked, this, &FilesPanel::request_timeline);
 
-  return control_row({timelines_, summary_, close_gaps_, open_folder_});
+  return control_row({timelines_, summary_, open_folder_});
 }
 
 void FilesPanel::request_timeline() {
   InputSpec spec = models_.state().side().input->spec;
   if (!spec.timeline) return;
-  spec.timeline->closes_gaps = close_gaps_->isChecked();
-  if (timelines_->count() > 1) spec.timeline->pick = std::to_string(timelines_->currentIndex() + 1);
+  spec.timeline->closes_gaps = spec.timeline->closes_gaps && !spec.timeline->closes_wide_gaps;
+  spec.timeline->pick = std::to_string(timelines_->currentIndex() + 1);
   Q_EMIT open_requested(spec);
 }
 
@@ -148,7 +151,7 @@ void FilesPanel::refresh() {
   const auto& input = models_.state().side().input;
   const Timeline* timeline = files.timeline();
   open_folder_->setVisible(input && input->spec.is_file());
-  close_gaps_->setVisible(timeline != nullptr);
+
   timelines_->setVisible(timeline != nullptr && timeline->others().group_names.size() > 1);
   summary_->setText(files.size() > 0 ? tr("Recordings in this folder: %L1").arg(files.size()) : QString());
 
@@ -160,7 +163,6 @@ void FilesPanel::refresh() {
       timelines_->addItems(names);
     }
     timelines_->setCurrentIndex(static_cast<int>(timeline->others().own_group));
-    close_gaps_->setChecked(input->spec.timeline->closes_gaps);
   }
   if (timeline != nullptr) {
     const double recorded_s =

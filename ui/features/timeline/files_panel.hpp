@@ -33,7 +33,7 @@ class FilesPanel : public Panel {
   QLabel* summary_ = note_label();
   QComboBox* timelines_ = nullptr;
   QStringList timeline_names_;
-  QCheckBox* close_gaps_ = nullptr;
+
   QPushButton* open_folder_ = nullptr;
   bool is_following_ = false;
 };

@@ -1,4 +1,6 @@
 #include "ui/features/timeline/timeline_feature.hpp"
+#include <QCheckBox>
+
 #include "engine/api/pictures.hpp"
 #include "ui/features/timeline/days_panel.hpp"
 #include "ui/features/timeline/files_panel.hpp"
@@ -66,11 +68,33 @@ void ask_export_days(const TimelineParts& parts, const DailyRequest& request, co
       [parts, request, plot](const std::filesystem::path& path, int) { export_days(parts, request, plot, path); });
 }
 
+/// Below the time axis, for a timeline that has gaps.
+void add_gap_switch(const TimelineParts& parts) {
+  auto* const closes = described(new QCheckBox(tr("Close gaps")), tr("Close gaps"),
+                                 tr("Put the files side by side, without the time between them"));
+  closes->setFocusPolicy(Qt::TabFocus);
+  parts.status.add_control(closes);
+  QObject::connect(closes, &QCheckBox::clicked, closes, [parts](bool on) {
+    InputSpec spec = parts.models.state().side().input->spec;
+    spec.timeline.value().closes_gaps = on;
+    parts.opener.open_alike(spec);
+  });
+
+  const auto show = [parts, closes] {
+    const auto& input = parts.models.state().side().input;
+    const Timeline* const timeline = input ? timeline_of(*input) : nullptr;
+    closes->setVisible(timeline != nullptr && !timeline->gaps()->empty());
+    closes->setChecked(timeline != nullptr && input->spec.timeline->closes_gaps);
+    parts.panels.set_has_tab("days", timeline != nullptr && timeline->start());
+  };
+  parts.models.workspace.on_change(Aspect::recording | Aspect::arrangement, closes, show);
+  show();
+}
+
 }  // namespace
 
 void add_timeline_feature(const TimelineParts& parts) {
-  QMenu* menu = &parts.menus.file;
-  menu->addSeparator();
+  QMenu* menu = parts.menus.unlisted.addMenu(tr("Files"));
   const auto stepping = [parts](int direction) {
     return [parts, direction] { parts.models.files.want([parts, direction] { step(parts, direction); }); };
   };
@@ -79,8 +103,8 @@ void add_timeline_feature(const TimelineParts& parts) {
 
   auto* const files = new FilesPanel(parts.models);
   auto* const days = new DaysPanel(parts.models);
-  parts.docks.add({"files", tr("Files"), Docks::Area::bottom, 8}, files);
-  parts.docks.add({"days", tr("Days"), Docks::Area::bottom, 9}, days);
+  parts.panels.add_to_drawer({"files", tr("Files"), 8}, 5, files);
+  parts.panels.add_to_drawer({"days", tr("Days"), 9}, 6, days, 0.4);
   QObject::connect(files, &FilesPanel::file_chosen, files, [parts](int index) { go_to_file(parts, index); });
   QObject::connect(files, &FilesPanel::open_requested, files,
                    [parts](const InputSpec& spec) { parts.opener.open(spec); });
@@ -88,12 +112,7 @@ void add_timeline_feature(const TimelineParts& parts) {
       days, &DaysPanel::export_requested, files,
       [parts](const DailyRequest& request, const DailyPlot& plot) { ask_export_days(parts, request, plot); });
 
-  QObject::connect(&parts.models.loader, &Loader::opened, files, [parts](const Input& input) {
-    const Timeline* timeline = timeline_of(input);
-    if (timeline == nullptr || !parts.docks.named("files").isHidden()) return;
-    if (timeline->start()) parts.docks.named("days").show();
-    parts.docks.bring_forward("files");
-  });
+  add_gap_switch(parts);
 }
 
 }  // namespace hopscope

@@ -79,7 +79,8 @@ class TimingPanel final : public Panel {
 }  // namespace
 
 void add_timing_feature(const TimingParts& parts) {
-  parts.docks.add({"timing", tr("Timing"), Docks::Area::bottom, 7}, new TimingPanel(parts.models));
+  parts.panels.add_to_drawer({"timing", tr("Timing"), 7}, 9, new TimingPanel(parts.models));
+  parts.panels.set_has_tab("timing", false);
 }
 
 }  // namespace hopscope

@@ -1,8 +1,7 @@
-#include <QMenuBar>
 
+#include "ui/features/tracks/track_feature.hpp"
 #include "engine/api/tracks.hpp"
 #include "ui/features/tracks/figure/track_painter.hpp"
-#include "ui/features/tracks/track_feature.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -33,14 +32,14 @@ void add_tracks(QMenu* menu, const TrackParts& parts) {
       action->setChecked(is_on(workspace.state().appearance.tracks));
     });
   };
-  auto* exports = new QMenu(tr("Export a track"), menu);
+  auto* exports = parts.menus.exports.addMenu(tr("Track"));
   for (const auto& [kind, text, key] : {std::tuple{TrackKind::pitch, tr("Pitch"), "Shift+P"},
                                         {TrackKind::formants, tr("Formants"), "Shift+F"},
                                         {TrackKind::intensity, tr("Intensity"), "Shift+I"},
                                         {TrackKind::peak, tr("Peak frequency"), "Shift+Q"}}) {
     const auto show = [parts, kind = kind](bool on) {
       parts.models.workspace.change(show_track, kind, on);
-      if (on && parts.models.state().has_input()) parts.docks.bring_forward("tracks");
+      if (on) parts.panels.unfold("tracks");
     };
     add_switch(text, key, show, [kind = kind](const TrackLook& look) { return look.shows(kind); });
     parts.actions.add(exports, text + "…", {}, [parts, kind = kind] { ask_export_track(parts, kind); });
@@ -49,7 +48,6 @@ void add_tracks(QMenu* menu, const TrackParts& parts) {
       tr("Pitch and intensity in rows"), "Shift+R",
       [&workspace](bool on) { workspace.change([on](ViewState& state) { state.appearance.tracks.in_rows = on; }); },
       [](const TrackLook& look) { return look.in_rows; });
-  menu->addMenu(exports);
 }
 
 QString pointer_note_of(const TrackModel& tracks) {
@@ -64,8 +62,10 @@ QString pointer_note_of(const TrackModel& tracks) {
 }  // namespace
 
 void add_track_feature(const TrackParts& parts) {
-  add_tracks(&parts.menus.tracks, parts);
-  parts.docks.add({"tracks", tr("Tracks"), Docks::Area::right_scrolling, 12}, make_tracks_panel(parts.models));
+  parts.menus.analyse.addSeparator();
+  add_tracks(parts.menus.analyse.addMenu(tr("Tracks")), parts);
+  parts.panels.add_section({"tracks", tr("Tracks")}, Sidebar::Page::display, 3, make_tracks_panel(parts.models),
+                           Panels::Fold::folded);
 
   const TrackModel& tracks = parts.models.tracks;
   parts.canvas.add_overlay(make_track_overlay([&tracks]() -> const std::vector<TrackPlot>& { return tracks.plots(); }));

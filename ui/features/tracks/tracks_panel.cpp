@@ -29,13 +29,14 @@ class TracksPanel final : public Panel {
     step_ = number_box(tr("Step"), tr("Between a track's values"), 1000 * TrackSettings::least_step_s,
                        1000 * TrackSettings::longest_step_s, 3, " ms");
     connect(step_, &QDoubleSpinBox::valueChanged, this, [this](double ms) { set(&TrackSettings::step_s, ms / 1000); });
-    form_->addRow(tr("Step"), step_);
+    add_row(*form_, tr("Step"), step_);
 
     readings_->setTextFormat(Qt::RichText);
     readings_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     models.workspace.on_change(Aspect::appearance | Aspect::recording | Aspect::refusal, this,
                                [this] { invalidate(); });
     connect(&models.tracks, &TrackModel::read, this, &Panel::invalidate);
+    refresh();
   }
 
  private:
@@ -66,8 +67,7 @@ class TracksPanel final : public Panel {
     connect(box, &QDoubleSpinBox::valueChanged, this, [this, field](double hz) { set(field, hz); });
     connect(slider, &QSlider::valueChanged, this,
             [this, field](int stop) { set(field, std::round(std::exp2(1.0 * stop / stops_per_octave))); });
-    form_->addRow(name, box);
-    form_->addRow(slider);
+    add_row(*form_, name, side_by_side({slider, box}));
     controls_.push_back({kind, field, box, slider});
   }
 
@@ -96,10 +96,10 @@ class TracksPanel final : public Panel {
       const QSignalBlocker quiet(slider);
       slider->setValue(stop_of(hz));
       show_value(box, hz);
-      form_->setRowVisible(box, look.shows(kind));
-      form_->setRowVisible(slider, look.shows(kind));
+      show_row(*form_, box->parentWidget(), look.shows(kind));
     }
     show_value(step_, 1000 * look.settings.step_s);
+    show_row(*form_, step_, look.shown.any());
 
     QString rows;
     for (const auto& [name, unit, stats] : models_.tracks.of_selection()) {
@@ -110,7 +110,7 @@ class TracksPanel final : public Panel {
                   .arg(unit == "dB" ? unit : name, text(stats.mean), text(stats.median), text(stats.lowest),
                        text(stats.highest));
     }
-    form_->setRowVisible(readings_, !rows.isEmpty());
+    show_row(*form_, readings_, !rows.isEmpty());
     readings_->setText(tr("<table width=100%><tr><td><td align=right>mean<td align=right>median<td "
                           "align=right>least<td align=right>most%1</table>")
                            .arg(rows));

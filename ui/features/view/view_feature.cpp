@@ -10,7 +10,7 @@
 namespace hopscope {
 namespace {
 
-void add_zooming(QMenu* menu, const ViewParts& parts) {
+void add_zooming(QMenu* menu, QMenu* steps, const ViewParts& parts) {
   ViewModels& models = parts.models;
   Actions& actions = parts.actions;
   const auto zoom = [&models](Qt::Orientation axis, double factor) {
@@ -23,12 +23,13 @@ void add_zooming(QMenu* menu, const ViewParts& parts) {
     const ViewState& state = models.state();
     if (state.selection) models.navigator.set_view({state.selection->box, state.view.scale}, Navigator::Move::jump);
   });
-  parts.picture_menu.addActions(menu->actions());
   parts.picture_menu.addSeparator();
-  actions.add(menu, tr("Zoom in on time"), {}, zoom(Qt::Horizontal, 0.5))->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-  actions.add(menu, tr("Zoom out of time"), Qt::Key_Minus, zoom(Qt::Horizontal, 2));
-  actions.add(menu, tr("Zoom in on frequency"), {}, zoom(Qt::Vertical, 0.5))->setShortcuts({tr("Alt++"), tr("Alt+=")});
-  actions.add(menu, tr("Zoom out of frequency"), tr("Alt+-"), zoom(Qt::Vertical, 2));
+  parts.picture_menu.addActions(menu->actions());
+
+  actions.add(steps, tr("Zoom in on time"), {}, zoom(Qt::Horizontal, 0.5))->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
+  actions.add(steps, tr("Zoom out of time"), Qt::Key_Minus, zoom(Qt::Horizontal, 2));
+  actions.add(steps, tr("Zoom in on frequency"), {}, zoom(Qt::Vertical, 0.5))->setShortcuts({tr("Alt++"), tr("Alt+=")});
+  actions.add(steps, tr("Zoom out of frequency"), tr("Alt+-"), zoom(Qt::Vertical, 2));
 }
 
 void add_panning(QMenu* menu, const ViewParts& parts) {
@@ -64,29 +65,31 @@ void add_switches(QMenu* menu, const ViewParts& parts) {
       .add_stored_switch("overview", menu, tr("Overview"), Qt::Key_O,
                          [&models](bool on) { models.traces.show_overview(on); })
       ->setChecked(models.traces.shows_overview());
-  QMenu* waveform = menu->addMenu(tr("Waveform"));
-  add_waveform_menu(waveform, parts);
-  parts.picture_menu.addMenu(waveform);
-  actions.add_stored_switch("harmonics", menu, tr("Harmonic cursor"), Qt::Key_H,
+  QMenu* pointer = new QMenu(tr("At the pointer"), menu);
+  add_waveform_actions(menu, pointer, parts);
+  menu->addMenu(pointer);
+  actions.add_stored_switch("harmonics", pointer, tr("Harmonics"), Qt::Key_H,
                             [&models](bool on) { models.marks.set(&Marks::harmonics, on); });
-  actions.add_stored_switch("window_outline", menu, tr("Window outline at the pointer"), Qt::Key_E,
+  actions.add_stored_switch("window_outline", pointer, tr("The window's outline"), Qt::Key_E,
                             [&models](bool on) { models.marks.set(&Marks::window_extent, on); });
 
-  actions.add_appearance_switch(menu, "notes", Qt::Key_K, &Appearance::note_axis);
-  actions.add(menu, tr("Pitch of A4…"), tr("Shift+K"), [parts] { ask_a4(parts); });
-  actions.add_appearance_switch(menu, "clock", Qt::Key_T, &Appearance::clock_axis);
+  QMenu* axes = menu->addMenu(tr("Axes"));
+  actions.add_appearance_switch(axes, "notes", Qt::Key_K, &Appearance::note_axis);
+  actions.add(axes, tr("Pitch of A4…"), tr("Shift+K"), [parts] { ask_a4(parts); });
+  actions.add_appearance_switch(axes, "clock", Qt::Key_T, &Appearance::clock_axis);
   models.workspace.on_change(Aspect::appearance | Aspect::recording, menu, [&models, told = std::make_shared<bool>()] {
     const ViewState& state = models.state();
     const QString sentence =
-        tr("This recording has no start time, so the axis shows seconds. File, Time and track takes one.");
+        tr("This recording has no start time, so the axis shows seconds. File, Clock and time expansion takes one.");
     const bool lacks_time = state.appearance.clock_axis && state.has_input() && !state.side().input->info.start;
     if (std::exchange(*told, lacks_time) == lacks_time) return;
     if (lacks_time) return models.messages.warn(sentence);
     models.messages.retract(sentence);
   });
-  actions.add_appearance_switch(menu, "subtract-background", Qt::Key_B, &Appearance::subtract_background);
+  QMenu* picture = parts.menus.unlisted.addMenu(tr("Picture"));
+  actions.add_appearance_switch(picture, "subtract-background", Qt::Key_B, &Appearance::subtract_background);
 
-  QAction* smooth = Actions::add_switch(menu, find_option("interpolate")->title, Qt::Key_I,
+  QAction* smooth = Actions::add_switch(picture, find_option("interpolate")->title, Qt::Key_I,
                                         [&models](bool on) { models.workspace.change(set_smooth, on); });
   smooth->setChecked(true);
   models.workspace.on_change(Aspect::appearance, smooth, [&models, smooth] {
@@ -98,13 +101,16 @@ void add_switches(QMenu* menu, const ViewParts& parts) {
 
 void add_view_feature(const ViewParts& parts) {
   QMenu* menu = &parts.menus.view;
-  add_zooming(menu, parts);
-  add_panning(menu->addMenu(tr("Pan")), parts);
-  parts.actions.add(menu, tr("Select all in view"), tr("Ctrl+A"), [&workspace = parts.models.workspace] {
+  QMenu* steps = parts.menus.unlisted.addMenu(tr("Zoom and pan"));
+  add_zooming(menu, steps, parts);
+  add_panning(steps, parts);
+
+  parts.menus.edit.addSeparator();
+  parts.actions.add(&parts.menus.edit, tr("Select all in view"), tr("Ctrl+A"), [&workspace = parts.models.workspace] {
     workspace.change(select_box,
                      Selection{.box = workspace.state().view, .channel = workspace.state().signal().channel});
   });
-  parts.actions.add(menu, tr("Clear the selection"), Qt::Key_Escape, [parts] {
+  parts.actions.add(&parts.menus.edit, tr("Clear the selection"), Qt::Key_Escape, [parts] {
     parts.models.workspace.change([](ViewState& state) {
       if (!state.selection) state.sweep.clear();
       state.selection.reset();
@@ -116,7 +122,7 @@ void add_view_feature(const ViewParts& parts) {
   add_switches(menu, parts);
 
   menu->addSeparator();
-  Actions::add_anytime(menu, tr("Switch between light and dark"), tr("Ctrl+T"), [&pictures = parts.models.pictures] {
+  Actions::add_anytime(menu, tr("Light or dark theme"), tr("Ctrl+T"), [&pictures = parts.models.pictures] {
     apply_theme(pictures.theme() == Theme::dark ? Theme::light : Theme::dark, pictures);
   });
   parts.actions.add_stored_switch("large_text", menu, tr("Large text"), tr("Ctrl+Shift+T"),

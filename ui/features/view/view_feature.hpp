@@ -26,6 +26,7 @@ using ViewParts = FeatureParts<ViewModels>;
 
 void add_view_feature(const ViewParts& parts);
 
-void add_waveform_menu(QMenu* menu, const ViewParts& parts);
+/// Its switch goes into `menu`, and what it shows at the pointer into `pointer_menu`.
+void add_waveform_actions(QMenu* menu, QMenu* pointer_menu, const ViewParts& parts);
 
 }  // namespace hopscope

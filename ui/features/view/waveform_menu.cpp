@@ -2,23 +2,27 @@
 
 namespace hopscope {
 
-void add_waveform_menu(QMenu* menu, const ViewParts& parts) {
+void add_waveform_actions(QMenu* menu, QMenu* pointer_menu, const ViewParts& parts) {
   ViewModels& models = parts.models;
   Actions& actions = parts.actions;
   const auto edit = [&models](const std::function<void(ViewState&)>& change) { models.workspace.change(change); };
 
-  QAction* shown = actions.add_stored_switch("waveform", menu, tr("Show the waveform"), Qt::Key_V, [edit](bool on) {
+  QAction* shown = actions.add_stored_switch("waveform", menu, tr("Waveform"), Qt::Key_V, [edit](bool on) {
     edit([on](ViewState& state) { state.shows_waveform = on; });
   });
+  parts.picture_menu.addAction(shown);
+
+  QMenu* steps = parts.menus.unlisted.addMenu(tr("Waveform"));
   // Whoever asks for something on the waveform wants to see it.
   const auto reveal = [&models, shown](bool on) {
     if (on && models.state().has_input() && !shown->isChecked()) shown->trigger();
   };
-  actions.add_stored_switch("waveform_band", menu, tr("Only the band in view"), tr("Shift+V"), [edit, reveal](bool on) {
-    edit([on](ViewState& state) { state.waveform.band_only = on; });
-    reveal(on);
-  });
-  actions.add_stored_switch("window_shape", menu, tr("Window shape at the pointer"), tr("Shift+E"),
+  actions.add_stored_switch("waveform_band", steps, tr("Waveform of the band in view"), tr("Shift+V"),
+                            [edit, reveal](bool on) {
+                              edit([on](ViewState& state) { state.waveform.band_only = on; });
+                              reveal(on);
+                            });
+  actions.add_stored_switch("window_shape", pointer_menu, tr("The window's shape, on the waveform"), tr("Shift+E"),
                             [&models, reveal](bool on) {
                               models.marks.set(&Marks::window_shape, on);
                               reveal(on);
@@ -27,14 +31,14 @@ void add_waveform_menu(QMenu* menu, const ViewParts& parts) {
   const auto resizing = [&models, reveal](double factor) {
     return [&models, reveal, factor] {
       reveal(true);
-      const auto rows = models.pictures.layout().rows_of(Row::Kind::waveform);
+      const auto rows = models.pictures.layout().waveform_spans();
       if (rows.empty()) return;
       models.workspace.change(set_waveform_share,
-                              factor * rows.front().rect.height() / models.pictures.canvas_size().height());
+                              factor * rows.front().height() / models.pictures.canvas_size().height());
     };
   };
-  actions.add(menu, tr("Taller"), tr("Ctrl+Shift+Down"), resizing(1.25));
-  actions.add(menu, tr("Lower"), tr("Ctrl+Shift+Up"), resizing(0.8));
+  actions.add(steps, tr("Taller waveform"), tr("Ctrl+Shift+Down"), resizing(1.25));
+  actions.add(steps, tr("Lower waveform"), tr("Ctrl+Shift+Up"), resizing(0.8));
 }
 
 }  // namespace hopscope

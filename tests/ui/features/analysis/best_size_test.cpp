@@ -77,7 +77,7 @@ TEST_F(BestSize, TheCurveFollowsTheSelectionButOnlyAClickAdoptsIt) {
   EXPECT_LE(await_best(), 64);
   settle();
   EXPECT_EQ(shown_size(), 1024);
-  QTest::mouseClick(control<QAbstractButton>("Best size"), Qt::LeftButton);
+  QTest::mouseClick(control<QAbstractButton>("Sharpest window"), Qt::LeftButton);
   settle();
   EXPECT_EQ(shown_size(), await_best());
 

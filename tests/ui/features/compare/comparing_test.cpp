@@ -72,7 +72,7 @@ TEST_F(Comparing, PanelsKeepTheirOwnRangesAndLabelsOnScreenAndInAnExport) {
   context().navigator.set_view({{1, 1.5, 1000, 5000}});
   settle();
 
-  const Scene scene = window().saver().plan().scene;
+  const Scene scene = figure_on_show().scene();
   EXPECT_EQ(scene.view_of(scene.panes.at(0)), (Viewport{{0, 2, 0, 24000}}));
   EXPECT_EQ(scene.view_of(scene.panes.at(1)), (Viewport{{1, 1.5, 1000, 5000}}));
   EXPECT_EQ(pictures().picture_for(0)->request.view.end_s, 2);
@@ -91,15 +91,11 @@ TEST_F(Comparing, PanelsKeepTheirOwnRangesAndLabelsOnScreenAndInAnExport) {
 TEST_F(Comparing, TheDifferenceIsDrawnReadAndExported) {
   compare(tone_at(-6), tone_at(-8));
   workspace().change([](ViewState& next) { next.appearance.db = {-90, 0}; });
-  auto* way = control<QComboBox>("Comparison");
-  way->setFocus();
-  for (int step = 0; step < 2; ++step) QTest::keyClick(way, Qt::Key_Down);
-  canvas().setFocus();
-  settle();
+  press_button("Difference");
   EXPECT_EQ(pictures().db_range(), (DbRange{-3, 3}));
   EXPECT_NEAR(max_of(Levels(*pictures().picture_for(0)).row(static_cast<int>(map_of().rect.height() * 7 / 8))), -2, 1);
   EXPECT_THAT(readout_at(1, 3000, 0), HasSubstr("−2.0 dB, B − A"));
-  EXPECT_THAT(window().saver().plan().command.line("a.png"), HasSubstr("--minus " + tone_at(-6).path.string()));
+  EXPECT_THAT(figure_on_show().line("a.png"), HasSubstr("--minus " + tone_at(-6).path.string()));
 
   canvas().setFocus();
   key(Qt::Key_BracketLeft);

@@ -117,7 +117,7 @@ TEST_F(Publishing, TheTableMeasuresSortsFiltersEditsAndCopies) {
 
 TEST_F(Publishing, TheLevelsPanelExportsItsTable) {
   key(QKeySequence("Ctrl+0"));
-  control<QComboBox>("Bands")->setCurrentText("octave");
+  control<QComboBox>("Bands")->setCurrentText("Octave");
   control<QComboBox>("Interval")->setCurrentText("2 s");
   QTest::mouseClick(find_control<QPushButton>(*window().findChild<LevelsPanel*>(), "Export"), Qt::LeftButton);
   choose_file(scratch / "levels.csv");

@@ -205,11 +205,11 @@ TEST_F(KeptWork, RejectedHitsStayOutUnlessAskedFor) {
     settle();
     return csv_rows(scratch.read("out.csv"));
   };
-  for (const char* action : {"Export the hits…", "Export labels…", "Export measurements…"})
+  for (const char* action : {"Hits…", "Labels…", "All measurements of all labels…"})
     EXPECT_EQ(exported_rows(action).size(), 2) << action;
 
   trigger("Include rejected hits");
-  for (const char* action : {"Export labels…", "Export measurements…"})
+  for (const char* action : {"Labels…", "All measurements of all labels…"})
     EXPECT_EQ(exported_rows(action).at(1).at("verdict"), "rejected") << action;
 }
 

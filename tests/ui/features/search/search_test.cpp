@@ -57,7 +57,7 @@ TEST_F(Reviewing, TheThresholdNeedsNoNewSearch) {
   EXPECT_FALSE(search().is_searching());
   EXPECT_EQ(search().shown().size(), 1);
   slider->setValue(slider->maximum() / 4);
-  control<QComboBox>("Hits of each recording")->setCurrentText("best 3");
+  control<QComboBox>("Hits of each recording")->setCurrentText("Best 3 of each");
   EXPECT_EQ(search().marks().size(), 3);
 }
 

@@ -17,7 +17,7 @@ class Sound : public WindowTest {
     WindowTest::SetUp();
   }
 
-  QAction* play_action() { return window().findChild<Transport*>()->switches().front(); }
+  QAction* play_action() { return control<QToolButton>("Play")->defaultAction(); }
 
   /// Loops the selection, and measures the best stretch of what comes back through the server.
   std::pair<Measurement, Signal> hear() {

@@ -20,6 +20,7 @@ class SpectrumPanels : public WindowTest {
 
 TEST_F(SpectrumPanels, BothSidesAreOverlaidAndRead) {
   open(sine(3000, -6, 2));
+  key(QKeySequence("Ctrl+2"));
   EXPECT_EQ(subject(), "Frame at 1.000 s");
   key(Qt::Key_C);
   open(sine(3000, -16, 2));
@@ -34,6 +35,7 @@ TEST_F(SpectrumPanels, BothSidesAreOverlaidAndRead) {
 
 TEST_F(SpectrumPanels, ItZoomsToTheContinuousSpectrumAndLeavesThePictureAlone) {
   open(sine(3011.71875, -6, 2));
+  key(QKeySequence("Ctrl+2"));
   EXPECT_NEAR(max_of(plot().curves.at(0).spectrum.levels_db), -7.42, 0.01) << "Halfway between two bins.";
   send_wheel(panel(), at_hz(3011), 15);
   settle();
@@ -52,6 +54,7 @@ TEST_F(SpectrumPanels, ItZoomsToTheContinuousSpectrumAndLeavesThePictureAlone) {
 
 TEST_F(SpectrumPanels, ItKeepsItsOwnRangeAndAHeldCurveAndExports) {
   open(sine(3000, -6, 2));
+  key(QKeySequence("Ctrl+2"));
   const DbRange colours = pictures().db_range();
   control<QDoubleSpinBox>("Spectrum's lowest level")->setValue(-40);
   EXPECT_EQ(plot().db_range().low, -40);

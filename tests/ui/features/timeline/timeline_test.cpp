@@ -26,6 +26,7 @@ TEST_F(TimelineWindow, TheKeysAndTheListStepThroughTheFiles) {
   EXPECT_EQ(view().start_s, apart_s);
   EXPECT_EQ(view().duration_s(), 2);
 
+  key(QKeySequence("Ctrl+8"));
   auto* list = control<QTableView>("Files");
   EXPECT_EQ(list->currentIndex().row(), 1);
   QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(list->model()->index(2, 0)).center());

@@ -34,7 +34,7 @@ TEST_F(Phonetics, ThePointerAndTheSelectionReadATrackThatFollowsItsSlider) {
   EXPECT_NEAR(models<TrackModels>().tracks.of_selection().at(0).stats.median, 110, 0.25);
   key(QKeySequence("Shift+R"));
   EXPECT_EQ(pictures().layout().rows_of(Row::Kind::plot).size(), 1);
-  EXPECT_THAT(window().saver().plan().command.line("a.png"), HasSubstr("--show pitch"));
+  EXPECT_THAT(figure_on_show().line("a.png"), HasSubstr("--show pitch"));
 }
 
 TEST_F(Phonetics, CurvesGiveWayToThePictureOnALowCanvas) {

@@ -173,6 +173,7 @@ TEST_F(Viewing, ABoxIsMeasuredAdjustedAndCleared) {
   EXPECT_NEAR(state().selection->box.high_hz, 12000, 120);
   EXPECT_NEAR(state().selection->box.start_s, 1, 0.01);
   EXPECT_NEAR(context().readings.of_selection()->peak.dbfs, -3, 0.01);
+  key(QKeySequence("Ctrl+2"));
   EXPECT_NEAR(control<SpectrumView>("Spectrum")->plot().curves.at(0).spectrum.level_at(9000).value(), -3, 0.01);
   key(Qt::Key_Escape);
   EXPECT_FALSE(context().readings.of_selection());
@@ -297,7 +298,7 @@ TEST_F(Viewing, TheFirstReleasesLayoutComesBack) {
   EXPECT_TRUE(state().shows_waveform);
   open(mixture());
   EXPECT_TRUE(control<QWidget>("Play")->isVisible());
-  EXPECT_TRUE(window().findChild<QDockWidget*>("labels")->isVisible());
+  EXPECT_TRUE(window().panels().is_showing("labels"));
   EXPECT_EQ(banner(), "");
 }
 
@@ -372,7 +373,7 @@ TEST_F(Viewing, LayoutThemeAndRecentFilesComeBackAndADamagedFileIsKeptAside) {
   window().close();
   start();
   open(mixture());
-  EXPECT_TRUE(window().findChild<QDockWidget*>("inspector")->isVisible());
+  EXPECT_TRUE(window().panels().is_showing("inspector"));
   EXPECT_EQ(QApplication::palette().color(QPalette::Base), QColor(Qt::white));
   EXPECT_THAT(Preferences::load(scratch / "settings.json").recent_files,
               testing::ElementsAre((scratch / "tone.wav").string()));

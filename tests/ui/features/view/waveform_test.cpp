@@ -30,7 +30,7 @@ TEST_F(Waveform, IsResizedByItsGripAndKeepsItsHeightInTheCommandAndTheNextRun) {
   drag(grip, grip + QPoint(0, 90));
   EXPECT_NEAR(row().height(), before.height() + 90, 1);
   const double share = state().waveform.share.value();
-  EXPECT_THAT(window().saver().plan().command.line("a.png"), testing::HasSubstr("--waveform-height"));
+  EXPECT_THAT(figure_on_show().line("a.png"), testing::HasSubstr("--waveform-height"));
 
   window().close();
   start();

@@ -1,0 +1,69 @@
+#include "app/panel_options.hpp"
+
+#include "app/console.hpp"
+#include "app/options.hpp"
+#include "app/page_options.hpp"
+
+namespace hopscope {
+namespace {
+
+std::vector<std::string> label_options(const CommandLine& line) {
+  std::vector<std::string> words;
+  for (const std::string name : {"label-column", "columns"}) {
+    if (const auto value = line.get(name)) words.insert(words.end(), {"--" + name, *value});
+  }
+  if (const auto name = line.get("recording"))
+    words.insert(words.end(), {"--recording", name->substr(name->find_last_of("/\\") + 1)});
+  return words;
+}
+
+}  // namespace
+
+void add_figure_options(CommandLine& line) {
+  add_page_options(line);
+  line.option("no-colorbar", nullptr, "Leave out the colour bar");
+  line.option("raw", nullptr, "Leave out axes and margins");
+}
+
+FigureCommand read_figure(const CommandLine& line, FigureFormat format) {
+  FigureCommand figure{.page = read_page(line),
+                       .title = line.get("title"),
+                       .caption = line.get("caption"),
+                       .colour_bar = !line.has("no-colorbar")};
+  figure.page.bare = line.has("raw") || format == FigureFormat::npy;
+  return figure;
+}
+
+void add_panel_options(CommandLine& line) {
+  line.option("waveform", nullptr, "Add each shown channel's waveform above the pictures");
+  line.option("waveform-height", "PERCENT", "Their share of the figure's height, from 5% to 60%");
+  line.option("waveform-band", nullptr, "Show only the frequencies of --freq in them");
+  add_minus_option(line);
+  add_label_options(line, "Draw these labels: Audacity, Raven, CSV or Hopscope's own");
+}
+
+std::optional<WaveformLook> read_waveform(const CommandLine& line) {
+  WaveformLook look{.band_only = line.has("waveform-band")};
+  if (const auto text = line.get("waveform-height")) {
+    const auto digits = std::string_view(*text).substr(0, text->size() - (text->ends_with('%') ? 1 : 0));
+    look.share =
+        parse_number(digits, "--waveform-height", 100 * WaveformLook::min_share, 100 * WaveformLook::max_share) / 100;
+  }
+  return line.has("waveform") || look != WaveformLook() ? std::optional(look) : std::nullopt;
+}
+
+PanelCommand read_panel(const CommandLine& line, const SettingsChoice& choice,
+                        const std::shared_ptr<const Input>& input, const api::Call& call) {
+  PanelCommand panel{.input = input,
+                     .settings = settings_for(choice, line, *input, call),
+                     .waveform = read_waveform(line),
+                     .labels = read_label_option(line, *input),
+                     .labels_path = line.get("labels").value_or(""),
+                     .label_options = label_options(line)};
+  if (panel.settings.appearance.clock_axis && !input->info.start)
+    warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
+                     input->spec.name()));
+  return panel;
+}
+
+}  // namespace hopscope
