@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "engine/dsp/viewport.hpp"
 
@@ -31,8 +32,10 @@ class MarkModel : public QObject {
   }
 
   /// Boxes that a search has found, in order of time. They are asked for at each painting, since they can be many.
-  std::span<const Box> hits() const { return hit_source_ ? hit_source_() : std::span<const Box>(); }
-  void take_hits_from(std::function<std::span<const Box>()> source) { hit_source_ = std::move(source); }
+  std::span<const Box> hits() const { return hit_source_ ? *hit_source_() : std::span<const Box>(); }
+  /// It returns a pointer, since a span or a reference would also bind to a copy that is gone at once.
+  using HitSource = std::function<const std::vector<Box>*()>;
+  void take_hits_from(HitSource source) { hit_source_ = std::move(source); }
 
  Q_SIGNALS:
   void changed();
@@ -40,7 +43,7 @@ class MarkModel : public QObject {
 
  private:
   Marks marks_;
-  std::function<std::span<const Box>()> hit_source_;
+  HitSource hit_source_;
 };
 
 }  // namespace hopscope

@@ -135,7 +135,7 @@ void add_search_feature(const SearchParts& parts) {
                    [&models, saving] { saving->setVisible(models.search.review().has_value()); });
   add_panel(parts);
 
-  models.marks.take_hits_from([&search = models.search] { return search.marks(); });
+  models.marks.take_hits_from([&search = models.search] { return &search.marks(); });
   QObject::connect(&models.search, &SearchModel::changed, &models.marks, &MarkModel::hits_changed);
   QObject::connect(&parts.guard, &LeaveGuard::about_to_check, &models.search, &SearchModel::store_review);
 }

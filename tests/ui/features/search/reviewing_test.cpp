@@ -198,6 +198,7 @@ TEST_F(KeptWork, RejectedHitsStayOutUnlessAskedFor) {
   detect();
   type("YNYN");
   EXPECT_EQ(search().marks().size(), 2);
+  EXPECT_THAT(context().marks.hits(), testing::ElementsAreArray(search().marks()));
   const auto exported_rows = [&](const QString& action) {
     fs::remove(scratch / "out.csv");
     trigger(action);
