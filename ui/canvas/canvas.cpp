@@ -115,8 +115,14 @@ bool Canvas::would_be_blank() const {
 }
 
 /// Painting takes as long as the GPU needs for the next picture, and would only hold that up.
+/// The same change may yet ask for a picture, so that is judged once all its listeners have run.
 void Canvas::repaint_unless_picture_is_due() {
-  if (!late_paint_.isActive()) surface_->repaint();
+  if (late_paint_.isActive() || std::exchange(is_about_to_repaint_, true)) return;
+  const auto decide = [this] {
+    is_about_to_repaint_ = false;
+    if (!late_paint_.isActive()) surface_->repaint();
+  };
+  QMetaObject::invokeMethod(this, decide, Qt::QueuedConnection);
 }
 
 bool Canvas::is_exact() const { return painted_serial_ == pictures_.serial() && !pictures_.pictures().empty(); }

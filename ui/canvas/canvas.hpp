@@ -54,6 +54,7 @@ class Canvas : public QWidget {
   CardOverlay* cards_ = nullptr;  ///< The last of those.
   std::unique_ptr<Surface> surface_;
   QTimer late_paint_;
+  bool is_about_to_repaint_ = false;
   bool could_draw_ = true;  ///< The surface took the pictures in the last painting.
   std::uint64_t awaited_serial_ = 0;
   std::uint64_t painted_serial_ = 0;
