@@ -1,6 +1,7 @@
 #include "ui/shell/panels.hpp"
 
 #include <fmt/core.h>
+#include <QApplication>
 
 #include "ui/widgets/panel.hpp"
 #include "ui/widgets/text_size.hpp"

@@ -1,6 +1,7 @@
 #include "ui/shell/sidebar.hpp"
 
 #include <QScrollBar>
+#include <QTimer>
 
 #include "ui/widgets/text_size.hpp"
 #include "ui/widgets/widgets.hpp"

@@ -43,7 +43,7 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
     case PM_HeaderMargin: return 6;
     case PM_MenuVMargin: return 4;
     case PM_MenuPanelWidth: return 1;
-    case PM_MenuBarItemSpacing: return 0;
+    case PM_MenuBarItemSpacing:
     case PM_ButtonShiftHorizontal:
     case PM_ButtonShiftVertical: return 0;
     default: return QProxyStyle::pixelMetric(metric, option, widget);

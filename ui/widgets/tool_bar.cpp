@@ -1,5 +1,7 @@
 #include "ui/widgets/tool_bar.hpp"
 
+#include <QEvent>
+
 #include "ui/widgets/icons.hpp"
 #include "ui/widgets/widgets.hpp"
 

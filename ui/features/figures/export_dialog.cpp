@@ -1,4 +1,5 @@
 #include <QClipboard>
+#include <QGuiApplication>
 #include <QLineEdit>
 
 #include "ui/features/figures/figure_feature.hpp"

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+#include <set>
+
 #include "engine/base/limits.hpp"
 
 namespace hopscope {

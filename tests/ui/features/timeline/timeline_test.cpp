@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QTableView>
 
 #include "tests/support/folder.hpp"
