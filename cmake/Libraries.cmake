@@ -87,11 +87,19 @@ function(hopscope_link_features)
   set(hopscope_libraries ${hopscope_libraries} hopscope_features PARENT_SCOPE)
 endfunction()
 
+set(hopscope_level_1 -O1)
+set(hopscope_level_2 -O2)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
+  # These passes take a fifth of the time for such code. clang-tidy, whose build is not a unity build, lacks the flags.
+  list(APPEND hopscope_level_1 -fno-inline-functions-called-once -fno-tree-pta -fno-tree-dse -fno-tree-fre)
+  list(APPEND hopscope_level_2 -fno-inline-functions-called-once -fno-inline-functions -fno-schedule-insns2)
+endif()
+
 # hopscope_optimise(LEVEL FOLDERS...): less than a release's -O3, which takes twice as long to compile as -O1. That is for
 # code that passes over no samples, labels or pixels, and -O2 for code whose loops need no vectors.
 function(hopscope_optimise level)
   foreach(folder IN LISTS ARGN)
-    target_compile_options(hopscope_${folder} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+    target_compile_options(hopscope_${folder} PRIVATE "$<$<CONFIG:Release>:${hopscope_level_${level}}>")
   endforeach()
 endfunction()
 
