@@ -26,7 +26,9 @@ hopscope_library(backend hopscope_dsp hopscope_source)
 hopscope_library(cpu hopscope_backend PkgConfig::HIGHWAY)
 hopscope_library(scan hopscope_cpu)
 hopscope_library(summaries hopscope_scan hopscope_timeline)
-hopscope_library(picture hopscope_summaries)
+hopscope_library(cross hopscope_scan)
+hopscope_library(inverse hopscope_scan)
+hopscope_library(picture hopscope_summaries hopscope_cross)
 hopscope_library(opening hopscope_summaries)
 hopscope_library(sharpness hopscope_picture)
 hopscope_library(listen hopscope_dsp hopscope_audio PkgConfig::SOXR)
@@ -42,10 +44,10 @@ hopscope_library(tracks hopscope_measure hopscope_listen)
 hopscope_library(api ${hopscope_libraries})
 
 hopscope_optimise(1 platform keeping settings opening api)
-hopscope_optimise(2 timeline labels document search)
+hopscope_optimise(2 backend timeline cross inverse labels document search)
 target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
 hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
-  search/cpu_kernels.cpp)
+  search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp)
 
 hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
   <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>

@@ -5,10 +5,15 @@
 
 namespace hopscope::api {
 
-StageTimes write_frames(const Input& input, const Settings& settings, TableFormat format, OutputFile& output,
-                        const Call& call) {
+StageTimes write_frames(const Input& input, const Settings& settings, FrameValues values, TableFormat format,
+                        OutputFile& output, const Call& call) {
   auto table = FrameTable::of(chosen_signal(input.recording, settings), settings.analysis, settings.view, call.stop);
   table.scale.calibration = input.spec.calibration;
+  if (values == FrameValues::complex) {
+    require_plain_stft(settings, "stft --values complex");
+    if (format != TableFormat::npy) throw UsageError("Complex values need a .npy file.");
+    table = table.as_complex(settings.analysis);
+  }
   // Every bin must come back to the host and be written, so starting a GPU never pays.
   return table.write(call.backends(), format, output, call.stop, call.progress);
 }

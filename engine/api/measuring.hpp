@@ -8,9 +8,9 @@
 
 namespace hopscope::api {
 
-/// Every frame and bin of the settings' view, in dB, a row for each frame.
-StageTimes write_frames(const Input& input, const Settings& settings, TableFormat format, OutputFile& output,
-                        const Call& call);
+/// Every frame and bin of the settings' view, a row for each frame.
+StageTimes write_frames(const Input& input, const Settings& settings, FrameValues values, TableFormat format,
+                        OutputFile& output, const Call& call);
 
 /// The mean and the highest level of each bin over a box's time. With several steps for each bin, the frames are padded
 /// so many times further.

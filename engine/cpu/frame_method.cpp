@@ -31,7 +31,7 @@ class FrameMethod final : public ColumnMethod {
         rows[lane] = frame < runs[lane].end ? out + (frame - first_frame) * job_.values : unwanted_.data();
       }
       if (job_.is_complex) {
-        write_complex(rows);
+        write_complex(spectra_, fft_.slots(), fft_.bins(), rows);
       } else {
         write_power(rows);
       }
@@ -41,24 +41,11 @@ class FrameMethod final : public ColumnMethod {
   double read_ms() const override { return walker_.read_ms(); }
 
  private:
-  // Both write a row for each lane.
   void write_power(std::span<float* const> rows) const {
     write_powers(spectra_, std::span(fft_.slots()).first(job_.values), rows);
     for (float* const row : rows) {
       row[0] *= job_.tapers->edge_gain;
       if (2 * (job_.values - 1) == job_.tapers->fft_size) row[job_.values - 1] *= job_.tapers->edge_gain;
-    }
-  }
-
-  void write_complex(std::span<float* const> rows) const {
-    for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-      float* out = rows[lane];
-      for (const int slot : fft_.slots()) {
-        const std::size_t place = static_cast<std::size_t>(slot) * rows.size() + lane;
-        const bool is_mirrored = fft_.bins()[slot] < 0;
-        *out++ = spectra_.re()[place];
-        *out++ = is_mirrored ? -spectra_.im()[place] : spectra_.im()[place];
-      }
     }
   }
 

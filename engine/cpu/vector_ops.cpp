@@ -141,6 +141,31 @@ void write_powers([[maybe_unused]] const Spectra& spectra, [[maybe_unused]] std:
 #endif
 }
 
+void write_complex(const Spectra& spectra, std::span<const int> slots, std::span<const int> bins,
+                   std::span<float* const> rows) {
+  const std::size_t lanes = rows.size();
+  const auto sign_of = [&](int slot) { return bins[slot] < 0 ? -1.0F : 1.0F; };
+  std::size_t bin = 0;
+#if HWY_TARGET != HWY_SCALAR
+  for (; lanes % 4 == 0 && bin + 2 <= slots.size(); bin += 2) {
+    const std::array from{spectra.re() + slots[bin] * lanes, spectra.im() + slots[bin] * lanes,
+                          spectra.re() + slots[bin + 1] * lanes, spectra.im() + slots[bin + 1] * lanes};
+    const std::array signs{1.0F, sign_of(slots[bin]), 1.0F, sign_of(slots[bin + 1])};
+    for (std::size_t lane = 0; lane < lanes; lane += 4) {
+      const std::array to{rows[lane], rows[lane + 1], rows[lane + 2], rows[lane + 3]};
+      transpose_quads([&](std::size_t k) HWY_ATTR { return hn::Load(quad, from[k] + lane) * hn::Set(quad, signs[k]); },
+                      [&](std::size_t k) { return to[k] + 2 * bin; });
+    }
+  }
+#endif
+  for (; bin < slots.size(); ++bin) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      rows[lane][2 * bin] = spectra.re()[slots[bin] * lanes + lane];
+      rows[lane][2 * bin + 1] = spectra.im()[slots[bin] * lanes + lane] * sign_of(slots[bin]);
+    }
+  }
+}
+
 void interleave(const float* rows, std::size_t pitch, int lanes, std::size_t count, float* out) {
   std::size_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
@@ -286,12 +311,18 @@ HWY_EXPORT(extremes_of);
 HWY_EXPORT(first_peak);
 HWY_EXPORT(pool_power);
 HWY_EXPORT(write_powers);
+HWY_EXPORT(write_complex);
 HWY_EXPORT(sum_bands);
 HWY_EXPORT(find_landings);
 HWY_EXPORT(to_db);
 
 void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows) {
   HWY_DYNAMIC_DISPATCH(write_powers)(spectra, slots, rows);
+}
+
+void write_complex(const Spectra& spectra, std::span<const int> slots, std::span<const int> bins,
+                   std::span<float* const> rows) {
+  HWY_DYNAMIC_DISPATCH(write_complex)(spectra, slots, bins, rows);
 }
 
 void sum_bands(const Spectra& spectra, std::span<const std::vector<WeightedSlot>> bands, float* out) {

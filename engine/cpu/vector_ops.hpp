@@ -27,6 +27,10 @@ void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool
 /// Writes |spectra|² of these slots, at least four, into a row for each lane. It stays within the rows.
 void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows);
 
+/// Likewise a real and an imaginary part for each bin, of which there are at least two. `bins` is the FFT's own.
+void write_complex(const Spectra& spectra, std::span<const int> slots, std::span<const int> bins,
+                   std::span<float* const> rows);
+
 struct WeightedSlot {
   int slot;
   float weight;

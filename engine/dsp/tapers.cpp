@@ -48,6 +48,15 @@ std::vector<float> power_of_frame(std::span<const float> samples, const Tapers& 
   return power;
 }
 
+std::shared_ptr<const Tapers> unscaled_taper(std::span<const double> window, int fft_size) {
+  Tapers taper{.size = static_cast<int>(window.size()),
+               .fft_size = fft_size,
+               .count = 1,
+               .weights = {window.begin(), window.end()}};
+  taper.weights.resize(fft_size);
+  return std::make_shared<const Tapers>(std::move(taper));
+}
+
 std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz, const std::stop_token& stop) {
   struct Entry {
     Analysis analysis;

@@ -25,6 +25,9 @@ struct Tapers {
 /// a frame by itself: many are quicker on a back end. Throws Cancelled.
 std::vector<float> power_of_frame(std::span<const float> samples, const Tapers& tapers, const std::stop_token& stop);
 
+/// A window as it is, for spectra that are NumPy's rfft of each windowed frame.
+std::shared_ptr<const Tapers> unscaled_taper(std::span<const double> window, int fft_size);
+
 /// Recently used tapers are shared, so that back ends can recognise them by address.
 /// Throws Cancelled: the largest Slepian tapers take seconds.
 std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz, const std::stop_token& stop = {});

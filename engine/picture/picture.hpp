@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/dsp/hue.hpp"
 #include "engine/dsp/viewport.hpp"
 #include "engine/picture/picture_kernels.hpp"
 #include "engine/scan/level_scale.hpp"
@@ -34,6 +35,7 @@ struct PictureRequest {
   std::optional<Subtrahend> minus = std::nullopt;
   std::shared_ptr<Summaries> summaries = nullptr;  ///< The signal's, for a view that is zoomed out far enough.
   SharedCalibration calibration = nullptr;
+  Hue hue = Hue::level;
 
   double samples_per_pixel() const { return view.duration_s() * signal.rate_hz() / width; }
   std::int64_t hop() const { return analysis.hop_for(samples_per_pixel()); }
@@ -54,6 +56,8 @@ struct Picture {
   std::optional<DbRange> contrast;  ///< The automatic range. Nothing for silence.
 
   bool is_whole = true;  ///< False where summaries were still missing.
+  /// One for each level, always in host memory. Null for a preview, and where only the level is shown.
+  std::shared_ptr<const Buffer> hues = nullptr;
 
   /// The same picture with its levels in host memory.
   Picture on_host() const;

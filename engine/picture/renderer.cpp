@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "engine/base/stopwatch.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/picture/hues.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/scan/stretches.hpp"
 #include "engine/summaries/summaries.hpp"
@@ -18,13 +20,18 @@ bool gain_by_one_read(const Backend& backend, std::span<const PictureRequest> re
   const PictureRequest& first = requests.front();
   const auto is_alike = [&](const PictureRequest& request) {
     return request.signal.recording == first.signal.recording && request.width == first.width && !request.minus &&
-           !is_summarised(request);
+           request.hue == Hue::level && !is_summarised(request);
   };
   constexpr int many_channels = 5;  // With fewer, going through memory costs more than reading a plain file again.
   const Recording& recording = *first.signal.recording;
   return std::ranges::all_of(requests, is_alike) &&
          (recording.is_decoded_on_demand() || (recording.channels() >= many_channels && !recording.is_growing()));
 }
+
+bool needs_hues(const PictureRequest& request) { return request.hue != Hue::level && !request.preview; }
+
+/// Roughly, against a plain picture's analysis.
+double cost_of_hues(Hue hue) { return hue == Hue::phase ? 2 : 4; }
 
 struct Strip {
   SampleRange samples;
@@ -106,9 +113,17 @@ Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureR
     };
     return scan_whole(backend, one.signal, draw_all, stop, of_one);
   };
+  check_hue(request.hue, *request.signal.recording, request.analysis);
   if (!request.minus) {
     minus_memory_ = {};
-    return draw(request, memory_, progress).finish();
+    if (!needs_hues(request)) return draw(request, memory_, progress).finish();
+
+    const double share_of_levels = 1 / (1 + cost_of_hues(request.hue));
+    Picture picture = draw(request, memory_, progress.between(0, share_of_levels)).finish();
+    const Stopwatch stopwatch;
+    picture.hues = find_hues(backend, request, stop, progress.between(share_of_levels, 1));
+    picture.times.analyse_ms += stopwatch.elapsed_ms();
+    return picture;
   }
   Drawing own = draw(request, memory_, progress.step(0, 2));
   return own.finish_less(draw(request.of_minus(), minus_memory_, progress.step(1, 2)).finish());
@@ -143,6 +158,8 @@ StageTimes Renderer::estimate(const std::shared_ptr<Backend>& backend, const Pic
                               const std::stop_token& stop) const {
   StageTimes times = estimate_drawing(backend, request, memory_, stop);
   if (request.minus) times += estimate_drawing(backend, request.of_minus(), minus_memory_, stop);
+  if (needs_hues(request))
+    times.analyse_ms += cost_of_hues(request.hue) * estimate_drawing(backend, request, {}, stop).analyse_ms;
   return times;
 }
 

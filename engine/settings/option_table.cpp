@@ -322,6 +322,12 @@ std::vector<SettingOption> make_table() {
            .title = "Colour map",
            .tip = "The colours from quiet to loud"},
           [](auto& settings) -> auto& { return settings.appearance.colormap; }),
+      choice(
+          {.name = "color-by",
+           .help = "What hue shows: level (default), phase, frequency, balance, phase-difference or coherence",
+           .title = "Colour by",
+           .tip = "Brightness still shows the level. The last three compare two channels"},
+          [](auto& settings) -> auto& { return settings.appearance.hue; }),
       flag(
           {.name = "subtract-background",
            .help = "Show dB above each frequency's median level",

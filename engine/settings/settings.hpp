@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/dsp/analysis.hpp"
+#include "engine/dsp/hue.hpp"
 #include "engine/dsp/levels.hpp"
 #include "engine/dsp/viewport.hpp"
 #include "engine/source/recording.hpp"
@@ -40,6 +41,7 @@ struct Appearance {
   double tilt_db = 0;                          ///< Per octave.
   std::optional<Interpolation> interpolation;  ///< Where unset, smooth with axes and none without.
   TrackLook tracks = {};
+  Hue hue = Hue::level;
 
   bool operator==(const Appearance&) const = default;
 };

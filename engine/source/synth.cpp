@@ -142,9 +142,12 @@ void validate(const SynthSpec& spec) {
         {Setting{"duration"}, fmt::format(" must give from 1 to {} samples, not {:g}.", limits::max_frames, samples)});
   }
   const auto check_frequency = [&](const char* option, double hz) {
+    if (spec.may_alias && hz >= 0) return;
     if (hz < 0 || hz > spec.rate_hz / 2.0) {
+      const Phrase way_out = hz > 0 ? Phrase{" To let it fold back, give ", Setting{"alias"}, "."} : Phrase("");
       throw UsageError({Setting{option},
-                        fmt::format(" must be from 0 Hz to half the rate ({} Hz), not {}.", spec.rate_hz / 2.0, hz)});
+                        fmt::format(" must be from 0 Hz to half the rate ({} Hz), not {}.", spec.rate_hz / 2.0, hz),
+                        way_out});
     }
   };
   for (const auto& sine : spec.sines) check_frequency("sine", sine.hz);
@@ -201,6 +204,7 @@ std::vector<std::string> to_arguments(const SynthSpec& spec) {
     add("--burst", fmt::format("{}:{}:{}:{}", burst.hz, burst.start_s, burst.length_s, burst.dbfs));
   if (const auto& warble = spec.warble)
     add("--fm", fmt::format("{}:{}:{}:{}", warble->hz, warble->deviation_hz, warble->per_second, warble->dbfs));
+  if (spec.may_alias) words.emplace_back("--alias");
   add("--rate", std::to_string(spec.rate_hz));
   add("--duration", fmt::format("{}", spec.duration_s));
   return words;

@@ -47,6 +47,7 @@ struct SynthSpec {
   std::vector<Burst> bursts;
   std::optional<double> click_gap_s;  ///< Each click is followed by another, this much later.
   std::optional<Warble> warble;
+  bool may_alias = false;  ///< Its frequencies may then pass half the rate, and fold back as they are sampled.
 
   bool empty() const {
     return sines.empty() && !chirp && !noise_dbfs && !clicks_per_second && bursts.empty() && !warble;

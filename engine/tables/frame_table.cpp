@@ -81,7 +81,8 @@ class RowWriter final : public Reducer<FrameBlock, WrittenRows> {
       const std::int64_t first = block.frames.begin + piece * piece_frames;
       const FrameRange own = block.frames.within({first, first + piece_frames});
       if (own.empty()) return;
-      rows.pieces[piece] = text_of(job, own, power->host_data() + piece * piece_frames * job.values);
+      const float* const values = power->host_data() + piece * piece_frames * job.values;
+      rows.pieces[piece] = job.is_complex ? bytes_of_spectra(job, own, values) : text_of(job, own, values);
     });
     return rows;
   }
@@ -92,6 +93,17 @@ class RowWriter final : public Reducer<FrameBlock, WrittenRows> {
   }
 
  private:
+  std::string bytes_of_spectra(const ColumnJob& job, FrameRange frames, const float* column) const {
+    const std::vector<float> unknown(2 * table_.bins.size(), NAN);
+    std::string bytes;
+    for (auto frame = frames.begin; frame < frames.end; ++frame, column += job.values) {
+      const bool is_in_gap = !job.gaps->empty() && count_frames(job, {frame, frame + 1}) == 0;
+      const float* const row = is_in_gap ? unknown.data() : column + 2 * table_.bins.begin;
+      bytes.append(reinterpret_cast<const char*>(row), unknown.size() * sizeof(float));
+    }
+    return bytes;
+  }
+
   /// The rows of these frames, from their columns of power.
   std::string text_of(const ColumnJob& job, FrameRange frames, const float* column) const {
     const FrequencyAxis axis = job.signal.frequencies();
@@ -123,8 +135,9 @@ class RowWriter final : public Reducer<FrameBlock, WrittenRows> {
 
 }  // namespace
 
-std::string npy_header(std::int64_t rows, std::int64_t columns) {
-  auto description = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
+std::string npy_header(std::int64_t rows, std::int64_t columns, bool is_complex) {
+  auto description = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}, {}), }}",
+                                 is_complex ? "c8" : "f4", rows, columns);
   description.resize(128 - 10 - 1, ' ');
   return std::string("\x93NUMPY\1\0", 8) + to_little_endian(description.size() + 1, 2) + description + '\n';
 }
@@ -153,9 +166,17 @@ FrameTable FrameTable::of(const Signal& signal, const Analysis& analysis, const 
   return {frame_job(signal, analysis, analysis.nominal_hop(), stop), frames, bins, {analysis.unit}};
 }
 
+FrameTable FrameTable::as_complex(const Analysis& analysis) const {
+  FrameTable table = *this;
+  table.job.tapers = unscaled_taper(make_window(analysis.window, analysis.size), analysis.fft_size());
+  table.job = table.job.as_complex();
+  return table;
+}
+
 StageTimes FrameTable::write(const Backends& backends, TableFormat format, OutputFile& output,
                              const std::stop_token& stop, const Progress& progress) const {
-  output.append(format == TableFormat::npy ? npy_header(frames.size(), bins.size()) : csv_header(*this));
+  output.append(format == TableFormat::npy ? npy_header(frames.size(), bins.size(), job.is_complex)
+                                           : csv_header(*this));
   RowWriter writer(*this, format, output);
   scan(backends, writer, stop, progress);
   return writer.times();

@@ -2,12 +2,21 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/measure/measurement.hpp"
+#include "engine/measure/spectrum.hpp"
 #include "engine/measure/window_figures.hpp"
 #include "engine/waveform/envelope.hpp"
 #include "tests/support/backend_test.hpp"
 
 namespace hopscope::test {
 namespace {
+
+TEST(SpectrumTops, TheHighestIsNamedHoweverBroadItIs) {
+  const hopscope::Spectrum spectrum{.levels_db = {-21, -20.5, -20, -20.5, -21, -80, -50, -80, -80}, .step_hz = 100};
+  const auto tops = spectrum.tops(0, 800);
+  ASSERT_EQ(tops.size(), 2);
+  EXPECT_EQ(tops[0].hz, 200);
+  EXPECT_EQ(tops[1].hz, 600);
+}
 
 TEST(WindowFigures, MatchThePublishedValues) {
   // Harris (1978), with Hann's side lobe as Nuttall (1981) corrected it.

@@ -40,6 +40,7 @@ TEST(Settings, AnyWordsAreRefusedOrRoundTrip) {
                                         "psd",
                                         "mean",
                                         "turbo",
+                                        "phase",
                                         "smooth",
                                         "auto:70",
                                         "440"};

@@ -1,0 +1,40 @@
+#include "engine/inverse/dual_window.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+
+namespace hopscope {
+
+DualWindow DualWindow::of(const Analysis& analysis) {
+  DualWindow dual{.window = make_window(analysis.window, analysis.size)};
+  const auto hop = static_cast<std::size_t>(analysis.nominal_hop());
+  std::vector<double> squares(std::min(hop, dual.window.size()));  // Of all frames, for each place within a hop.
+  for (std::size_t n = 0; n < dual.window.size(); ++n) squares[n % hop] += dual.window[n] * dual.window[n];
+
+  // Below this, not even double precision brings a sample back.
+  constexpr double least_square = 1e-18;
+  const double mean_square = std::accumulate(squares.begin(), squares.end(), 0.0) / analysis.size;
+  std::size_t held = 0;
+  for (const double square : squares) {
+    if (square < least_square) continue;
+    ++held;
+    dual.error_gain += mean_square / square / static_cast<double>(hop);
+  }
+  dual.error_gain = std::sqrt(dual.error_gain);
+  dual.missed_share = 1 - static_cast<double>(held) / static_cast<double>(hop);
+
+  for (std::size_t n = 0; n < dual.window.size(); ++n)
+    dual.weights.push_back(squares[n % hop] < least_square ? 0 : dual.window[n] / squares[n % hop]);
+  return dual;
+}
+
+std::optional<std::string> missed_samples_phrase(const Analysis& analysis) {
+  const double share = DualWindow::of(analysis).missed_share;
+  if (share == 0) return std::nullopt;
+  return fmt::format("With {}, size {} and hop {}, {:.3g} % of the samples count in no frame",
+                     to_string(analysis.window), analysis.size, analysis.nominal_hop(), 100 * share);
+}
+
+}  // namespace hopscope
