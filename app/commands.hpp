@@ -12,6 +12,8 @@ int run_window(const Words& words);
 int run_render(const Words& words);
 int run_figure(const Words& words);
 int run_stft(const Words& words);
+int run_resynth(const Words& words);
+int run_compare(const Words& words);
 int run_spectrum(const Words& words);
 int run_info(const Words& words);
 int run_measure(const Words& words);

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <QGuiApplication>
 #include <list>
 
@@ -71,7 +72,7 @@ int run_figure(const Words& words) {
     panel.words = wish.line.get("words").value_or("");
     panel.has_own_bar = wish.line.has("own-colorbar");
     if (const auto spec = read_minus(wish.line))
-      panel.minus = std::make_shared<const Input>(open_and_warn(*spec, call.stop));
+      set_minus(panel, std::make_shared<const Input>(open_and_warn(*spec, call.stop)), wish.line, call);
   }
   command.refuse_overwriting_inputs(path);
 

@@ -1,7 +1,7 @@
+#include <fmt/core.h>
 #include <cstdio>
 #include <filesystem>
 #include <map>
-#include <ranges>
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
@@ -16,12 +16,14 @@ int main(int argc, char** argv) {
         {"render", run_render},   {"stft", run_stft},     {"spectrum", run_spectrum}, {"info", run_info},
         {"measure", run_measure}, {"labels", run_labels}, {"synth", run_synth},       {"backends", run_backends},
         {"index", run_index},     {"levels", run_levels}, {"track", run_track},       {"find", run_find},
-        {"detect", run_detect},   {"figure", run_figure}};
+        {"detect", run_detect},   {"figure", run_figure}, {"resynth", run_resynth},   {"compare", run_compare}};
     const Words words(argv + 1, argv + argc);
     const bool is_command = !words.empty() && commands.contains(words.front());
     if (std::error_code missing; !is_command && !words.empty() && !std::filesystem::exists(words.front(), missing)) {
-      const auto names = std::views::keys(commands);
-      const std::string guess = guess_for(words.front(), {names.begin(), names.end()});
+      std::vector<std::string> names;
+      names.reserve(commands.size());
+      for (const auto& [name, run] : commands) names.push_back(name);
+      const std::string guess = guess_for(words.front(), names);
       if (!guess.empty()) throw UsageError(fmt::format("There is no command or file '{}'.{}", words.front(), guess));
     }
     const int status = is_command ? commands.at(words.front())({words.begin() + 1, words.end()}) : run_window(words);

@@ -19,6 +19,7 @@
 #include "engine/settings/notes.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/settings/preferences.hpp"
+#include "engine/tables/frame_table.hpp"
 #include "engine/tables/response_table.hpp"
 #include "engine/timeline/clock_range.hpp"
 #include "ui/figure/figure_command.hpp"
@@ -43,7 +44,7 @@ std::vector<double> parse_tone(const std::string& text, const char* what, const 
 SynthSpec read_signal(const CommandLine& line) {
   constexpr Quantity hz = Quantity::frequency;
   constexpr Quantity seconds = Quantity::time;
-  SynthSpec spec;
+  SynthSpec spec{.may_alias = line.has("alias")};
   for (const auto& text : line.all("sine")) {
     const auto values = parse_tone(text, "--sine", "HZ or HZ:DBFS", {hz});
     spec.sines.push_back({values[0], values[1]});
@@ -89,6 +90,7 @@ void add_signal_options(CommandLine& line) {
   line.option("noise", "DBFS", "Add white noise with this RMS level");
   line.option("clicks", "PER_SECOND", "Add single full-scale samples");
   line.option("click-gap", "SECONDS", "Follow each click by another");
+  line.option("alias", nullptr, "Let frequencies pass half the rate, and fold back");
   line.option("rate", "HZ", "Sample rate of a generated signal (default 48000), a headerless file or live input");
   line.option("duration", "SECONDS", "Length of a generated signal (default 10)");
 }
@@ -256,7 +258,7 @@ SettingsChoice with_clock_range(SettingsChoice choice, const CommandLine& line, 
 }
 
 void refuse_picture_options(const CommandLine& line, const char* command) {
-  for (const char* name : {"subtract-background", "tilt"}) {
+  for (const char* name : {"subtract-background", "tilt", "color-by"}) {
     if (line.has(name))
       throw UsageError(fmt::format("--{} is for pictures; '{}' writes absolute levels.", name, command));
   }
@@ -280,6 +282,7 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "reference") return words(EnumNames<Reference>::names);
   if (option == "match") return words(EnumNames<Matching>::names);
   if (option == "kind") return words(EnumNames<TrackKind>::names);
+  if (option == "values") return words(EnumNames<FrameValues>::names);
   if (option == "arrange") return words(EnumNames<Arrangement>::names);
   if (option == "gaps") return words(gap_choices);
   if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
@@ -304,10 +307,12 @@ std::vector<SweepAxis> read_sweep(const CommandLine& line) {
 
 void add_minus_option(CommandLine& line) {
   line.option("minus", "FILE", "Show the input's level less this file's, in dB");
+  line.option("align", nullptr, "First match that file's delay and gain to the input");
 }
 
 std::optional<InputSpec> read_minus(const CommandLine& line) {
   const auto path = line.get("minus");
+  if (!path && line.has("align")) throw UsageError("--align needs --minus.");
   if (!path) return std::nullopt;
   if (path->empty() || *path == "-") throw UsageError("--minus needs the name of a file.");
   const auto inputs = read_inputs(line);

@@ -1,8 +1,11 @@
 #include "app/panel_options.hpp"
 
+#include <fmt/core.h>
+
 #include "app/console.hpp"
 #include "app/options.hpp"
 #include "app/page_options.hpp"
+#include "engine/api/transform.hpp"
 
 namespace hopscope {
 namespace {
@@ -64,6 +67,20 @@ PanelCommand read_panel(const CommandLine& line, const SettingsChoice& choice,
     warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
                      input->spec.name()));
   return panel;
+}
+
+void set_minus(PanelCommand& panel, std::shared_ptr<const Input> minus, const CommandLine& line,
+               const api::Call& call) {
+  panel.minus = std::move(minus);
+  panel.is_aligned = line.has("align");
+  if (!panel.is_aligned) return;
+
+  const auto& recording = panel.input->recording;
+  const Signal b = Signal::of(recording, panel.settings.channel.stacked(recording->channels()).front());
+  const Signal a = PaneMinus{.input = panel.minus}.for_channel(b.channel).signal;
+  const auto alignment = api::align(SignalPair::of(a, b), {0, a.length}, call);
+  if (!alignment) throw UsageError("The input and --minus have no sound in common, so --align finds no delay.");
+  panel.minus = std::make_shared<const Input>(api::aligned_input(*panel.minus, *alignment, b));
 }
 
 }  // namespace hopscope

@@ -97,7 +97,7 @@ class RenderRun {
     count(open_ms_, opening);
     PanelCommand whole = read_panel(line_, settings_, input, {engine_, stop_});
     whole.sweep = sweep_;
-    whole.minus = minus_;
+    if (minus_) set_minus(whole, minus_, line_, {engine_, stop_});
 
     const Viewport& view = whole.settings.view;
     const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;

@@ -14,7 +14,7 @@ bool wants_daily_layout(const CommandLine& line) {
   if (parse_enum<FigureLayoutChoice>(line.get("layout").value_or("line"), "--layout") == FigureLayoutChoice::line)
     return false;
   if (!line.has("timeline")) throw UsageError("--layout daily needs --timeline.");
-  for (const char* name : {"sweep", "minus", "waveform", "labels", "subtract-background", "tilt"}) {
+  for (const char* name : {"sweep", "minus", "color-by", "waveform", "labels", "subtract-background", "tilt"}) {
     if (line.has(name)) throw UsageError(fmt::format("--layout daily has no place for --{}.", name));
   }
   return true;

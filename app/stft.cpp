@@ -12,18 +12,21 @@
 namespace hopscope {
 
 int run_stft(const Words& words) {
-  CommandLine line("hopscope stft INPUT -o OUT [OPTIONS]", "Write every frame and bin in dB, a row for each frame.");
+  CommandLine line("hopscope stft INPUT -o OUT [OPTIONS]", "Write every frame and bin, a row for each frame.");
   line.output("A .npy or .csv file");
+  line.option("values", "NAME", "db (default), or complex for NumPy's rfft of each windowed frame");
   add_setting_options(line);
   add_input_options(line);
   if (!line.parse(words)) return 0;
   const Stopwatch clock;
   const auto stop = stop_on_interrupt();
   const std::filesystem::path path = *line.get("output");
-  const std::string extension = output_extension(line, {".csv", ".npy"});
+  const std::string extension =
+      line.get("values") == "complex" ? output_extension(line, {".npy"}) : output_extension(line, {".csv", ".npy"});
   refuse_picture_options(line, "stft");
   if (line.get("interpolate") == "smooth")
     throw UsageError("--interpolate is for pictures; for more bins, use --fft-size.");
+  const auto values = parse_enum<FrameValues>(line.get("values").value_or("db"), "--values");
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
 
@@ -34,7 +37,7 @@ int run_stft(const Words& words) {
   OutputFile output(path);
   keep_freed_memory();
   const TableFormat format = extension == ".npy" ? TableFormat::npy : TableFormat::csv;
-  const StageTimes times = api::write_frames(input, settings, format, output, {engine, stop});
+  const StageTimes times = api::write_frames(input, settings, values, format, output, {engine, stop});
   output.commit();
   if (line.has("timing"))
     print_timing(engine.best()->name(), times, {{"open", open_ms}, {"total", clock.elapsed_ms()}});

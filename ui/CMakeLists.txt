@@ -37,6 +37,7 @@ hopscope_feature(tiers hopscope_sound_feature)
 hopscope_feature(timeline hopscope_shell)
 hopscope_feature(timing hopscope_shell)
 hopscope_feature(tracks hopscope_shell)
+hopscope_feature(transfer hopscope_shell)
 hopscope_feature(view hopscope_shell)
 
 hopscope_link_features(hopscope_shell)

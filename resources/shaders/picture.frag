@@ -9,6 +9,11 @@ uniform vec2 texel_origin;  // At the framebuffer's origin.
 uniform vec2 texels_per_pixel;
 uniform float low_db;
 uniform float steps_per_db;
+uniform bool has_hues;
+uniform sampler2D hues;
+uniform sampler2D hue_palette;
+uniform float lowest_hue;
+uniform float steps_per_hue;
 
 out vec4 colour;
 
@@ -16,4 +21,7 @@ void main() {
   vec2 texel = clamp(texel_origin + gl_FragCoord.xy * texels_per_pixel, vec2(0.0), size - 1.0);
   float db = texelFetch(levels, ivec2(texel), 0).r;
   colour = texelFetch(palette, ivec2(clamp((db - low_db) * steps_per_db, 0.0, 255.0), 0), 0);
+  if (!has_hues) return;
+  float hue = texelFetch(hues, ivec2(texel), 0).r;
+  if (!isnan(hue)) colour *= texelFetch(hue_palette, ivec2(clamp((hue - lowest_hue) * steps_per_hue, 0.0, 255.0), 0), 0);
 }

@@ -5,6 +5,7 @@
 #include "engine/picture/renderer.hpp"
 #include "engine/sharpness/sharpness.hpp"
 #include "tests/benchmarks/workloads.hpp"
+#include "tests/support/pairs.hpp"
 #include "tests/support/signals.hpp"
 
 namespace hopscope::bench {
@@ -127,6 +128,21 @@ void add_for_both(const std::string& name, const std::function<void(const std::s
   }
 }
 
+/// One channel of a stereo recording, coloured by each hue.
+void add_hues() {
+  for (const std::int64_t samples : {song_samples, hour_samples}) {
+    for (const char* name : EnumNames<Hue>::names) {
+      add_for_both(fmt::format("hue/{}/{}", name, samples == song_samples ? "song" : "hour"), [=](const auto& backend) {
+        static std::map<std::int64_t, Signal> made;
+        if (!made.contains(samples)) made[samples] = test::pair_of(test::noise(samples), test::noise(samples)).a;
+        auto request = request_for(made[samples], {.hop = 512});
+        request.hue = parse_enum<Hue>(name, "");
+        Renderer().render(backend, request);
+      });
+    }
+  }
+}
+
 /// Smooth pictures of a song, as the window makes them, from all of it down to where every size competes.
 void add_views() {
   struct View {
@@ -186,6 +202,7 @@ void add_engine_benchmarks() {
   add("gpu-memory/hour", 1, measure_memory);  // First, while CUDA's memory pool is empty.
   add_kernels();
   add_methods();
+  add_hues();
   add_views();
   add("gpu-load/pinned-ring", 7, [](auto& state) { time_loading(state, {}); });
 }

@@ -7,6 +7,7 @@
 #include "ui/canvas/gl_window.hpp"
 #include "ui/canvas/level_texture.hpp"
 #include "ui/canvas/surface.hpp"
+#include "ui/figure/hue_scale.hpp"
 
 namespace hopscope {
 namespace {
@@ -42,17 +43,15 @@ class GlSurface final : public Surface {
     functions.glEnable(GL_SCISSOR_TEST);
     gl_->vertices.bind();
     gl_->program.bind();
-    if (std::exchange(gl_->shown_palette, &palette) != &palette) {
-      gl_->palette.setData(QOpenGLTexture::BGRA, QOpenGLTexture::UInt32_RGBA8_Rev, palette.data());
-    }
-    gl_->palette.bind(1);
-    gl_->program.setUniformValue("palette", 1);
+    use_palette(gl_->palette, palette, "palette", palette_unit);
     gl_->textures.resize(placements.size());
+    gl_->hue_textures.resize(placements.size());
     for (std::size_t index = 0; index < placements.size(); ++index) {
       const DbRange& range = placements[index].range;
       gl_->program.setUniformValue("low_db", static_cast<float>(range.low));
       gl_->program.setUniformValue("steps_per_db", static_cast<float>(256 / (range.high - range.low)));
       try {
+        use_hues(gl_->hue_textures[index], *placements[index].picture);
         draw_picture(gl_->textures[index], placements[index], viewport[3]);
       } catch (const BackendError& error) {
         client_.on_no_interop(QString::fromUtf8(error.what()));
@@ -84,19 +83,53 @@ class GlSurface final : public Surface {
       client_.on_unusable("the OpenGL driver refused the picture's shader");
       return;
     }
-    gl_->palette.setFormat(QOpenGLTexture::RGBA8_UNorm);
-    gl_->palette.setSize(256, 1);
-    gl_->palette.setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
-    gl_->palette.allocateStorage();
+    for (QOpenGLTexture* const texture : {&gl_->palette.texture, &gl_->hue_palette.texture}) {
+      texture->setFormat(QOpenGLTexture::RGBA8_UNorm);
+      texture->setSize(256, 1);
+      texture->setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
+      texture->allocateStorage();
+    }
   }
+
+  // The levels have the first texture unit.
+  static constexpr int palette_unit = 1;
+  static constexpr int hue_unit = 2;
+  static constexpr int hue_palette_unit = 3;
+
+  struct PaletteTexture {
+    QOpenGLTexture texture{QOpenGLTexture::Target2D};
+    const Palette* shown = nullptr;
+  };
 
   struct Resources {
     QOpenGLShaderProgram program;
     QOpenGLVertexArrayObject vertices;
-    QOpenGLTexture palette{QOpenGLTexture::Target2D};
-    const Palette* shown_palette = nullptr;
-    std::vector<LevelTexture> textures;  ///< One for each placement.
+    PaletteTexture palette;
+    PaletteTexture hue_palette;
+    // One for each placement.
+    std::vector<LevelTexture> textures;
+    std::vector<LevelTexture> hue_textures;
   };
+
+  void use_palette(PaletteTexture& held, const Palette& palette, const char* uniform, int unit) {
+    held.texture.bind(unit);
+    if (std::exchange(held.shown, &palette) != &palette)
+      held.texture.setData(QOpenGLTexture::BGRA, QOpenGLTexture::UInt32_RGBA8_Rev, palette.data());
+    gl_->program.setUniformValue(uniform, unit);
+  }
+
+  void use_hues(LevelTexture& hues, const Picture& picture) {
+    gl_->program.setUniformValue("has_hues", picture.hues ? 1 : 0);
+    if (!picture.hues) return;
+    const HueScale scale = HueScale::of(picture.request.hue);
+    use_palette(gl_->hue_palette, scale.palette, "hue_palette", hue_palette_unit);
+    QOpenGLContext::currentContext()->functions()->glActiveTexture(GL_TEXTURE0 + hue_unit);
+    hues.show(picture, picture.hues);
+    hues.texture().bind(hue_unit);
+    gl_->program.setUniformValue("hues", hue_unit);
+    gl_->program.setUniformValue("lowest_hue", static_cast<float>(scale.low));
+    gl_->program.setUniformValue("steps_per_hue", static_cast<float>(256 / (scale.high - scale.low)));
+  }
 
   void draw_picture(LevelTexture& levels, const Placement& placement, int surface_height) {
     QOpenGLFunctions& functions = *QOpenGLContext::currentContext()->functions();

@@ -2,8 +2,8 @@
 
 namespace hopscope {
 
-void LevelTexture::show(const Picture& picture) {
-  if (shown_.lock() == picture.levels) return;
+void LevelTexture::show(const Picture& picture, const std::shared_ptr<const Buffer>& values) {
+  if (shown_.lock() == values) return;
   const int width = picture.request.width;
   const int height = picture.request.height;
   if (!texture_ || width > texture_->width() || height > texture_->height()) {
@@ -16,7 +16,7 @@ void LevelTexture::show(const Picture& picture) {
     texture_->setMinMagFilters(QOpenGLTexture::Nearest, QOpenGLTexture::Nearest);
     texture_->allocateStorage(QOpenGLTexture::Red, QOpenGLTexture::Float32);
   }
-  if (const float* levels = picture.levels->host_data()) {
+  if (const float* levels = values->host_data()) {
     texture_->setData(0, 0, 0, width, height, 1, QOpenGLTexture::Red, QOpenGLTexture::Float32, levels);
   } else {
     if (!link_ || linked_backend_ != picture.backend) {
@@ -24,9 +24,9 @@ void LevelTexture::show(const Picture& picture) {
       linked_backend_ = picture.backend;
       link_ = picture.backend->kernels<PictureKernels>().link_texture(texture_->textureId());
     }
-    link_->write(*picture.levels, width, height);
+    link_->write(*values, width, height);
   }
-  shown_ = picture.levels;
+  shown_ = values;
 }
 
 }  // namespace hopscope

@@ -6,12 +6,13 @@
 
 namespace hopscope {
 
-/// A GL_R32F texture that holds a picture's levels. Make, use and destroy it with its GL context current.
+/// A GL_R32F texture that holds a picture's levels, or its hues. Make, use and destroy it with its GL context current.
 class LevelTexture {
  public:
   /// Does nothing if the picture is there already. One in GPU memory is written by a kernel and never crosses to the
   /// host; where that cannot be done, this throws BackendError.
-  void show(const Picture& picture);
+  void show(const Picture& picture) { show(picture, picture.levels); }
+  void show(const Picture& picture, const std::shared_ptr<const Buffer>& values);
   QOpenGLTexture& texture() { return *texture_; }
 
  private:

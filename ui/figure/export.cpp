@@ -113,9 +113,9 @@ QImage Figure::strip(int top, int height) const {
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
       const QRect& rect = picture_rows_[index].rect;
       for (int y = std::max(top, rect.top()); y < std::min(top + height, rect.bottom() + 1); ++y) {
-        const auto first_level = static_cast<std::size_t>(y - rect.top()) * rect.width();
-        colourise(pictures_[index].host_levels().subspan(first_level, rect.width()), ranges_[picture_rows_[index].pane],
-                  scene_.palette(), reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
+        const std::int64_t first = std::int64_t{y - rect.top()} * rect.width();
+        colourise(pictures_[index], {first, first + rect.width()}, ranges_[picture_rows_[index].pane], scene_.palette(),
+                  reinterpret_cast<QRgb*>(image.scanLine(y - top)) + rect.left());
       }
     }
   });
@@ -143,8 +143,10 @@ void Figure::write_npy(OutputFile& output) const {
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
       const QRect& rect = picture_rows_[index].rect;
       if (y < rect.top() || y > rect.bottom()) continue;
-      pictures_[index].levels->read(static_cast<std::size_t>(y - rect.top()) * rect.width(),
-                                    std::span(row).subspan(rect.left(), rect.width()));
+      const Picture& picture = pictures_[index];
+      (picture.hues ? picture.hues : picture.levels)
+          ->read(static_cast<std::size_t>(y - rect.top()) * rect.width(),
+                 std::span(row).subspan(rect.left(), rect.width()));
       for (const Range run : blanks[index]) std::fill_n(&row[rect.left() + run.begin], run.size(), NAN);
     }
     output.append(row.data(), row.size() * sizeof(float));

@@ -20,6 +20,7 @@ Words arguments_of(const PanelCommand& panel, InputSpec::Paths paths) {
   Words words = panel.input->spec.arguments(paths);
   append(words, to_arguments(to_words(panel.settings, recording.rate_hz(), recording.duration_s())));
   if (panel.minus) append(words, {"--minus", path_argument(panel.minus->spec.path, paths)});
+  if (panel.minus && panel.is_aligned) append(words, {"--align"});
   for (const auto& axis : panel.sweep) append(words, {"--sweep", axis.text()});
 
   if (const auto& waveform = panel.waveform) {
@@ -131,12 +132,15 @@ std::string shell_quoted(std::string_view word) {
 }
 
 Scene PanelCommand::scene() const {
+  if (is_difference() && settings.appearance.hue != Hue::level)
+    throw UsageError({"A difference has colours of its own, so it takes no ", Setting{"color-by"}, "."});
   Scene scene = Scene::of(input, settings, sweep, labels);
   for (Pane& pane : scene.panes) {
     pane.minus = minus ? PaneMinus::matching(minus, pane.analysis, input->recording->rate_hz()) : other_minus;
   }
   if (const auto& subtracted = scene.panes.front().minus)
     scene.title += subtracted->input->recording == input->recording ? ", B − A" : " − " + title_of(*subtracted->input);
+  if (is_aligned) scene.title += ", aligned";
   if (waveform) scene.add_waveforms(*waveform);
   return scene;
 }

@@ -21,6 +21,7 @@ struct PanelCommand {
   std::optional<PaneMinus> other_minus = std::nullopt;
   std::string words = {};  ///< The user's own, over it. They show only in a figure of several panels.
 
+  bool is_aligned = false;   ///< `minus` has been given the input's delay and gain.
   bool has_own_bar = false;  ///< If any panel has, each keeps its own range of colours.
 
   Scene scene() const;

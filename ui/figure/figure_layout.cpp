@@ -55,7 +55,7 @@ void place_panes(const Scene& scene, const QRect& area, const Spacing& spacing, 
 
 /// In the top margin. A compact figure's starts at the paper's edge, and any other's above the panes.
 QRect header_of(QSize size, const Spacing& spacing, const Style& style) {
-  const QRect margin(0, 0, size.width(), spacing.margins.top() - spacing.headings);
+  const QRect margin(0, 0, size.width(), spacing.margins.top() - spacing.headings - spacing.legend_height);
   if (spacing.is_compact) return margin.adjusted(style.px(4), style.px(1), -style.px(4), style.px(1) - style.px(6));
   return margin.adjusted(spacing.margins.left(), style.px(4), -style.px(12), style.px(4) - style.px(9));
 }
@@ -95,6 +95,8 @@ FigureLayout FigureLayout::of(const Scene& scene, QSize size, const Style& style
   if (framing == Framing::bare) return layout;
 
   layout.header = header_of(size, spacing, style);
+  const int legend_top = area.top() - spacing.headings - spacing.legend_height - style.px(4);
+  layout.legend = {layout.header.left(), legend_top, area.right() + 1 - layout.header.left(), spacing.legend_height};
   place_colour_bars(scene, area, spacing, style, layout);
   return layout;
 }
@@ -145,7 +147,8 @@ std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) c
          .tilt_db = look.tilt_db,
          .minus = pane.subtrahend(row.channel),
          .summaries = pane.input->spec.timeline ? pane.input->summaries : nullptr,
-         .calibration = pane.level_scale().calibration});
+         .calibration = pane.level_scale().calibration,
+         .hue = scene.hue()});
   }
   return requests;
 }

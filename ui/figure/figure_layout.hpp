@@ -22,6 +22,7 @@ struct FigureLayout {
   std::vector<PlacedRow> rows;  ///< Pane by pane, top first. Empty where the size leaves no room for them.
   std::vector<QRect> panes;
   QRect header;
+  QRect legend;  ///< Of the hues, under the header. Empty without them.
   /// One for all panes, or one for each where they have their own ranges. One that is not shown has no width.
   std::vector<QRect> colour_bars;
   QRect colour_bar;  ///< That of the active pane.

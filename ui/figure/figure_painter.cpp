@@ -6,6 +6,7 @@
 #include "engine/dsp/ticks.hpp"
 #include "ui/figure/axis_painter.hpp"
 #include "ui/figure/gap_overlay.hpp"
+#include "ui/figure/hue_scale.hpp"
 #include "ui/figure/time_axis.hpp"
 #include "ui/figure/waveform_painter.hpp"
 
@@ -46,6 +47,7 @@ class FramePainter {
       axes_.beside(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
     frequency_titles();
+    if (!layout_.legend.isEmpty()) HueScale::of(scene_.hue()).paint_legend(ink_, layout_.legend);
     for (int index = 0; scene_.has_colour_bar && index < std::ssize(layout_.colour_bars); ++index) {
       axes_.colour_bar(layout_.colour_bars[index], scene_.palette(), painting_.ranges[index],
                        scene_.level_label(scene_.panes[index]));

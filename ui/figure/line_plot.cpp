@@ -43,12 +43,12 @@ void LinePlot::paint(Ink& ink, const QRect& rect) const {
   const Style& style = ink.style();
   const QRect area = rect.marginsRemoved({style.px(58), style.px(6), style.px(20), style.px(40)});
   if (area.isEmpty() || lines.empty()) return;
-  const DbRange range = range_of(lines);
+  const DbRange shown = range.value_or(range_of(lines));
 
   AxisPainter axes(ink, true);
   const Axis up = axes.upward(
       [&](double room) {
-        return Axis{"", linear_ticks(range.low, range.high, 1.6 * room)};
+        return Axis{"", linear_ticks(shown.low, shown.high, 1.6 * room)};
       },
       area);
   ink.trace_plate(area);
@@ -61,7 +61,7 @@ void LinePlot::paint(Ink& ink, const QRect& rect) const {
   faint.setAlpha(150);
   ink.painter().setRenderHint(QPainter::Antialiasing);
   for (std::size_t index = lines.size(); index-- > 0;)
-    draw_line(ink, lines[index], area, range, index == 0 ? style.accent : faint);
+    draw_line(ink, lines[index], area, shown, index == 0 ? style.accent : faint);
   ink.painter().setRenderHint(QPainter::Antialiasing, false);
 }
 

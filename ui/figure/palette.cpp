@@ -5,6 +5,8 @@
 // Resources in a static library are linked only where something names them, outside any namespace.
 static void link_resources() { Q_INIT_RESOURCE(resources); }
 
+#include "ui/figure/hue_scale.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -32,20 +34,22 @@ const Palette& palette_of(Colormap colormap) {
   return palettes.at(static_cast<std::size_t>(colormap));
 }
 
+Palette palette_through(std::span<const QRgb> stops) {
+  Palette colours{};
+  for (std::size_t index = 0; index < colours.size(); ++index) {
+    const double place = (static_cast<double>(index) + 0.5) / colours.size() * static_cast<double>(stops.size() - 1);
+    const auto stop = static_cast<std::size_t>(place);
+    const auto part = [&](int (*of)(QRgb)) {
+      return qRound(std::lerp(of(stops[stop]), of(stops[stop + 1]), place - static_cast<double>(stop)));
+    };
+    colours.at(index) = qRgb(part(qRed), part(qGreen), part(qBlue));
+  }
+  return colours;
+}
+
 const Palette& difference_palette() {
-  static const Palette palette = [] {
-    constexpr std::array<QRgb, 7> stops{0x12356B, 0x2F78BC, 0x92C0E0, 0xF3F3F1, 0xF0AC8E, 0xCB4B3B, 0x6B0F1F};
-    Palette colours{};
-    for (std::size_t index = 0; index < colours.size(); ++index) {
-      const double place = (static_cast<double>(index) + 0.5) / colours.size() * (stops.size() - 1);
-      const auto stop = static_cast<std::size_t>(place);
-      const auto part = [&](int (*of)(QRgb)) {
-        return qRound(std::lerp(of(stops.at(stop)), of(stops.at(stop + 1)), place - static_cast<double>(stop)));
-      };
-      colours.at(index) = qRgb(part(qRed), part(qGreen), part(qBlue));
-    }
-    return colours;
-  }();
+  static const Palette palette =
+      palette_through(std::array<QRgb, 7>{0x12356B, 0x2F78BC, 0x92C0E0, 0xF3F3F1, 0xF0AC8E, 0xCB4B3B, 0x6B0F1F});
   return palette;
 }
 
@@ -56,10 +60,17 @@ void colourise(std::span<const float> levels, DbRange range, const Palette& pale
   for (const float db : levels) *out++ = palette[std::clamp(static_cast<int>((db - low) * per_db), 0, 255)];
 }
 
+void colourise(const Picture& picture, Range pixels, DbRange range, const Palette& palette, QRgb* out) {
+  const auto levels = picture.host_levels().subspan(pixels.begin, pixels.size());
+  colourise(levels, range, palette, out);
+  if (picture.hues)
+    HueScale::of(picture.request.hue).tint({picture.hues->host_data() + pixels.begin, levels.size()}, out);
+}
+
 QImage colourise(const Picture& picture, DbRange range, const Palette& palette) {
   QImage image(picture.request.width, picture.request.height, QImage::Format_RGB32);
   if (image.isNull()) throw std::bad_alloc();
-  colourise(picture.host_levels(), range, palette, reinterpret_cast<QRgb*>(image.bits()));
+  colourise(picture, {0, std::ssize(picture.host_levels())}, range, palette, reinterpret_cast<QRgb*>(image.bits()));
   return image;
 }
 

@@ -7,6 +7,7 @@
 #include "engine/base/limits.hpp"
 #include "engine/dsp/contrast.hpp"
 #include "engine/labels/tiers.hpp"
+#include "engine/picture/hues.hpp"
 #include "engine/timeline/places.hpp"
 #include "ui/figure/additions.hpp"
 
@@ -79,6 +80,7 @@ std::optional<Subtrahend> Pane::subtrahend(Channel channel) const {
 
 Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& settings,
                 const std::vector<SweepAxis>& sweep, const LabelSnapshot& labels) {
+  check_hue(settings.appearance.hue, *input->recording, settings.analysis);
   const std::vector<Channel> channels = settings.channel.stacked(input->recording->channels());
   std::vector<Row> rows;
   rows.reserve(channels.size());
@@ -144,14 +146,16 @@ bool Scene::needs_own_axes() const {
 }
 
 const Palette& Scene::palette() const {
-  return shows_difference() ? difference_palette() : palette_of(appearance.colormap);
+  if (shows_difference()) return difference_palette();
+  return palette_of(hue() == Hue::level ? appearance.colormap : Colormap::gray);
 }
 
 QRgb Scene::ground() const { return palette().at(shows_difference() ? palette().size() / 2 : 0); }
 
 QColor Scene::label_colour() const {
   const Colormap map = appearance.colormap;
-  if (shows_difference() || map == Colormap::gray || map == Colormap::gray_r || map == Colormap::turbo)
+  if (shows_difference() || hue() != Hue::level || map == Colormap::gray || map == Colormap::gray_r ||
+      map == Colormap::turbo)
     return Qt::white;
   return {map == Colormap::viridis ? QRgb{0xFF9AD5} : QRgb{0x7CF0C0}};
 }

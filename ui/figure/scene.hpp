@@ -106,6 +106,8 @@ struct Scene {
   bool has_own_ranges() const { return !panes.empty() && panes.front().own; }
   const Viewport& view_of(const Pane& pane) const { return pane.own ? pane.own->view : view; }
   bool shows_difference() const { return !panes.empty() && panes.front().minus; }
+  /// A difference has colours of its own.
+  Hue hue() const { return shows_difference() ? Hue::level : appearance.hue; }
   bool has_own_bars() const;
   bool has_own_bands() const;
   bool has_own_times() const;

@@ -84,14 +84,15 @@ Spacing Spacing::of(const Scene& scene, QSize size, const Style& style, Framing 
                   .plot_height = std::min(style.px(90), size.height() / 7),
                   .tier_height = std::min(style.px(24), size.height() / 20),
                   .histogram_width = framing == Framing::screen ? style.px(16) : 0,
+                  .legend_height = scene.hue() != Hue::level && scene.has_colour_bar ? style.px(17) : 0,
                   .headings = scene.panes.back().row_heading.empty() ? 0 : style.px(20),
                   .is_compact = framing == Framing::figure &&
                                 width_px / (scene.has_own_bands() ? scene.columns : 1) < compact_below_px};
 
   QMarginsF for_text = spacing.is_compact ? compact_margins(scene) : usual_margins(scene, width_px);
   if (framing == Framing::screen) for_text = screen_margins();
-  spacing.margins = (for_text * style.scale).toMargins() +
-                    QMargins(0, spacing.headings, spacing.histogram_width + spacing.headings, 0);
+  spacing.margins = (for_text * style.scale).toMargins() + QMargins(0, spacing.headings + spacing.legend_height,
+                                                                    spacing.histogram_width + spacing.headings, 0);
 
   // Between panes there is room for an axis if each needs its own, and for a colour bar likewise.
   spacing.column_gap = style.px(scene.needs_own_axes() ? 58 : 10);

@@ -27,6 +27,7 @@ struct Spacing {
   int plot_height = 0;
   int tier_height = 0;
   int histogram_width = 0;
+  int legend_height = 0;
   int headings = 0;  ///< Above the columns of a grid, and to the right of its lines.
   bool is_compact = false;
 

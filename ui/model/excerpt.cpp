@@ -25,4 +25,11 @@ Excerpt excerpt_of(const ViewState& state, double from_s) {
   return excerpt;
 }
 
+std::vector<Signal> all_channels_of(const std::shared_ptr<const Recording>& recording) {
+  std::vector<Signal> all;
+  for (const Channel channel : ChannelChoice::all().stacked(recording->channels()))
+    all.push_back(Signal::of(recording, channel));
+  return all;
+}
+
 }  // namespace hopscope

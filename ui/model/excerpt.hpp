@@ -8,4 +8,6 @@ namespace hopscope {
 /// The selection, or else from a time to the end: in the channel on view, or in all where they are stacked.
 Excerpt excerpt_of(const ViewState& state, double from_s);
 
+std::vector<Signal> all_channels_of(const std::shared_ptr<const Recording>& recording);
+
 }  // namespace hopscope

@@ -38,7 +38,31 @@ const std::vector<Lesson>& lessons() {
        .signal = {.sines = {{1000, -12}, {1030, -12}}, .duration_s = 1},
        .shared = {{"freq", "850:1180"}, {"time", "0.2:0.8"}, {"db", "-60:0"}, {"interpolate", "none"}},
        .of_a = {{"size", "8192"}},
-       .of_b = {{"size", "1024"}, {"fft-size", "8x"}}}};
+       .of_b = {{"size", "1024"}, {"fft-size", "8x"}}},
+      {.title = "Phase",
+       .line = "Hue is the phase at each frame's middle. A's frames follow every turn of the 40 Hz and 100 Hz tones. "
+               "B's lie one period of 40 Hz apart, so that tone seems to stand still.",
+       .signal = {.sines = {{40, -12}, {100, -12}}, .rate_hz = 8000, .duration_s = 1},
+       .shared = {{"size", "1024"}, {"freq", "0:150"}, {"time", "0.4:0.6"}, {"db", "-60:-12"}, {"color-by", "phase"}},
+       .of_a = {{"hop", "2"}},
+       .of_b = {{"hop", "200"}}},
+      {.title = "Overlap and the way back",
+       .line =
+           "Press Space: you hear B's frames added up again, with holes where they miss samples. Drag the Hop slider "
+           "left until the tone is whole.",
+       .signal = {.duration_s = 3,
+                  .warble = SynthSpec::Warble{.hz = 660, .deviation_hz = 220, .per_second = 1, .dbfs = -18}},
+       .shared = {{"size", "2048"}, {"freq", "200:1200"}, {"db", "-70:-15"}},
+       .of_a = {{"hop", "512"}},
+       .of_b = {{"hop", "4096"}},
+       .hearing = Hearing::transformed},
+      {.title = "Aliasing",
+       .line = "This tone only rises, to 12 kHz. But 8,000 samples a second hold nothing above 4 kHz, so it folds back "
+               "there, whatever the window. Press Space to hear it.",
+       .signal = {.chirp = SynthSpec::Chirp{0, 12000, -20}, .rate_hz = 8000, .duration_s = 6, .may_alias = true},
+       .shared = {{"db", "-80:-20"}},
+       .of_a = {{"size", "128"}},
+       .of_b = {{"size", "512"}}}};
   return all;
 }
 
@@ -47,6 +71,7 @@ void show_lesson(ViewState& state, const Lesson& lesson) {
   const Input input = open_input({.synth = lesson.signal});
   show_input(state, 0, input, SettingsChoice{.words = merged(lesson.shared, lesson.of_a)}, 0);
   state.side().has_lesson_settings = true;
+  state.hearing = lesson.hearing;
   toggle_comparison(state);
   state.side().analysis =
       SettingsChoice{.words = merged(lesson.shared, lesson.of_b)}.resolve(*input.recording).analysis;

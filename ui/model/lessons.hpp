@@ -12,6 +12,7 @@ struct Lesson {
   SettingWords shared;
   SettingWords of_a;
   SettingWords of_b;
+  Hearing hearing = Hearing::plain;
 };
 
 /// The first is the demo.

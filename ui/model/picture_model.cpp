@@ -41,7 +41,11 @@ Scene difference_scene(const ViewState& state, const SideLabels& labels) {
   const auto& [a, b] = state.sides;
   Scene scene = side_scene(state, 1, labels);
   Pane& pane = scene.panes.front();
-  if (a.recording() == b.recording()) {
+  if (state.aligned) {
+    pane.analysis = state.side().analysis;
+    pane.minus = {.input = state.aligned->input, .analysis = pane.analysis};
+    scene.title += a.recording() == b.recording() ? ", B − A, aligned" : " − " + title_of(*a.input) + ", aligned";
+  } else if (a.recording() == b.recording()) {
     pane.minus = {.input = a.input, .analysis = a.analysis};
     pane.caption = "B − A   ";
     pane.caption_has_settings = true;

@@ -26,6 +26,7 @@ void arrange(ViewState& state, Comparison comparison) {
   if ((state.comparison == Comparison::difference) != (comparison == Comparison::difference))
     state.appearance.db.reset();
   state.comparison = comparison;
+  if (comparison == Comparison::difference) state.appearance.hue = Hue::level;
   if (comparison != Comparison::beside) state.other_ranges.reset();
 }
 
@@ -91,6 +92,7 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
   const bool had_timeline = side.input && side.input->spec.timeline;
   replace_input(state, side_index, input, expected_s);
   show_all_channels(side);
+  state.hearing = Hearing::plain;
   const bool is_looked_at = state.comparison == Comparison::off && !input.spec.path.empty() && !is_saved_capture;
   side.open_choices = {.band = is_looked_at, .channel = is_looked_at};
   if (state.comparison == Comparison::off) {
@@ -201,6 +203,7 @@ void close_inputs(ViewState& state) {
            .last_preset = last.last_preset},
       Side()};
   state.active = 0;
+  state.hearing = Hearing::plain;
   arrange(state, Comparison::off);
   forget_lesson_settings(state);
   state.sweep.clear();

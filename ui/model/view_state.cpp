@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "engine/picture/hues.hpp"
+
 namespace hopscope {
 
 SideId new_side_id() {
@@ -44,10 +46,22 @@ Signal ViewState::signal() const {
   return Signal::of(side().recording(), has_selected_channel ? selection->channel : channels.front());
 }
 
+std::optional<SignalPair> ViewState::pair() const {
+  if (!has_input()) return std::nullopt;
+  if (comparison != Comparison::off) {
+    const auto first_of = [](const Side& one) { return Signal::of(one.recording(), one.channels().front()); };
+    const SignalPair of_sides{first_of(sides[0]), first_of(sides[1])};
+    if (!of_sides.a.same_source(of_sides.b)) return of_sides;
+  }
+  if (side().recording()->channels() < 2) return std::nullopt;
+  return SignalPair::of_channels(side().recording());
+}
+
 void validate(const ViewState& state) {
   for (const Side& side : state.sides) {
     validate(side.analysis);
     if (!side.input) continue;
+    check_hue(state.appearance.hue, *side.recording(), side.analysis);
     for (const Channel channel : side.channels()) Signal::of(side.recording(), channel);
   }
   Sweep::of(state.sweep, state.side().analysis, state.rate_hz());

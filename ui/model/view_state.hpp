@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/audio/input.hpp"
+#include "engine/cross/alignment.hpp"
 #include "engine/labels/label_list.hpp"
 #include "engine/settings/presets.hpp"
 #include "engine/settings/sweep.hpp"
@@ -63,6 +64,18 @@ struct Side {
 
 enum class Comparison { off, beside, flipped, difference };
 
+/// What playing does to the sound. All but the first go through the STFT and back.
+enum class Hearing { plain, transformed, without_box, without_labels };
+
+/// Side A, with the delay and the gain that bring it nearest to B.
+struct AlignedSide {
+  SignalPair pair;  ///< That it was judged on.
+  Alignment alignment;
+  std::shared_ptr<const Input> input;
+
+  bool operator==(const AlignedSide&) const = default;
+};
+
 struct Selection {
   Box box;
   Channel channel;
@@ -98,6 +111,9 @@ struct ViewState {
   std::optional<OwnRanges> other_ranges;
   std::optional<Selection> selection;
   Cursor cursor;
+  Hearing hearing = Hearing::plain;
+  /// What a difference subtracts in place of A. It ends when the pair changes.
+  std::optional<AlignedSide> aligned;
 
   Side& side() { return sides.at(active); }
   const Side& side() const { return sides.at(active); }
@@ -118,6 +134,8 @@ struct ViewState {
   Box limits() const;
   /// The active side in the selection's channel, or else in its first. It needs an input.
   Signal signal() const;
+  /// The first channel of each side, where those differ; or else the first two channels, if there are two.
+  std::optional<SignalPair> pair() const;
   std::optional<LabelId> chosen_label() const { return selection ? selection->label : std::nullopt; }
 
   bool operator==(const ViewState&) const = default;

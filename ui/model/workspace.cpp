@@ -21,10 +21,20 @@ Aspects differences(const ViewState& a, const ViewState& b) {
                                 a.shows_waveform != b.shows_waveform ||
                                 a.other_ranges.has_value() != b.other_ranges.has_value());
   note(Aspect::view, a.view != b.view || a.other_ranges != b.other_ranges);
-  note(Aspect::appearance, a.appearance != b.appearance || a.waveform != b.waveform);
+  note(Aspect::appearance, a.appearance != b.appearance || a.waveform != b.waveform || a.hearing != b.hearing);
+  note(Aspect::arrangement, a.aligned != b.aligned);
   note(Aspect::selection, a.selection != b.selection);
   note(Aspect::cursor, a.cursor != b.cursor);
   return aspects;
+}
+
+/// A recording opens whatever the one before it was coloured by.
+void drop_unfit_hue(ViewState& state) {
+  const auto is_mono = [](const Side& side) { return side.input && side.recording()->channels() < 2; };
+  const auto has_no_phase = [](const Side& side) { return side.input && side.analysis.method != Method::stft; };
+  if (std::ranges::any_of(state.sides, has_no_phase) ||
+      (needs_two_channels(state.appearance.hue) && std::ranges::any_of(state.sides, is_mono)))
+    state.appearance.hue = Hue::level;
 }
 
 /// Ends a sweep whose lengths do not suit the rate, and returns why.
@@ -43,7 +53,9 @@ std::exception_ptr drop_unfit_sweep(ViewState& state) {
 void Workspace::commit(ViewState next) {
   const bool has_new_recording = next.side().recording() != state_.side().recording();
   const std::exception_ptr sweep_problem = has_new_recording ? drop_unfit_sweep(next) : nullptr;
+  if (has_new_recording) drop_unfit_hue(next);
   validate(next);
+  if (next.aligned && (next.comparison == Comparison::off || next.aligned->pair != next.pair())) next.aligned.reset();
 
   const Aspects aspects = differences(state_, next);
   state_ = std::move(next);

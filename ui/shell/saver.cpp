@@ -10,16 +10,7 @@
 
 namespace hopscope {
 namespace fs = std::filesystem;
-namespace {
-
-std::vector<Signal> all_channels_of(const std::shared_ptr<const Recording>& recording) {
-  std::vector<Signal> all;
-  for (const Channel channel : ChannelChoice::all().stacked(recording->channels()))
-    all.push_back(Signal::of(recording, channel));
-  return all;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 void write_screenshot(const QImage& image, const fs::path& path) {
   OutputFile output(path);
@@ -98,6 +89,8 @@ std::vector<PanelCommand> Saver::panels_on_show() const {
   PanelCommand difference = panel_of(1);
   difference.settings.analysis = pane.analysis;
   difference.labels = nullptr;
+  difference.is_aligned = state.aligned.has_value();
+  difference.settings.appearance.hue = Hue::level;
   const PaneMinus& minus = pane.minus.value();
   const bool is_plain_file = minus.input->recording != pane.input->recording && minus.input->spec.is_file() &&
                              !minus.input->spec.raw && minus.channel == ChannelChoice();

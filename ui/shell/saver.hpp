@@ -34,6 +34,7 @@ class Saver : public QObject {
 
   /// The selection, or all of the active side. A finished capture that is saved whole gives way to its file.
   void save_sound(const std::filesystem::path& path, Frequencies frequencies);
+  void write_excerpt(Excerpt excerpt, const std::filesystem::path& path, const Done& done);
   void save_whole(const std::shared_ptr<const Recording>& recording, const std::filesystem::path& path,
                   const Done& done);
   bool has_saved_whole(const std::shared_ptr<const Recording>& recording) const;
@@ -61,7 +62,6 @@ class Saver : public QObject {
   using Work = std::function<Done(const JobControl& job, Warnings& warnings)>;
 
   void run(const QString& title, const Work& work);
-  void write_excerpt(Excerpt excerpt, const std::filesystem::path& path, const Done& done);
 
   ShellModels& models_;
   Page page_;

@@ -1,7 +1,9 @@
 #include "ui/shell/status_bar.hpp"
 
 #include "engine/dsp/format.hpp"
+#include "engine/picture/hues.hpp"
 #include "engine/picture/layers.hpp"
+#include "ui/figure/hue_scale.hpp"
 #include "ui/figure/time_axis.hpp"
 #include "ui/shell/activity_bar.hpp"
 #include "ui/widgets/text_size.hpp"
@@ -77,6 +79,16 @@ void StatusBar::show_activities() {
   }
 }
 
+QString StatusBar::hue_under(const Spot& spot) const {
+  const std::vector<PlacedRow> rows = models_.pictures.layout().rows_of(Row::Kind::picture);
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const Picture* const picture = models_.pictures.picture_for(index);
+    if (picture == nullptr || rows[index].pane != spot.pane || rows[index].channel != spot.signal.channel) continue;
+    if (const auto value = hue_at(*picture, spot.seconds, spot.hz)) return hue_text(picture->request.hue, *value);
+  }
+  return {};
+}
+
 void StatusBar::show_readout() {
   QStringList parts;
   if (const auto& reading = models_.readings.at_pointer(); reading && models_.readings.pointer()) {
@@ -94,6 +106,7 @@ void StatusBar::show_readout() {
     const QString unit = spot.minus ? tr("dB, B − A") : spot.scale().label();
     if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
     parts.back() += pointer_note_;
+    if (const QString hue = hue_under(spot); !hue.isEmpty()) parts << hue;
     if (is_in_gap(*spot.signal.recording, spot.seconds)) parts << tr("no recording");
   }
   if (const auto& measured = models_.readings.of_selection()) {

@@ -30,6 +30,8 @@ class StatusBar : public QStatusBar {
   void paintEvent(QPaintEvent* event) override;
 
  private:
+  /// Empty where the picture has none.
+  QString hue_under(const Spot& spot) const;
   void show_readout();
   void show_path();
   void show_activities();

@@ -56,6 +56,7 @@ QString title_of_choice(std::string_view word) {
                                                                   {"flattop", "Flat top"},
                                                                   {"log", "Logarithmic"},
                                                                   {"erb", "ERB"},
+                                                                  {"phase-difference", "Phase difference"},
                                                                   {"max", "Peaks"},
                                                                   {"mean", "Average"},
                                                                   {"dbfs", "Level, dBFS"},

@@ -19,6 +19,7 @@
 #include "ui/features/timeline/timeline_feature.hpp"
 #include "ui/features/timing/timing_feature.hpp"
 #include "ui/features/tracks/track_feature.hpp"
+#include "ui/features/transfer/transfer_feature.hpp"
 #include "ui/features/view/view_feature.hpp"
 
 namespace hopscope {
@@ -30,8 +31,8 @@ void add_features(const WindowParts& window, Context& context) {
                                                     context.preferences, context.messages)});
   add_analysis_feature({window, models.make<AnalysisModels>(context.workspace, context.pictures, context.navigator,
                                                             context.sharpness, context.preferences, context.messages)});
-  add_sound_feature(
-      {window, models.make<SoundModels>(context.workspace, context.navigator, context.marks, context.messages)});
+  add_sound_feature({window, models.make<SoundModels>(context.workspace, context.navigator, context.marks,
+                                                      context.labels, context.activities, context.messages)});
   add_label_feature({window, models.make<LabelModels>(context.workspace, context.pictures, context.navigator,
                                                       context.labels, context.labelling, context.preferences,
                                                       context.activities, context.messages, context.engine)});
@@ -42,7 +43,8 @@ void add_features(const WindowParts& window, Context& context) {
                                                         context.activities, context.messages, context.engine)});
   add_view_feature({window, models.make<ViewModels>(context.workspace, context.pictures, context.navigator,
                                                     context.marks, context.traces, context.messages)});
-  add_compare_feature({window, models.make<CompareModels>(context.workspace, context.pictures, context.messages)});
+  add_compare_feature({window, models.make<CompareModels>(context.workspace, context.pictures, context.activities,
+                                                          context.messages, context.engine)});
   add_figure_feature(
       {window, models.make<FigureModels>(context.preferences, context.activities, context.messages, context.engine)});
   add_track_feature({window, models.make<TrackModels>(context.workspace, context.pictures, context.readings,
@@ -60,6 +62,8 @@ void add_features(const WindowParts& window, Context& context) {
                                                         context.messages, context.engine)});
   add_spectrum_feature({window, models.make<SpectrumModels>(context.workspace, context.pictures, context.readings,
                                                             context.activities, context.engine)});
+  add_transfer_feature(
+      {window, models.make<TransferModels>(context.workspace, context.pictures, context.activities, context.engine)});
   add_inspector_feature(
       {window, models.make<InspectorModels>(context.workspace, context.pictures, context.activities)});
   add_timing_feature(

@@ -99,9 +99,14 @@ void MainWindow::lay_out() {
   strip->setMinimumWidth(1);
   strip_->setContentsMargins({});
   pages_->insertWidget(welcome_page, make_welcome_page(opener_, context_.preferences));
-  pages_->insertWidget(viewer_page, stacked({strip, dividing_line(Qt::Horizontal), panels_}));
+  pages_->insertWidget(viewer_page, panels_);
+  // Above the banner, so that a warning does not move a slider from under the pointer.
+  QWidget* const lined_strip = stacked({strip, dividing_line(Qt::Horizontal)});
+  lined_strip->hide();
+  connect(pages_, &QStackedWidget::currentChanged, lined_strip,
+          [lined_strip](int page) { lined_strip->setVisible(page == viewer_page); });
   setMenuWidget(tools_);
-  setCentralWidget(stacked({banner_, pages_}));
+  setCentralWidget(stacked({lined_strip, banner_, pages_}));
   setStatusBar(status_);
   status_->add_control(panels_->tabs());
 }

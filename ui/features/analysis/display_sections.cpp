@@ -61,7 +61,10 @@ QComboBox* colour_map_box(AnalysisModels& models) {
                          QImage::Format_RGB32);
     box->setItemIcon(index, QPixmap::fromImage(colours.scaled(88, 20)));
   }
-  follow_settings(models, box, [&models, box] { box->setEnabled(!models.pictures.scene().shows_difference()); });
+  follow_settings(models, box, [&models, box] {
+    const Scene& scene = models.pictures.scene();
+    box->setEnabled(!scene.shows_difference() && scene.hue() == Hue::level);
+  });
   return box;
 }
 
@@ -151,6 +154,10 @@ QWidget* make_picture_section(AnalysisModels& models) {
 QWidget* make_colour_section(AnalysisModels& models) {
   auto* const section = new QWidget;
   QFormLayout& form = *form_on(section);
+  QComboBox* const hue = bound_box(
+      models, "color-by", [](auto& state) -> auto& { return state.appearance.hue; });
+  follow_settings(models, hue, [&models, hue] { hue->setEnabled(!models.pictures.scene().shows_difference()); });
+  add_row(form, title_of_option("color-by"), hue);
   add_row(form, tr("Map"), colour_map_box(models));
   add_contrast_rows(form, models);
 

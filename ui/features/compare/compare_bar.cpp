@@ -1,9 +1,41 @@
 #include <QCheckBox>
+#include <QGuiApplication>
 
+#include "engine/api/transform.hpp"
 #include "ui/features/compare/compare_feature.hpp"
+#include "ui/widgets/shortening_label.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace hopscope {
+
+namespace {
+
+/// Shows the difference that is left. Two sides of one signal become its first two channels.
+void use_alignment(ViewState& state, const AlignedSide& aligned) {
+  if (state.comparison == Comparison::off || state.pair() != aligned.pair) return;
+  if (aligned.pair.a.recording == aligned.pair.b.recording) {
+    state.sides[0].channel = aligned.pair.a.channel;
+    state.sides[1].channel = aligned.pair.b.channel;
+    for (Side& side : state.sides) side.is_channel_automatic = false;
+  }
+  state.aligned = aligned;
+  show_sides(state, Comparison::difference);
+}
+
+void align_sides(CompareModels& models) {
+  const auto work = [pair = models.state().pair().value(), of_a = models.state().sides[0].input,
+                     &engine = models.engine](const JobControl& job) -> std::optional<AlignedSide> {
+    const auto alignment = api::align(SignalPair::of(pair.a, pair.b), {0, pair.a.length}, job.on(engine));
+    if (!alignment) return std::nullopt;
+    return AlignedSide{pair, *alignment, std::make_shared<const Input>(api::aligned_input(*of_a, *alignment, pair.b))};
+  };
+  models.aligning.run(work, [&models](const std::optional<AlignedSide>& aligned) {
+    if (!aligned) return models.messages.warn(QString(nothing_in_common));
+    models.workspace.change(use_alignment, *aligned);
+  });
+}
+
+}  // namespace
 
 QWidget* make_compare_bar(const CompareParts& parts) {
   Workspace& workspace = parts.models.workspace;
@@ -27,11 +59,19 @@ QWidget* make_compare_bar(const CompareParts& parts) {
   linked->setFocusPolicy(Qt::TabFocus);
   QObject::connect(linked, &QCheckBox::clicked, linked,
                    [&workspace](bool on) { workspace.change(set_own_ranges, !on); });
+  QToolButton* const align = tab_button(
+      tr("Align"), tr("Match A's delay, gain and polarity to B's, and then show and play what still differs"),
+      [&models = parts.models] {
+        if (!models.state().aligned) return align_sides(models);
+        models.workspace.change([](ViewState& state) { state.aligned.reset(); });
+      });
+  auto* const found = new ShorteningLabel;
   QToolButton* const end = icon_button("close", tr("End the comparison"), tr("Keep the side that is being edited (C)"),
                                        [parts] { parts.guard.change(end_comparison); });
 
   QWidget* const bar = control_row({sides[0], sides[1], dividing_line(Qt::Vertical), ways[0], ways[1], ways[2],
-                                    dividing_line(Qt::Vertical), linked, nullptr, end});
+                                    dividing_line(Qt::Vertical), linked, align, found, end});
+
   bar->hide();
   const auto show = [=, &workspace] {
     const ViewState& state = workspace.state();
@@ -45,8 +85,16 @@ QWidget* make_compare_bar(const CompareParts& parts) {
     for (int index = 0; index < std::ssize(ways); ++index)
       ways.at(index)->setChecked(static_cast<Comparison>(index + 1) == state.comparison);
     linked->setChecked(!state.other_ranges);
+    align->setVisible(state.pair().has_value());
+    align->setChecked(state.aligned.has_value());
+    const QString words =
+        state.aligned ? QString::fromStdString(state.aligned->alignment.sentence(state.rate_hz())) : QString();
+    found->set_texts(words, words.section(". ", 0, 0));
   };
-  workspace.on_change(Aspect::arrangement, bar, show);
+  workspace.on_change(Aspect::arrangement | Aspect::recording | Aspect::analysis, bar, [show, bar, &workspace] {
+    if (workspace.state().comparison != Comparison::off || !bar->isHidden()) show();
+  });
+  QObject::connect(align, &QToolButton::clicked, bar, show);
   QObject::connect(&parts.models.pictures, &PictureModel::restyled, bar, show, Qt::QueuedConnection);
   return bar;
 }

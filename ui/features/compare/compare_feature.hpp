@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/model/activities.hpp"
 #include "ui/model/messages.hpp"
 #include "ui/model/picture_model.hpp"
 #include "ui/model/view_changes.hpp"
@@ -13,7 +14,10 @@ namespace hopscope {
 struct CompareModels {
   Workspace& workspace;
   PictureModel& pictures;
+  Activities& activities;
   Messages& messages;
+  Engine& engine;
+  Task aligning{activities, QObject::tr("Aligning"), Priority::interactive};
 
   const ViewState& state() const { return workspace.state(); }
 };

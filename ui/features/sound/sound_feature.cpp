@@ -78,8 +78,10 @@ void add_live_input(QMenu* menu, const SoundParts& parts) {
 void add_sound_feature(const SoundParts& parts) {
   new Transport(parts);
   parts.menus.play.addSeparator();
-  add_live_input(&parts.menus.play, parts);
   add_saving(&parts.menus.exports, parts);
+  add_hearing(parts);
+  parts.menus.play.addSeparator();
+  add_live_input(&parts.menus.play, parts);
   parts.menus.exports.addSeparator();
 }
 

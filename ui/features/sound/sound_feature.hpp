@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/model/activities.hpp"
+#include "ui/model/label_store.hpp"
 #include "ui/model/marks.hpp"
 #include "ui/model/messages.hpp"
 #include "ui/model/navigator.hpp"
@@ -14,6 +16,8 @@ struct SoundModels {
   Workspace& workspace;
   Navigator& navigator;
   MarkModel& marks;
+  LabelStore& labels;
+  Activities& activities;
   Messages& messages;
 
   const ViewState& state() const { return workspace.state(); }
@@ -21,5 +25,8 @@ struct SoundModels {
 using SoundParts = FeatureParts<SoundModels>;
 
 void add_sound_feature(const SoundParts& parts);
+
+/// The choice of what playing does to the sound, and the saving of that.
+void add_hearing(const SoundParts& parts);
 
 }  // namespace hopscope

@@ -7,6 +7,7 @@
 #include "engine/dsp/format.hpp"
 #include "ui/figure/time_axis.hpp"
 #include "ui/model/excerpt.hpp"
+#include "ui/model/hearing.hpp"
 #include "ui/widgets/icons.hpp"
 #include "ui/widgets/text_size.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -55,6 +56,13 @@ Transport::Transport(const SoundParts& parts) : QObject(&parts.window), models_(
   models.workspace.on_change(Aspect::recording, this, [this] {
     first_page_.reset();
     if (!models_.state().shows(playing_.lock())) player_.stop();
+  });
+  // So a new hop, or a new box to leave out, is heard at once.
+  connect(&models.workspace, &Workspace::changed, this, [this](Aspects aspects) {
+    const bool follows_box = models_.state().hearing >= Hearing::without_box && aspects.testFlag(Aspect::selection);
+    const bool matters =
+        follows_box || aspects.testAnyFlags(Aspect::analysis | Aspect::appearance | Aspect::arrangement);
+    if (matters && (was_changed_ || is_heard_changed(models_.state()))) replay();
   });
   connect(&models.navigator, &Navigator::navigated, this, [this] {
     following_ = false;
@@ -219,13 +227,18 @@ void Transport::play(double from_s, bool goes_on) {
   const auto first_page = goes_on ? std::exchange(first_page_, std::nullopt) : std::nullopt;
   if (models_.state().has_input()) {
     Excerpt excerpt = excerpt_of(models_.state(), from_s);
-    if (goes_on)
-      excerpt.samples.begin =
-          std::min<std::int64_t>(excerpt.samples.end, std::llround(from_s * models_.state().rate_hz()));
+
     if (excerpt.channels.size() > 2) {
       excerpt.channels = {models_.state().selection ? models_.state().signal()
                                                     : Signal::of(excerpt.channels[0].recording, Channel::mix())};
     }
+    const Viewport& view = models_.state().view;
+    const bool starts_in_view = from_s >= view.start_s && from_s < view.end_s;
+    excerpt = as_heard(excerpt, models_.state(), *models_.labels.labels(), starts_in_view ? from_s : view.start_s);
+    if (goes_on)
+      excerpt.samples.begin =
+          std::min<std::int64_t>(excerpt.samples.end, std::llround(from_s * models_.state().rate_hz()));
+    was_changed_ = is_heard_changed(models_.state());
     playing_ = models_.state().side().recording();
     following_ = true;
     position_s_ = from_s;

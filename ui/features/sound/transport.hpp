@@ -50,6 +50,7 @@ class Transport : public QObject {
   double speed_ = 1;
   std::weak_ptr<const Recording> playing_;
   double position_s_ = 0;
+  bool was_changed_ = false;  ///< What plays is not the recording itself.
   bool following_ = true;
   std::optional<Box> first_page_;  ///< Set once playing has turned it.
   Player player_;
