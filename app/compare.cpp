@@ -8,6 +8,7 @@
 #include "app/page_options.hpp"
 #include "engine/api/transform.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/tables/transfer_table.hpp"
 #include "engine/timeline/places.hpp"
 #include "engine/timeline/timeline.hpp"
 #include "ui/figure/transfer_plot.hpp"
@@ -88,7 +89,7 @@ int run_compare(const Words& words) {
     }
     OutputFile output(*path);
     Transfer transfer = api::measure_transfer(pair, settings.analysis, samples, call);
-    is_table ? output.append(transfer.table(settings.view.low_hz, settings.view.high_hz))
+    is_table ? output.append(transfer_table(transfer, settings.view.low_hz, settings.view.high_hz))
              : write_figure(line, inputs, settings, std::move(transfer), output);
     output.commit();
   }

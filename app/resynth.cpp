@@ -62,9 +62,9 @@ int run_resynth(const Words& words) {
   const std::filesystem::path path = line.get("output").value();
   refuse_overwriting(input, path);
 
-  std::vector<Signal> channels;
-  for (const Channel channel : settings.channel.searched(input.recording->channels()))
-    channels.push_back(Signal::of(input.recording, channel).unscaled());
+  const Recording& recording = *input.recording;
+  const std::vector<Signal> channels = Signal::of_each(Signal::of(input.recording).unscaled().recording,
+                                                       settings.channel.searched(recording.channels()));
   keep_freed_memory();
   api::write_resynthesis(channels, settings.analysis, mask,
                          channels.front().samples_between(settings.view.start_s, settings.view.end_s), path, call);

@@ -6,6 +6,7 @@
 #include "app/render_daily.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/picture/hues.hpp"
 #include "engine/timeline/clock_range.hpp"
 #include "ui/features/timeline/days_panel.hpp"
 #include "ui/shell/application.hpp"
@@ -70,6 +71,7 @@ struct Launch {
   bool shows_days = false;
   std::optional<int> live_rate_hz = std::nullopt;
   bool chooses_gaps = false;
+  Hue hue = Hue::level;
 };
 
 /// They are imported once the recording is open, since that places them. The window asks for unknown columns.
@@ -113,6 +115,8 @@ Launch read_launch(const CommandLine& line) {
   if (line.has("live") && launch.input) throw UsageError("--live shows a device, so it takes no other input.");
   if (line.has("labels") && !launch.input) throw UsageError("--labels needs a recording.");
   launch.minus = read_minus(line);
+  launch.hue = parse_enum<Hue>(line.get("color-by").value_or("level"), "--color-by");
+  if (launch.minus) check_hue_of_two(launch.hue);
   if (launch.minus && !launch.sweep.empty())
     throw UsageError("The window takes --minus or --sweep; 'hopscope render' takes both.");
   launch.timing = line.has("timing");
@@ -205,7 +209,7 @@ class Launcher {
   void on_opened(double open_ms) {
     open_ms_ = open_ms;
     ++opened_;
-    if (opened_ == 2 && launch_.minus) context_.workspace.change(show_difference);
+    if (opened_ == 2 && launch_.minus) context_.workspace.change([this](ViewState& state) { show_difference(state); });
     if (opened_ > 1) return;
 
     if (launch_.from || launch_.to) context_.workspace.change([this](ViewState& state) { show_clock_range(state); });
@@ -234,12 +238,13 @@ class Launcher {
     context_.loader.open(*launch_.minus);
   }
 
-  /// The input is B, and what is subtracted A. A range from the command line is meant for their difference.
-  static void show_difference(ViewState& state) {
+  /// The input is B, and what is subtracted A. A range or a hue from the command line is meant for the two.
+  void show_difference(ViewState& state) const {
     const auto range = state.appearance.db;
     show_sides(state, Comparison::difference);
     if (state.comparison != Comparison::off) state.active = 1;
     state.appearance.db = range;
+    state.appearance.hue = launch_.hue;
   }
 
   bool awaits_gpu() const { return launch_.backend == BackendChoice::cuda && !has_heard_of_gpu_; }

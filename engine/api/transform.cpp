@@ -21,9 +21,8 @@ void write_resynthesis(const std::vector<Signal>& channels, const Analysis& anal
                        SampleRange samples, const std::filesystem::path& path, const Call& call) {
   const Signal& first = channels.front();
   const Inverse inverse(analysis, mask, first.frequencies());
-  if (const auto phrase = missed_samples_phrase(analysis))
-    throw UsageError({*phrase, ", so there is no way back; use a smaller ", Setting{"hop"}, "."});
-  // Gaps are written too, as silence.
+  inverse.dual().require_every_sample(analysis);
+  // The scan would count only what was recorded, but gaps are written too.
   check_work(2 * Workload::of(analysis).per_sample * static_cast<double>(samples.size() * std::ssize(channels)));
 
   SoundWriter writer(path, first.rate_hz(), static_cast<int>(channels.size()), samples.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -57,6 +58,10 @@ class Backend {
   const char* name() const { return is_gpu() ? "cuda" : "cpu"; }
 
   virtual std::shared_ptr<Buffer> allocate(std::size_t floats, Buffer::Contents contents) = 0;
+  /// A buffer over memory of the back end's kind, which stays the caller's.
+  virtual std::shared_ptr<Buffer> borrow(void* memory) {
+    return std::make_shared<HostBuffer>(static_cast<float*>(memory));
+  }
   /// Writes `columns` into consecutive places of `out`, from `first_slot` on.
   virtual StageTimes analyse(const ColumnJob& job, ColumnRange columns, Buffer& out, std::int64_t first_slot,
                              const std::stop_token& stop, const Progress& progress = {}) = 0;
@@ -82,6 +87,8 @@ class Backend {
   virtual void load(const Signal& signal, SampleRange samples, Buffer& out, const std::stop_token& /*stop*/) {
     signal.read(samples, HostBuffer::floats_of(out));
   }
+  /// For one on a caller's stream, whose other calls must all be made from within `work`.
+  virtual void with_its_device(const std::function<void()>& work) { work(); }
   /// Throws JobRefused for a feature that has none, whose work then moves to the CPU.
   virtual Kernels* device_kernels(std::string_view /*name*/) { return nullptr; }
   /// By all programs.

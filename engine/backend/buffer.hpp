@@ -22,11 +22,14 @@ class Buffer {
 class HostBuffer final : public Buffer {
  public:
   HostBuffer(std::size_t floats, Contents contents)
-      : data_(contents == Contents::zeros ? std::make_unique<float[]>(floats)
-                                          : std::make_unique_for_overwrite<float[]>(floats)) {}
+      : owned_(contents == Contents::zeros ? std::make_unique<float[]>(floats)
+                                           : std::make_unique_for_overwrite<float[]>(floats)),
+        data_(owned_.get()) {}
+  /// The memory must outlive it.
+  explicit HostBuffer(float* borrowed) : data_(borrowed) {}
 
   /// Only for a buffer of this kind.
-  static float* floats_of(Buffer& buffer) { return static_cast<HostBuffer&>(buffer).data_.get(); }
+  static float* floats_of(Buffer& buffer) { return static_cast<HostBuffer&>(buffer).data_; }
   /// A buffer of so many floats as it is, or a copy of it if it is on a GPU.
   static std::shared_ptr<const Buffer> fetch(std::shared_ptr<const Buffer> buffer, std::size_t floats) {
     if (buffer->host_data() != nullptr) return buffer;
@@ -36,15 +39,16 @@ class HostBuffer final : public Buffer {
   }
 
   void read(std::size_t offset, std::span<float> out) const override {
-    std::copy_n(data_.get() + offset, out.size(), out.begin());
+    std::copy_n(data_ + offset, out.size(), out.begin());
   }
   void write(std::size_t offset, std::span<const float> values) override {
-    std::copy(values.begin(), values.end(), data_.get() + offset);
+    std::copy(values.begin(), values.end(), data_ + offset);
   }
-  const float* host_data() const override { return data_.get(); }
+  const float* host_data() const override { return data_; }
 
  private:
-  std::unique_ptr<float[]> data_;
+  std::unique_ptr<float[]> owned_;
+  float* data_;
 };
 
 }  // namespace hopscope

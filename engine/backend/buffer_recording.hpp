@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdexcept>
+
 #include "engine/backend/buffer.hpp"
 #include "engine/source/recording.hpp"
 
@@ -8,19 +10,23 @@ namespace hopscope {
 /// One channel whose samples are in a back end's memory already. That back end analyses them where they are.
 class BufferRecording final : public Recording {
  public:
-  BufferRecording(std::shared_ptr<const Buffer> samples, std::int64_t length, double rate_hz)
-      : Recording(rate_hz, 1), samples_(std::move(samples)), length_(length) {}
+  /// A GPU's buffer may hold 16-bit integers in place of floats. Only that GPU can then read them.
+  BufferRecording(std::shared_ptr<const Buffer> samples, std::int64_t length, double rate_hz, bool holds_int16 = false)
+      : Recording(rate_hz, 1), samples_(std::move(samples)), length_(length), holds_int16_(holds_int16) {}
 
   const Buffer& buffer() const { return *samples_; }
   std::int64_t length() const override { return length_; }
   bool is_read_once() const override { return true; }
+  bool is_int16() const override { return holds_int16_; }
   void read(Range range, float* out) const override {
+    if (holds_int16_) throw std::logic_error("These samples cannot leave the GPU.");
     samples_->read(range.begin, {out, static_cast<std::size_t>(range.size())});
   }
 
  private:
   std::shared_ptr<const Buffer> samples_;
   std::int64_t length_;
+  bool holds_int16_;
 };
 
 }  // namespace hopscope

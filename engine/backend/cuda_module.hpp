@@ -6,6 +6,14 @@
 
 namespace hopscope {
 
+/// A stream of another library in this process, such as PyTorch.
+struct CallerStream {
+  int device = 0;
+  std::uintptr_t handle = 0;
+
+  bool operator==(const CallerStream&) const = default;
+};
+
 /// The defaults are the tuned ones. Tests and benchmarks change them to reach other paths.
 struct CudaOptions {
   bool fused = true;                    ///< Otherwise every size goes through cuFFT.
@@ -13,6 +21,9 @@ struct CudaOptions {
   std::size_t cufft_batch_bytes = 0;    ///< 0 to suit the GPU's cache.
   int cufft_streams = 2;
   int upload_streams = 8;  ///< Each has a thread and two pinned buffers.
+
+  /// The back end then only queues its work there, and its results are ready in that stream's order.
+  std::optional<CallerStream> caller_stream = std::nullopt;
 
   bool operator==(const CudaOptions&) const = default;
 };

@@ -20,9 +20,11 @@ struct MethodPlan {
 
 /// The STFT and the multitaper method: power summed over the tapers, then pooled.
 MethodPlan plan_power_method(const ColumnJob& job, const FrameFft& fft);
-/// For jobs in which each frame is a column: complex ones, and those of power that it does quicker. Nothing for others.
+/// For the kinds that hold one frame, and for pooled columns of one frame where it is quicker. Nothing for others.
 std::optional<MethodPlan> plan_frame_method(const ColumnJob& job, const FrameFft& fft);
 
+/// For the kinds that hold CrossSums.
+MethodPlan plan_cross_method(const ColumnJob& job, const FrameFft& fft);
 MethodPlan plan_reassigned_method(const ColumnJob& job, const FrameFft& fft);
 
 }  // namespace hopscope::cpu

@@ -16,6 +16,7 @@ namespace {
 
 cpu::MethodPlan plan_for(const ColumnJob& job, const cpu::FrameFft& fft) {
   if (job.reassignment) return cpu::plan_reassigned_method(job, fft);
+  if (has_cross_sums(job.kind)) return cpu::plan_cross_method(job, fft);
   return cpu::plan_frame_method(job, fft).value_or(cpu::plan_power_method(job, fft));
 }
 

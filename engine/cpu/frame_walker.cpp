@@ -20,13 +20,14 @@ std::int64_t steps_per_fill(const FrameGrid& frames, int lanes) {
 
 }  // namespace
 
-FrameWalker::FrameWalker(const ColumnJob& job, const FrameFft& fft, std::int64_t usual_run)
+FrameWalker::FrameWalker(const ColumnJob& job, const FrameFft& fft, std::int64_t usual_run, int spare_samples)
     : job_(job),
       fft_(fft),
+      spare_samples_(spare_samples),
       steps_per_fill_(std::min(steps_per_fill(job.frames, fft.lanes()), std::max<std::int64_t>(1, usual_run))),
       rows_(fft.lanes() > 1 ? row_pitch * fft.lanes() : 0),
       stretch_(std::make_unique_for_overwrite<float[]>(rows_.size())),
-      interleaved_(((steps_per_fill_ - 1) * job.frames.hop + job.tapers->fft_size) * fft.lanes()),
+      interleaved_(((steps_per_fill_ - 1) * job.frames.hop + job.tapers->fft_size + spare_samples) * fft.lanes()),
       scratch_(fft.scratch_floats()) {}
 
 void FrameWalker::start(std::span<const Range> runs) {
@@ -47,7 +48,8 @@ void FrameWalker::refill(const std::stop_token& stop) {
   throw_if_stopped(stop);
   const int lanes = fft_.lanes();
   const auto& frames = job_.frames;
-  const Range wanted{step_ * frames.hop, (std::min(step_ + steps_per_fill_, steps_) - 1) * frames.hop + frames.size};
+  const Range wanted{step_ * frames.hop,
+                     (std::min(step_ + steps_per_fill_, steps_) - 1) * frames.hop + frames.size + spare_samples_};
   const auto kept = wanted.within(held_).size();
   if (kept > 0) {
     std::memmove(interleaved_.data(), interleaved_.data() + (wanted.begin - held_.begin) * lanes,
@@ -83,9 +85,11 @@ void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows, co
   }
 }
 
-void FrameWalker::transform(int taper, Spectra& out) {
-  const auto offset = (step_ * job_.frames.hop - held_.begin) * fft_.lanes();
-  const int wanted_bins = job_.reassignment ? job_.tapers->fft_size : job_.values;
+void FrameWalker::transform(int taper, Spectra& out, int later_samples) {
+  const auto offset = (step_ * job_.frames.hop + later_samples - held_.begin) * fft_.lanes();
+  const int wanted_bins = job_.reassignment || is_one_frame(job_.kind)
+                              ? job_.tapers->fft_size
+                              : job_.values / (has_cross_sums(job_.kind) ? CrossSums::floats : 1);
   fft_.transform(interleaved_.data() + offset, job_.tapers->taper(taper), wanted_bins, scratch_, out);
 }
 

@@ -9,8 +9,8 @@ namespace hopscope::cpu {
 /// sample is read and interleaved once. One thread owns a walker.
 class FrameWalker {
  public:
-  /// Runs may be longer than `usual_run`, which only sizes its buffers.
-  FrameWalker(const ColumnJob& job, const FrameFft& fft, std::int64_t usual_run);
+  /// Runs may be longer than `usual_run`, which only sizes its buffers. It holds `spare_samples` past each frame's end.
+  FrameWalker(const ColumnJob& job, const FrameFft& fft, std::int64_t usual_run, int spare_samples = 0);
 
   /// Lanes without a run, or past the end of theirs, give finite values that mean nothing.
   void start(std::span<const Range> runs);
@@ -18,7 +18,8 @@ class FrameWalker {
   bool next(const std::stop_token& stop);
   /// How far into its run each lane is, from 0.
   std::int64_t step() const { return step_; }
-  void transform(int taper, Spectra& out);
+  /// The frames may be moved on by up to the spare samples.
+  void transform(int taper, Spectra& out, int later_samples = 0);
 
   double read_ms() const { return read_ms_; }
 
@@ -29,6 +30,7 @@ class FrameWalker {
 
   const ColumnJob& job_;
   const FrameFft& fft_;
+  int spare_samples_;
   std::int64_t steps_per_fill_;
   Floats rows_;
   std::unique_ptr<float[]> stretch_;  ///< Samples that several lanes share.

@@ -121,11 +121,14 @@ HWY_INLINE void transpose_quads(Load load, Place place) {
 }
 #endif
 
-void write_powers([[maybe_unused]] const Spectra& spectra, [[maybe_unused]] std::span<const int> slots,
-                  [[maybe_unused]] std::span<float* const> rows) {
-#if HWY_TARGET != HWY_SCALAR  // Which has one lane, and so never comes here.
+void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows) {
   const float* const re = spectra.re();
   const float* const im = spectra.im();
+  if (rows.size() == 1) {  // Its slots are then in order.
+    for (std::size_t bin = 0; bin < slots.size(); ++bin) rows[0][bin] = re[bin] * re[bin] + im[bin] * im[bin];
+    return;
+  }
+#if HWY_TARGET != HWY_SCALAR  // Which has one lane.
   for (std::size_t next = 0; next < slots.size(); next += 4) {
     const std::size_t bin = std::min(next, slots.size() - 4);
     for (std::size_t lane = 0; lane < rows.size(); lane += 4) {
@@ -211,6 +214,39 @@ void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool
   }
 }
 
+void add_cross(const Spectra& a, const Spectra& b, const LaneFlags& counts, std::size_t values, CrossSpectra& sums) {
+  const auto is_counted = hn::LoadU(tag, counts.data()) > hn::Zero(tag);
+  const std::array from{a.re(), a.im(), b.re(), b.im()};
+  const std::array to{sums.powers.re(), sums.powers.im(), sums.product.re(), sums.product.im()};
+  for (std::size_t i = 0; i < values; i += width) {
+    const auto part = [&](std::size_t k)
+                          HWY_ATTR { return hn::IfThenElseZero(is_counted, hn::Load(tag, from[k] + i)); };
+    const auto a_re = part(0);
+    const auto a_im = part(1);
+    const auto b_re = part(2);
+    const auto b_im = part(3);
+    hn::Store(hn::MulAdd(a_re, a_re, hn::MulAdd(a_im, a_im, hn::Load(tag, to[0] + i))), tag, to[0] + i);
+    hn::Store(hn::MulAdd(b_re, b_re, hn::MulAdd(b_im, b_im, hn::Load(tag, to[1] + i))), tag, to[1] + i);
+    hn::Store(hn::MulAdd(a_re, b_re, hn::MulAdd(a_im, b_im, hn::Load(tag, to[2] + i))), tag, to[2] + i);
+    hn::Store(hn::MulAdd(a_re, b_im, hn::NegMulAdd(a_im, b_re, hn::Load(tag, to[3] + i))), tag, to[3] + i);
+  }
+}
+
+void keep_loudest(const Spectra& a, const LaneFlags& counts, std::size_t values, CrossSpectra& sums) {
+  const auto is_counted = hn::LoadU(tag, counts.data()) > hn::Zero(tag);
+  const std::array from{a.re(), a.im()};
+  const std::array to{sums.powers.re(), sums.product.re(), sums.product.im()};
+  for (std::size_t i = 0; i < values; i += width) {
+    const auto re = hn::Load(tag, from[0] + i);
+    const auto im = hn::Load(tag, from[1] + i);
+    const auto power = hn::MulAdd(re, re, im * im);
+    const auto is_louder = hn::And(is_counted, power > hn::Load(tag, to[0] + i));
+    hn::Store(hn::IfThenElse(is_louder, power, hn::Load(tag, to[0] + i)), tag, to[0] + i);
+    hn::Store(hn::IfThenElse(is_louder, re, hn::Load(tag, to[1] + i)), tag, to[1] + i);
+    hn::Store(hn::IfThenElse(is_louder, im, hn::Load(tag, to[2] + i)), tag, to[2] + i);
+  }
+}
+
 void sum_bands(const Spectra& spectra, std::span<const std::vector<WeightedSlot>> bands, float* out) {
   // Thousands of small terms would be rounded away if they were added to a large one singly.
   constexpr std::size_t block_terms = 128;
@@ -278,11 +314,12 @@ void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra
   }
 }
 
-void to_db(float* values, std::size_t count) {
-  const auto convert = [](float* at) HWY_ATTR {
+void to_db(float* values, std::size_t count, NotANumber rule) {
+  const auto convert = [rule](float* at) HWY_ATTR {
     const auto power = hn::LoadU(tag, at);
     const auto db = hn::Set(tag, 10) * hn::Log10(tag, hn::Min(power, hn::Set(tag, highest_power)));
-    hn::StoreU(hn::IfThenElse(power > hn::Set(tag, floor_power), db, hn::Set(tag, floor_db)), tag, at);
+    const auto level = hn::IfThenElse(power > hn::Set(tag, floor_power), db, hn::Set(tag, floor_db));
+    hn::StoreU(rule == NotANumber::stays ? hn::IfThenElse(hn::IsNaN(power), power, level) : level, tag, at);
   };
   std::size_t i = 0;
   for (; i + width <= count; i += width) convert(values + i);
@@ -312,6 +349,8 @@ HWY_EXPORT(first_peak);
 HWY_EXPORT(pool_power);
 HWY_EXPORT(write_powers);
 HWY_EXPORT(write_complex);
+HWY_EXPORT(add_cross);
+HWY_EXPORT(keep_loudest);
 HWY_EXPORT(sum_bands);
 HWY_EXPORT(find_landings);
 HWY_EXPORT(to_db);
@@ -327,6 +366,14 @@ void write_complex(const Spectra& spectra, std::span<const int> slots, std::span
 
 void sum_bands(const Spectra& spectra, std::span<const std::vector<WeightedSlot>> bands, float* out) {
   HWY_DYNAMIC_DISPATCH(sum_bands)(spectra, bands, out);
+}
+
+void add_cross(const Spectra& a, const Spectra& b, const LaneFlags& counts, std::size_t values, CrossSpectra& sums) {
+  HWY_DYNAMIC_DISPATCH(add_cross)(a, b, counts, values, sums);
+}
+
+void keep_loudest(const Spectra& a, const LaneFlags& counts, std::size_t values, CrossSpectra& sums) {
+  HWY_DYNAMIC_DISPATCH(keep_loudest)(a, counts, values, sums);
 }
 
 float sum_of(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(sum_of)(values); }
@@ -371,7 +418,7 @@ void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra
   HWY_DYNAMIC_DISPATCH(find_landings)(plan, plain, slope, timed, bins, cells, cell_count, out);
 }
 
-void to_db(float* values, std::size_t count) { HWY_DYNAMIC_DISPATCH(to_db)(values, count); }
+void to_db(float* values, std::size_t count, NotANumber rule) { HWY_DYNAMIC_DISPATCH(to_db)(values, count, rule); }
 
 }  // namespace hopscope::cpu
 #endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "engine/cpu/frame_fft.hpp"
@@ -23,6 +24,16 @@ void deinterleave(const float* values, std::span<const int> slots, std::size_t l
 /// pooled = max(pooled, power) or pooled + power, where power is |spectra|², plus `earlier` unless that is null.
 /// `values` starts at a whole vector.
 void pool_power(const Spectra& spectra, const float* earlier, Range values, Pool pool, float* pooled);
+
+/// CrossSums for each value of some spectra.
+struct CrossSpectra {
+  Spectra powers;  ///< A's in place of the real part, and B's in place of the imaginary.
+  Spectra product;
+};
+/// 1 for each lane that counts and 0 for the others, repeated to fill the widest vector.
+using LaneFlags = std::array<float, 16>;
+void add_cross(const Spectra& a, const Spectra& b, const LaneFlags& counts, std::size_t values, CrossSpectra& sums);
+void keep_loudest(const Spectra& a, const LaneFlags& counts, std::size_t values, CrossSpectra& sums);
 
 /// Writes |spectra|² of these slots, at least four, into a row for each lane. It stays within the rows.
 void write_powers(const Spectra& spectra, std::span<const int> slots, std::span<float* const> rows);
@@ -61,7 +72,8 @@ float dot(const float* a, const float* b, std::size_t count);
 /// or else `end`. It reads one value beyond each end, of any array.
 int first_peak(const float* values, int begin, int end, float least);
 
+enum class NotANumber { is_silence, stays };
 /// power_to_db in place, for any array.
-void to_db(float* values, std::size_t count);
+void to_db(float* values, std::size_t count, NotANumber rule = NotANumber::is_silence);
 
 }  // namespace hopscope::cpu

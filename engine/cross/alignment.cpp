@@ -4,11 +4,14 @@
 
 #include <bit>
 #include <numbers>
+#include <numeric>
 
 #include "engine/base/limits.hpp"
 #include "engine/cross/lag_search.hpp"
 #include "engine/cross/shifted.hpp"
+#include "engine/dsp/dft.hpp"
 #include "engine/dsp/levels.hpp"
+#include "engine/dsp/tapers.hpp"
 #include "engine/scan/scan.hpp"
 
 namespace hopscope {
@@ -135,6 +138,42 @@ bool has_band_in_phase(const Transfer& transfer, double lag, double sign) {
   return false;
 }
 
+/// Of the frame with this middle, as far as it lies among the samples, and without their offset.
+std::vector<std::complex<double>> cut_spectrum_at(std::int64_t middle, const Signal& signal, SampleRange samples,
+                                                  const Tapers& taper) {
+  const std::int64_t first = middle - taper.size / 2;
+  const SampleRange inside = samples.within({first, first + taper.size});
+  std::vector<float> sound(inside.size());
+  signal.read(inside, sound.data());
+  const double mean = std::accumulate(sound.begin(), sound.end(), 0.0) / static_cast<double>(sound.size());
+  std::vector<double> frame(taper.size);
+  for (auto n = inside.begin; n < inside.end; ++n)
+    frame[n - first] = (sound[n - inside.begin] - mean) * taper.weights[n - first];
+  RealDft dft(taper.size);
+  const auto spectrum = dft.forward(frame);
+  return {spectrum.begin(), spectrum.end()};
+}
+
+/// Whole frames hardly hold the first and last samples. So where nearly all the sound lies there, as in an impulse
+/// response, frames that overhang the ends take their place. Other sounds would be disturbed by being cut off.
+Transfer with_loud_ends(Transfer whole, const SignalPair& pair, const Analysis& analysis, SampleRange samples) {
+  Transfer of_ends{std::vector<Transfer::Bin>(whole.bins.size()), whole.hz_per_bin};
+  const auto taper = tapers_for(analysis, pair.b.rate_hz());
+  for (const std::int64_t middle : {samples.begin, samples.end - analysis.size / 2, samples.end}) {
+    const auto a = cut_spectrum_at(middle, pair.a, samples, *taper);
+    const auto b = cut_spectrum_at(middle, pair.b, samples, *taper);
+    for (std::size_t bin = 0; bin < a.size(); ++bin) of_ends.bins[bin].cross += std::conj(a[bin]) * b[bin];
+  }
+
+  const auto shared_power = [](const Transfer& transfer) {
+    double sum = 0;
+    for (const Transfer::Bin& bin : std::span(transfer.bins).subspan(first_sound_bin)) sum += std::abs(bin.cross);
+    return sum;
+  };
+  constexpr double least_ratio = 4;
+  return shared_power(of_ends) > least_ratio * shared_power(whole) ? of_ends : whole;
+}
+
 /// Within a few samples of this lag.
 std::optional<Alignment> fit_near(std::int64_t lag, const SignalPair& pair, SampleRange samples,
                                   const Backends& backends, const std::stop_token& stop, const Progress& progress) {
@@ -145,8 +184,10 @@ std::optional<Alignment> fit_near(std::int64_t lag, const SignalPair& pair, Samp
   constexpr std::uint64_t largest_size = 8192;
   const auto size =
       static_cast<int>(std::min(largest_size, std::bit_floor<std::uint64_t>(shared.size() / fewest_frames)));
-  const Transfer transfer = Transfer::of(without_delay(pair, static_cast<double>(lag)), {.size = size, .hop = size / 2},
-                                         shared, backends, stop, progress.step(0, 2));
+  const Analysis analysis{.size = size, .hop = size / 2};
+  const SignalPair near = without_delay(pair, static_cast<double>(lag));
+  const Transfer transfer =
+      with_loud_ends(Transfer::of(near, analysis, shared, backends, stop, progress.step(0, 2)), near, analysis, shared);
   // A delay of whole samples then cancels exactly.
   constexpr double least_fraction = 1e-3;
   double rest = lag_of_peak(transfer);
@@ -179,11 +220,13 @@ std::optional<Alignment> Alignment::of(const SignalPair& pair, SampleRange sampl
   samples = samples.within({0, pair.a.length});
   if (std::min(samples.size(), pair.b.length) < fewest_samples)
     throw UsageError(fmt::format("Finding a delay takes at least {} samples of both A and B.", fewest_samples));
-  const Lags lags = likely_lags(pair, samples, stop);
-  if (lags.shortest == lags.best) return fit_near(lags.best, pair, samples, backends, stop, progress);
+  constexpr double share_of_lags = 0.15;
+  const Lags lags = likely_lags(pair, samples, backends, stop, progress.between(0, share_of_lags));
+  const Progress fitting = progress.between(share_of_lags, 1);
+  if (lags.shortest == lags.best) return fit_near(lags.best, pair, samples, backends, stop, fitting);
 
-  const auto best = fit_near(lags.best, pair, samples, backends, stop, progress.step(0, 2));
-  const auto shortest = fit_near(lags.shortest, pair, samples, backends, stop, progress.step(1, 2));
+  const auto best = fit_near(lags.best, pair, samples, backends, stop, fitting.step(0, 2));
+  const auto shortest = fit_near(lags.shortest, pair, samples, backends, stop, fitting.step(1, 2));
   if (!best || !shortest) return best ? best : shortest;
   // A tone that starts or ends at once is disturbed that much by any shift.
   constexpr double as_good_as_exact_db = -45;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/base/errors.hpp"
-#include "engine/cpu/vector_ops.hpp"
+#include "engine/cross/loud_places.hpp"
 #include "engine/dsp/dft.hpp"
 #include "engine/threads/parallel.hpp"
 
@@ -18,40 +18,6 @@ constexpr int lag_fft_size = 1 << 16;
 /// The whitening filter spreads an excerpt by about this much.
 constexpr int lag_margin = 1 << 10;
 constexpr int lags_per_block = lag_fft_size - excerpt_samples - 2 * lag_margin;
-
-/// Of several places in each of a few equal parts of the samples, the loudest.
-std::vector<SampleRange> loud_excerpts(const Signal& signal, SampleRange samples, const std::stop_token& stop) {
-  constexpr std::int64_t most_excerpts = 6;
-  constexpr std::int64_t most_tries = 128;
-  std::vector<SampleRange> places;
-  const std::vector<Range> stretches = signal.recording->gaps()->stretches(samples, signal.length);
-  const std::int64_t recorded = signal.recording->gaps()->recorded_in(samples);
-  const std::int64_t step = std::max<std::int64_t>(excerpt_samples, recorded / (most_excerpts * most_tries));
-  std::int64_t skipped = 0;
-  for (const Range whole : stretches) {
-    const SampleRange stretch = samples.within(whole);
-    for (; skipped < stretch.size(); skipped += step)
-      places.push_back(stretch.within({stretch.begin + skipped, stretch.begin + skipped + excerpt_samples}));
-    skipped -= stretch.size();
-  }
-
-  std::vector<float> energies(places.size());
-  parallel_for(std::ssize(places), [&](std::int64_t index, int /*worker*/) {
-    throw_if_stopped(stop);
-    std::vector<float> sound(places[index].size());
-    signal.read(places[index], sound.data());
-    energies[index] = cpu::dot(sound.data(), sound.data(), sound.size());
-  });
-
-  std::vector<SampleRange> excerpts;
-  const std::int64_t count = std::min(most_excerpts, std::ssize(places));
-  for (std::int64_t part = 0; part < count; ++part) {
-    const auto loudest = std::max_element(energies.begin() + part * std::ssize(places) / count,
-                                          energies.begin() + (part + 1) * std::ssize(places) / count);
-    excerpts.push_back(places[loudest - energies.begin()]);
-  }
-  return excerpts;
-}
 
 /// Each excerpt's conjugate spectrum, divided by their smoothed power. So hum and bass weigh no more than the rest, and
 /// the peak is narrow.
@@ -105,8 +71,11 @@ void correlate(const Signal& b, const std::vector<SampleRange>& excerpts, const 
 
 }  // namespace
 
-Lags likely_lags(const SignalPair& pair, SampleRange samples, const std::stop_token& stop) {
-  const std::vector<SampleRange> excerpts = loud_excerpts(pair.a, samples, stop);
+Lags likely_lags(const SignalPair& pair, SampleRange samples, const Backends& backends, const std::stop_token& stop,
+                 const Progress& progress) {
+  constexpr std::int64_t most_excerpts = 6;
+  const std::vector<SampleRange> excerpts =
+      loud_excerpts(pair.a, samples, most_excerpts, excerpt_samples, backends, stop, progress);
   if (excerpts.empty()) return {};
   const std::vector<LagSpectrum> filters = matched_filters(pair.a, excerpts);
   const Range lags = Range{-excerpts.back().end, pair.b.length - excerpts.front().begin}.within(

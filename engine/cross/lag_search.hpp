@@ -14,7 +14,9 @@ struct Lags {
   std::int64_t shortest = 0;
 };
 
-/// Judged from a few loud excerpts of these samples of A. Throws FileError or Cancelled.
-Lags likely_lags(const SignalPair& pair, SampleRange samples, const std::stop_token& stop);
+/// Judged from the few loudest excerpts of these samples of A. Throws UsageError past the limit on work; and FileError
+/// or Cancelled.
+Lags likely_lags(const SignalPair& pair, SampleRange samples, const Backends& backends, const std::stop_token& stop,
+                 const Progress& progress);
 
 }  // namespace hopscope

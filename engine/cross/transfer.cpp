@@ -4,7 +4,6 @@
 
 #include <numbers>
 
-#include "engine/cross/frame_pair.hpp"
 #include "engine/scan/scan.hpp"
 
 namespace hopscope {
@@ -20,33 +19,33 @@ struct SumPart {
 
 class TransferReducer final : public Reducer<SumPart, std::vector<Transfer::Bin>> {
  public:
-  TransferReducer(FramePair frames, Workload workload, std::vector<Transfer::Bin>& totals)
-      : frames_(std::move(frames)),
+  TransferReducer(ColumnJob job, Workload workload, std::vector<Transfer::Bin>& totals)
+      : job_(std::move(job)),
         workload_(workload),
         totals_(totals),
-        rest_(0, ceil_div(frames_.a.frames.count, frames_per_sum)) {}
+        rest_(0, ceil_div(job_.frames.count, frames_per_sum)) {}
 
   ScanPlan plan(const Backend& backend) const override {
-    const FrameGrid& grid = frames_.a.frames;
-    return {frames_.a.signal, grid.samples({0, grid.count}), workload_, backend.is_gpu() ? 0 : 2};
+    const FrameGrid& grid = job_.frames;
+    return {job_.signal, grid.samples({0, grid.count}), workload_, backend.is_gpu() ? 0 : 2};
   }
 
   std::optional<SumPart> next_part(const PartAdvice& advice) override {
     if (rest_.empty()) return std::nullopt;
-    const std::int64_t part_floats = advice.is_for_gpu ? 1 << 24 : 1 << 20;
-    const std::int64_t count = std::max<std::int64_t>(1, part_floats / frames_per_sum / frames_.bins);
+    // At least as many columns as a CPU has lanes, where they are small enough for that.
+    const std::int64_t part_floats = advice.is_for_gpu ? 1 << 22 : std::min(1 << 19, 16 * job_.values);
+    const std::int64_t count = std::max<std::int64_t>(1, part_floats / job_.values);
     const ColumnRange columns = rest_.within({rest_.begin, rest_.begin + count});
     rest_.begin = columns.end;
-    return SumPart{frames_.a.frames.samples(frames_.a.grid.frames(columns)), columns};
+    return SumPart{job_.frames.samples(job_.grid.frames(columns)), columns};
   }
 
   std::vector<Transfer::Bin> reduce(const SumPart& part, const FrameReader& reader) const override {
-    const std::int64_t column_floats = std::int64_t{CrossSums::floats} * frames_.bins;
-    const auto sums = HostBuffer::fetch(frames_.sums(part.columns, reader), part.columns.size() * column_floats);
-    std::vector<Transfer::Bin> bins(frames_.bins);
+    const auto sums = HostBuffer::fetch(reader.columns(job_, part.columns), part.columns.size() * job_.values);
+    std::vector<Transfer::Bin> bins(job_.all_bins());
     for (std::int64_t slot = 0; slot < part.columns.size(); ++slot) {
-      for (int bin = 0; bin < frames_.bins; ++bin) {
-        const CrossSums one = CrossSums::at(sums->host_data() + slot * column_floats, frames_.bins, bin);
+      for (int bin = 0; bin < job_.all_bins(); ++bin) {
+        const CrossSums one = CrossSums::at(sums->host_data() + slot * job_.values, job_.all_bins(), bin);
         add(bins[bin], {one.power_a, one.power_b, {one.re, one.im}});
       }
     }
@@ -62,24 +61,23 @@ class TransferReducer final : public Reducer<SumPart, std::vector<Transfer::Bin>
     total = {total.power_a + more.power_a, total.power_b + more.power_b, total.cross + more.cross};
   }
 
-  FramePair frames_;
+  ColumnJob job_;
   Workload workload_;
   std::vector<Transfer::Bin>& totals_;
   ColumnRange rest_;
 };
 
-std::string cell_of(double value, int decimals) {
-  return std::isfinite(value) ? fmt::format("{:.{}f}", value, decimals) : "";
-}
-
 }  // namespace
 
+void require_equal_rates(const Recording& a, const Recording& b) {
+  if (a.rate_hz() == b.rate_hz()) return;
+  throw UsageError(
+      fmt::format("A has a rate of {:g} Hz and B of {:g} Hz. Resample one of them to compare their samples.",
+                  a.rate_hz(), b.rate_hz()));
+}
+
 SignalPair SignalPair::of(Signal a, Signal b) {
-  if (a.rate_hz() != b.rate_hz()) {
-    throw UsageError(
-        fmt::format("A has a rate of {:g} Hz and B of {:g} Hz. Resample one of them to compare their samples.",
-                    a.rate_hz(), b.rate_hz()));
-  }
+  require_equal_rates(*a.recording, *b.recording);
   return {std::move(a), std::move(b)};
 }
 
@@ -112,14 +110,11 @@ Transfer Transfer::of(const SignalPair& pair, const Analysis& analysis, SampleRa
   }
   grid.first_sample = samples.begin;
 
-  const auto job_of = [&](const Signal& signal) {
-    ColumnJob job = frame_job(signal, analysis, grid.hop, stop);
-    job.frames = grid;
-    job.grid = {.step = frames_per_sum, .frames_per_column = frames_per_sum, .frame_count = grid.count};
-    return job;
-  };
+  ColumnJob job = frame_job(pair.a, analysis, grid.hop, stop);
+  job.frames = grid;
+  job.grid = {.step = frames_per_sum, .frames_per_column = frames_per_sum, .frame_count = grid.count};
   Transfer transfer{std::vector<Bin>(analysis.bins()), pair.a.frequencies().hz_per_bin(analysis.fft_size())};
-  TransferReducer reducer({job_of(pair.a), job_of(pair.b), analysis.bins()}, Workload::of(analysis), transfer.bins);
+  TransferReducer reducer(job.crossed_with(Partner{pair.b}, analysis.bins()), Workload::of(analysis), transfer.bins);
   scan(backends, reducer, stop, progress);
 
   for (const auto& [name, power] : {std::pair{'A', &Bin::power_a}, {'B', &Bin::power_b}}) {
@@ -127,17 +122,6 @@ Transfer Transfer::of(const SignalPair& pair, const Analysis& analysis, SampleRa
       throw UsageError(fmt::format("{} is silent wherever both were recorded, so there is nothing to compare.", name));
   }
   return transfer;
-}
-
-std::string Transfer::table(double low_hz, double high_hz) const {
-  std::string text = "hz,gain_db,phase_deg,coherence\n";
-  const Range wanted = steps_between(low_hz, high_hz, hz_per_bin).within({0, std::ssize(bins)});
-  for (auto index = wanted.begin; index < wanted.end; ++index) {
-    const Bin& bin = bins[index];
-    text += fmt::format("{},{},{},{}\n", static_cast<double>(index) * hz_per_bin, cell_of(bin.gain_db(), 4),
-                        cell_of(bin.phase_deg(), 3), cell_of(bin.coherence(), 6));
-  }
-  return text;
 }
 
 }  // namespace hopscope

@@ -6,6 +6,9 @@
 
 namespace hopscope {
 
+/// Throws UsageError otherwise.
+void require_equal_rates(const Recording& a, const Recording& b);
+
 /// Two signals that are compared. A and B, in this order, throughout.
 struct SignalPair {
   Signal a;
@@ -39,9 +42,6 @@ struct Transfer {
   /// an end of either signal are left out. Throws UsageError where that is all of them; and FileError or Cancelled.
   static Transfer of(const SignalPair& pair, const Analysis& analysis, SampleRange samples, const Backends& backends,
                      const std::stop_token& stop, const Progress& progress = {});
-
-  /// The columns hz, gain_db, phase_deg and coherence, for the bins between two frequencies.
-  std::string table(double low_hz, double high_hz) const;
 };
 
 }  // namespace hopscope

@@ -11,6 +11,13 @@ constexpr std::int64_t launch_work_samples = std::int64_t{1} << 32;
 constexpr std::int64_t most_cell_bytes = 24 << 20;
 constexpr std::int64_t most_located = 1 << 18;  ///< Cells, and frames, in one launch.
 constexpr int largest_slider_size = 65536;
+constexpr std::int64_t pair_batch_floats = 1 << 22;
+
+using Role = SampleCache::Role;
+
+/// Whether its samples are other than the job's own signal's.
+bool has_other_signal(const ColumnJob& job) { return job.partner && job.partner->signal != job.signal; }
+int later_samples(const ColumnJob& job) { return job.partner ? job.partner->later_samples : 0; }
 
 }  // namespace
 
@@ -28,7 +35,7 @@ struct Analyser::Run {
 };
 
 Analyser::Analyser(const Stream& stream, const CudaOptions& options, const SampleLimits& limits)
-    : stream_(stream), samples_(stream, limits) {
+    : stream_(stream), samples_(stream, limits), tables_(stream) {
   if (options.fused) {
     paths_.push_back(make_fused_path(stream));
     paths_.push_back(make_mixed_path(stream));
@@ -38,32 +45,41 @@ Analyser::Analyser(const Stream& stream, const CudaOptions& options, const Sampl
 }
 
 FftPath& Analyser::path_for(const ColumnJob& job) {
-  // A fused kernel keeps only the power, so complex spectra go through cuFFT.
-  const auto candidates = std::span(paths_).last(job.is_complex ? 1 : paths_.size());
-  return **std::ranges::find_if(candidates, [&](const auto& path) { return path->takes(job); });
+  return **std::ranges::find_if(paths_, [&](const auto& path) { return path->takes(job); });
+}
+
+std::int64_t Analyser::most_launch_frames(const ColumnJob& job, ColumnRange columns, const FftPath& path) {
+  const SampleRange samples = job.frames.samples(job.frames_of(columns));
+  std::int64_t piece = samples_.longest_piece(job.signal, samples, Role::first);
+  if (has_other_signal(job))
+    piece = std::min(piece, samples_.longest_piece(job.partner.value().signal, samples, Role::partner));
+  const auto frames = std::min((piece - job.frames.size - later_samples(job)) / job.frames.hop,
+                               launch_work_samples / path.slowness() / job.tapers->fft_size / job.tapers->count);
+  return std::max<std::int64_t>(1, frames);
 }
 
 StageTimes Analyser::run(const ColumnJob& job, ColumnRange columns, float* out, const std::stop_token& stop,
                          const Progress& progress) {
   const Stopwatch stopwatch;
   FftPath& path = path_for(job);
-  const auto piece = samples_.longest_piece(job.signal, job.frames.samples(job.frames_of(columns)));
-  const auto most_frames = std::min((piece - job.frames.size) / job.frames.hop,
-                                    launch_work_samples / path.slowness() / job.tapers->fft_size / job.tapers->count);
-  Run run{job,
-          columns,
-          stop,
-          progress,
-          path,
-          device_tapers(job, path),
-          {out, job.values, job.pool == Pool::mean, job.tapers->edge_gain, job.is_complex},
-          std::max<std::int64_t>(1, most_frames)};
+  const PoolTarget target{
+      .columns = out,
+      .values = job.values,
+      .mean = job.kind == ColumnKind::pooled && job.pool == Pool::mean,
+      .edge_gain = job.tapers->edge_gain,
+      .kind = job.kind,
+      .clip_floats = columns.size() * job.values,
+      .bank = job.bands ? tables_.bands(job.bands, path.chunk_bins(job.tapers->fft_size)) : DeviceBands()};
+  const float* const tapers = tables_.tapers(job.tapers, path, job.signal.is_int16());
+  Run run{job, columns, stop, progress, path, tapers, target, most_launch_frames(job, columns, path)};
   if (job.reassignment) {
     reassign_columns(run);
+  } else if (is_one_frame(job.kind)) {
+    write_frames(run);
   } else {
     pool_columns(run);
   }
-  stream_.synchronize();
+  if (!stream_.is_borrowed()) stream_.synchronize();
   run.times.analyse_ms = stopwatch.elapsed_ms() - run.times.total_ms();
   return run.times;
 }
@@ -73,7 +89,43 @@ void Analyser::pool_columns(Run& run) {
   // A preview's columns lie further apart than the frames that they pool.
   const auto sparseness = std::max<std::int64_t>(1, std::llround(std::ceil(grid.step)) / grid.frames_per_column);
   for_each_tile({grid, run.columns, 0, grid.most_frames()}, run.most_frames / sparseness, [&](const Tile& tile) {
-    run.path.pool(source_for(run, tile.frames()), tile, advanced(run.target, tile.columns.begin - run.columns.begin));
+    const PoolTarget target = advanced(run.target, tile.columns.begin - run.columns.begin);
+    if (has_cross_sums(run.job.kind)) return pool_pair(run, tile, target);
+    run.path.pool(source_for(run, tile.frames()), tile, target);
+  });
+}
+
+void Analyser::write_frames(Run& run) {
+  const ColumnJob& job = run.job;
+  PoolTarget target = run.target;
+  const std::int64_t first_frame = run.columns.begin + std::llround(std::ceil(job.grid.origin));
+  const FrameRange frames = Range{first_frame, first_frame + run.columns.size()}.within({0, job.grid.frame_count});
+  if (frames.size() != run.columns.size()) {
+    check(cudaMemsetAsync(target.columns, 0, job.clips.count * target.clip_floats * sizeof(float), stream_.get()),
+          "clear columns");
+  }
+  if (frames.empty()) return;
+
+  target.columns += (frames.begin - first_frame) * job.values;
+  for_each_tile(Tile::of_clips(frames, job.clips.count), run.most_frames, [&](const Tile& tile) {
+    run.path.pool(source_for(run, tile.frames()), tile, advanced(target, tile.columns.begin));
+  });
+}
+
+void Analyser::pool_pair(Run& run, const Tile& tile, const PoolTarget& target) {
+  const SourcePair sources = sources_for(run, tile.frames());
+  if (run.path.pool_pair(sources, tile, target)) return;
+
+  const int frame_floats = 2 * run.job.all_bins();
+  for_each_tile(tile, pair_batch_floats / frame_floats, [&](const Tile& part) {
+    const FrameRange frames = part.frames();
+    for (int side = 0; side < (run.job.partner ? 2 : 1) && !frames.empty(); ++side) {
+      auto* const spectra = spectra_.at(side).reserve<float>(std::max(pair_batch_floats, frames.size() * frame_floats));
+      run.path.pool(sources.sides[side], Tile::of_clips(frames, 1),
+                    {.columns = spectra, .values = frame_floats, .kind = ColumnKind::complex});
+    }
+    pool_spectra(spectra_[0].as<float>(), spectra_[1].as<float>(), frame_floats, part,
+                 advanced(target, part.columns.begin - tile.columns.begin), stream_);
   });
 }
 
@@ -113,7 +165,7 @@ void Analyser::reassign_columns(Run& run) {
 
 FrameSource Analyser::source_for(Run& run, FrameRange frames) {
   const ColumnJob& job = run.job;
-  if (run.queued_work > launch_work_samples / 2) {  // A long queue could not be cancelled.
+  if (run.queued_work > launch_work_samples / 2 && !stream_.is_borrowed()) {  // A long queue could not be cancelled.
     stream_.synchronize();
     run.queued_work = 0;
   }
@@ -123,24 +175,23 @@ FrameSource Analyser::source_for(Run& run, FrameRange frames) {
   }
 
   run.queued_work += frames.size() * job.tapers->fft_size * job.tapers->count;
-  const SampleRange samples = frames.empty() ? Range{} : job.frames.samples(frames);
-  return {samples_.acquire(job.signal, samples, run.stop, run.times), job.frames, run.tapers, job.tapers->count,
-          job.tapers->fft_size};
+  SampleRange samples;
+  if (!frames.empty()) samples = {job.frames.start(frames.begin), job.frames.samples(frames).end + later_samples(job)};
+  DeviceSamples held = samples_.acquire(job.signal, samples, Role::first, run.stop, run.times);
+  held.clip_pitch = job.clips.pitch_samples;
+  return {held, job.frames, run.tapers, job.tapers->count, job.tapers->fft_size};
 }
 
-const float* Analyser::device_tapers(const ColumnJob& job, const FftPath& path) {
-  const std::tuple key{job.tapers, &path, job.signal.is_int16()};
-  if (key == tapers_key_) return tapers_.as<float>();
-
-  std::vector<float> weights = path.arrange(*job.tapers);
-  if (job.signal.is_int16()) {
-    for (float& weight : weights) weight /= 32768;
+SourcePair Analyser::sources_for(Run& run, FrameRange frames) {
+  const FrameSource first = source_for(run, frames);
+  FrameSource second = first;
+  second.frames.first_sample += later_samples(run.job);
+  if (has_other_signal(run.job) && !frames.empty()) {
+    const Signal& signal = run.job.partner.value().signal;
+    second.samples = samples_.acquire(signal, second.frames.samples(frames), Role::partner, run.stop, run.times);
+    second.tapers = tables_.tapers(run.job.tapers, run.path, signal.is_int16());
   }
-  tapers_key_ = {};
-  tapers_.reserve<float>(largest_slider_size);
-  const float* device = upload(weights.data(), weights.size(), tapers_, stream_);
-  tapers_key_ = key;
-  return device;
+  return {first, second};
 }
 
 std::int64_t Analyser::bytes_to_read(const ColumnJob& job, ColumnRange columns) const {

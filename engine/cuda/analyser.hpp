@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cuda/fft_path.hpp"
+#include "engine/cuda/job_tables.hpp"
 #include "engine/cuda/sample_cache.hpp"
 
 namespace hopscope::cuda {
@@ -10,7 +11,7 @@ class Analyser {
  public:
   Analyser(const Stream& stream, const CudaOptions& options, const SampleLimits& limits);
 
-  /// Returns once the columns are in `out`. One thread at a time.
+  /// Returns once the columns are in `out` or, on a borrowed stream, once their work is queued. One thread at a time.
   StageTimes run(const ColumnJob& job, ColumnRange columns, float* out, const std::stop_token& stop,
                  const Progress& progress);
   SampleCache& samples() { return samples_; }
@@ -23,9 +24,12 @@ class Analyser {
  private:
   struct Run;
   void pool_columns(Run& run);
+  void write_frames(Run& run);
+  void pool_pair(Run& run, const Tile& tile, const PoolTarget& target);
   void reassign_columns(Run& run);
   FrameSource source_for(Run& run, FrameRange frames);
-  const float* device_tapers(const ColumnJob& job, const FftPath& path);
+  SourcePair sources_for(Run& run, FrameRange frames);
+  std::int64_t most_launch_frames(const ColumnJob& job, ColumnRange columns, const FftPath& path);
   FftPath& path_for(const ColumnJob& job);
 
   const Stream& stream_;
@@ -34,8 +38,8 @@ class Analyser {
   DeviceMemory cell_sums_;
   DeviceMemory cell_weights_;
   DeviceMemory frame_homes_;
-  DeviceMemory tapers_;
-  std::tuple<std::shared_ptr<const Tapers>, const FftPath*, bool> tapers_key_;
+  std::array<DeviceMemory, 2> spectra_;  ///< Of a pair, for sizes without a kernel for it.
+  JobTables tables_;
 };
 
 }  // namespace hopscope::cuda

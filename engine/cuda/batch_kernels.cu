@@ -1,6 +1,7 @@
 // The kernels before and after cuFFT, for the sizes that have no fused kernel.
 
 #include "engine/cuda/batch_spectrum.cuh"
+#include "engine/cuda/frame_values.cuh"
 
 namespace hopscope::cuda {
 namespace {
@@ -21,7 +22,8 @@ __global__ void window_kernel(const FrameSource source, const Tile tile, int ite
   const std::int64_t start = source.frames.start(frame);
   const Range inside = Range{start, start + source.frames.size}.within(source.samples.held);
   const unsigned count = inside.size();
-  const Sample* samples = static_cast<const Sample*>(source.samples.data) + (start - source.samples.held.begin);
+  const void* const clip = source.samples.of_clip(tile.columns.begin + frame_index / span).data;
+  const Sample* samples = static_cast<const Sample*>(clip) + (start - source.samples.held.begin);
   const float* taper = source.tapers + std::int64_t{item % source.taper_count} * source.fft_size;
   const int points = complex_points(source.fft_size);
   const bool packed = points != source.fft_size;
@@ -100,29 +102,72 @@ __global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, cons
   write(pair.partner(), pooled.y);
 }
 
-/// A thread for each pair of bins of each column.
+/// A thread for each pair of bins of each frame.
 __global__ void unpack_kernel(int fft_size, const Tile tile, const float2* __restrict__ batch,
                               const PoolTarget target) {
   const int bin = blockIdx.y * blockDim.x + threadIdx.x;
-  const std::int64_t column = blockIdx.x;
   if (bin >= BinPair::count(fft_size)) return;
 
   const BinPair pair(fft_size, bin);
-  float2 own{0, 0};
-  float2 partner{0, 0};
-  if (!tile.frames(column).empty()) pair.read(batch, column, own, partner);
-  float2* const out = reinterpret_cast<float2*>(target.columns + column * target.values);
-  out[bin] = own;
-  if (pair.partner() >= 0) out[pair.partner()] = partner;
+  float2 own;
+  float2 partner;
+  pair.read(batch, blockIdx.x, own, partner);
+  const int span = static_cast<int>(tile.span);
+  float* const out = target.place_of(tile, blockIdx.x / span, blockIdx.x % span);
+  const auto write = [&](int place, float2 x) {
+    if (target.kind == ColumnKind::complex) {
+      reinterpret_cast<float2*>(out)[place] = x;
+    } else {
+      out[place] = frame_value((x.x * x.x + x.y * x.y) * (bin == 0 ? target.edge_gain : 1), target.kind);
+    }
+  };
+  write(bin, own);
+  if (pair.partner() >= 0) write(pair.partner(), partner);
 }
+
+/// A block for each frame.
+__global__ void band_kernel(int fft_size, const Tile tile, const float2* __restrict__ batch, float2* pieces,
+                            const PoolTarget target) {
+  const DeviceBands& bank = target.bank;
+  pieces += std::int64_t{blockIdx.x} * bank.piece_count;
+  for (int chunk = threadIdx.x; chunk < bank.chunk_count; chunk += blockDim.x) {
+    float powers[usual_chunk_bins];
+#pragma unroll
+    for (int place = 0; place < usual_chunk_bins; ++place) {
+      float2 own;
+      float2 partner;
+      BinPair(fft_size, min(chunk * usual_chunk_bins + place, (fft_size - 1) / 2))
+          .read(batch, blockIdx.x, own, partner);
+      powers[place] = own.x * own.x + own.y * own.y;
+    }
+    ChunkOfBands<usual_chunk_bins>(bank, chunk, bank.chunk_count).sum(powers, pieces);
+  }
+  __syncthreads();
+
+  const int span = static_cast<int>(tile.span);
+  float* const out = target.place_of(tile, blockIdx.x / span, blockIdx.x % span);
+  for (int band = threadIdx.x; band < target.values; band += blockDim.x) {
+    float value[1];
+    band_values({pieces_of(bank, band)}, pieces, target.kind, value);
+    out[band] = value[0];
+  }
+}
+
+constexpr int frame_block_threads = 128;
 
 }  // namespace
 
 void unpack_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
                   const Stream& stream) {
-  constexpr int threads = 128;
-  const dim3 grid(tile.columns.size(), ceil_div(BinPair::count(source.fft_size), threads));
-  unpack_kernel<<<grid, threads, 0, stream.get()>>>(source.fft_size, tile, batch, target);
+  const dim3 grid(tile.columns.size() * tile.span, ceil_div(BinPair::count(source.fft_size), frame_block_threads));
+  unpack_kernel<<<grid, frame_block_threads, 0, stream.get()>>>(source.fft_size, tile, batch, target);
+  check_launch();
+}
+
+void sum_batch_bands(const FrameSource& source, const Tile& tile, const float2* batch, float2* pieces,
+                     const PoolTarget& target, const Stream& stream) {
+  band_kernel<<<tile.columns.size() * tile.span, frame_block_threads, 0, stream.get()>>>(source.fft_size, tile, batch,
+                                                                                         pieces, target);
   check_launch();
 }
 

@@ -23,6 +23,8 @@ __device__ __forceinline__ Complex complex_of(float2 value) { return {value.x, v
 
 __device__ __forceinline__ Complex conjugate(Complex value) { return {value.re, -value.im}; }
 
+__device__ __forceinline__ float power_of(Complex value) { return fmaf(value.re, value.re, value.im * value.im); }
+
 /// exp(-2 pi i turns)
 __device__ inline Complex unit(float turns) {
   Complex w;

@@ -71,7 +71,7 @@ class Block {
 #pragma unroll 1
         for (int slot = 0; slot < slots; ++slot, next.advance(source)) first_pass<radix>(source, next, slot);
       });
-      prefetch_after(source, next.frame - 1, shape_.slots, threadIdx.x);
+      prefetch_after(source, source.samples, next.frame - 1, shape_.slots, threadIdx.x);
       __syncthreads();
       convolve_rows(slots * shape_.radix);
       __syncthreads();

@@ -12,7 +12,7 @@ class ChirpPath final : public FftPath {
   explicit ChirpPath(const Stream& stream) : stream_(stream) {}
 
   bool takes(const ColumnJob& job) override {
-    if (job.reassignment) return false;
+    if (job.reassignment || job.kind != ColumnKind::pooled) return false;
     const auto shape = shape_for(job.tapers->fft_size, job.tapers->count > 1);
     if (!shape) return false;
     if (shape->fft_size != shape_.fft_size) load(*shape);

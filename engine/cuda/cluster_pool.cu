@@ -86,7 +86,7 @@ class Block {
 
   __device__ __forceinline__ void pool(const FrameSource& source, std::int64_t frame, bool mean) const {
     send_rows(source, frame);
-    prefetch_after(source, frame, 1, thread());
+    prefetch_after(source, source.samples, frame, 1, thread());
 
     Complex x[side];
     Complex out[side];
@@ -245,7 +245,7 @@ cudaLaunchConfig_t launch_config(int teams) {
 
 template <int TeamBlocks>
 int resident_teams() {
-  static const int teams = [] {
+  return once_per_device([] {
     const auto kernel = cluster_kernel<TeamBlocks>;
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
@@ -255,8 +255,7 @@ int resident_teams() {
     int clusters = 0;
     check(cudaOccupancyMaxActiveClusters(&clusters, kernel, &config), "load a kernel");
     return clusters;
-  }();
-  return teams;
+  });
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <bit>
 #include <mutex>
 
 #include "cuda_interface.hpp"
@@ -29,19 +30,37 @@ struct MemoryUse {
   }
 };
 
-/// The pool gives the rest back to the driver at each wait, and getting it again is slow.
+/// The pool gives the rest back to the driver at each wait, and getting it again is slow. Other libraries in the
+/// process share the pool, and may want it to keep more.
 void let_pool_keep(std::uint64_t bytes) {
   if (!device_limits().has_memory_pools) return;
   cudaMemPool_t pool = nullptr;
-  check(cudaDeviceGetDefaultMemPool(&pool, 0), "use a memory pool");
+  std::uint64_t kept_bytes = 0;
+  check(cudaDeviceGetDefaultMemPool(&pool, current_device()), "use a memory pool");
+  check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes), "use a memory pool");
+  if (kept_bytes >= bytes) return;
   check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes), "use a memory pool");
 }
 
-/// Starts the first device, and returns its properties.
+/// Makes a device the thread's current one for a while.
+class DeviceChoice {
+ public:
+  explicit DeviceChoice(int device) : device_(device) { check(cudaSetDevice(device), "start a device"); }
+  DeviceChoice(const DeviceChoice&) = delete;
+  DeviceChoice& operator=(const DeviceChoice&) = delete;
+  ~DeviceChoice() {
+    if (before_ != device_) cudaSetDevice(before_);
+  }
+
+ private:
+  int before_ = current_device();
+  int device_;
+};
+
+/// Makes the current device ready, and returns its properties.
 cudaDeviceProp start_device() {
   cudaDeviceProp device{};
-  check(cudaSetDevice(0), "start a device");
-  check(cudaGetDeviceProperties(&device, 0), "describe the device");
+  check(cudaGetDeviceProperties(&device, current_device()), "describe the device");
   if (const int capability = 10 * device.major + device.minor; capability < HOPSCOPE_OLDEST_GPU) {
     const char* const remedy = capability >= 50 ? "; build Hopscope on this machine with CUDA 12 to use it" : "";
     throw BackendError(std::string(device.name) + " is older than compute capability " +
@@ -54,6 +73,11 @@ cudaDeviceProp start_device() {
   return device;
 }
 
+std::shared_ptr<const WorkStream> stream_for(const CudaOptions& options) {
+  if (!options.caller_stream) return std::make_shared<WorkStream>();
+  return std::make_shared<WorkStream>(std::bit_cast<cudaStream_t>(options.caller_stream->handle));
+}
+
 class CudaBackend final : public Backend {
  public:
   /// A helper has no helpers itself.
@@ -61,7 +85,7 @@ class CudaBackend final : public Backend {
               std::shared_ptr<HelperPool> helpers)
       : Backend({.is_gpu = true, .description = device.name, .column_budget_bytes = column_budget}),
         multiprocessors_(device.multiProcessorCount),
-        stream_(std::make_shared<WorkStream>()),
+        stream_(stream_for(options)),
         analyser_(*stream_, options, limits),
         helpers_(std::move(helpers)) {
     for (const auto& [name, make] : kernel_makers()) kernels_[name] = make(DeviceQueue(stream_));
@@ -92,6 +116,13 @@ class CudaBackend final : public Backend {
             "clear memory");
     }
     return buffer;
+  }
+
+  std::shared_ptr<Buffer> borrow(void* memory) override { return std::make_shared<DeviceBuffer>(memory, stream_); }
+
+  void with_its_device(const std::function<void()>& work) override {
+    const DeviceChoice choice(device_);
+    work();
   }
 
   StageTimes analyse(const ColumnJob& job, ColumnRange columns, Buffer& out, std::int64_t first_slot,
@@ -130,6 +161,7 @@ class CudaBackend final : public Backend {
     while (!lock.try_lock_for(look_at_stop_every)) throw_if_stopped(stop);
     return lock;
   }
+  int device_ = current_device();
   int multiprocessors_;
   std::shared_ptr<const WorkStream> stream_;
   std::timed_mutex analysing_;
@@ -140,7 +172,11 @@ class CudaBackend final : public Backend {
 
 /// Of the memory that is free, signals that are kept may take three fifths, and the helpers a quarter.
 std::shared_ptr<Backend> make_backend(const CudaOptions& options) {
-  const cudaDeviceProp device = start_device();
+  const DeviceChoice choice(options.caller_stream ? options.caller_stream->device : 0);
+  const cudaDeviceProp& device = once_per_device([] { return start_device(); });
+  if (options.caller_stream) {
+    return std::make_shared<CudaBackend>(device, options, SampleLimits{.feeders = 0, .keeps_signals = false}, nullptr);
+  }
   const std::size_t free_bytes = MemoryUse::now().free_bytes;
   const std::size_t budget_bytes = options.sample_budget_bytes > 0 ? options.sample_budget_bytes : free_bytes / 5 * 3;
 

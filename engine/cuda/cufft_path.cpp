@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/cuda/cufft_library.hpp"
+#include "engine/cuda/device_limits.hpp"
 #include "engine/cuda/fft_path.hpp"
 
 namespace hopscope::cuda {
@@ -63,7 +64,7 @@ class CufftPath final : public FftPath {
   CufftPath(const Stream& stream, const CudaOptions& options)
       : stream_(stream), batch_bytes_(options.cufft_batch_bytes), lanes_(options.cufft_streams) {
     int cache_bytes = 0;
-    check(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, 0), "describe the device");
+    check(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, current_device()), "describe the device");
     if (batch_bytes_ == 0) batch_bytes_ = std::clamp(cache_bytes / 4, 8 << 20, 16 << 20);
   }
 
@@ -75,18 +76,22 @@ class CufftPath final : public FftPath {
   std::vector<float> arrange(const Tapers& tapers) const override { return tapers.weights; }
 
   void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) override {
-    transform(source, tile, [&](const Tile& part, const float2* batch, const Stream& stream) {
-      const auto finish_batch = target.is_complex ? unpack_batch : pool_batch;
-      finish_batch(source, part, batch, advanced(target, part.columns.begin - tile.columns.begin), stream);
+    transform(source, tile, [&](const Tile& part, const float2* batch, Lane& lane) {
+      const PoolTarget of_part = advanced(target, part.columns.begin - tile.columns.begin);
+      if (target.bank.bands != nullptr) {
+        auto* const pieces = lane.pieces.reserve<float2>(part.columns.size() * part.span * target.bank.piece_count);
+        return sum_batch_bands(source, part, batch, pieces, of_part, lane.stream);
+      }
+      (is_one_frame(target.kind) ? unpack_batch : pool_batch)(source, part, batch, of_part, lane.stream);
     });
   }
 
   void reassign(const FrameSource& source, FrameRange frames, const CellTarget& target) override {
     transform(source, {ColumnGrid::one_per_frame(source.frames.count), {frames.begin, frames.end}},
-              [&](const Tile& part, const float2* batch, const Stream& stream) {
+              [&](const Tile& part, const float2* batch, const Lane& lane) {
                 CellTarget advanced_target = target;
                 advanced_target.homes += part.columns.begin - frames.begin;
-                reassign_batch({part.columns.begin, part.columns.end}, batch, advanced_target, stream);
+                reassign_batch({part.columns.begin, part.columns.end}, batch, advanced_target, lane.stream);
               });
   }
 
@@ -100,6 +105,7 @@ class CufftPath final : public FftPath {
     Event event;
     DeviceMemory batch;
     DeviceMemory work;
+    DeviceMemory pieces;
   };
 
   template <class Consume>
@@ -115,7 +121,7 @@ class CufftPath final : public FftPath {
       auto* batch = lane.batch.reserve<float2>(std::max<std::size_t>(points, batch_bytes_ / sizeof(float2)));
       window_batch(source, part, batch, lane.stream);
       plan->run(batch, part.columns.size() * part.span * source.taper_count, lane.work, lane.stream);
-      consume(part, batch, lane.stream);
+      consume(part, batch, lane);
     });
     for (auto& lane : lanes_) lane.event.order(lane.stream, stream_);
   }

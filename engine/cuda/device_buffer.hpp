@@ -14,9 +14,14 @@ class DeviceBuffer final : public Buffer {
     const std::size_t bytes = floats * sizeof(float);
     check(is_pooled_ ? cudaMallocAsync(&data_, bytes, stream_->get()) : cudaMalloc(&data_, bytes), "allocate memory");
   }
+  /// The memory stays the caller's.
+  DeviceBuffer(void* borrowed, std::shared_ptr<const WorkStream> stream)
+      : stream_(std::move(stream)), is_owned_(false), data_(borrowed) {}
   DeviceBuffer(const DeviceBuffer&) = delete;
   DeviceBuffer& operator=(const DeviceBuffer&) = delete;
-  ~DeviceBuffer() override { is_pooled_ ? cudaFreeAsync(data_, stream_->get()) : cudaFree(data_); }
+  ~DeviceBuffer() override {
+    if (is_owned_) is_pooled_ ? cudaFreeAsync(data_, stream_->get()) : cudaFree(data_);
+  }
 
   static float* floats_of(const Buffer& buffer) {
     return static_cast<float*>(static_cast<const DeviceBuffer&>(buffer).data_);
@@ -29,13 +34,15 @@ class DeviceBuffer final : public Buffer {
     check(cudaMemcpyAsync(floats_of(*this) + offset, values.data(), values.size_bytes(), cudaMemcpyHostToDevice,
                           stream_->get()),
           "upload columns");
-    stream_->synchronize();
+    // The values have been taken by now, and only other streams could see the buffer too early.
+    if (!stream_->is_borrowed()) stream_->synchronize();
   }
   const float* host_data() const override { return nullptr; }
 
  private:
   std::shared_ptr<const WorkStream> stream_;
   bool is_pooled_ = device_limits().has_memory_pools;
+  bool is_owned_ = true;
   void* data_ = nullptr;
 };
 

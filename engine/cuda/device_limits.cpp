@@ -10,7 +10,7 @@ namespace {
 
 int attribute(cudaDeviceAttr name) {
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, name, 0), "describe the device");
+  check(cudaDeviceGetAttribute(&value, name, current_device()), "describe the device");
   return value;
 }
 
@@ -28,8 +28,7 @@ DeviceLimits find_limits() {
 }  // namespace
 
 const DeviceLimits& device_limits() {
-  static const DeviceLimits limits = find_limits();
-  return limits;
+  return once_per_device([] { return find_limits(); });
 }
 
 }  // namespace hopscope::cuda

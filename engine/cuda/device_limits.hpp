@@ -1,8 +1,27 @@
 #pragma once
 
+#include <array>
+#include <mutex>
+
 #include "engine/cuda/resources.hpp"
 
 namespace hopscope::cuda {
+
+inline int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "find its device");
+  return device;
+}
+
+/// What `find` gives on the current device. Each lambda is called only once for each device.
+template <class Find>
+const auto& once_per_device(Find find) {
+  constexpr int most_devices = 64;
+  static std::array<std::pair<std::once_flag, decltype(find())>, most_devices> found;
+  auto& entry = found.at(current_device());
+  std::call_once(entry.first, [&] { entry.second = find(); });
+  return entry.second;
+}
 
 struct DeviceLimits {
   int multiprocessors = 0;
@@ -10,7 +29,7 @@ struct DeviceLimits {
   bool has_memory_pools = false;  ///< The oldest GPUs have none.
 };
 
-/// Of the first device. To try what an older GPU would run, HOPSCOPE_GPU_SHARED_KB lowers the shared memory, and
+/// Of the current device. To try what an older GPU would run, HOPSCOPE_GPU_SHARED_KB lowers the shared memory, and
 /// HOPSCOPE_GPU_NO_POOLS takes away the pools.
 const DeviceLimits& device_limits();
 

@@ -12,15 +12,22 @@ namespace hopscope::cuda {
 class FftPath {
  public:
   virtual ~FftPath() = default;
-  /// Whether it can do the job. The next three calls are for the job that it last took.
+  /// Whether it can do the job. The next four calls are for the job that it last took.
   virtual bool takes(const ColumnJob& job) = 0;
   /// The weights in the order in which its kernels read them.
   virtual std::vector<float> arrange(const Tapers& tapers) const = 0;
+  /// Makes pooled columns, or writes frames one by one. One that takes a job of CrossSums can write complex frames.
   virtual void pool(const FrameSource& source, const Tile& tile, const PoolTarget& target) = 0;
+  /// Makes columns of CrossSums in one kernel. False where it has none for the size.
+  virtual bool pool_pair(const SourcePair& /*sources*/, const Tile& /*tile*/, const PoolTarget& /*target*/) {
+    return false;
+  }
   /// For a path that takes such jobs.
   virtual void reassign(const FrameSource& /*source*/, FrameRange /*frames*/, const CellTarget& /*target*/) {
     throw std::logic_error("This FFT path does not reassign.");
   }
+  /// How it wants a job's bands cut: see BandChunk.
+  virtual int chunk_bins(int /*fft_size*/) const { return usual_chunk_bins; }
   /// Roughly how many times longer it takes over a sample than the fastest path.
   virtual int slowness() const { return 1; }
 
@@ -61,7 +68,7 @@ void for_each_tile(const Tile& whole, std::int64_t most_frames, Visit visit) {
 
 /// The part of `target` that starts `columns` columns further on.
 inline PoolTarget advanced(PoolTarget target, std::int64_t columns) {
-  target.columns += columns * target.values;
+  target.columns += columns * (is_one_frame(target.kind) ? target.clip_floats : target.values);
   return target;
 }
 

@@ -25,10 +25,11 @@ __device__ inline void prefetch_sample(const DeviceSamples& samples, std::int64_
 }
 
 /// Asks for the samples that so many frames after `frame` add to it, a cache line to each thread.
-__device__ __forceinline__ void prefetch_after(const FrameSource& source, std::int64_t frame, int frames, int thread) {
-  const int offset = thread * (source.samples.is_int16 ? 64 : 32);
-  const std::int64_t end = source.frames.start(frame) + source.fft_size - source.samples.held.begin;
-  if (offset < frames * source.frames.hop) prefetch_sample(source.samples, end + offset);
+__device__ __forceinline__ void prefetch_after(const FrameSource& source, const DeviceSamples& samples,
+                                               std::int64_t frame, int frames, int thread) {
+  const int offset = thread * (samples.is_int16 ? 64 : 32);
+  const std::int64_t end = source.frames.start(frame) + source.fft_size - samples.held.begin;
+  if (offset < frames * source.frames.hop) prefetch_sample(samples, end + offset);
 }
 
 /// Goes through a share piece by piece, a piece being what lies in one column.
@@ -41,6 +42,7 @@ class PieceWalk {
         end_(min(place_ + shares.frames, static_cast<int>(tile.columns.size()) * shares.pitch)) {}
 
   __device__ bool has_piece() const { return place_ < end_; }
+  __device__ int column() const { return place_ / shares_.pitch; }
   __device__ void advance() { place_ += shares_.pitch - place_ % shares_.pitch; }
   __device__ Piece piece(const PoolTarget& target) const { return Piece::at(place_, tile_, shares_, target); }
   __device__ Range frames() const {

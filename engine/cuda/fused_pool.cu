@@ -149,7 +149,7 @@ void fused_pool(PoolKernel kernel, const FrameSource& source, const Tile& tile, 
 }
 
 void join_shares(const Tile& tile, const Shares& shares, const PoolTarget& target, const Stream& stream) {
-  if (!shares.splits_columns()) return;
+  if (!shares.splits_columns() || is_one_frame(target.kind)) return;
   constexpr int block = 256;
   join_kernel<<<dim3(tile.columns.size(), ceil_div(target.values, block)), block, 0, stream.get()>>>(shares, target);
   check_launch();

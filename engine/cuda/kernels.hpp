@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "engine/backend/column_job.hpp"
 #include "engine/cuda/resources.hpp"
 #include "engine/dsp/grid.hpp"
 #include "engine/dsp/reassignment.hpp"
@@ -24,6 +25,11 @@ struct DeviceSamples {
   const void* data = nullptr;  ///< Of sample held.begin.
   Range held;
   bool is_int16 = false;  ///< The tapers then include the factor 1/32768.
+  std::int64_t clip_pitch = 0;
+
+  HOPSCOPE_HOST_DEVICE DeviceSamples of_clip(std::int64_t clip) const {
+    return {static_cast<const char*>(data) + clip * clip_pitch * (is_int16 ? 2 : 4), held, is_int16};
+  }
 };
 
 struct FrameSource {
@@ -36,7 +42,12 @@ struct FrameSource {
 
 /// Some columns, and of each the frames [skip, skip + span) counted from its first. A column too long for one
 /// launch is covered by several tiles in turn.
+///
+/// Where frames are written one by one, each clip is a column, and all have the same frames.
 struct Tile {
+  static Tile of_clips(FrameRange frames, std::int64_t clips) {
+    return {{static_cast<double>(frames.begin), 0, frames.size(), frames.end}, {0, clips}, 0, frames.size()};
+  }
   ColumnGrid grid;
   ColumnRange columns;
   std::int64_t skip = 0;
@@ -50,13 +61,42 @@ struct Tile {
   FrameRange frames() const { return {frames(0).begin, frames(columns.size() - 1).end}; }
 };
 
-/// Where a tile's columns go. A tile with skip > 0 pools into what is there.
+/// Bands are summed in two steps. First each thread takes a chunk of consecutive bins, the same number for all, and
+/// sums each piece of it that lies on one slope. Then each band adds up its few pieces.
+struct alignas(8) BandChunk {
+  int first_piece = 0;
+  unsigned last_bins = 0;  ///< A bit for each bin that ends a piece.
+};
+struct alignas(16) BandPieces {
+  int first = 0;
+  int first_falling = 0;
+  int end = 0;
+  float gain = 0;
+};
+struct DeviceBands {
+  const BandPieces* bands = nullptr;  ///< Null for a job without any.
+  const BandChunk* chunks = nullptr;
+  const float4* rises = nullptr;  ///< [four bins of a chunk][chunk]
+  int chunk_count = 0;
+  int piece_count = 0;
+};
+/// For all paths but the fused one. An odd number spreads the threads' loads over the banks of shared memory.
+constexpr int usual_chunk_bins = 7;
+
+/// Where a tile's columns go. A tile with skip > 0 pools into what is there, or writes its frames after it.
 struct PoolTarget {
   float* columns = nullptr;
-  int values = 0;
+  int values = 0;  ///< Of a pooled column, or of one frame.
   bool mean = false;
   float edge_gain = 1;
-  bool is_complex = false;  ///< Nothing is then pooled.
+  ColumnKind kind = ColumnKind::pooled;
+  std::int64_t clip_floats = 0;  ///< From one clip's first frame to the next one's.
+  DeviceBands bank = {};
+
+  /// For frames that are written one by one, counted from the tile's first.
+  HOPSCOPE_HOST_DEVICE float* place_of(const Tile& tile, std::int64_t clip, std::int64_t frame) const {
+    return columns + clip * clip_floats + (tile.skip + frame) * values;
+  }
 };
 
 /// Pools two powers: by their sum, or else by the larger.
@@ -141,6 +181,22 @@ int fused_pool_teams(int fft_size, PoolKernel kernel);
 void fused_pool(PoolKernel kernel, const FrameSource& source, const Tile& tile, const Shares& shares,
                 const PoolTarget& target, const Stream& stream);
 
+/// The same for frames that are written one by one.
+int fused_frame_teams(int fft_size);
+int fused_chunk_bins(int fft_size);
+void fused_frames(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
+                  const Stream& stream);
+
+/// Where only the loudest is kept, both are the same.
+struct SourcePair {
+  FrameSource sides[2];
+};
+/// Makes columns of CrossSums. Returns false, and does nothing, where the size's kernel does not fit the device.
+bool fused_pair(const SourcePair& sources, const Tile& tile, const PoolTarget& target, const Stream& stream);
+/// The same from the complex spectra of all the tile's frames, which are `frame_floats` apart.
+void pool_spectra(const float* a, const float* b, int frame_floats, const Tile& tile, const PoolTarget& target,
+                  const Stream& stream);
+
 /// From compute capability 9.0, one block's shared memory holds a frame of this size, and a cluster of two holds twice
 /// that.
 constexpr int smallest_cluster_size = 32768;
@@ -161,9 +217,12 @@ HOPSCOPE_HOST_DEVICE constexpr int complex_points(int fft_size) { return fft_siz
 void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream);
 void pool_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
                 const Stream& stream);
-/// For a tile with one frame to a column. The target takes a real and an imaginary part for each bin.
+/// For frames that are written one by one.
 void unpack_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
                   const Stream& stream);
+/// Likewise their bands. `pieces` has room for those of all the tile's frames.
+void sum_batch_bands(const FrameSource& source, const Tile& tile, const float2* batch, float2* pieces,
+                     const PoolTarget& target, const Stream& stream);
 void reassign_batch(FrameRange frames, const float2* batch, const CellTarget& target, const Stream& stream);
 
 /// Pools cells into the columns that they belong to, and clears them. target.columns is that of `columns.begin`.

@@ -1,6 +1,7 @@
 #include "engine/cuda/butterflies.cuh"
 #include "engine/cuda/device_limits.hpp"
 #include "engine/cuda/frame_reads.cuh"
+#include "engine/cuda/frame_values.cuh"
 #include "engine/cuda/mixed_kernel.hpp"
 
 namespace hopscope::cuda {
@@ -17,7 +18,7 @@ __device__ __forceinline__ const Value* stepped(const Value* first, int count, i
 }
 
 /// Near the ends of what is held, with zeros outside. It is rare, so all radices share this slow form.
-__device__ __noinline__ void read_at_edge(const DeviceSamples& samples, std::int64_t index, int stride, int count,
+__device__ __noinline__ void read_at_edge(const DeviceSamples samples, std::int64_t index, int stride, int count,
                                           float* out) {
 #pragma unroll 4
   for (int j = 0; j < count; ++j, index += stride) {
@@ -60,17 +61,20 @@ class Block {
     for (int i = threadIdx.x; i < values; i += blockDim.x) pooled_[i] = 0;
   }
 
-  /// Takes as many of the frames as there are slots.
-  __device__ __forceinline__ void pool(const FrameSource& source, std::int64_t first_frame, int frames,
-                                       bool mean) const {
+  /// Takes as many of the frames as there are slots. Those that are not pooled stay in their rows.
+  __device__ __forceinline__ void transform(const FrameSource& source, const DeviceSamples& samples,
+                                            std::int64_t first_frame, int frames, const PoolTarget& target) const {
+    const bool mean = target.mean;
+    const int pooling_pass = is_one_frame(target.kind) ? -1 : shape_.pass_count - 1;
     float* const summed = pooled_ + shape_.power_values();
 #pragma unroll 1
     for (int taper = 0; taper < source.taper_count; ++taper) {
-      real_pass(source, first_frame, frames, source.tapers + taper * mixed_taper_floats(shape_));
-      if (frames > shape_.slots) prefetch_after(source, first_frame + shape_.slots - 1, shape_.slots, threadIdx.x);
+      real_pass(source, samples, first_frame, frames, source.tapers + taper * mixed_taper_floats(shape_));
+      if (frames > shape_.slots)
+        prefetch_after(source, samples, first_frame + shape_.slots - 1, shape_.slots, threadIdx.x);
 #pragma unroll 1
       for (int pass = 0; pass < shape_.pass_count; ++pass)
-        complex_pass(pass, shape_.sums_tapers ? summed : pooled_, mean || shape_.sums_tapers);
+        complex_pass(pass, pass == pooling_pass, shape_.sums_tapers ? summed : pooled_, mean || shape_.sums_tapers);
       __syncthreads();
     }
     if (!shape_.sums_tapers) return;
@@ -98,7 +102,81 @@ class Block {
     __syncthreads();
   }
 
+  /// Those that have just been transformed.
+  __device__ __forceinline__ void write_frames(float* out, int frames, int fft_size, const PoolTarget& target) const {
+    if (target.bank.bands != nullptr) return write_bands(out, frames, target);
+    if (target.kind == ColumnKind::complex) {
+      write_bins(reinterpret_cast<float2*>(out), frames, fft_size, [](Complex x, float sign) {
+        return float2{x.re, sign * x.im};
+      });
+    } else {
+      write_bins(out, frames, fft_size, [&](Complex x, float sign) {
+        return frame_value(power_of(x) * (sign == 0 ? target.edge_gain : 1), target.kind);
+      });
+    }
+    __syncthreads();
+  }
+
  private:
+  __device__ __forceinline__ int slot_values() const { return shape_.group_rows * shape_.row_pitch; }
+
+  template <class Value, class ValueOf>
+  __device__ __forceinline__ void write_bins(Value* out, int frames, int fft_size, ValueOf value_of) const {
+    constexpr int depth = 4;  // Loads under way at once.
+    const int bins = fft_size / 2 + 1;
+    for (int first = threadIdx.x; first < bins; first += depth * blockDim.x) {
+      BinValue places[depth];
+#pragma unroll
+      for (int i = 0; i < depth; ++i) places[i] = tables_.values[min(first + i * blockDim.x, bins - 1)];
+#pragma unroll 1
+      for (int slot = 0; slot < frames; ++slot) {
+        Value* const own = out + slot * bins + first;
+#pragma unroll
+        for (int i = 0; i < depth; ++i) {
+          const Value value =
+              value_of(complex_of(rows_[slot * slot_values() + places[i].offset]), places[i].imaginary_sign);
+          if (first + i * blockDim.x < bins && places[i].group == group_) __stcs(own + i * blockDim.x, value);
+        }
+      }
+    }
+  }
+
+  __device__ __forceinline__ void write_bands(float* out, int frames, const PoolTarget& target) const {
+    const DeviceBands& bank = target.bank;
+    float2* const pieces = reinterpret_cast<float2*>(pooled_);
+    for (int index = threadIdx.x; index < bank.chunk_count; index += blockDim.x) {
+      const ChunkOfBands<usual_chunk_bins> chunk(bank, index, bank.chunk_count);
+      ChunkOffsets offsets;
+      *reinterpret_cast<uint4*>(&offsets) = __ldg(reinterpret_cast<const uint4*>(tables_.chunks + index));
+      const float2* rows = rows_;
+      // Unrolled by three, nvcc 13.0 leaves out this loop's remainder and writes past the last slot.
+#pragma unroll 1
+      for (int slot = 0; slot < frames; ++slot, rows += slot_values()) {
+        float powers[usual_chunk_bins];
+#pragma unroll
+        for (int i = 0; i < usual_chunk_bins; ++i) powers[i] = power_of(complex_of(rows[offsets.of_bins[i]]));
+        chunk.sum(powers, pieces + slot * bank.piece_count);
+      }
+    }
+    __syncthreads();
+
+    constexpr int depth = 3;  // Bands whose loads are under way at once.
+    for (int first = threadIdx.x; first < target.values; first += depth * blockDim.x) {
+      BandPieces bands[depth];
+#pragma unroll
+      for (int i = 0; i < depth; ++i) bands[i] = pieces_of(bank, min(first + i * blockDim.x, target.values - 1));
+#pragma unroll 1
+      for (int slot = 0; slot < frames; ++slot) {
+        float values[depth];
+        band_values(bands, pieces + slot * bank.piece_count, target.kind, values);
+#pragma unroll
+        for (int i = 0; i < depth; ++i) {
+          if (first + i * blockDim.x < target.values)
+            __stcs(out + slot * target.values + first + i * blockDim.x, values[i]);
+        }
+      }
+    }
+  }
   __device__ __forceinline__ float over_slots(BinPlace place, bool adds) const {
     float power = 0;
 #pragma unroll 1
@@ -107,8 +185,8 @@ class Block {
     return power;
   }
 
-  __device__ __forceinline__ void real_pass(const FrameSource& source, std::int64_t first_frame, int frames,
-                                            const float* taper) const {
+  __device__ __forceinline__ void real_pass(const FrameSource& source, const DeviceSamples& samples,
+                                            std::int64_t first_frame, int frames, const float* taper) const {
     const int length = shape_.row_length;
     const int first_row = group_ * shape_.group_rows;
     const std::int64_t first_index = source.frames.start(first_frame) - source.samples.held.begin;
@@ -125,10 +203,10 @@ class Block {
       const bool is_at_edge =
           index < 0 || index + source.fft_size > source.samples.held.end - source.samples.held.begin;
       float at_edge[largest_real_radix];
-      if (is_at_edge) read_at_edge(source.samples, index, length, shape_.real_radix, at_edge);
+      if (is_at_edge) read_at_edge(samples, index, length, shape_.real_radix, at_edge);
       with_radix(RealRadices(), shape_.real_radix, [&](auto radix) {
         float x[radix];
-        read_spaced(source.samples, index, length, is_at_edge ? at_edge : nullptr, x);
+        read_spaced(samples, index, length, is_at_edge ? at_edge : nullptr, x);
         real_task(x, reinterpret_cast<const float4*>(taper) + t, out, first_row);
       });
     }
@@ -160,9 +238,9 @@ class Block {
   }
 
   /// Waits for the pass before. Each task's entries in the tables load while the thread waits, or does the task before.
-  __device__ __forceinline__ void complex_pass(int index, float* powers, bool adds) const {
+  __device__ __forceinline__ void complex_pass(int index, bool pools, float* powers, bool adds) const {
     const MixedPass pass = shape_.passes[index];
-    const bool is_last = index == shape_.pass_count - 1;
+
     const int* const offsets = tables_.offsets + pass.first_task;
     const float4* const all_twiddles = tables_.twiddles + pass.first_task * shape_.groups + group_;
     int offset = 0;
@@ -182,14 +260,14 @@ class Block {
         float2* const values = rows_ + offset;
         const float4 own_twiddles = twiddles;
         if constexpr (radix <= 16) look_up(task + blockDim.x);  // A larger radix has no registers to spare.
-        complex_task<radix>(values, pass.stride, own_twiddles, is_last, powers, adds);
+        complex_task<radix>(values, pass.stride, own_twiddles, pools, powers, adds);
         if constexpr (radix > 16) look_up(task + blockDim.x);
       }
     });
   }
 
   template <int Radix>
-  __device__ __forceinline__ static void complex_task(float2* values, int stride, float4 twiddles, bool is_last,
+  __device__ __forceinline__ static void complex_task(float2* values, int stride, float4 twiddles, bool pools,
                                                       float* powers, bool adds) {
     asm volatile("" : "+r"(stride));  // Its multiples must not be computed ahead for all radices.
     Complex x[Radix];
@@ -198,7 +276,7 @@ class Block {
     twist(x, {twiddles.x, twiddles.y}, {twiddles.z, twiddles.w});
     dft<Radix>(x);
 
-    if (!is_last) {
+    if (!pools) {
 #pragma unroll
       for (int k = 0; k < Radix; ++k) values[k * stride] = {x[k].re, x[k].im};
       return;
@@ -229,9 +307,19 @@ __global__ void __launch_bounds__(most_mixed_threads)
     block.clear();
     __syncthreads();
     std::int64_t frame = walk.frames().begin;
-    for (int left = walk.frames().size(); left > 0; left -= shape.slots, frame += shape.slots)
-      block.pool(source, frame, left, target.mean);
-    block.write(walk.piece(target), source.fft_size, target);
+    const DeviceSamples samples = source.samples.of_clip(tile.columns.begin + walk.column());
+    float* out = target.place_of(tile, walk.column(), frame - tile.frames(walk.column()).begin);
+    for (int left = walk.frames().size(); left > 0; left -= shape.slots, frame += shape.slots) {
+      block.transform(source, samples, frame, left, target);
+      if (!is_one_frame(target.kind)) continue;
+      block.write_frames(out, min(left, shape.slots), source.fft_size, target);
+      out += shape.slots * target.values;
+    }
+    if (is_one_frame(target.kind)) {
+      __syncthreads();  // Before the powers are cleared.
+    } else {
+      block.write(walk.piece(target), source.fft_size, target);
+    }
   }
 }
 

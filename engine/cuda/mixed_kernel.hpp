@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/cuda/kernels.hpp"
@@ -9,8 +10,8 @@
 ///
 /// A block takes several frames of one column at a time, each in a slot of its shared memory. With a sample's index
 /// written as t + row_length x j, a real DFT over j gives the rows 0 to radix / 2. Passes of complex DFTs transform
-/// each row in place, and the last adds the power to what the slot has pooled. Where a frame's rows do not fit into
-/// shared memory, several blocks each keep one group of them.
+/// each row in place, and the last adds the power to what the slot has pooled, unless the frames are to be written one
+/// by one. Where a frame's rows do not fit into shared memory, several blocks each keep one group of them.
 namespace hopscope::cuda {
 
 using RealRadices = std::integer_sequence<int, 3, 4, 5, 7, 11, 13, 14, 15, 16, 17, 19, 20, 21, 23, 24, 25, 27, 29, 30,
@@ -40,13 +41,16 @@ struct MixedShape {
   int pass_count = 0;
   MixedPass passes[most_complex_passes];
   bool sums_tapers = false;
+  int most_band_pieces = 0;  ///< Of one frame. They take the place of the powers.
 
   HOPSCOPE_HOST_DEVICE const MixedPass& last_pass() const { return passes[pass_count - 1]; }
   HOPSCOPE_HOST_DEVICE int row_values() const { return slots * group_rows * row_pitch; }
   /// Powers are laid out [task / 32][output][task % 32], by the last pass's tasks.
   HOPSCOPE_HOST_DEVICE int power_values() const { return (last_pass().tasks + 31) / 32 * 32 * last_pass().radix; }
   /// The rows, the pooled powers, and with several tapers the powers summed over them.
-  int shared_bytes() const { return 8 * row_values() + (sums_tapers ? 8 : 4) * power_values(); }
+  int shared_bytes() const {
+    return 8 * row_values() + std::max((sums_tapers ? 8 : 4) * power_values(), 8 * slots * most_band_pieces);
+  }
 };
 
 /// Where a bin of the first slot comes out of the last pass. The next slot's task is group_rows further on.
@@ -56,10 +60,24 @@ struct alignas(4) BinPlace {
   std::uint8_t group;
 };
 
+/// Where a bin's complex value lies among a slot's rows, once the last pass has left it there.
+struct alignas(4) BinValue {
+  std::uint16_t offset;
+  std::int8_t imaginary_sign;  ///< -1 for a mirror image, and 0 at DC and Nyquist.
+  std::uint8_t group;
+};
+
+/// The offsets alone, for a chunk of bands.
+struct alignas(16) ChunkOffsets {
+  std::uint16_t of_bins[usual_chunk_bins];
+};
+
 struct MixedTables {
   const int* offsets = nullptr;      ///< [task]: of its first value.
   const float4* twiddles = nullptr;  ///< [task][group]: those of its inputs 1 and 4. The others are their products.
   const BinPlace* places = nullptr;  ///< [bin]
+  const BinValue* values = nullptr;  ///< [bin]
+  const ChunkOffsets* chunks = nullptr;
 };
 
 /// Where weight n of a taper goes, so that each task finds its weights in groups of four.

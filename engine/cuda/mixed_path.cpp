@@ -18,13 +18,18 @@ class MixedPath final : public FftPath {
   bool takes(const ColumnJob& job) override {
     if (job.reassignment) return false;
     const std::pair key{job.tapers->fft_size, job.tapers->count > 1};
-    if (key == key_) return shape_.has_value();
+    if (key != key_) {
+      key_ = {};
+      shape_ = shape_for(key.first, key.second);
+      if (shape_) load(*shape_);
+      key_ = key;
+    }
+    if (!shape_) return false;
 
-    key_ = {};
-    shape_ = shape_for(key.first, key.second);
-    if (shape_) load(*shape_);
-    key_ = key;
-    return shape_.has_value();
+    // Each chunk ends a piece, and so does each slope.
+    const int pieces = job.bands ? job.all_bins() / usual_chunk_bins + job.bands->bands() + 3 : 0;
+    if (std::exchange(shape_->most_band_pieces, pieces) != pieces) teams_ = mixed_pool_teams(*shape_);
+    return !job.bands || (shape_->groups == 1 && shape_->shared_bytes() <= device_limits().block_shared_bytes);
   }
 
   std::vector<float> arrange(const Tapers& tapers) const override {
@@ -47,7 +52,9 @@ class MixedPath final : public FftPath {
     const HostTables host = HostTables::of(shape);
     tables_ = {.offsets = load_table(host.offsets, offsets_, stream_),
                .twiddles = load_table(host.twiddles, twiddles_, stream_),
-               .places = load_table(host.places, places_, stream_)};
+               .places = load_table(host.places, places_, stream_),
+               .values = load_table(host.values, values_, stream_),
+               .chunks = load_table(host.chunks, chunks_, stream_)};
     teams_ = mixed_pool_teams(shape);
   }
 
@@ -59,6 +66,8 @@ class MixedPath final : public FftPath {
   DeviceMemory offsets_;
   DeviceMemory twiddles_;
   DeviceMemory places_;
+  DeviceMemory values_;
+  DeviceMemory chunks_;
   ShareDealer dealer_;
 };
 

@@ -132,20 +132,25 @@ void add_tasks(const MixedShape& shape, const MixedPass& pass, const std::vector
 }
 
 /// `value_bins` has the bin of each value in row 0.
-std::vector<BinPlace> places_of(const MixedShape& shape, const std::vector<int>& value_bins) {
+void locate_bins(const MixedShape& shape, const std::vector<int>& value_bins, HostTables& tables) {
   const int fft_size = shape.real_radix * shape.row_length;
   const int radix = shape.last_pass().radix;
-  std::vector<BinPlace> places(fft_size / 2 + 1);
+  tables.places.resize(fft_size / 2 + 1);
+  tables.values.resize(fft_size / 2 + 1);
   for (int row = 0; row <= shape.real_radix / 2; ++row) {
     for (int value = 0; value < shape.row_length; ++value) {
       const int bin = value_bins[value] + row;
-      places[std::min(bin, fft_size - bin)] = {
+      const int sign = bin == 0 || 2 * bin == fft_size ? 0 : (2 * bin < fft_size ? 1 : -1);
+      tables.values[std::min(bin, fft_size - bin)] = {
+          .offset = static_cast<std::uint16_t>(row % shape.group_rows * shape.row_pitch + value),
+          .imaginary_sign = static_cast<std::int8_t>(sign),
+          .group = static_cast<std::uint8_t>(row / shape.group_rows)};
+      tables.places[std::min(bin, fft_size - bin)] = {
           .task = static_cast<std::uint16_t>(value / radix * shape.slots * shape.group_rows + row % shape.group_rows),
           .output = static_cast<std::uint8_t>(value % radix),
           .group = static_cast<std::uint8_t>(row / shape.group_rows)};
     }
   }
-  return places;
 }
 
 }  // namespace
@@ -170,7 +175,10 @@ HostTables HostTables::of(const MixedShape& shape) {
     piece_bins = bins_after(pass, piece_bins, bin_spacing);
     bin_spacing *= pass.radix;
   }
-  tables.places = places_of(shape, piece_bins);
+  locate_bins(shape, piece_bins, tables);
+  tables.chunks.resize(ceil_div(std::ssize(tables.values), usual_chunk_bins));
+  for (std::size_t bin = 0; bin < tables.values.size(); ++bin)
+    tables.chunks[bin / usual_chunk_bins].of_bins[bin % usual_chunk_bins] = tables.values[bin].offset;
   return tables;
 }
 

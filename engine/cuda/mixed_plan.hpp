@@ -15,6 +15,8 @@ struct HostTables {
   std::vector<int> offsets;
   std::vector<float4> twiddles;
   std::vector<BinPlace> places;
+  std::vector<BinValue> values;
+  std::vector<ChunkOffsets> chunks;
 
   static HostTables of(const MixedShape& shape);
 };

@@ -34,13 +34,19 @@ class Stream {
   explicit Stream(int priority = 0) {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority), "create a stream");
-    stream_.reset(stream);
+    owned_.reset(stream);
+    stream_ = stream;
   }
-  cudaStream_t get() const { return stream_.get(); }
+  /// Another library's, which stays its own.
+  explicit Stream(cudaStream_t borrowed) : stream_(borrowed) {}
+
+  cudaStream_t get() const { return stream_; }
+  bool is_borrowed() const { return !owned_; }
   void synchronize() const { check(cudaStreamSynchronize(get()), "finish its work"); }
 
  private:
-  std::unique_ptr<CUstream_st, Deleter<cudaStreamDestroy>> stream_;
+  std::unique_ptr<CUstream_st, Deleter<cudaStreamDestroy>> owned_;
+  cudaStream_t stream_ = nullptr;
 };
 
 class Event {

@@ -1,15 +1,23 @@
 #include "engine/cuda/sample_cache.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
-#include <bit>
+#include "engine/backend/buffer_recording.hpp"
+#include "engine/cuda/device_buffer.hpp"
 
 namespace hopscope::cuda {
 namespace {
 
 constexpr std::int64_t page_samples = 1 << 18;
 constexpr std::int64_t piece_samples = 1 << 25;
+
+/// Null unless its samples lie in a buffer on the GPU.
+const void* device_data_of(const Signal& signal) {
+  const auto* const held = dynamic_cast<const BufferRecording*>(signal.recording.get());
+  return held != nullptr && held->buffer().host_data() == nullptr ? DeviceBuffer::floats_of(held->buffer()) : nullptr;
+}
 
 }  // namespace
 
@@ -43,7 +51,7 @@ void SampleCache::clear() {
   uploader_.forget_samples();
 }
 
-SampleCache::Resident* SampleCache::resident(const Signal& signal) {
+SampleCache::Resident* SampleCache::resident(const Signal& signal, Role role) {
   if (!keeps_signals_) return nullptr;
   const std::scoped_lock lock(mutex_);
   residents_.remove_if([](const Resident& resident) { return resident.recording.expired(); });
@@ -57,6 +65,9 @@ SampleCache::Resident* SampleCache::resident(const Signal& signal) {
   constexpr std::size_t most_bytes_of_many_files = std::size_t{2} << 30;
   if (signal.recording->has_many_files() && bytes > most_bytes_of_many_files) return nullptr;
   if (bytes > budget_bytes_ || signal.recording->is_growing() || signal.recording->is_read_once()) return nullptr;
+  const bool spares_latest = role == Role::partner && !residents_.empty();
+  if (spares_latest && bytes + residents_.front().memory.bytes() > budget_bytes_) return nullptr;
+
   std::size_t total = bytes;
   residents_.remove_if([&](const Resident& resident) { return (total += resident.memory.bytes()) > budget_bytes_; });
   Resident fresh{
@@ -65,26 +76,29 @@ SampleCache::Resident* SampleCache::resident(const Signal& signal) {
     fresh.memory.reserve(bytes);
   } catch (const OutOfMemory&) {  // Other programs have taken memory since the budget was set.
     budget_bytes_ = std::min(budget_bytes_, total) / 2;
-    residents_.clear();
+    residents_.resize(spares_latest ? 1 : 0);
     return nullptr;
   }
   return &residents_.emplace_front(std::move(fresh));
 }
 
-std::int64_t SampleCache::longest_piece(const Signal& signal, SampleRange samples) {
-  const Resident* held = resident(signal);
+std::int64_t SampleCache::longest_piece(const Signal& signal, SampleRange samples, Role role) {
+  if (device_data_of(signal) != nullptr) return std::numeric_limits<std::int64_t>::max();
+  const Resident* held = resident(signal, role);
   if (held == nullptr) return std::min(piece_samples, static_cast<std::int64_t>(budget_bytes_) / sample_bytes(signal));
   return held->missing_pages(samples.within({0, signal.length})).empty() ? std::numeric_limits<std::int64_t>::max()
                                                                          : piece_samples;
 }
 
-DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, const std::stop_token& stop,
+DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, Role role, const std::stop_token& stop,
                                    StageTimes& times) {
   samples = samples.within({0, signal.length});
   const bool is_int16 = signal.is_int16();
   if (samples.empty()) return {nullptr, {}, is_int16};
 
-  if (Resident* held = resident(signal)) {
+  if (const void* const data = device_data_of(signal)) return {data, {0, signal.length}, is_int16};
+
+  if (Resident* held = resident(signal, role)) {
     const SampleTarget target{held->memory.as(), 0, is_int16};
     const std::vector<SampleRange> missing = held->missing_pages(samples);
     times += uploader_.send(signal, missing, target, stop);
@@ -99,7 +113,8 @@ DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, co
   stream_.synchronize();  // The last piece's kernel may still be reading the window.
   const auto bytes = static_cast<std::size_t>(samples.size() * sample_bytes(signal));
   // Growing waits for the whole device, so it goes in large steps.
-  std::byte* const window = window_.reserve(std::max(bytes, std::min(std::bit_ceil(bytes), budget_bytes_)));
+  DeviceMemory& memory = role == Role::partner ? partners_window_ : window_;
+  std::byte* const window = memory.reserve(std::max(bytes, std::min(std::bit_ceil(bytes), budget_bytes_)));
   times += uploader_.send(signal, {samples}, {window, samples.begin, is_int16}, stop);
   return {window, samples, is_int16};
 }

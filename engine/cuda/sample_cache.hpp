@@ -20,6 +20,9 @@ struct SampleLimits {
 /// is still growing or is read only once streams through a window instead.
 class SampleCache {
  public:
+  /// Acquiring a partner's samples leaves those acquired just before as they are.
+  enum class Role { first, partner };
+
   /// Samples are made ready for work on `stream`, which must outlive it.
   SampleCache(const Stream& stream, const SampleLimits& limits)
       : stream_(stream),
@@ -29,10 +32,11 @@ class SampleCache {
 
   /// The longest range to ask acquire() for while working through these samples. Short pieces of what is not yet
   /// there let one piece's kernel overlap the next one's upload.
-  std::int64_t longest_piece(const Signal& signal, SampleRange samples);
+  std::int64_t longest_piece(const Signal& signal, SampleRange samples, Role role);
 
   /// They stay valid until the next call.
-  DeviceSamples acquire(const Signal& signal, SampleRange samples, const std::stop_token& stop, StageTimes& times);
+  DeviceSamples acquire(const Signal& signal, SampleRange samples, Role role, const std::stop_token& stop,
+                        StageTimes& times);
   /// Sends samples from within the signal to other memory, as floats, and keeps none.
   void send_floats(const Signal& signal, SampleRange samples, float* device, const std::stop_token& stop);
 
@@ -55,7 +59,7 @@ class SampleCache {
   };
 
   /// Null where the signal must stream.
-  Resident* resident(const Signal& signal);
+  Resident* resident(const Signal& signal, Role role);
 
   const Stream& stream_;
   std::size_t budget_bytes_;
@@ -64,6 +68,7 @@ class SampleCache {
   mutable std::mutex mutex_;       ///< Held to change residents_, and by missing_samples to read them.
   std::list<Resident> residents_;  ///< Most recently used first.
   DeviceMemory window_;
+  DeviceMemory partners_window_;
 };
 
 }  // namespace hopscope::cuda

@@ -56,7 +56,8 @@ Shares ShareDealer::deal(const Tile& tile, int teams, int step_frames, const Poo
                               : cut_evenly(work, teams);
   shares.pitch *= step_frames;
   shares.frames *= step_frames;
-  if (shares.splits_columns()) shares.leftovers = leftovers_.reserve<float>(std::int64_t{shares.count} * target.values);
+  if (shares.splits_columns() && !is_one_frame(target.kind))
+    shares.leftovers = leftovers_.reserve<float>(std::int64_t{shares.count} * target.values);
   return shares;
 }
 

@@ -28,7 +28,8 @@ __host__ __device__ constexpr int taper_index(int fft_size, int n) {
 /// 3. Above size 2048 a row is longer than a thread can hold, so a second exchange and twisted FFT finish it.
 /// 4. Row 0 was a real signal packed in pairs; each thread unpacks one of its bins.
 ///
-/// Each bin comes out turned by a phase of its own, which is the same for every frame and taper.
+/// Each bin comes out turned by a phase of its own, which is the same for every frame and taper. `true_value` undoes
+/// that.
 ///
 /// All threads of a warp, and of a team larger than a warp, must call run() together.
 ///
@@ -53,9 +54,11 @@ class TeamFft {
   static constexpr int last = third > 1 ? third : second;
   // Both paddings keep the exchanges free of bank conflicts.
   static constexpr int pitch = threads + (third > 1 ? 1 : 2);
-  static constexpr int team_values = rows * pitch + threads;
 
  public:
+  /// A team's part of shared memory. From the end of one run to the start of the next, its first N / 2 + 1 values are
+  /// free.
+  static constexpr int team_values = rows * pitch + threads;
   static constexpr int shared_bytes = block_teams * team_values * sizeof(float2);
 
   __device__ explicit TeamFft(float2* shared, const float* taper = nullptr) : shared_(shared + team() * team_values) {
@@ -91,8 +94,24 @@ class TeamFft {
   }
   __device__ static int bin(int result) { return mirrored(result) ? -signed_bin(result) : signed_bin(result); }
   __device__ static constexpr bool mirrored(int result) { return result < rows && result % last >= last / 2; }
+  /// bin(result) / rows for all but the last result, in a form that is a constant wherever the place in the row is.
+  __device__ static int chunk(int result) {
+    if (result >= rows) return thread();
+    return mirrored(result) ? 2 * (threads - place_in_row(result)) - 1 : 2 * place_in_row(result);
+  }
   /// Whether the result is DC or Nyquist.
   __device__ static bool at_edge(int result) { return result >= rows && thread() == 0; }
+
+  /// A result as the DFT has it: turned back, and not mirrored. The sines are worked out once for all results.
+  __device__ __forceinline__ static Complex true_value(Complex value, int result) {
+    if (result > rows) return value;
+    if (result == rows) return third > 1 ? product(value, half_turn_back(1.0F * (thread() % second) / second)) : value;
+
+    const float shift = row_shift(third > 1 ? 0 : result / second);
+    value = product(value, half_turn_back(third > 1 ? shift + (static_cast<float>(part()) + shift) / second : shift));
+    if constexpr (third > 1) value = rotated<2 * second>(value, result / third * third);
+    return mirrored(result) ? conjugate(value) : value;
+  }
 
   /// Transforms the frame whose samples this thread holds in `x`, and overwrites them. `halfway` is called while the
   /// rows are in shared memory, which is when loads for the next frame hold nothing up.
@@ -112,8 +131,10 @@ class TeamFft {
     run(x, taper, out, [] {});
   }
 
- private:
   __device__ static void sync() { threads > 32 ? __syncthreads() : __syncwarp(); }
+
+ private:
+  __device__ static Complex half_turn_back(float shift) { return unit(shift / 2); }
 
   /// Short rows come several to a thread, and a long row is shared by `third` threads, each with its part.
   __device__ static int row(int index) { return third > 1 ? thread() % rows : thread() + index * threads; }
@@ -203,8 +224,7 @@ auto with_fused_size(int fft_size, Action action) {
 /// Asks the device only once for each fused kernel.
 template <class Fft, auto Kernel>
 int resident_blocks() {
-  static const int blocks = resident_blocks(Kernel, Fft::block_threads, Fft::shared_bytes);
-  return blocks;
+  return once_per_device([] { return resident_blocks(Kernel, Fft::block_threads, Fft::shared_bytes); });
 }
 
 /// resident_blocks must have been called for the kernel, which grants it its shared memory.

@@ -23,7 +23,7 @@ std::vector<SampleRange> cut_into_tasks(const std::vector<SampleRange>& ranges, 
 }  // namespace
 
 Uploader::Uploader(const Stream& consumer, int feeders) : consumer_(consumer) {
-  const int count = std::clamp(feeders, 1, core_count());
+  const int count = std::min(feeders, core_count());
   std::byte* const pinned = pinned_.reserve(count * Conveyor::pinned_bytes);
   for (int index = 0; index < count; ++index)
     feeders_.emplace_back(count == 1 ? consumer : streams_.emplace_back(), pinned + index * Conveyor::pinned_bytes);

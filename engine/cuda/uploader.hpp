@@ -21,7 +21,8 @@ struct SampleTarget {
 /// with each other and with running kernels.
 class Uploader {
  public:
-  /// `consumer` must outlive it. A single feeder works on that stream, and several on their own.
+  /// `consumer` must outlive it. A single feeder works on that stream, and several on their own. With none, nothing may
+  /// be sent.
   Uploader(const Stream& consumer, int feeders);
 
   /// The ranges must lie within the signal. Work put on the consumer's stream afterwards waits for them; this call

@@ -10,6 +10,8 @@ namespace hopscope::cuda {
 /// A back end's stream, with its way back to the host. Any thread may call.
 class WorkStream : public Stream {
  public:
+  using Stream::Stream;
+
   /// Waits for all work so far, unless there are no bytes.
   void download(const void* device, void* host, std::size_t bytes) const;
 

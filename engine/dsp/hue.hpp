@@ -11,7 +11,7 @@ enum class Hue {
   level,             ///< Nothing else.
   phase,             ///< Of a cosine at the frame's middle, in degrees.
   frequency,         ///< How far the sound lies above the pixel, in bins of the unpadded frame.
-  balance,           ///< The second channel's level less the first's, in dB.
+  balance,           ///< The second signal's level less the first's, in dB.
   phase_difference,  ///< Likewise, in degrees.
   coherence,         ///< From 0 to 1.
 };
@@ -20,6 +20,7 @@ struct EnumNames<Hue> {
   static constexpr std::array names{"level", "phase", "frequency", "balance", "phase-difference", "coherence"};
 };
 
-constexpr bool needs_two_channels(Hue hue) { return hue >= Hue::balance; }
+/// Two channels, or two inputs.
+constexpr bool compares_two(Hue hue) { return hue >= Hue::balance; }
 
 }  // namespace hopscope

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/base/errors.hpp"
+
 namespace hopscope {
 
 DualWindow DualWindow::of(const Analysis& analysis) {
@@ -30,11 +32,15 @@ DualWindow DualWindow::of(const Analysis& analysis) {
   return dual;
 }
 
-std::optional<std::string> missed_samples_phrase(const Analysis& analysis) {
-  const double share = DualWindow::of(analysis).missed_share;
-  if (share == 0) return std::nullopt;
+std::optional<std::string> DualWindow::missed_phrase(const Analysis& analysis) const {
+  if (missed_share == 0) return std::nullopt;
   return fmt::format("With {}, size {} and hop {}, {:.3g} % of the samples count in no frame",
-                     to_string(analysis.window), analysis.size, analysis.nominal_hop(), 100 * share);
+                     to_string(analysis.window), analysis.size, analysis.nominal_hop(), 100 * missed_share);
+}
+
+void DualWindow::require_every_sample(const Analysis& analysis) const {
+  if (const auto phrase = missed_phrase(analysis))
+    throw UsageError({*phrase, ", so there is no way back; use a smaller ", Setting{"hop"}, "."});
 }
 
 }  // namespace hopscope

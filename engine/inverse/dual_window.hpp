@@ -15,9 +15,11 @@ struct DualWindow {
   double error_gain = 0;
 
   static DualWindow of(const Analysis& analysis);
-};
 
-/// "With hann, size 256 and hop 512, 50 % of the samples lie in no frame". Nothing where none is missed.
-std::optional<std::string> missed_samples_phrase(const Analysis& analysis);
+  /// "With hann, size 256 and hop 512, 50 % of the samples count in no frame". Nothing where none is missed.
+  std::optional<std::string> missed_phrase(const Analysis& analysis) const;
+  /// Throws UsageError with that phrase.
+  void require_every_sample(const Analysis& analysis) const;
+};
 
 }  // namespace hopscope

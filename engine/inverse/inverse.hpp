@@ -23,6 +23,7 @@ class Inverse {
   Inverse(const Analysis& analysis, const Mask& mask, const FrequencyAxis& axis);
 
   const Analysis& analysis() const { return analysis_; }
+  const DualWindow& dual() const { return dual_; }
   /// A length for which few frames are transformed twice.
   std::int64_t part_samples(bool is_for_gpu) const;
   /// Those that it reads to make these.

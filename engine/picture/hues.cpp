@@ -1,6 +1,7 @@
 #include "engine/picture/hues.hpp"
 
-#include "engine/cross/frame_pair.hpp"
+#include "engine/cross/hue_kernels.hpp"
+#include "engine/cross/transfer.hpp"
 #include "engine/picture/layers.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/scan/stretches.hpp"
@@ -30,18 +31,26 @@ Layer hue_layer(const PictureRequest& request, const std::stop_token& stop) {
   return layer;
 }
 
-FramePair frames_for(Hue hue, const Layer& layer) {
-  FramePair pair{layer.job, layer.job, std::max(1, std::ranges::max(layer.rows, {}, &RowBins::end).end)};
-  if (hue == Hue::phase) {
-    pair.b.reset();
-  } else if (hue == Hue::frequency) {
-    ++pair.b->frames.first_sample;  // From one sample to the next, the phase turns by the frequency.
+ColumnJob sums_for(const PictureRequest& request, const Layer& layer) {
+  const int bins = std::max(1, std::ranges::max(layer.rows, {}, &RowBins::end).end);
+  const Signal& own = request.signal;
+  if (request.hue == Hue::phase) return layer.job.crossed_with(std::nullopt, bins);
+  // From one sample to the next, the phase turns by the frequency.
+  if (request.hue == Hue::frequency) return layer.job.crossed_with(Partner{own, 1}, bins);
+
+  Signal a = own;
+  Signal b = own;
+  if (request.against) {
+    a = *request.against;
   } else {
-    const Channel own = layer.job.signal.channel;
-    pair.a.signal.channel = Channel::numbered(1);
-    pair.b->signal.channel = Channel::numbered(std::max(2, own.number()));
+    a.channel = Channel::numbered(1);
+    b.channel = Channel::numbered(std::max(2, own.channel.number()));
   }
-  return pair;
+  // The frames and their gaps are planned on B, whose picture it is.
+  ColumnJob job = layer.job.crossed_with(Partner{a}, bins);
+  job.signal = a;
+  job.partner = Partner{b};
+  return job;
 }
 
 struct HueStrip {
@@ -49,10 +58,11 @@ struct HueStrip {
   PixelRange pixels;
 };
 
-class HueReducer final : public Reducer<HueStrip, std::shared_ptr<const Buffer>> {
+/// Each part writes its own strip of the picture.
+class HueReducer final : public Reducer<HueStrip, bool> {
  public:
-  HueReducer(const PictureRequest& request, const std::stop_token& stop, HostBuffer& out)
-      : request_(request), layer_(hue_layer(request, stop)), frames_(frames_for(request.hue, layer_)), out_(out) {
+  HueReducer(const PictureRequest& request, const std::stop_token& stop, Buffer& out)
+      : request_(request), layer_(hue_layer(request, stop)), sums_(sums_for(request, layer_)), out_(out) {
     for (int y = 0; y < request.height; ++y) {
       const RowBins& row = layer_.rows[y];
       const double middle = request.signal.frequencies().bin_at(row_middle_hz(request, y), request.analysis.fft_size());
@@ -67,61 +77,74 @@ class HueReducer final : public Reducer<HueStrip, std::shared_ptr<const Buffer>>
 
   std::optional<HueStrip> next_part(const PartAdvice& advice) override {
     if (next_x_ >= request_.width) return std::nullopt;
-    const std::int64_t most_sums = advice.is_for_gpu ? 1 << 22 : 1 << 16;
-    const std::int64_t width = std::max<std::int64_t>(1, most_sums / std::max(frames_.bins, request_.height));
+    // A CPU's strip stays in its cache, and fills its SIMD lanes unless that would take too much memory.
+    constexpr std::int64_t most_floats = 1 << 23;
+    constexpr std::int64_t cpu_strip_px = 32;
+    const std::int64_t affordable_px = std::max<std::int64_t>(1, most_floats / sums_.values);
+    const std::int64_t width = advice.is_for_gpu ? affordable_px : std::min(affordable_px, cpu_strip_px);
     const PixelRange pixels(next_x_, std::min<std::int64_t>(next_x_ + width, request_.width));
     next_x_ = pixels.end;
     return HueStrip{samples_in_pixels(pixel_grid(request_), pixels), pixels};
   }
 
-  std::shared_ptr<const Buffer> reduce(const HueStrip& strip, const FrameReader& reader) const override {
+  bool reduce(const HueStrip& strip, const FrameReader& reader) const override {
     const ColumnRange columns = layer_.pixels.columns(strip.pixels);
-    if (columns.empty()) return nullptr;
     std::vector<std::int32_t> slots;
     for (auto x = strip.pixels.begin; x < strip.pixels.end; ++x) {
       const std::int64_t column = layer_.pixels.of_pixel[x];
       slots.push_back(column == PixelColumns::none ? -1 : static_cast<std::int32_t>(column - columns.begin));
     }
 
-    const std::size_t pixels = slots.size() * rows_.size();
-    const auto hues = reader.backend().allocate(pixels, Buffer::Contents::undefined);
-    const HueJob job{request_.hue, frames_.bins, request_.analysis.size, request_.analysis.fft_size()};
-    reader.backend().kernels<CrossKernels>().find_hues(job, slots, rows_, *frames_.sums(columns, reader), *hues);
-    return HostBuffer::fetch(hues, pixels);
+    const HueJob job{.hue = request_.hue,
+                     .bins = sums_.values / CrossSums::floats,
+                     .size = request_.analysis.size,
+                     .fft_size = request_.analysis.fft_size(),
+                     .first_x = static_cast<int>(strip.pixels.begin),
+                     .width = request_.width};
+    Backend& backend = reader.backend();
+    const auto sums = columns.empty() ? backend.allocate(1, Buffer::Contents::zeros) : reader.columns(sums_, columns);
+    backend.kernels<HueKernels>().find_hues(job, slots, rows_, *sums, out_);
+    return true;
   }
 
-  void merge(const HueStrip& strip, std::shared_ptr<const Buffer>&& hues) override {
-    for (std::int64_t y = 0; y < request_.height; ++y) {
-      const std::span line(HostBuffer::floats_of(out_) + y * request_.width + strip.pixels.begin, strip.pixels.size());
-      hues ? hues->read(y * line.size(), line) : static_cast<void>(std::ranges::fill(line, NAN));
-    }
-  }
+  void merge(const HueStrip& /*strip*/, bool&& /*is_written*/) override {}
 
  private:
   const PictureRequest& request_;
   Layer layer_;
-  FramePair frames_;
+  ColumnJob sums_;
   std::vector<HueRow> rows_;
-  HostBuffer& out_;
+  Buffer& out_;
   std::int64_t next_x_ = 0;
 };
 
 }  // namespace
 
-void check_hue(Hue hue, const Recording& recording, const Analysis& analysis) {
+void check_hue_of_two(Hue hue) {
+  if (hue == Hue::level || compares_two(hue)) return;
+  throw UsageError({"Two inputs are compared by balance, phase-difference or coherence, and ", Setting{"color-by"}, " ",
+                    name_of(hue), " is of one alone."});
+}
+
+void check_hue(Hue hue, const Recording& recording, const Analysis& analysis, const Recording* other) {
   if (hue == Hue::level) return;
   if (analysis.method != Method::stft) {
     throw UsageError({Setting{"color-by"}, " ", name_of(hue), " needs the plain STFT, since ", Setting{"method"}, " ",
                       name_of(analysis.method), " has no phase."});
   }
-  if (needs_two_channels(hue) && recording.channels() < 2)
-    throw UsageError({Setting{"color-by"}, " ", name_of(hue), " needs two channels, and this input has one."});
+  if (other != nullptr) {
+    check_hue_of_two(hue);
+    return require_equal_rates(*other, recording);
+  }
+  if (compares_two(hue) && recording.channels() < 2) {
+    throw UsageError({Setting{"color-by"}, " ", name_of(hue),
+                      " needs two channels or the difference of two files, and this input has one channel."});
+  }
 }
 
 std::shared_ptr<const Buffer> find_hues(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                                         const std::stop_token& stop, const Progress& progress) {
-  auto hues = std::make_shared<HostBuffer>(static_cast<std::size_t>(request.width) * request.height,
-                                           Buffer::Contents::undefined);
+  auto hues = backend->allocate(static_cast<std::size_t>(request.width) * request.height, Buffer::Contents::undefined);
   HueReducer reducer(request, stop, *hues);
   scan(backend, reducer, stop, progress);
   return hues;
@@ -132,7 +155,8 @@ std::optional<double> hue_at(const Picture& picture, double seconds, double hz) 
   const double x = std::floor(request.view.fraction_of_time(seconds) * request.width);
   const double y = std::floor((1 - request.view.fraction_of_frequency(hz)) * request.height);
   if (!picture.hues || !(x >= 0 && x < request.width && y >= 0 && y < request.height)) return std::nullopt;
-  const double value = picture.hues->host_data()[static_cast<std::size_t>(y * request.width + x)];
+  float value = 0;
+  picture.hues->read(static_cast<std::size_t>(y * request.width + x), {&value, 1});
   if (std::isnan(value)) return std::nullopt;
   if (request.hue != Hue::frequency) return value;
   return row_middle_hz(request, static_cast<int>(y)) + value * request.signal.rate_hz() / request.analysis.size;

@@ -30,7 +30,9 @@ std::vector<Range> PictureRequest::blank_pixels() const {
 
 Picture Picture::on_host() const {
   Picture fetched = *this;
-  fetched.levels = HostBuffer::fetch(levels, static_cast<std::size_t>(request.width) * request.height);
+  const std::size_t pixels = static_cast<std::size_t>(request.width) * request.height;
+  fetched.levels = HostBuffer::fetch(levels, pixels);
+  if (hues) fetched.hues = HostBuffer::fetch(hues, pixels);
   return fetched;
 }
 

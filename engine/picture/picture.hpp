@@ -36,6 +36,8 @@ struct PictureRequest {
   std::shared_ptr<Summaries> summaries = nullptr;  ///< The signal's, for a view that is zoomed out far enough.
   SharedCalibration calibration = nullptr;
   Hue hue = Hue::level;
+  /// What a hue that compares two signals takes as the first, in place of channel 1.
+  std::optional<Signal> against = std::nullopt;
 
   double samples_per_pixel() const { return view.duration_s() * signal.rate_hz() / width; }
   std::int64_t hop() const { return analysis.hop_for(samples_per_pixel()); }
@@ -56,10 +58,10 @@ struct Picture {
   std::optional<DbRange> contrast;  ///< The automatic range. Nothing for silence.
 
   bool is_whole = true;  ///< False where summaries were still missing.
-  /// One for each level, always in host memory. Null for a preview, and where only the level is shown.
+  /// One for each level, in the same memory. Null for a preview, and where only the level is shown.
   std::shared_ptr<const Buffer> hues = nullptr;
 
-  /// The same picture with its levels in host memory.
+  /// The same picture in host memory.
   Picture on_host() const;
   /// Only for a picture in host memory.
   std::span<const float> host_levels() const {

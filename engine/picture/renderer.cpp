@@ -31,7 +31,7 @@ bool gain_by_one_read(const Backend& backend, std::span<const PictureRequest> re
 bool needs_hues(const PictureRequest& request) { return request.hue != Hue::level && !request.preview; }
 
 /// Roughly, against a plain picture's analysis.
-double cost_of_hues(Hue hue) { return hue == Hue::phase ? 2 : 4; }
+double cost_of_hues(Hue hue) { return hue == Hue::phase ? 1.2 : 2.5; }
 
 struct Strip {
   SampleRange samples;
@@ -113,7 +113,8 @@ Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureR
     };
     return scan_whole(backend, one.signal, draw_all, stop, of_one);
   };
-  check_hue(request.hue, *request.signal.recording, request.analysis);
+  check_hue(request.hue, *request.signal.recording, request.analysis,
+            request.against ? request.against->recording.get() : nullptr);
   if (!request.minus) {
     minus_memory_ = {};
     if (!needs_hues(request)) return draw(request, memory_, progress).finish();

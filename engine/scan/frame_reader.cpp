@@ -33,12 +33,17 @@ struct PartialColumn {
   std::vector<float> values;
   std::int64_t frames = 0;
 
-  void pool_with(const PartialColumn& later, Pool pool) {
+  void pool_with(const PartialColumn& later, const ColumnJob& job) {
+    if (has_cross_sums(job.kind)) {
+      return CrossSums::pool_columns(values.data(), later.values.data(), job.values / CrossSums::floats,
+                                     job.kind == ColumnKind::loudest);
+    }
     frames += later.frames;
     const float share = static_cast<float>(later.frames) / static_cast<float>(std::max<std::int64_t>(1, frames));
     for (std::size_t index = 0; index < values.size(); ++index) {
       float& value = values[index];
-      value = pool == Pool::mean ? value + share * (later.values[index] - value) : std::max(value, later.values[index]);
+      value =
+          job.pool == Pool::mean ? value + share * (later.values[index] - value) : std::max(value, later.values[index]);
     }
   }
 };
@@ -66,6 +71,7 @@ StageTimes FrameReader::write_columns(const ColumnJob& job, ColumnRange columns,
   throw_if_stopped(stop_);
   ColumnJob from_source = job;
   from_source.signal = shared(job.signal);
+  if (job.partner) from_source.partner = {shared(job.partner->signal), job.partner->later_samples};
   StageTimes times = meets_a_gap(job, columns)
                          ? write_stretches(from_source, columns, out, first_slot)
                          : backend().analyse(from_source, columns, out, first_slot, stop_, progress_);
@@ -99,7 +105,7 @@ StageTimes FrameReader::write_stretches(const ColumnJob& job, ColumnRange column
     times +=
         backend().analyse(of_stretch, own, out, slot_of(own.begin), stop_, progress_.step(index, stretches.size()));
     if (earlier) {
-      earlier->pool_with(read_column(own.begin, of_stretch.grid.frames(own.begin).size()), job.pool);
+      earlier->pool_with(read_column(own.begin, of_stretch.grid.frames(own.begin).size()), job);
       out.write(slot_of(own.begin) * job.values, earlier->values);
     }
 

@@ -49,6 +49,14 @@ Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
   return {std::move(recording), channels == 1 ? Channel{} : channel, length};
 }
 
+std::vector<Signal> Signal::of_each(const std::shared_ptr<const Recording>& recording,
+                                    const std::vector<Channel>& channels) {
+  std::vector<Signal> signals;
+  signals.reserve(channels.size());
+  for (const Channel channel : channels) signals.push_back(of(recording, channel));
+  return signals;
+}
+
 SampleRange Signal::samples_between(double start_s, double end_s) const {
   const auto sample_at = [this](double seconds) {
     return std::llround(std::clamp(seconds, 0.0, duration_s()) * rate_hz());

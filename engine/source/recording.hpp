@@ -96,6 +96,9 @@ struct Signal {
   /// Throws UsageError where the recording has no such channel.
   static Signal of(std::shared_ptr<const Recording> recording, Channel channel = {});
 
+  static std::vector<Signal> of_each(const std::shared_ptr<const Recording>& recording,
+                                     const std::vector<Channel>& channels);
+
   double rate_hz() const { return recording->rate_hz(); }
   FrequencyAxis frequencies() const { return recording->frequencies(); }
   /// The samples from one time to another, as far as they lie in the signal.

@@ -82,7 +82,8 @@ class RowWriter final : public Reducer<FrameBlock, WrittenRows> {
       const FrameRange own = block.frames.within({first, first + piece_frames});
       if (own.empty()) return;
       const float* const values = power->host_data() + piece * piece_frames * job.values;
-      rows.pieces[piece] = job.is_complex ? bytes_of_spectra(job, own, values) : text_of(job, own, values);
+      rows.pieces[piece] =
+          job.kind == ColumnKind::complex ? bytes_of_spectra(job, own, values) : text_of(job, own, values);
     });
     return rows;
   }
@@ -175,7 +176,7 @@ FrameTable FrameTable::as_complex(const Analysis& analysis) const {
 
 StageTimes FrameTable::write(const Backends& backends, TableFormat format, OutputFile& output,
                              const std::stop_token& stop, const Progress& progress) const {
-  output.append(format == TableFormat::npy ? npy_header(frames.size(), bins.size(), job.is_complex)
+  output.append(format == TableFormat::npy ? npy_header(frames.size(), bins.size(), job.kind == ColumnKind::complex)
                                            : csv_header(*this));
   RowWriter writer(*this, format, output);
   scan(backends, writer, stop, progress);

@@ -98,7 +98,7 @@ TEST_F(WholeTransform, PairsThatCannotBeComparedSayWhy) {
   expect_refusal("hopscope compare a.wav", "only one channel");
   expect_refusal("hopscope render a.wav --color-by balance -o x.png", "needs two channels");
   expect_refusal("hopscope render a.wav --color-by phase --method reassigned -o x.png", "has no phase");
-  expect_refusal("hopscope render a.wav --color-by phase --minus b.wav -o x.png", "colours of its own");
+  expect_refusal("hopscope render a.wav --color-by phase --minus b.wav -o x.png", "of one alone");
 }
 
 TEST_F(WholeTransform, AnAlignedDifferenceShowsOnlyWhatReallyDiffers) {
@@ -108,6 +108,21 @@ TEST_F(WholeTransform, AnAlignedDifferenceShowsOnlyWhatReallyDiffers) {
   for (float& db : differences) db = std::abs(db);
   std::ranges::sort(differences);
   EXPECT_LT(differences.at(differences.size() * 3 / 4), 0.05);
+}
+
+TEST_F(WholeTransform, TwoFilesHaveTheHuesOfTheSameTwoAsChannelsWhateverTheCalibration) {
+  write_pair();
+  for (const std::string hue : {"balance", "phase-difference", "coherence"}) {
+    const std::string options = " --color-by " + hue + " --freq 3k:15k --width 20 --height 10";
+    succeed("hopscope render both.wav --channel 2 -o channels.npy" + options);
+    succeed("hopscope render b.wav --minus a.wav --calibration 94 -o files.npy" + options);
+    EXPECT_EQ(floats_in("files.npy"), floats_in("channels.npy")) << hue;
+  }
+  succeed(
+      "hopscope render b.wav --minus a.wav --align --color-by coherence --time 0.2:1.8 --freq 3k:15k --width 5 "
+      "--height 10 -o c.npy");
+  EXPECT_GT(std::ranges::min(floats_in("c.npy")), 0.99);
+  EXPECT_EQ(json("hopscope compare a.wav b.wav --calibration 94 --json"), json("hopscope compare both.wav --json"));
 }
 
 TEST_F(WholeTransform, AGeneratedToneFoldsBackOnlyWhenAskedTo) {

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "engine/picture/hues.hpp"
 #include "engine/timeline/places.hpp"
 #include "engine/timeline/timeline.hpp"
 
@@ -132,14 +133,16 @@ std::string shell_quoted(std::string_view word) {
 }
 
 Scene PanelCommand::scene() const {
-  if (is_difference() && settings.appearance.hue != Hue::level)
-    throw UsageError({"A difference has colours of its own, so it takes no ", Setting{"color-by"}, "."});
   Scene scene = Scene::of(input, settings, sweep, labels);
-  for (Pane& pane : scene.panes) {
-    pane.minus = minus ? PaneMinus::matching(minus, pane.analysis, input->recording->rate_hz()) : other_minus;
+  if (is_difference()) {
+    for (Pane& pane : scene.panes)
+      scene.compare(
+          pane, minus ? PaneMinus::matching(minus, pane.analysis, input->recording->rate_hz()) : other_minus.value());
+    const Input& other = minus ? *minus : *other_minus.value().input;
+    scene.title += other.recording == input->recording ? ", B − A" : scene.comparison_words(other);
+  } else {
+    check_hue(scene.hue(), *input->recording, settings.analysis);
   }
-  if (const auto& subtracted = scene.panes.front().minus)
-    scene.title += subtracted->input->recording == input->recording ? ", B − A" : " − " + title_of(*subtracted->input);
   if (is_aligned) scene.title += ", aligned";
   if (waveform) scene.add_waveforms(*waveform);
   return scene;

@@ -149,6 +149,7 @@ std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) c
          .summaries = pane.input->spec.timeline ? pane.input->summaries : nullptr,
          .calibration = pane.level_scale().calibration,
          .hue = scene.hue()});
+    if (pane.against) requests.back().against = pane.against->for_channel(row.channel).signal;
   }
   return requests;
 }

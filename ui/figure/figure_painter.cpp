@@ -47,7 +47,8 @@ class FramePainter {
       axes_.beside(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
     frequency_titles();
-    if (!layout_.legend.isEmpty()) HueScale::of(scene_.hue()).paint_legend(ink_, layout_.legend);
+    if (!layout_.legend.isEmpty())
+      HueScale::of(scene_.hue(), scene_.panes.front().against.has_value()).paint_legend(ink_, layout_.legend);
     for (int index = 0; scene_.has_colour_bar && index < std::ssize(layout_.colour_bars); ++index) {
       axes_.colour_bar(layout_.colour_bars[index], scene_.palette(), painting_.ranges[index],
                        scene_.level_label(scene_.panes[index]));

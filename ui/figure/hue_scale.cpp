@@ -20,11 +20,15 @@ const Palette& diverging_palette() {
 
 }  // namespace
 
-HueScale HueScale::of(Hue hue) {
+HueScale HueScale::of(Hue hue, bool is_of_two_inputs) {
   switch (hue) {
     case Hue::frequency: return {diverging_palette(), -2, 2, "Frequency less the pixel's", "−2", "2 bins"};
-    case Hue::balance: return {diverging_palette(), -12, 12, "Level less channel 1's", "−12", "12 dB"};
-    case Hue::phase_difference: return {cyclic_palette(), -180, 180, "Phase less channel 1's", "−180°", "180°"};
+    case Hue::balance:
+      return {
+          diverging_palette(), -12, 12, is_of_two_inputs ? "Level, B − A" : "Level less channel 1's", "−12", "12 dB"};
+    case Hue::phase_difference:
+      return {cyclic_palette(), -180,  180, is_of_two_inputs ? "Phase, B − A" : "Phase less channel 1's",
+              "−180°",          "180°"};
     case Hue::coherence: return {diverging_palette(), 0, 1, "Coherence", "0", "1"};
     default: return {cyclic_palette(), -180, 180, "Phase", "−180°", "180°"};
   }

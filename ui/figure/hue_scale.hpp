@@ -15,7 +15,7 @@ struct HueScale {
   const char* high_label;
 
   /// For any but Hue::level.
-  static HueScale of(Hue hue);
+  static HueScale of(Hue hue, bool is_of_two_inputs = false);
 
   /// Multiplies pixels by the colours of these values, as resources/shaders/picture.frag does. NaN leaves one as it is.
   void tint(std::span<const float> values, QRgb* pixels) const;

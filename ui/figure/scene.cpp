@@ -80,7 +80,6 @@ std::optional<Subtrahend> Pane::subtrahend(Channel channel) const {
 
 Scene Scene::of(const std::shared_ptr<const Input>& input, const Settings& settings,
                 const std::vector<SweepAxis>& sweep, const LabelSnapshot& labels) {
-  check_hue(settings.appearance.hue, *input->recording, settings.analysis);
   const std::vector<Channel> channels = settings.channel.stacked(input->recording->channels());
   std::vector<Row> rows;
   rows.reserve(channels.size());
@@ -120,6 +119,15 @@ void Scene::add_waveforms(const WaveformLook& look) {
     for (Row& row : waveforms) row.kind = Row::Kind::waveform;
     rows.insert(rows.begin(), waveforms.begin(), waveforms.end());
   }
+}
+
+void Scene::compare(Pane& pane, const PaneMinus& other) const {
+  check_hue(hue(), *pane.input->recording, pane.analysis, other.input->recording.get());
+  (hue() == Hue::level ? pane.minus : pane.against) = other;
+}
+
+std::string Scene::comparison_words(const Input& other) const {
+  return hue() == Hue::level ? " − " + title_of(other) : fmt::format(" (B) against {} (A)", title_of(other));
 }
 
 bool Scene::has_own_bars() const {

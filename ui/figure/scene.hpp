@@ -72,6 +72,9 @@ struct Pane {
   std::optional<OwnRanges> own = std::nullopt;    ///< Likewise. Such panes stand in one row or one column.
   std::vector<Tier> tiers = {};  ///< Those of the labels that have a row. Labels on any others lie on the picture.
 
+  /// In place of `minus`, where the pane keeps its levels and its hue compares it with the other input.
+  std::optional<PaneMinus> against = std::nullopt;
+
   int picture_count() const;
   /// A difference is calibrated only where both its inputs are.
   LevelScale level_scale() const;
@@ -103,11 +106,15 @@ struct Scene {
   /// Puts each channel's waveform on top of each column of panes. Of many channels, the first one's.
   void add_waveforms(const WaveformLook& look);
 
+  /// Gives a pane its `minus` or, where the scene has a hue, its `against`. Throws UsageError.
+  void compare(Pane& pane, const PaneMinus& other) const;
+  /// What follows the title then: " − a.wav".
+  std::string comparison_words(const Input& other) const;
+
   bool has_own_ranges() const { return !panes.empty() && panes.front().own; }
   const Viewport& view_of(const Pane& pane) const { return pane.own ? pane.own->view : view; }
   bool shows_difference() const { return !panes.empty() && panes.front().minus; }
-  /// A difference has colours of its own.
-  Hue hue() const { return shows_difference() ? Hue::level : appearance.hue; }
+  Hue hue() const { return appearance.hue; }
   bool has_own_bars() const;
   bool has_own_bands() const;
   bool has_own_times() const;

@@ -7,8 +7,7 @@ Excerpt excerpt_of(const ViewState& state, double from_s) {
   const auto& recording = state.side().input->recording;
   Excerpt excerpt;
   const ChannelChoice heard = state.side().is_channel_automatic ? ChannelChoice() : state.side().channel;
-  for (const Channel channel : heard.stacked(recording->channels()))
-    excerpt.channels.push_back(Signal::of(recording, channel));
+  excerpt.channels = Signal::of_each(recording, heard.stacked(recording->channels()));
 
   const double rate_hz = recording->rate_hz();
   excerpt.samples = {std::llround(from_s * rate_hz), recording->length()};
@@ -26,10 +25,7 @@ Excerpt excerpt_of(const ViewState& state, double from_s) {
 }
 
 std::vector<Signal> all_channels_of(const std::shared_ptr<const Recording>& recording) {
-  std::vector<Signal> all;
-  for (const Channel channel : ChannelChoice::all().stacked(recording->channels()))
-    all.push_back(Signal::of(recording, channel));
-  return all;
+  return Signal::of_each(recording, ChannelChoice::all().stacked(recording->channels()));
 }
 
 }  // namespace hopscope

@@ -9,16 +9,20 @@ namespace {
 
 bool hears_difference(const ViewState& state) { return state.aligned && state.comparison == Comparison::difference; }
 
-std::vector<Signal> difference_channels(const ViewState& state) {
+/// Unless the user has chosen one, all.
+std::vector<Channel> channels_to_save(const Side& side) {
+  return (side.is_channel_automatic ? ChannelChoice() : side.channel).searched(side.recording()->channels());
+}
+
+/// Makes the excerpt one of B less A, for these channels of B.
+void take_difference(Excerpt& excerpt, const ViewState& state, const std::vector<Channel>& channels) {
   const PaneMinus minus{.input = state.aligned.value().input, .channel = state.sides[0].channel};
-  std::vector<Signal> of_b;
   std::vector<Signal> of_a;
-  for (const Channel channel : state.sides[1].channels()) {
-    if (of_b.size() == 2) break;
-    of_b.push_back(Signal::of(state.sides[1].recording(), channel));
-    of_a.push_back(minus.for_channel(channel).signal);
-  }
-  return all_channels_of(difference_of(of_b, of_a));
+  of_a.reserve(channels.size());
+  for (const Channel channel : channels) of_a.push_back(minus.for_channel(channel).signal);
+  excerpt.channels = all_channels_of(difference_of(Signal::of_each(state.sides[1].recording(), channels), of_a));
+  if (!state.selection) excerpt.samples.end = excerpt.channels.front().length;
+  excerpt.samples = excerpt.samples.within({0, excerpt.channels.front().length});
 }
 
 /// Those with the chosen label's name, or else all. A label without a band takes every frequency.
@@ -33,16 +37,7 @@ std::vector<Box> boxes_of_labels(const ViewState& state, const LabelList& labels
   return boxes;
 }
 
-}  // namespace
-
-bool is_heard_changed(const ViewState& state) { return state.hearing != Hearing::plain || hears_difference(state); }
-
-Excerpt as_heard(Excerpt excerpt, const ViewState& state, const LabelList& labels, double from_s) {
-  if (hears_difference(state)) {
-    excerpt.channels = difference_channels(state);
-    if (!state.selection) excerpt.samples.end = excerpt.channels.front().length;
-    excerpt.samples = excerpt.samples.within({0, excerpt.channels.front().length});
-  }
+Excerpt masked(Excerpt excerpt, const ViewState& state, const LabelList& labels, double from_s) {
   if (state.hearing == Hearing::plain) return excerpt;
 
   Mask mask;
@@ -57,6 +52,29 @@ Excerpt as_heard(Excerpt excerpt, const ViewState& state, const LabelList& label
   excerpt.band.reset();
   excerpt.channels = all_channels_of(resynthesised(excerpt.channels, state.side().analysis.plain(), mask));
   return excerpt;
+}
+
+}  // namespace
+
+bool is_heard_changed(const ViewState& state) { return state.hearing != Hearing::plain || hears_difference(state); }
+
+Excerpt as_heard(Excerpt excerpt, const ViewState& state, const LabelList& labels, double from_s) {
+  if (hears_difference(state)) {
+    std::vector<Channel> channels = state.sides[1].channels();
+    channels.resize(std::min<std::size_t>(channels.size(), 2));  // For the two loudspeakers.
+    take_difference(excerpt, state, channels);
+  }
+  return masked(excerpt, state, labels, from_s);
+}
+
+Excerpt heard_for_saving(const ViewState& state, const LabelList& labels) {
+  Excerpt excerpt = excerpt_of(state, 0);
+  if (hears_difference(state)) {
+    take_difference(excerpt, state, channels_to_save(state.sides[1]));
+  } else {
+    excerpt.channels = Signal::of_each(state.signal().unscaled().recording, channels_to_save(state.side()));
+  }
+  return masked(excerpt, state, labels, 0);
 }
 
 }  // namespace hopscope

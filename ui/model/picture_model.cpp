@@ -41,20 +41,22 @@ Scene difference_scene(const ViewState& state, const SideLabels& labels) {
   const auto& [a, b] = state.sides;
   Scene scene = side_scene(state, 1, labels);
   Pane& pane = scene.panes.front();
+  PaneMinus other{a.input, a.analysis};
+  const bool is_one_recording = a.recording() == b.recording();
   if (state.aligned) {
     pane.analysis = state.side().analysis;
-    pane.minus = {.input = state.aligned->input, .analysis = pane.analysis};
-    scene.title += a.recording() == b.recording() ? ", B − A, aligned" : " − " + title_of(*a.input) + ", aligned";
-  } else if (a.recording() == b.recording()) {
-    pane.minus = {.input = a.input, .analysis = a.analysis};
+    other = {state.aligned->input, pane.analysis};
+    scene.title += (is_one_recording ? ", B − A" : scene.comparison_words(*a.input)) + ", aligned";
+  } else if (is_one_recording) {
     pane.caption = "B − A   ";
     pane.caption_has_settings = true;
   } else {
     pane.analysis = PaneMinus::matching(b.input, state.side().analysis, state.rate_hz()).analysis;
-    pane.minus = PaneMinus::matching(a.input, state.side().analysis, state.rate_hz());
-    scene.title += " − " + title_of(*a.input);
+    other = PaneMinus::matching(a.input, state.side().analysis, state.rate_hz());
+    scene.title += scene.comparison_words(*a.input);
   }
-  pane.minus->channel = a.channel;
+  other.channel = a.channel;
+  scene.compare(pane, other);
   if (pane.tiers.empty()) pane.labels = labels.at(state.active);
   return scene;
 }

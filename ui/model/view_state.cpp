@@ -57,11 +57,20 @@ std::optional<SignalPair> ViewState::pair() const {
   return SignalPair::of_channels(side().recording());
 }
 
+void validate_hue(const ViewState& state) {
+  const Recording* const other =
+      state.comparison == Comparison::difference ? state.sides[0].recording().get() : nullptr;
+  for (const Side& side : state.sides) {
+    if (side.input) check_hue(state.appearance.hue, *side.recording(), side.analysis, other);
+  }
+}
+
 void validate(const ViewState& state) {
+  validate_hue(state);
   for (const Side& side : state.sides) {
     validate(side.analysis);
     if (!side.input) continue;
-    check_hue(state.appearance.hue, *side.recording(), side.analysis);
+
     for (const Channel channel : side.channels()) Signal::of(side.recording(), channel);
   }
   Sweep::of(state.sweep, state.side().analysis, state.rate_hz());

@@ -143,5 +143,7 @@ struct ViewState {
 
 /// Throws UsageError unless a scene can be made of this state.
 void validate(const ViewState& state);
+/// The part of that which concerns what the picture is coloured by.
+void validate_hue(const ViewState& state);
 
 }  // namespace hopscope

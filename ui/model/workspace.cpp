@@ -30,11 +30,15 @@ Aspects differences(const ViewState& a, const ViewState& b) {
 
 /// A recording opens whatever the one before it was coloured by.
 void drop_unfit_hue(ViewState& state) {
-  const auto is_mono = [](const Side& side) { return side.input && side.recording()->channels() < 2; };
-  const auto has_no_phase = [](const Side& side) { return side.input && side.analysis.method != Method::stft; };
-  if (std::ranges::any_of(state.sides, has_no_phase) ||
-      (needs_two_channels(state.appearance.hue) && std::ranges::any_of(state.sides, is_mono)))
+  try {
+    validate_hue(state);
+  } catch (const UsageError&) {
     state.appearance.hue = Hue::level;
+  }
+}
+
+bool shows_level_difference(const ViewState& state) {
+  return state.comparison == Comparison::difference && state.appearance.hue == Hue::level;
 }
 
 /// Ends a sweep whose lengths do not suit the rate, and returns why.
@@ -53,7 +57,10 @@ std::exception_ptr drop_unfit_sweep(ViewState& state) {
 void Workspace::commit(ViewState next) {
   const bool has_new_recording = next.side().recording() != state_.side().recording();
   const std::exception_ptr sweep_problem = has_new_recording ? drop_unfit_sweep(next) : nullptr;
-  if (has_new_recording) drop_unfit_hue(next);
+  if (has_new_recording || next.comparison != state_.comparison) drop_unfit_hue(next);
+  // A range of levels means nothing for a difference, nor the other way round.
+  if (next.comparison == state_.comparison && shows_level_difference(next) != shows_level_difference(state_))
+    next.appearance.db.reset();
   validate(next);
   if (next.aligned && (next.comparison == Comparison::off || next.aligned->pair != next.pair())) next.aligned.reset();
 

@@ -90,8 +90,7 @@ std::vector<PanelCommand> Saver::panels_on_show() const {
   difference.settings.analysis = pane.analysis;
   difference.labels = nullptr;
   difference.is_aligned = state.aligned.has_value();
-  difference.settings.appearance.hue = Hue::level;
-  const PaneMinus& minus = pane.minus.value();
+  const PaneMinus& minus = pane.minus ? *pane.minus : pane.against.value();
   const bool is_plain_file = minus.input->recording != pane.input->recording && minus.input->spec.is_file() &&
                              !minus.input->spec.raw && minus.channel == ChannelChoice();
   if (is_plain_file) {

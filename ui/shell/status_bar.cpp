@@ -22,7 +22,8 @@ StatusBar::StatusBar(ShellModels& models)
     : models_(models),
       readout_(described(plain_label(), tr("Readout"),
                          tr("Time, frequency and level at the pointer, read from the samples"))),
-      path_(described(note_label(), tr("Path"), tr("What made the picture, and how long it took"))) {
+      path_(described(note_label(), tr("Path"), tr("What made the picture, and how long it took"))),
+      reading_hue_(models.activities, {}, Priority::interactive) {
   setSizeGripEnabled(false);
   setContentsMargins(gap_px, 0, gap_px, 0);
   setMinimumWidth(1);
@@ -48,7 +49,8 @@ StatusBar::StatusBar(ShellModels& models)
     setFixedHeight(text.height() + 13);  // The picture must not resize when work starts.
   });
 
-  connect(&models.readings, &Readings::pointer_read, this, &StatusBar::show_readout);
+  connect(&models.readings, &Readings::pointer_read, this, &StatusBar::read_hue);
+  connect(&models.pictures, &PictureModel::pictures_changed, this, &StatusBar::read_hue);
   connect(&models.readings, &Readings::selection_measured, this, &StatusBar::show_readout);
   models.workspace.on_change(Aspect::input, this, [this] { show_readout(); });
 
@@ -79,14 +81,25 @@ void StatusBar::show_activities() {
   }
 }
 
-QString StatusBar::hue_under(const Spot& spot) const {
+void StatusBar::read_hue() {
+  const auto show = [this](const QString& text) {
+    hue_at_pointer_ = text;
+    show_readout();
+  };
+  const auto& spot = models_.readings.pointer();
   const std::vector<PlacedRow> rows = models_.pictures.layout().rows_of(Row::Kind::picture);
-  for (std::size_t index = 0; index < rows.size(); ++index) {
+  for (std::size_t index = 0; spot && index < rows.size(); ++index) {
     const Picture* const picture = models_.pictures.picture_for(index);
-    if (picture == nullptr || rows[index].pane != spot.pane || rows[index].channel != spot.signal.channel) continue;
-    if (const auto value = hue_at(*picture, spot.seconds, spot.hz)) return hue_text(picture->request.hue, *value);
+    if (picture == nullptr || !picture->hues) continue;
+    if (rows[index].pane != spot->pane || rows[index].channel != spot->signal.channel) continue;
+    const auto read = [shown = *picture, seconds = spot->seconds, hz = spot->hz](const JobControl&) {
+      const auto value = hue_at(shown, seconds, hz);
+      return value ? hue_text(shown.request.hue, *value) : QString();
+    };
+    return reading_hue_.run(read, show);
   }
-  return {};
+  reading_hue_.cancel();
+  show({});
 }
 
 void StatusBar::show_readout() {
@@ -106,7 +119,7 @@ void StatusBar::show_readout() {
     const QString unit = spot.minus ? tr("dB, B − A") : spot.scale().label();
     if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
     parts.back() += pointer_note_;
-    if (const QString hue = hue_under(spot); !hue.isEmpty()) parts << hue;
+    if (!hue_at_pointer_.isEmpty()) parts << hue_at_pointer_;
     if (is_in_gap(*spot.signal.recording, spot.seconds)) parts << tr("no recording");
   }
   if (const auto& measured = models_.readings.of_selection()) {

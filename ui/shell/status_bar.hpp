@@ -4,6 +4,7 @@
 #include <QLabel>
 #include <QStatusBar>
 
+#include "ui/model/task.hpp"
 #include "ui/shell/shell_models.hpp"
 
 namespace hopscope {
@@ -30,8 +31,8 @@ class StatusBar : public QStatusBar {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  /// Empty where the picture has none.
-  QString hue_under(const Spot& spot) const;
+  /// It lies in the picture's own memory, for which the GUI thread must not wait.
+  void read_hue();
   void show_readout();
   void show_path();
   void show_activities();
@@ -41,6 +42,8 @@ class StatusBar : public QStatusBar {
   QLabel* path_;
   QBoxLayout* controls_ = new QHBoxLayout;
   QString pointer_note_;
+  QString hue_at_pointer_;
+  Task reading_hue_;
   std::vector<ActivityBar*> activity_bars_;
 };
 

@@ -1,8 +1,10 @@
 #include "engine/cross/alignment.hpp"
-#include "engine/cross/cross_kernels.hpp"
+#include "engine/cross/hue_kernels.hpp"
 #include "engine/cross/shifted.hpp"
 #include "engine/picture/hues.hpp"
+#include "engine/scan/scan.hpp"
 #include "tests/support/backend_test.hpp"
+#include "tests/support/gaps.hpp"
 #include "tests/support/pairs.hpp"
 
 namespace hopscope::test {
@@ -67,6 +69,104 @@ TEST_P(TwoSignals, WhatIsLeftIsTheNoiseAndNotTheOffsets) {
   EXPECT_FALSE(align(pair_of(plus(a, offset), plus(white(100'000, 3), offset))));
   EXPECT_FALSE(align(pair_of(chirps(120'000, 0, 1, 1), chirps(120'000, 0, 1, 2))));
   EXPECT_THROW(align(pair_of(a, std::vector<float>(a.size()))), UsageError);
+}
+
+TEST_P(TwoSignals, OneShortSoundInALongQuietRecordingIsEnoughWhereverItLies) {
+  constexpr std::size_t length = 1'500'000;
+  const std::vector<float> burst = white(480, 3);
+  for (const std::size_t place : {0U, 16'200U, 262'000U, 700'001U, 1'499'400U}) {
+    std::vector<float> a = white(length, 1);
+    std::vector<float> b = white(length, 2);
+    for (std::size_t n = 0; n < length; ++n) {
+      a[n] = 1e-3F * a[n] + (n > length / 2 ? 0.3F : 0.31F);
+      b[n] *= 1e-3F;
+    }
+    for (std::size_t n = 0; n < burst.size(); ++n) {
+      a[place + n] += 5 * burst[n];
+      b[place + n + 37] += 2.5F * burst[n];
+    }
+    EXPECT_NEAR(align(pair_of(a, b)).value_or(Alignment()).delay_samples, 37, 0.05) << place;
+  }
+}
+
+/// Against sums of the complex spectra, which are tested against the DFT.
+TEST_P(TwoSignals, ColumnsOfSumsAreThoseOfTheirFramesForEveryKindOfSize) {
+  const Signal a = signal_of(white(150'000, 1), 48000, true);
+  const Signal b = signal_of(white(150'000, 2));
+  const auto floats_of = [&](const ColumnJob& job, std::int64_t columns) {
+    std::vector<float> all(columns * job.values);
+    scan_whole(backend, a,
+               [&](const FrameReader& reader) {
+                 return reader.columns(job, {0, columns});
+               },
+               {})
+        ->read(0, all);
+    return all;
+  };
+  for (const int size : {64, 128, 256, 400, 512, 1021, 1024, 2048, 4096, 8192, 16384}) {
+    for (const auto& partner : {std::optional<Partner>(), {Partner{b}}, {Partner{a, 1}}}) {
+      SCOPED_TRACE(std::to_string(size) + (partner ? partner->later_samples > 0 ? " later" : " other" : " loudest"));
+      ColumnJob job = frame_job(a, {.size = size}, size / 3);
+      const std::vector<float> of_a = floats_of(job.as_complex(), job.frames.count);
+      ColumnJob second = job.as_complex();
+      second.signal = partner ? partner->signal : a;
+      second.frames.first_sample += partner ? partner->later_samples : 0;
+      const std::vector<float> of_b = floats_of(second, job.frames.count);
+
+      job.grid = {.origin = -2, .step = 6.5, .frames_per_column = 7, .frame_count = job.frames.count};
+      const std::int64_t columns = job.frames.count / 6 + 2;
+      const int bins = size / 2 + (partner ? 1 : -3);
+      const std::vector<float> sums = floats_of(job.crossed_with(partner, bins), columns);
+      const auto value = [&](const std::vector<float>& parts, std::int64_t frame, int bin) {
+        return std::complex(parts[frame * second.values + 2L * bin], parts[frame * second.values + 2L * bin + 1]);
+      };
+      double worst = 0;
+      for (std::int64_t place = 0; place < columns * bins; ++place) {
+        const auto bin = static_cast<int>(place % bins);
+        const FrameRange frames = job.grid.frames(place / bins);
+        CrossSums expected;
+        for (auto frame = frames.begin; frame < frames.end; ++frame) {
+          const std::complex<float> own = value(of_a, frame, bin);
+          const std::complex<float> other = partner ? value(of_b, frame, bin) : 0;
+          const std::complex<float> kept = partner ? std::conj(own) * other : own;
+          expected = expected.pooled_with({std::norm(own), std::norm(other), kept.real(), kept.imag()}, !partner);
+        }
+        const CrossSums actual = CrossSums::at(&sums[place / bins * CrossSums::floats * bins], bins, bin);
+        const double power = expected.power_a + expected.power_b + 1e-3 / size;
+        const double size_of_kept = partner ? power : std::sqrt(power);
+        worst = std::max({worst, std::abs(actual.power_a - expected.power_a) / power,
+                          std::abs(actual.power_b - expected.power_b) / power,
+                          std::hypot(actual.re - expected.re, actual.im - expected.im) / size_of_kept});
+      }
+      EXPECT_LT(worst, 1e-4);
+    }
+  }
+}
+
+TEST_P(TwoSignals, AHueComparesTwoFilesWhereBothWereRecorded) {
+  PictureRequest request = whole(signal_of(cosine(3000, 0.4, 50)), {.size = 1024}, 20, 300);
+  request.against = with_gaps(signal_of(cosine(3000, 0.1, 0, 36'000), 48000, true), {{9000, 15'000}});
+  request.hue = Hue::balance;
+  const Picture balance = Renderer().render(backend, request);
+  for (const double seconds : {0.16, 0.33, 0.5}) EXPECT_NEAR(hue_at(balance, seconds, 3000).value(), 12.04, 0.01);
+  for (const double seconds : {0.25, 0.9}) EXPECT_FALSE(hue_at(balance, seconds, 3000));
+  request.hue = Hue::phase_difference;
+  EXPECT_NEAR(hue_at(Renderer().render(backend, request), 0.5, 3000).value(), 50, 0.1);
+
+  request.against = signal_of(cosine(3000, 0.1, 0), 44100);
+  EXPECT_THROW(Renderer().render(backend, request), UsageError);
+}
+
+TEST_P(TwoSignals, ASoundAtTheVeryStartGivesThePartOfASampleToo) {
+  const auto click = [](double middle, unsigned seed) {
+    std::vector<float> sound = white(100'000, seed);
+    for (std::size_t n = 0; n < sound.size(); ++n) {
+      const double from_middle = static_cast<double>(n) - middle;
+      sound[n] = 1e-3F * sound[n] + static_cast<float>(std::exp(-std::pow(from_middle / 4, 2)) * std::sin(from_middle));
+    }
+    return sound;
+  };
+  EXPECT_NEAR(align(pair_of(click(40, 1), click(52.3, 2))).value().delay_samples, 12.3, 0.01);
 }
 
 TEST_P(TwoSignals, ASteadyToneGetsTheShortestDelayThatFits) {

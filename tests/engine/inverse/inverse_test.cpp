@@ -38,7 +38,7 @@ TEST_P(WayBack, AnyFramesThatMissNoSampleGiveTheSoundBackToItsEnds) {
                             .hop = std::uniform_int_distribution(size / 8, size)(random),
                             .padded_size = round % 3 == 0 ? size + round + 1 : 0,
                             .centered = round % 4 != 0};
-    if (missed_samples_phrase(analysis)) continue;
+    if (DualWindow::of(analysis).missed_phrase(analysis)) continue;
     ++tried;
     EXPECT_LT(error_db(through(signal, analysis), samples_of(signal), {0, signal.length}), -110)
         << describe(analysis, analysis.hop, 48000);

@@ -25,7 +25,8 @@ class ComplexSpectra : public BackendTest {
     job.signal.read(job.frames.samples({frame, frame + 1}), samples.data());
     double peak = 0;
     double worst_error = 0;
-    for (std::int64_t bin = 0; 2 * bin < job.values; ++bin) {
+    const std::int64_t stride = job.values / 400 | 1;  // The definition is slow.
+    for (std::int64_t bin = 0; 2 * bin < job.values; bin += 2 * (bin + stride) < job.values ? stride : 1) {
       std::complex<double> expected;
       for (int n = 0; n < job.frames.size; ++n) {
         const double turns = static_cast<double>(bin * n % job.tapers->fft_size) / job.tapers->fft_size;
@@ -49,6 +50,15 @@ TEST_P(ComplexSpectra, HaveThePhaseOfTheDft) {
       const std::vector<float> parts = spectra_of(job);
       for (const std::int64_t frame : {0L, 1L, 17L, 400L, job.frames.count - 1}) expect_dft(job, parts, frame);
     }
+  }
+}
+
+TEST_P(ComplexSpectra, HaveItAtEveryPowerOfTwoAndAtSizesWithSmallFactors) {
+  for (const int size : {128, 256, 400, 512, 1024, 1102, 2048, 4096, 4800, 8192, 16384, 20'000}) {
+    SCOPED_TRACE(size);
+    const ColumnJob job = frame_job(signal_of(noise(100'000)), {.size = size}, size / 4).as_complex();
+    const std::vector<float> parts = spectra_of(job);
+    for (const std::int64_t frame : {1L, 14L, job.frames.count - 1}) expect_dft(job, parts, frame);
   }
 }
 

@@ -156,7 +156,7 @@ QWidget* make_colour_section(AnalysisModels& models) {
   QFormLayout& form = *form_on(section);
   QComboBox* const hue = bound_box(
       models, "color-by", [](auto& state) -> auto& { return state.appearance.hue; });
-  follow_settings(models, hue, [&models, hue] { hue->setEnabled(!models.pictures.scene().shows_difference()); });
+
   add_row(form, title_of_option("color-by"), hue);
   add_row(form, tr("Map"), colour_map_box(models));
   add_contrast_rows(form, models);

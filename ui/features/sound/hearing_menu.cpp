@@ -1,6 +1,5 @@
 #include "engine/inverse/dual_window.hpp"
 #include "ui/features/sound/sound_feature.hpp"
-#include "ui/model/excerpt.hpp"
 #include "ui/model/hearing.hpp"
 #include "ui/widgets/save_dialogs.hpp"
 
@@ -35,10 +34,7 @@ void add_saving_as_heard(const SoundParts& parts) {
   const auto save = [parts](const std::filesystem::path& path) {
     const ViewState& state = parts.models.state();
     if (!state.has_input()) return;
-    Excerpt excerpt = excerpt_of(state, 0);
-    if (state.side().channel == ChannelChoice() || state.side().is_channel_automatic)
-      excerpt.channels = all_channels_of(state.side().recording());
-    parts.saver.write_excerpt(as_heard(excerpt, state, *parts.models.labels.labels(), 0), path, {});
+    parts.saver.write_excerpt(heard_for_saving(state, *parts.models.labels.labels()), path, {});
   };
   QAction* const action = parts.actions.add(&parts.menus.exports, tr("Sound as you hear it…"), {}, [parts, save] {
     ask_sound_path(parts.window, parts.saver.suggested_name("-changed"), save);
@@ -68,7 +64,7 @@ void warn_of_missed_samples(const SoundParts& parts) {
       return show(std::nullopt);
     }
     warning->task.run([analysis = models.state().side().analysis.plain()](
-                          const JobControl&) { return missed_samples_phrase(analysis); },
+                          const JobControl&) { return DualWindow::of(analysis).missed_phrase(analysis); },
                       show);
   });
 }

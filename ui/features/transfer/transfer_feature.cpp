@@ -1,5 +1,6 @@
 #include "ui/features/transfer/transfer_feature.hpp"
 
+#include "engine/tables/transfer_table.hpp"
 #include "ui/features/transfer/transfer_panel.hpp"
 #include "ui/widgets/dialogs.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 void export_transfer(Saver& saver, const TransferPlot& plot, const std::filesystem::path& path) {
   saver.write(path, [plot, path, page = saver.page()](const JobControl&, Warnings&) {
     if (to_lower(path.extension().string()) == ".csv")
-      return save_text(path, plot.transfer.table(plot.view.low_hz, plot.view.high_hz));
+      return save_text(path, transfer_table(plot.transfer, plot.view.low_hz, plot.view.high_hz));
     OutputFile output(path);
     plot.write(page, figure_format(path), output);
     output.commit();

@@ -76,6 +76,38 @@ TEST_F(WholeTransformWindow, AlignLeavesWhatReallyDiffersToBeSeenAndHeard) {
   EXPECT_THAT(banner(), HasSubstr("no sound in common"));
 }
 
+TEST_F(WholeTransformWindow, TheDifferenceOfTwoMonoFilesIsColouredByTheirBalance) {
+  open({scratch.write("a.wav", wav16(samples_of(signal_of(sine(3000, -12, 2)))))});
+  key(Qt::Key_C);
+  open({scratch.write("b.wav", wav16(samples_of(signal_of(sine(3000, -6, 2)))))});
+  workspace().change(show_sides, Comparison::difference);
+  EXPECT_TRUE(workspace().change([](ViewState& next) { next.appearance.hue = Hue::balance; }));
+  settle();
+  send_mouse(canvas(), QEvent::MouseMove, at(1, 3000), Qt::NoButton);
+  settle();
+  EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), HasSubstr("balance 6.0 dB"));
+  EXPECT_THAT(figure_on_show().line("a.png"), testing::AllOf(HasSubstr("--minus"), HasSubstr("--color-by balance")));
+
+  EXPECT_FALSE(workspace().change([](ViewState& next) { next.appearance.hue = Hue::phase; }));
+  workspace().change(show_sides, Comparison::beside);
+  EXPECT_EQ(state().appearance.hue, Hue::level);
+}
+
+TEST_F(WholeTransformWindow, WhatIsSavedOfAnAlignedDifferenceHasEveryChannel) {
+  const auto four_channels = [&](const char* name, double delay_samples) {
+    std::vector<float> frames;
+    for (const float sample : chirps(96'000, delay_samples, 1, 1)) frames.insert(frames.end(), 4, sample);
+    return InputSpec{scratch.write(name, wav16(frames, 48000, 4))};
+  };
+  open(four_channels("a.wav", 0));
+  key(Qt::Key_C);
+  open(four_channels("b.wav", 20));
+  press_button("Align");
+  settle();
+  ASSERT_TRUE(is_heard_changed(state()));
+  EXPECT_EQ(heard_for_saving(state(), *context().labels.labels()).channels.size(), 4);
+}
+
 TEST_F(WholeTransformWindow, TheTransferTabTellsOfTwoChannels) {
   open(stereo(chirps(96'000, 0, 1, 1), chirps(96'000, -12, 2, 1)));
   press_button("Transfer tab");
