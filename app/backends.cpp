@@ -1,6 +1,6 @@
-#include "app/command_line.hpp"
 #include "app/commands.hpp"
-#include "app/json.hpp"
+#include "app/core/command_line.hpp"
+#include "app/core/json.hpp"
 #include "engine/backend/cuda_module.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/cpu/cpu_backend.hpp"

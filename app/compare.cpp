@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/json.hpp"
-#include "app/options.hpp"
-#include "app/output_names.hpp"
+#include "app/core/console.hpp"
+#include "app/core/json.hpp"
+#include "app/core/options.hpp"
+#include "app/core/output_names.hpp"
 #include "app/page_options.hpp"
 #include "engine/api/transform.hpp"
 #include "engine/base/stopwatch.hpp"
@@ -70,7 +70,7 @@ int run_compare(const Words& words) {
 
   std::vector<Input> inputs;
   for (const InputSpec& spec : specs) {
-    inputs.push_back(open_and_warn(spec, call.stop));
+    inputs.push_back(terminal().open(spec, call.stop));
     if (path) refuse_overwriting(inputs.back(), *path);
   }
   const Settings settings = settings_for(choice, line, inputs.front(), call);
@@ -95,12 +95,12 @@ int run_compare(const Words& words) {
   }
 
   if (line.has("json")) {
-    if (!alignment) warn(nothing_in_common);
+    if (!alignment) terminal().warn(nothing_in_common);
     print_json(json_of(alignment, pair.a.rate_hz()));
   } else if (!path) {
     fmt::print("{}\n", alignment ? alignment->sentence(pair.a.rate_hz()) : nothing_in_common);
   }
-  warn_of_gpu(engine);
+  terminal().warn_of_gpu(engine);
   if (line.has("timing")) print_timing(engine.best()->name(), {}, {{"total", clock.elapsed_ms()}});
   return 0;
 }

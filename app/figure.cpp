@@ -3,8 +3,8 @@
 #include <list>
 
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "app/page_options.hpp"
 #include "app/panel_options.hpp"
 
@@ -67,12 +67,12 @@ int run_figure(const Words& words) {
 
   const api::Call call{engine, stop_on_interrupt()};
   for (const PanelWish& wish : wishes) {
-    const auto input = std::make_shared<const Input>(open_and_warn(wish.spec, call.stop));
+    const auto input = std::make_shared<const Input>(terminal().open(wish.spec, call.stop));
     PanelCommand& panel = command.panels.emplace_back(read_panel(wish.line, wish.choice, input, call));
     panel.words = wish.line.get("words").value_or("");
     panel.has_own_bar = wish.line.has("own-colorbar");
     if (const auto spec = read_minus(wish.line))
-      set_minus(panel, std::make_shared<const Input>(open_and_warn(*spec, call.stop)), wish.line, call);
+      set_minus(panel, std::make_shared<const Input>(terminal().open(*spec, call.stop)), wish.line, call);
   }
   command.refuse_overwriting_inputs(path);
 
@@ -80,12 +80,12 @@ int run_figure(const Words& words) {
   OutputFile output(path);
   Figure figure(command.scene(), command.page);
   figure.prepare(call);
-  const StageTimes times = figure.render({engine, call.stop, progress_bar()});
+  const StageTimes times = figure.render({engine, call.stop, terminal().progress()});
   figure.write(format, output, command.line(path, InputSpec::Paths::without_folders), call.stop);
   throw_if_stopped(call.stop);
   output.commit();
 
-  warn_of_gpu(engine);
+  terminal().warn_of_gpu(engine);
   if (line.has("timing")) print_timing(figure.used_gpu() ? "cuda" : "cpu", times, {});
   return 0;
 }

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "engine/api/pictures.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/opening/opening.hpp"
@@ -36,19 +36,19 @@ int run_index(const Words& words) {
   api::SummaryCount total;
   for (const Input& input : open_timelines(read_timeline(line), stop)) {
     const auto summaries = input.summaries;
-    warn_of(input);
+    terminal().warn_of(input);
     const Settings settings = api::settings_for(choice, input.recording, {engine, stop});
     const api::SummaryCount count = api::summarise(*summaries, settings.channel.stacked(input.recording->channels()),
-                                                   settings.analysis, scope, {engine, stop, progress_bar()});
+                                                   settings.analysis, scope, {engine, stop, terminal().progress()});
     total = {total.tiles + count.tiles, total.made + count.made};
 
     if (const std::string problem = summaries->cache().problem(); !problem.empty()) throw FileError(problem);
     if (summaries->cache().has_overflowed())
-      warn("The summaries do not all fit in the cache; HOPSCOPE_CACHE_MB sets its bound.");
+      terminal().warn("The summaries do not all fit in the cache; HOPSCOPE_CACHE_MB sets its bound.");
   }
   fmt::print("{} of {} tiles made; the rest were there.\n", total.made, total.tiles);
   if (line.has("timing")) print_timing(engine.best()->name(), {}, {{"total", clock.elapsed_ms()}});
-  warn_of_gpu(engine);
+  terminal().warn_of_gpu(engine);
   return 0;
 }
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "app/command_line.hpp"
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
-#include "app/output_names.hpp"
+#include "app/core/command_line.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
+#include "app/core/output_names.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/exchange.hpp"
@@ -93,7 +93,7 @@ int run_labels(const Words& words) {
   }
 
   save_text(output, format_labels(set, format, axis, warnings));
-  warn(warnings);
+  terminal().warn_of_each(warnings);
   return 0;
 }
 

@@ -4,19 +4,32 @@
 #include <map>
 
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/guess.hpp"
+#include "app/core/console.hpp"
+#include "app/core/guess.hpp"
+#include "app/core/table_commands.hpp"
 #include "engine/platform/file.hpp"
 
 int main(int argc, char** argv) {
   using namespace hopscope;
   survive_file_size_limit();
   return guarded([&] {
-    const std::map<std::string, int (*)(const Words&)> commands{
-        {"render", run_render},   {"stft", run_stft},     {"spectrum", run_spectrum}, {"info", run_info},
-        {"measure", run_measure}, {"labels", run_labels}, {"synth", run_synth},       {"backends", run_backends},
-        {"index", run_index},     {"levels", run_levels}, {"track", run_track},       {"find", run_find},
-        {"detect", run_detect},   {"figure", run_figure}, {"resynth", run_resynth},   {"compare", run_compare}};
+    const auto at_terminal = [](auto run) { return [run](const Words& words) { return run(words, terminal()); }; };
+    const std::map<std::string, std::function<int(const Words&)>> commands{{"render", run_render},
+                                                                           {"figure", run_figure},
+                                                                           {"stft", run_stft},
+                                                                           {"resynth", run_resynth},
+                                                                           {"compare", run_compare},
+                                                                           {"spectrum", run_spectrum},
+                                                                           {"labels", run_labels},
+                                                                           {"synth", run_synth},
+                                                                           {"backends", run_backends},
+                                                                           {"index", run_index},
+                                                                           {"info", at_terminal(run_info)},
+                                                                           {"measure", at_terminal(run_measure)},
+                                                                           {"levels", at_terminal(run_levels)},
+                                                                           {"track", at_terminal(run_track)},
+                                                                           {"find", at_terminal(run_find)},
+                                                                           {"detect", at_terminal(run_detect)}};
     const Words words(argv + 1, argv + argc);
     const bool is_command = !words.empty() && commands.contains(words.front());
     if (std::error_code missing; !is_command && !words.empty() && !std::filesystem::exists(words.front(), missing)) {
@@ -29,6 +42,6 @@ int main(int argc, char** argv) {
     const int status = is_command ? commands.at(words.front())({words.begin() + 1, words.end()}) : run_window(words);
     if (std::fflush(stdout) != 0) throw_errno("write", "standard output");
     // Listing an input's faults is what `info` is for.
-    return status == 0 && has_input_failed() && words.front() != "info" ? 1 : status;
+    return status == 0 && terminal().has_input_failed() && words.front() != "info" ? 1 : status;
   });
 }

@@ -1,6 +1,6 @@
 #include "app/page_options.hpp"
 
-#include "app/console.hpp"
+#include "app/core/console.hpp"
 #include "engine/picture/layers.hpp"
 
 namespace hopscope {
@@ -39,7 +39,7 @@ std::unique_ptr<QGuiApplication> start_fonts() {
        {"DISPLAY", "QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"})
     qunsetenv(variable);
   qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
-    if (type == QtFatalMsg || type == QtCriticalMsg) warn(message.toStdString());
+    if (type == QtFatalMsg || type == QtCriticalMsg) terminal().warn(message.toStdString());
   });
   QGuiApplication::setDesktopSettingsAware(false);
   return std::make_unique<QGuiApplication>(argc, argv.data());

@@ -2,7 +2,7 @@
 
 #include <QGuiApplication>
 
-#include "app/command_line.hpp"
+#include "app/core/command_line.hpp"
 #include "ui/figure/export.hpp"
 
 /// What the commands that make figures share.

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "app/page_options.hpp"
 #include "engine/api/transform.hpp"
 
@@ -64,8 +64,8 @@ PanelCommand read_panel(const CommandLine& line, const SettingsChoice& choice,
                      .labels_path = line.get("labels").value_or(""),
                      .label_options = label_options(line)};
   if (panel.settings.appearance.clock_axis && !input->info.start)
-    warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
-                     input->spec.name()));
+    terminal().warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
+                                input->spec.name()));
   return panel;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/command_line.hpp"
+#include "app/core/command_line.hpp"
 #include "engine/api/call.hpp"
 #include "engine/settings/presets.hpp"
 #include "ui/figure/figure_command.hpp"

@@ -2,8 +2,8 @@
 
 #include "app/batch.hpp"
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "app/page_options.hpp"
 #include "app/panel_options.hpp"
 #include "app/render_daily.hpp"
@@ -58,10 +58,10 @@ class RenderRun {
 
   int run() {
     engine_.check_choice();
-    if (const auto spec = read_minus(line_)) minus_ = std::make_shared<const Input>(open_and_warn(*spec, stop_));
+    if (const auto spec = read_minus(line_)) minus_ = std::make_shared<const Input>(terminal().open(*spec, stop_));
     const auto fonts =
         blank_.page.bare && format_ != FigureFormat::svg && format_ != FigureFormat::pdf ? nullptr : start_fonts();
-    for (const auto& sentence : folder_problems_) print_error(sentence);
+    for (const auto& sentence : folder_problems_) terminal().report_error(sentence);
     std::atomic<int> status = folder_problems_.empty() ? 0 : 1;
     const auto render_item = [&](std::int64_t index, int) {
       throw_if_stopped(stop_);
@@ -76,7 +76,7 @@ class RenderRun {
     // With enough files each core takes whole ones, so that decoding, analysis and encoding all overlap.
     parallel_for(std::ssize(items_), render_item, std::ssize(items_) >= std::min(core_count(), 4) ? core_count() : 1);
     throw_if_stopped(stop_);
-    warn_of_gpu(engine_);
+    terminal().warn_of_gpu(engine_);
     if (line_.has("timing")) {
       print_timing(used_gpu_ ? "cuda" : "cpu", times_,
                    {{"open", open_ms_}, {"start", start_ms_}, {"write", write_ms_}, {"total", clock_.elapsed_ms()}});
@@ -93,7 +93,7 @@ class RenderRun {
   int render_input(const BatchItem& item) {
     if (!every_s_ && skips(item.output_for(1, 0))) return 0;
     const Stopwatch opening;
-    const auto input = std::make_shared<Input>(open_and_warn(item.input, stop_));
+    const auto input = std::make_shared<Input>(terminal().open(item.input, stop_));
     count(open_ms_, opening);
     PanelCommand whole = read_panel(line_, settings_, input, {engine_, stop_});
     whole.sweep = sweep_;
@@ -126,7 +126,7 @@ class RenderRun {
     if (has_placeholders(pattern_)) fs::create_directories(path.parent_path(), reported_by_writing);
     OutputFile output(path);
     if (is_daily_) {
-      render_daily(command, format_, output, {engine_, stop_, progress_bar()});
+      render_daily(command, format_, output, {engine_, stop_, terminal().progress()});
       return output.commit();
     }
 
@@ -136,7 +136,7 @@ class RenderRun {
     figure.prepare({.engine = engine_, .stop = stop_, .like_calls = figures_left * available_threads() / core_count()});
     count(start_ms_, starting);
 
-    const Progress progress([&, bar = progress_bar()](double fraction) {
+    const Progress progress([&, bar = terminal().progress()](double fraction) {
       constexpr double quiet_ms = 100;
       if (items_.size() == 1 && pages == 1 && clock_.elapsed_ms() > quiet_ms) bar.report(fraction);
     });

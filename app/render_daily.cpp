@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "engine/api/pictures.hpp"
 #include "engine/timeline/places.hpp"
 #include "ui/figure/daily_plot.hpp"

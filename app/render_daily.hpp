@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/command_line.hpp"
+#include "app/core/command_line.hpp"
 #include "engine/scan/engine.hpp"
 #include "ui/figure/figure_command.hpp"
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "engine/api/transform.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/settings/option_values.hpp"
@@ -53,9 +53,9 @@ int run_resynth(const Words& words) {
   const Mask mask{read_boxes(line, "keep"), read_boxes(line, "remove")};
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
-  const api::Call call{engine, stop_on_interrupt(), progress_bar()};
+  const api::Call call{engine, stop_on_interrupt(), terminal().progress()};
 
-  const Input input = open_and_warn(read_one_input(line), call.stop);
+  const Input input = terminal().open(read_one_input(line), call.stop);
   const Settings settings = settings_for(choice, line, input, {engine, call.stop});
   refuse_boxes_outside(mask.kept, "keep", *input.recording);
   refuse_boxes_outside(mask.removed, "remove", *input.recording);
@@ -68,7 +68,7 @@ int run_resynth(const Words& words) {
   keep_freed_memory();
   api::write_resynthesis(channels, settings.analysis, mask,
                          channels.front().samples_between(settings.view.start_s, settings.view.end_s), path, call);
-  warn_of_gpu(engine);
+  terminal().warn_of_gpu(engine);
   if (line.has("timing")) print_timing(engine.best()->name(), {}, {{"total", clock.elapsed_ms()}});
   return 0;
 }

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
-#include "app/output_names.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
+#include "app/core/output_names.hpp"
 #include "app/page_options.hpp"
 #include "engine/api/measuring.hpp"
 #include "engine/base/stopwatch.hpp"
@@ -33,7 +33,7 @@ int run_spectrum(const Words& words) {
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
 
-  const Input input = open_and_warn(read_one_input(line), stop);
+  const Input input = terminal().open(read_one_input(line), stop);
   const Settings settings = settings_for(choice, line, input, {engine, stop});
   const Analysis& analysis = settings.analysis;
   api::require_plain_stft(settings, "spectrum");

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
-#include "app/output_names.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
+#include "app/core/output_names.hpp"
 #include "engine/api/measuring.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
@@ -30,7 +30,7 @@ int run_stft(const Words& words) {
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
 
-  const Input input = open_and_warn(read_one_input(line), stop);
+  const Input input = terminal().open(read_one_input(line), stop);
   const double open_ms = clock.elapsed_ms();
   const Settings settings = settings_for(choice, line, input, {engine, stop});
   refuse_overwriting(input, path);

@@ -1,6 +1,6 @@
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/listen/audition.hpp"
 

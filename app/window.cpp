@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
+#include "app/choices.hpp"
 #include "app/commands.hpp"
-#include "app/console.hpp"
-#include "app/options.hpp"
+#include "app/core/console.hpp"
+#include "app/core/options.hpp"
 #include "app/render_daily.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
@@ -152,7 +153,7 @@ void report_failed_start(QtMsgType type, const QMessageLogContext& context, cons
   }
   static const std::string cause = message.simplified().toStdString();
   if (type != QtFatalMsg) return;
-  print_error("Cannot open a window: " + cause + ".");
+  terminal().report_error("Cannot open a window: " + cause + ".");
   std::_Exit(1);
 }
 
@@ -254,7 +255,7 @@ class Launcher {
     QObject::connect(
         &context_.messages, &Messages::warned, &poll_,
         [this](const QString& sentence) {
-          if (poll_.isActive()) warn(sentence.toStdString());
+          if (poll_.isActive()) terminal().warn(sentence.toStdString());
         },
         Qt::QueuedConnection);
     QObject::connect(&context_.loader, &Loader::failed, &poll_,

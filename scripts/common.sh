@@ -6,7 +6,10 @@ build=$root/build
 
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth libgl1-mesa-dri ffmpeg python3 pulseaudio
-  pulseaudio-utils)
+  pulseaudio-utils python3-dev python3-numpy python3-scipy python3-pytest pybind11-dev libdlpack-dev)
+# The Python that those packages are for, which need not be the first on the path.
+# shellcheck disable=SC2034
+python_options=(-DHOPSCOPE_PYTHON=ON -DPython_EXECUTABLE=/usr/bin/python3)
 # A name may offer alternatives with |, for packages that releases name differently. The first that exists is installed.
 build_packages=(g++ cmake ninja-build pkg-config qt6-base-dev 'qt6-charts-dev|libqt6charts6-dev'
   'qt6-svg-dev|libqt6svg6-dev' qt6-multimedia-dev qt6-qpa-plugins libgl-dev libsndfile1-dev libflac-dev libfftw3-dev libhwy-dev

@@ -43,6 +43,12 @@ endforeach()
 # The windows share a display, and so its focus.
 set_tests_properties(ui ui-at-1.5x ui-at-2x PROPERTIES RESOURCE_LOCK display)
 
+if(HOPSCOPE_PYTHON)
+  find_package(Python REQUIRED)
+  add_test(NAME python COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python RESOURCE_LOCK display)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(hopscope_benchmarks ${sources})
 target_link_libraries(hopscope_benchmarks PRIVATE hopscope_support hopscope_window benchmark::benchmark)

@@ -29,6 +29,31 @@ std::vector<Picture> render_on(const std::shared_ptr<Backend>& backend, const st
 
 }  // namespace
 
+PictureRequest picture_request(const Input& input, Channel channel, const Settings& settings, int width, int height,
+                               Interpolation usual) {
+  const Appearance& look = settings.appearance;
+  return {.signal = Signal::of(input.recording, channel),
+          .analysis = settings.analysis,
+          .view = settings.view,
+          .width = width,
+          .height = height,
+          .background = look.subtract_background ? Background::subtract : Background::keep,
+          .interpolation = look.interpolation.value_or(usual),
+          .tilt_db = look.tilt_db,
+          .summaries = input.spec.timeline ? input.summaries : nullptr,
+          .calibration = input.spec.calibration,
+          .hue = look.hue};
+}
+
+void copy_values(const Picture& picture, Range rows, float* out, std::int64_t pitch) {
+  const auto width = static_cast<std::size_t>(picture.request.width);
+  const std::vector<Range> blanks = picture.request.blank_pixels();
+  for (auto y = rows.begin; y < rows.end; ++y, out += pitch) {
+    (picture.hues ? picture.hues : picture.levels)->read(y * width, {out, width});
+    for (const Range run : blanks) std::fill_n(out + run.begin, run.size(), NAN);
+  }
+}
+
 void prepare_for_pictures(const std::vector<PictureRequest>& requests, const Call& call) {
   double cpu_ms = 0;
   const Recording* decoded = nullptr;  // The channels of one recording are decoded together.

@@ -1,10 +1,19 @@
 #pragma once
 
 #include "engine/api/call.hpp"
+#include "engine/audio/input.hpp"
 #include "engine/picture/picture.hpp"
+#include "engine/settings/settings.hpp"
 #include "engine/summaries/daily.hpp"
 
 namespace hopscope::api {
+
+/// For one channel of an input. `usual` is the interpolation where the settings leave that open.
+PictureRequest picture_request(const Input& input, Channel channel, const Settings& settings, int width, int height,
+                               Interpolation usual);
+
+/// Copies a picture's levels, or its hues where it has them, into rows that are `pitch` apart. Gaps are NaN.
+void copy_values(const Picture& picture, Range rows, float* out, std::int64_t pitch);
 
 /// Starts the GPU now, if these pictures would be finished sooner with it.
 void prepare_for_pictures(const std::vector<PictureRequest>& requests, const Call& call);

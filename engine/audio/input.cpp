@@ -190,6 +190,10 @@ bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input&
 }  // namespace
 
 Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer) {
+  if (spec.array) {
+    const char* const encoding = spec.array->is_int16() ? "16-bit PCM" : "32-bit float";
+    return {spec, spec.array, {.format = "array", .encoding = encoding, .start = spec.overrides.corrected({})}};
+  }
   if (spec.synth)
     return {spec,
             synthesise(*spec.synth),

@@ -8,6 +8,7 @@
 #include "engine/audio/decoders/pcm_recording.hpp"
 #include "engine/audio/metadata/start_time.hpp"
 #include "engine/source/calibration.hpp"
+#include "engine/source/recording.hpp"
 #include "engine/source/synth.hpp"
 
 namespace hopscope {
@@ -41,7 +42,8 @@ struct TimelineSpec {
   bool closes_wide_gaps = false;
 };
 
-/// What to open: a file, "-" for standard input, a generated signal, or a timeline, whose first path is then `path`.
+/// What to open: a file, "-" for standard input, a generated signal, an array, or a timeline, whose first path is then
+/// `path`.
 struct InputSpec {
   std::filesystem::path path;
   std::optional<PcmFormat> raw;  ///< For a file without a header.
@@ -52,10 +54,13 @@ struct InputSpec {
   bool takes_noted_calibration = true;  ///< Each opening then sets `calibration` from the notes.
   Overrides noted = {};                 ///< Each opening of a file sets these from the notes.
 
+  /// Samples in the memory of a program that calls Hopscope. `path` then only names them.
+  std::shared_ptr<const Recording> array = nullptr;
+
   /// One file as itself; several, or a folder, as a timeline.
   static InputSpec of(std::vector<std::filesystem::path> paths);
 
-  bool is_file() const { return !synth && !timeline && !path.empty() && path != "-"; }
+  bool is_file() const { return !synth && !array && !timeline && !path.empty() && path != "-"; }
   /// A file, or one folder.
   bool has_one_path() const { return is_file() || (timeline && timeline->paths.size() == 1); }
   /// A device's input has neither a path nor a generator.

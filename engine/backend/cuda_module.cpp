@@ -25,9 +25,9 @@ MakeCudaBackend* open_cuda_module(const std::filesystem::path& path) {
   return entry->make_backend;
 }
 
-std::shared_ptr<Backend> load_cuda_backend(const CudaOptions& options) {
+std::shared_ptr<Backend> load_cuda_backend(const CudaOptions& options, const std::filesystem::path& installed_in) {
   if (!SharedLibrary("libcuda.so.1").problem().empty()) throw BackendError("no NVIDIA driver is installed");
-  const auto prefix = program_path().parent_path().parent_path();
+  const auto prefix = installed_in.empty() ? program_path().parent_path().parent_path() : installed_in;
   return open_cuda_module(prefix / "lib/hopscope/hopscope-cuda.so")(options);
 }
 

@@ -30,7 +30,9 @@ struct CudaOptions {
 
 /// Loads the CUDA module and starts the GPU, which takes some tenths of a second.
 /// Throws BackendError with the reason where there is no module, driver or usable device.
-std::shared_ptr<Backend> load_cuda_backend(const CudaOptions& options = {});
+/// `installed_in` is the folder that holds bin and lib; by default this program's.
+std::shared_ptr<Backend> load_cuda_backend(const CudaOptions& options = {},
+                                           const std::filesystem::path& installed_in = {});
 
 using MakeCudaBackend = std::shared_ptr<Backend>(const CudaOptions& options);
 

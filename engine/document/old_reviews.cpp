@@ -7,6 +7,7 @@
 #include "engine/base/hash.hpp"
 #include "engine/labels/verdicts.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/process_mutex.hpp"
 #include "engine/platform/user_folder.hpp"
 
 namespace hopscope {
@@ -103,7 +104,7 @@ void OldReviews::read(const fs::path& file) {
 }
 
 std::shared_ptr<OldReviews> OldReviews::load() {
-  static std::mutex mutex;
+  static ProcessMutex mutex;
   static auto latest = std::make_shared<OldReviews>();
 
   std::map<fs::path, FileStamp> stamps;

@@ -6,8 +6,8 @@
 
 namespace hopscope {
 
-std::mutex& fftw_planner_mutex() {
-  static std::mutex mutex;
+ProcessMutex& fftw_planner_mutex() {
+  static ProcessMutex mutex;
   return mutex;
 }
 

@@ -7,10 +7,12 @@
 
 struct fftw_plan_s;
 
+#include "engine/platform/process_mutex.hpp"
+
 namespace hopscope {
 
 /// FFTW's planners are not thread-safe: hold this while making or destroying any plan.
-std::mutex& fftw_planner_mutex();
+ProcessMutex& fftw_planner_mutex();
 
 /// A double-precision transform of real input, of any size, for window design and measurements.
 class RealDft {

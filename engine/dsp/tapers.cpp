@@ -7,6 +7,7 @@
 
 #include "engine/dsp/dft.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/platform/process_mutex.hpp"
 
 namespace hopscope {
 namespace {
@@ -65,7 +66,7 @@ std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_h
   };
   constexpr std::size_t max_entries = 64;
   constexpr std::size_t max_weights = 8 << 20;
-  static std::mutex mutex;
+  static ProcessMutex mutex;
   static std::deque<Entry> recent;
 
   Analysis key = analysis;

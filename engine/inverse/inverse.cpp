@@ -32,6 +32,13 @@ ColumnJob complex_job(const Signal& signal, std::shared_ptr<const Tapers> tapers
 
 }  // namespace
 
+ColumnJob job_for_unfolded(std::shared_ptr<const Buffer> unfolded, std::int64_t frames,
+                           std::shared_ptr<const Tapers> no_window) {
+  const int size = no_window->fft_size;
+  const Signal end_to_end = Signal::of(std::make_shared<BufferRecording>(std::move(unfolded), frames * size, 1));
+  return complex_job(end_to_end, std::move(no_window), FrameGrid::of(end_to_end.length, size, size, false));
+}
+
 Inverse::Inverse(const Analysis& analysis, const Mask& mask, const FrequencyAxis& axis)
     : analysis_(checked(analysis)),
       dual_(DualWindow::of(analysis)),
@@ -109,10 +116,7 @@ std::vector<float> Inverse::samples_of(const Signal& signal, SampleRange samples
     reader.quiet().write_columns(forth, {job.frames.begin, job.frames.end}, *spectra, 0);
     kernels.unfold(job, blocks, *spectra, *unfolded);
 
-    const Signal frames =
-        Signal::of(std::make_shared<BufferRecording>(unfolded, count * job.fft_size, signal.rate_hz()));
-    const FrameGrid end_to_end = FrameGrid::of(frames.length, job.fft_size, job.fft_size, false);
-    reader.quiet().write_columns(complex_job(frames, no_window_, end_to_end), {0, count}, *spectra, 0);
+    reader.quiet().write_columns(job_for_unfolded(unfolded, count, no_window_), {0, count}, *spectra, 0);
     kernels.overlap_add(job, *spectra, *weights, samples, *sums);
   }
   sums->read(0, out);

@@ -15,6 +15,10 @@ struct Mask {
   bool operator==(const Mask&) const = default;
 };
 
+/// For the second transform of so many frames that InverseKernels::unfold has laid out.
+ColumnJob job_for_unfolded(std::shared_ptr<const Buffer> unfolded, std::int64_t frames,
+                           std::shared_ptr<const Tapers> no_window);
+
 /// An STFT, a mask and the way back. Its frames lie where the analysis's do, but go on past both ends of a signal, so
 /// that the first and last samples come back like any others. Any thread may use it.
 class Inverse {

@@ -11,6 +11,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/hash.hpp"
 #include "engine/platform/file_lock.hpp"
+#include "engine/platform/process_mutex.hpp"
 #include "engine/platform/user_folder.hpp"
 
 namespace hopscope {
@@ -97,7 +98,7 @@ std::shared_ptr<const SideFileListing> SideFileListing::of(const fs::path& folde
     std::shared_ptr<const SideFileListing> listing;
   };
   constexpr std::size_t most_folders = 50'000;
-  static std::mutex mutex;
+  static ProcessMutex mutex;
   static std::map<std::string, Remembered> all;
 
   std::error_code missing;

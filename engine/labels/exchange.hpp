@@ -7,6 +7,9 @@
 
 namespace hopscope {
 
+/// For --labels, in place of a file: those that are stored with the input.
+constexpr const char* saved_labels_word = "saved";
+
 enum class LabelFormat { audacity, raven, csv, textgrid };
 template <>
 struct EnumNames<LabelFormat> {

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "engine/cpu/vector_ops.hpp"
+#include "engine/platform/process_mutex.hpp"
 
 namespace hopscope {
 namespace {
@@ -19,7 +20,7 @@ namespace {
 /// Planning takes longer than measuring a short label.
 std::shared_ptr<const cpu::FrameFft> planned_fft(int size) {
   constexpr std::size_t most_plans = 48;
-  static std::mutex mutex;
+  static ProcessMutex mutex;
   static std::map<int, std::shared_ptr<const cpu::FrameFft>> plans;
   const std::scoped_lock lock(mutex);
   if (plans.size() >= most_plans && !plans.contains(size)) plans.clear();

@@ -12,10 +12,6 @@ namespace {
 /// One frame is always coherent with another, so a pixel takes at least this many, a quarter of their size apart.
 constexpr std::int64_t fewest_coherence_frames = 32;
 
-double row_middle_hz(const PictureRequest& request, int y) {
-  return request.view.frequency_at(1 - (y + 0.5) / request.height);
-}
-
 /// Whole bins of the plain frames, without what only changes levels.
 Layer hue_layer(const PictureRequest& request, const std::stop_token& stop) {
   PictureRequest plain{request.signal, request.analysis, request.view, request.width, request.height};
@@ -65,7 +61,7 @@ class HueReducer final : public Reducer<HueStrip, bool> {
       : request_(request), layer_(hue_layer(request, stop)), sums_(sums_for(request, layer_)), out_(out) {
     for (int y = 0; y < request.height; ++y) {
       const RowBins& row = layer_.rows[y];
-      const double middle = request.signal.frequencies().bin_at(row_middle_hz(request, y), request.analysis.fft_size());
+      const double middle = request.signal.frequencies().bin_at(request.row_middle_hz(y), request.analysis.fft_size());
       rows_.push_back({row.first, row.end, static_cast<float>(middle - row.first)});
     }
   }
@@ -159,7 +155,7 @@ std::optional<double> hue_at(const Picture& picture, double seconds, double hz) 
   picture.hues->read(static_cast<std::size_t>(y * request.width + x), {&value, 1});
   if (std::isnan(value)) return std::nullopt;
   if (request.hue != Hue::frequency) return value;
-  return row_middle_hz(request, static_cast<int>(y)) + value * request.signal.rate_hz() / request.analysis.size;
+  return request.row_middle_hz(static_cast<int>(y)) + value * request.signal.rate_hz() / request.analysis.size;
 }
 
 }  // namespace hopscope

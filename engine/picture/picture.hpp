@@ -41,6 +41,7 @@ struct PictureRequest {
 
   double samples_per_pixel() const { return view.duration_s() * signal.rate_hz() / width; }
   std::int64_t hop() const { return analysis.hop_for(samples_per_pixel()); }
+  double row_middle_hz(int y) const { return view.frequency_at(1 - (y + 0.5) / height); }
   /// The runs of pixel columns that lie in a gap, of either input of a difference. Their levels mean nothing.
   std::vector<Range> blank_pixels() const;
   /// The picture that is subtracted.

@@ -134,22 +134,19 @@ void Figure::paint_vectors(QPainter& painter) const {
 
 void Figure::write_npy(OutputFile& output) const {
   output.append(npy_header(page_.pixels.height(), page_.pixels.width()));
-  std::vector<float> row(page_.pixels.width());
-  std::vector<std::vector<Range>> blanks;
-  blanks.reserve(pictures_.size());
-  for (const Picture& picture : pictures_) blanks.push_back(picture.request.blank_pixels());
-  for (int y = 0; y < page_.pixels.height(); ++y) {
-    std::fill(row.begin(), row.end(), floor_db);
+  const int width = page_.pixels.width();
+  const int strip_rows = std::max(1, strip_pixels / width);
+  for (int top = 0; top < page_.pixels.height(); top += strip_rows) {
+    const Range strip = Range{top, top + strip_rows}.within({0, page_.pixels.height()});
+    std::vector<float> values(strip.size() * width, floor_db);
     for (std::size_t index = 0; index < pictures_.size(); ++index) {
       const QRect& rect = picture_rows_[index].rect;
-      if (y < rect.top() || y > rect.bottom()) continue;
-      const Picture& picture = pictures_[index];
-      (picture.hues ? picture.hues : picture.levels)
-          ->read(static_cast<std::size_t>(y - rect.top()) * rect.width(),
-                 std::span(row).subspan(rect.left(), rect.width()));
-      for (const Range run : blanks[index]) std::fill_n(&row[rect.left() + run.begin], run.size(), NAN);
+      const Range own = strip.within({rect.top(), rect.bottom() + 1});
+      if (own.empty()) continue;
+      api::copy_values(pictures_[index], {own.begin - rect.top(), own.end - rect.top()},
+                       &values[(own.begin - top) * width + rect.left()], width);
     }
-    output.append(row.data(), row.size() * sizeof(float));
+    output.append(values.data(), values.size() * sizeof(float));
   }
 }
 

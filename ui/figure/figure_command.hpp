@@ -1,11 +1,9 @@
 #pragma once
 
+#include "engine/labels/exchange.hpp"
 #include "ui/figure/export.hpp"
 
 namespace hopscope {
-
-/// For --labels, in place of a file: those that are stored with the input.
-constexpr const char* saved_labels_word = "saved";
 
 /// One view of one input, in the terms of the command line.
 struct PanelCommand {

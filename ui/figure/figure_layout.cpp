@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/api/pictures.hpp"
 #include "ui/figure/spacing.hpp"
 
 namespace hopscope {
@@ -132,24 +133,16 @@ std::optional<std::size_t> FigureLayout::row_at(QPointF position) const {
 }
 
 std::vector<PictureRequest> FigureLayout::picture_requests(const Scene& scene) const {
-  const Appearance& look = scene.appearance;
   std::vector<PictureRequest> requests;
   for (const PlacedRow& row : rows_of(Row::Kind::picture)) {
     const Pane& pane = scene.panes[row.pane];
-    requests.push_back(
-        {.signal = signal_of(scene, row),
-         .analysis = pane.analysis,
-         .view = scene.view_of(pane),
-         .width = row.rect.width(),
-         .height = row.rect.height(),
-         .background = look.subtract_background ? Background::subtract : Background::keep,
-         .interpolation = look.interpolation.value_or(is_bare() ? Interpolation::none : Interpolation::smooth),
-         .tilt_db = look.tilt_db,
-         .minus = pane.subtrahend(row.channel),
-         .summaries = pane.input->spec.timeline ? pane.input->summaries : nullptr,
-         .calibration = pane.level_scale().calibration,
-         .hue = scene.hue()});
-    if (pane.against) requests.back().against = pane.against->for_channel(row.channel).signal;
+    const Settings settings{.analysis = pane.analysis, .view = scene.view_of(pane), .appearance = scene.appearance};
+    PictureRequest& request = requests.emplace_back(
+        api::picture_request(*pane.input, row.channel, settings, row.rect.width(), row.rect.height(),
+                             is_bare() ? Interpolation::none : Interpolation::smooth));
+    request.minus = pane.subtrahend(row.channel);
+    request.calibration = pane.level_scale().calibration;
+    if (pane.against) request.against = pane.against->for_channel(row.channel).signal;
   }
   return requests;
 }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <mutex>
 
+#include "engine/platform/process_mutex.hpp"
 #include "engine/source/recording.hpp"
 
 namespace hopscope {
@@ -19,7 +20,7 @@ std::string format_name(int format) {
 SoundFile::SoundFile(Splice splice, SF_INFO raw) : splice_(std::move(splice)), size_(splice_.size()), info_(raw) {
   SF_VIRTUAL_IO io{[](void* self) -> sf_count_t { return static_cast<SoundFile*>(self)->size_; }, seek, read, nullptr,
                    [](void* self) -> sf_count_t { return static_cast<SoundFile*>(self)->position_; }};
-  static std::mutex opening;  // libsndfile reports a failed open through globals.
+  static ProcessMutex opening;  // libsndfile reports a failed open through globals.
   const std::scoped_lock lock(opening);
   handle_.reset(sf_open_virtual(&io, SFM_READ, &info_, this));
   rethrow_read_failure();

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <mutex>
+
+#include "app/core/command_line.hpp"
+#include "engine/labels/label_list.hpp"
+#include "engine/labels/recording_rows.hpp"
+#include "engine/labels/rows_by_file.hpp"
+
+namespace hopscope {
+
+/// The labels of --labels for many inputs, from one reading of the table. Any thread may call.
+class LabelSource {
+ public:
+  LabelSource(const CommandLine& line, const std::vector<InputSpec>& inputs);
+
+  /// Null without the option.
+  LabelSnapshot of(const Input& input);
+
+ private:
+  const CommandLine& line_;
+  std::vector<std::string> recordings_;
+  std::mutex mutex_;
+  std::map<double, RowsByFile> by_rate_;  ///< A table may count in samples.
+};
+
+}  // namespace hopscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/core/command_line.hpp"
+
+/// The commands that Python runs too. Each takes the words after its name, and returns the exit status or throws.
+namespace hopscope {
+
+int run_info(const Words& words, Caller& caller);
+int run_measure(const Words& words, Caller& caller);
+int run_levels(const Words& words, Caller& caller);
+int run_find(const Words& words, Caller& caller);
+int run_detect(const Words& words, Caller& caller);
+int run_track(const Words& words, Caller& caller);
+
+}  // namespace hopscope
