@@ -69,7 +69,7 @@ int run_labels(const Words& words) {
   const LabelFormat format = label_format_of_output(line, std::nullopt);
   std::optional<FrequencyAxis> axis;
   if (const auto rate = line.get("rate"))
-    axis = FrequencyAxis::of_real(parse_number(*rate, "--rate", 1, limits::max_rate_hz));
+    axis = FrequencyAxis::of_real(parse_number(*rate, "--rate", limits::min_rate_hz, limits::max_rate_hz));
 
   Warnings warnings;
   refuse_overwriting(line.operands().front(), output);

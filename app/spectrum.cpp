@@ -45,7 +45,7 @@ int run_spectrum(const Words& words) {
                              : steps_per_bin(analysis, signal.rate_hz(), settings.view,
                                              qRound(page.pixels.width() / page.style().scale));
   Measurement measured = api::measure_spectrum(signal, analysis, settings.view, steps, {engine, stop});
-  const LevelScale scale{analysis.unit, input.spec.calibration};
+  const LevelScale scale{analysis.unit, input.spec.calibration, signal.unit()};
   measured.rescale_spectra(scale);
   if (is_table) {
     output.append(spectrum_table(measured, settings.view.low_hz, settings.view.high_hz, signal.channel, scale));

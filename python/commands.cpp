@@ -48,7 +48,8 @@ class Pictures {
   std::string unit() const {
     const PictureRequest& request = pictures_.front().request;
     if (request.background == Background::subtract) return "dB above background";
-    return LevelScale{request.analysis.unit, request.calibration}.label();
+    const Channel shown = pictures_.size() == 1 ? request.signal.channel : Channel::mix();
+    return LevelScale{request.analysis.unit, request.calibration, request.signal.recording->unit_of(shown)}.label();
   }
   bool has_hues() const { return pictures_.front().hues != nullptr; }
 

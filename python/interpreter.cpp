@@ -60,10 +60,9 @@ std::string in_python_words(const std::string& sentence) {
 }
 
 void register_errors() {
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   pybind11::register_local_exception_translator([](std::exception_ptr error) {
     try {
-      std::rethrow_exception(error);
+      std::rethrow_exception(std::move(error));
     } catch (const UsageError& usage) {
       raise(PyExc_ValueError, usage.what());
     } catch (const FileError& file) {

@@ -56,6 +56,7 @@ std::string advice_for(const FileError& error) {
       return with("read", "; name the columns in order, as in --columns start_s,end_s,label");
     case FileFault::other_recording:
       return with("use", "; if that is the same recording, give its earlier name with --recording");
+    case FileFault::unknown_rate: return with("open", "; give the rows per second with --rate");
     case FileFault::headerless:
       return with("open", "; for headerless samples give --raw-format, --rate and --channels");
     default: return error.what();

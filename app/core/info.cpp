@@ -31,6 +31,15 @@ Json gaps_of(const Recording& recording) {
   return list;
 }
 
+/// Null for each channel that has none.
+Json of_each_channel(const Recording& recording, std::string ChannelTitle::*part) {
+  Json list(recording.channels(), Json());
+  for (std::size_t index = 0; index < recording.titles().size(); ++index) {
+    if (const std::string& text = recording.titles()[index].*part; !text.empty()) list[index] = text;
+  }
+  return list;
+}
+
 }  // namespace
 
 int run_info(const Words& words, Caller& caller) {
@@ -50,6 +59,8 @@ int run_info(const Words& words, Caller& caller) {
               {"encoding", info.encoding},
               {"sample_rate", whole_if_possible(input.recording->rate_hz())},
               {"channels", input.recording->channels()},
+              {"channel_names", of_each_channel(*input.recording, &ChannelTitle::name)},
+              {"channel_units", of_each_channel(*input.recording, &ChannelTitle::unit)},
               {"frames", input.recording->length()},
               {"duration", input.recording->duration_s()},
               {"start_time", info.start ? Json(info.start_text()) : Json()},
@@ -61,6 +72,7 @@ int run_info(const Words& words, Caller& caller) {
               {"tags", to_object(info.tags)},
               {"guano", to_object(info.guano)},
               {"warnings", info.warnings}};
+  if (input.recording->is_measured() && !input.spec.timeline) fields["resampled"] = info.is_resampled;
   if (const Timeline* timeline = timeline_of(input)) {
     fields["files"] = timeline->segments().size();
     fields["recorded_s"] = static_cast<double>(timeline->length() - timeline->gaps()->samples()) / timeline->rate_hz();
@@ -80,6 +92,7 @@ int run_info(const Words& words, Caller& caller) {
   for (const auto& field : fields.items()) {
     if (field.value().is_null()) continue;
     for (const auto& item : field.value().items()) {
+      if (item.value().is_null()) continue;
       const auto value = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
       fmt::print("{}\n", printable(fmt::format("{}{}: {}", field.key(),
                                                field.value().is_object() ? '.' + item.key() : "", value)));

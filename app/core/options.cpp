@@ -67,7 +67,7 @@ SynthSpec read_signal(const CommandLine& line) {
   if (const auto text = line.get("clicks"))
     spec.clicks_per_second = parse_number(*text, "--clicks", 0, limits::max_rate_hz);
   if (const auto text = line.get("rate"))
-    spec.rate_hz = static_cast<int>(parse_whole_quantity(*text, Quantity::frequency, "--rate", 1, limits::max_rate_hz));
+    spec.rate_hz = parse_quantity(*text, Quantity::frequency, "--rate", limits::min_rate_hz, limits::max_rate_hz);
   if (const auto text = line.get("duration"))
     spec.duration_s = parse_quantity(*text, Quantity::time, "--duration", 0, 1e9);
   return spec;
@@ -85,7 +85,8 @@ void add_signal_options(CommandLine& line) {
   line.option("clicks", "PER_SECOND", "Add single full-scale samples");
   line.option("click-gap", "SECONDS", "Follow each click by another");
   line.option("alias", nullptr, "Let frequencies pass half the rate, and fold back");
-  line.option("rate", "HZ", "Sample rate of a generated signal (default 48000), a headerless file or live input");
+  line.option("rate", "HZ",
+              "Sample rate of a generated signal (default 48000), measured data, a headerless file or live input");
   line.option("duration", "SECONDS", "Length of a generated signal (default 10)");
 }
 
@@ -147,6 +148,8 @@ std::vector<InputSpec> read_each_input(const CommandLine& line) {
   for (const char* name : override_options) {
     if (const auto text = line.get(name)) override_words[name] = *text;
   }
+  // These take their rate in other ways.
+  if (line.has("raw-format") || !signal.empty()) override_words.erase("rate");
   const Overrides overrides = parse_overrides(override_words);
   InputSpec like{.overrides = overrides, .calibration = read_calibration(line)};
   like.takes_noted_calibration = !like.calibration && !line.has("calibration");
@@ -171,8 +174,7 @@ std::vector<InputSpec> read_each_input(const CommandLine& line) {
   }
   if (line.has("duration"))
     throw UsageError("--duration is for a generated signal such as --sine; for part of a file, use --time.");
-  if (line.has("rate") && !raw && !line.operands().empty())
-    throw UsageError("--rate is for a generated signal or --raw-format; files are never resampled.");
+
   std::vector<InputSpec> inputs;
   for (const auto& path : line.operands()) {
     InputSpec& spec = inputs.emplace_back(like);
@@ -296,6 +298,7 @@ std::optional<InputSpec> read_minus(const CommandLine& line) {
   if (inputs.empty()) throw UsageError("--minus needs an input to subtract from.");
   return InputSpec{.path = *path,
                    .raw = inputs.front().raw,
+                   .overrides = {.rate_hz = inputs.front().overrides.rate_hz},
                    .calibration = inputs.front().calibration,
                    .takes_noted_calibration = inputs.front().takes_noted_calibration};
 }

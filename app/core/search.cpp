@@ -159,6 +159,7 @@ int run_find(const Words& words, Caller& caller) {
       like_array ? InputSpec{.path = *line.get("like"), .array = like_array} : InputSpec::of({*line.get("like")});
   like_spec.raw = read_inputs(line).front().raw;
   like_spec.overrides.time_expansion = read_inputs(line).front().overrides.time_expansion;
+  like_spec.overrides.rate_hz = read_inputs(line).front().overrides.rate_hz;
   const Input like = caller.open(like_spec, run.stop());
   std::vector<std::string> names;
   const std::vector<Example> examples = read_examples(line, like, choice.resolve(*like.recording), run, names);

@@ -5,6 +5,7 @@
 #include "engine/audio/containers/chunks.hpp"
 #include "engine/audio/decoders/decoder.hpp"
 #include "engine/audio/decoders/flac_recording.hpp"
+#include "engine/audio/measured/measured.hpp"
 #include "engine/audio/metadata/recorder_gaps.hpp"
 #include "engine/audio/metadata/time_clues.hpp"
 #include "engine/base/errors.hpp"
@@ -43,7 +44,9 @@ Layout raw_layout(const std::shared_ptr<const File>& file, const PcmFormat& form
   if (source.range.size() % format.frame_bytes() != 0) {
     info.warn("The file ends inside a frame, so the format or channel count may be wrong.");
   }
-  return pcm_layout(source, info, format, {source.range});
+  Layout layout = pcm_layout(source, info, format, {source.range});
+  layout.exact_rate_hz = format.exact_rate_hz;
+  return layout;
 }
 
 void warn_non_finite(std::int64_t count, FileInfo& info) {
@@ -52,7 +55,7 @@ void warn_non_finite(std::int64_t count, FileInfo& info) {
 }
 
 /// Settles the true rate, once all that the file says is in the input's info.
-void settle_rate(int header_rate_hz, double exact_rate_hz, Input& input) {
+void settle_rate(double header_rate_hz, double exact_rate_hz, Input& input) {
   const Overrides overrides = input.spec.overrides_in_force();
   FileInfo& info = input.info;
   TimeBase& base = info.time_base;
@@ -146,6 +149,31 @@ void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, c
   }
 }
 
+/// False for any other file.
+bool open_measured(const Source& source, Input& input) {
+  if (input.spec.raw) return false;
+  auto opened = measured::open(source, input.spec.overrides_in_force().rate_hz);
+  if (!opened) return false;
+  input.info = std::move(opened->info);
+  settle_rate(opened->stored->rate_hz(), 0, input);
+  settle_start(input);
+  const TimeBase& base = input.info.time_base;
+  input.recording = std::make_shared<PlacedRecording>(opened->stored, base.rate_hz, base.placement);
+  return true;
+}
+
+/// A rate in a folder's notes is for the measured data in it.
+Layout layout_of_sound(const Source& source, InputSpec& spec) {
+  Layout layout = spec.raw ? raw_layout(source.file, *spec.raw) : find_layout(source.file, source.stop);
+  spec.noted.rate_hz.reset();
+  if (spec.overrides.rate_hz) {
+    throw UsageError({Setting{"rate"},
+                      " is for measured data, headerless samples or a generated signal; a sound file "
+                      "has its own, and is never resampled."});
+  }
+  return layout;
+}
+
 /// False where the decoder gave no samples.
 bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input& input, const LoadObserver& observer) {
   const std::stop_token& stop = source.stop;
@@ -199,16 +227,17 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
             synthesise(*spec.synth),
             {.format = "generated", .encoding = "32-bit float", .start = spec.overrides.corrected({})}};
   const auto file = open_seekable(spec.path, stop);
-  Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
+  const Source source{file, {0, file->size()}, stop};
   Input input{spec};
   const FileStamp stamp = FileStamp::of(spec.path);
   input.identity =
       stable_hash(fmt::format("{} {} {} {}", stamp.inode, stamp.size_bytes, stamp.modified_ns, stamp.changed_ns));
+  if (open_measured(source, input)) return input;
+  Layout layout = layout_of_sound(source, input.spec);
   if (layout.pcm) {
     open_pcm(layout, input, stop, observer);
     return input;
   }
-  const Source source{file, {}, stop};
   if (auto decoder = open_decoder(layout)) {
     input.info = layout.info;
     if (layout.is_flac) {
@@ -233,8 +262,10 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
 
 std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& stop) {
   const auto file = open_seekable(spec.path, stop);
-  Layout layout = spec.raw ? raw_layout(file, *spec.raw) : find_layout(file, stop);
+  const Source source{file, {0, file->size()}, stop};
   Input input{spec};
+  if (open_measured(source, input)) return input;
+  Layout layout = layout_of_sound(source, input.spec);
   if (layout.pcm) {
     place_pcm(layout, input, stop);
     return input;
@@ -244,7 +275,6 @@ std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& s
   if (!decoder) return std::nullopt;
   if (is_triggered(file->name(), decoder->channels(), layout.info)) return std::nullopt;
 
-  const Source source{file, {}, stop};
   source.check_stream(decoder->rate_hz(), decoder->channels());
   input.info = layout.info;
   settle_rate(decoder->rate_hz(), 0, input);

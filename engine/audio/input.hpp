@@ -31,9 +31,10 @@ struct Input {
 };
 
 /// The unit of its measured levels, for a heading.
-inline const char* level_unit_of(const Input& input) {
+inline std::string level_unit_of(const Input& input) {
   const bool may_differ = input.recording->calibrations() != nullptr && !input.spec.calibration;
-  return may_differ ? "dB, in each file's unit" : level_unit_of(input.spec.calibration);
+  return may_differ ? "dB, in each file's unit"
+                    : level_unit_of(input.spec.calibration, input.recording->unit_of(Channel::mix()));
 }
 
 /// Sees the input as soon as it has samples, and again and again as more arrive, with the fraction done where that
@@ -41,7 +42,7 @@ inline const char* level_unit_of(const Input& input) {
 using LoadObserver = std::function<void(const Input& so_far, std::optional<double> progress)>;
 
 /// It reads no notes: open_any does.
-/// PCM and whole FLAC files open at once. Any other is decoded through.
+/// PCM and whole FLAC files open at once. Any other is decoded through, and measured data is read whole.
 /// Throws FileError with the cause, UsageError for a generator's values, or Cancelled. The file is never changed.
 Input open_input(const InputSpec& spec, const std::stop_token& stop = {}, const LoadObserver& observer = {});
 

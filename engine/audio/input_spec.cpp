@@ -16,6 +16,7 @@ void add_override_arguments(const Overrides& overrides, std::vector<std::string>
   if (overrides.utc_offset_min) add("--utc-offset", utc_offset_text(*overrides.utc_offset_min));
   if (overrides.time_expansion) add("--time-expansion", *overrides.time_expansion);
   if (overrides.audio_track) add("--audio-track", *overrides.audio_track);
+  if (overrides.rate_hz) add("--rate", *overrides.rate_hz);
 }
 
 std::vector<std::string> timeline_arguments(const TimelineSpec& timeline, InputSpec::Paths paths) {
@@ -41,6 +42,7 @@ Overrides Overrides::over(const Overrides& further) const {
   if (!utc_offset_min) both.utc_offset_min = further.utc_offset_min;
   if (!time_expansion) both.time_expansion = further.time_expansion;
   if (!audio_track) both.audio_track = further.audio_track;
+  if (!rate_hz) both.rate_hz = further.rate_hz;
   return both;
 }
 
@@ -91,7 +93,7 @@ std::vector<std::string> InputSpec::arguments(Paths paths) const {
   }
   if (!calibration && !takes_noted_calibration) words.insert(words.end(), {"--calibration", "none"});
   if (raw) {
-    words.insert(words.end(), {"--raw-format", raw_format_name(*raw), "--rate", std::to_string(raw->rate_hz),
+    words.insert(words.end(), {"--raw-format", raw_format_name(*raw), "--rate", fmt::format("{}", raw->true_rate_hz()),
                                "--channels", std::to_string(raw->channels)});
   }
   return words;

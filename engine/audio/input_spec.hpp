@@ -23,6 +23,8 @@ struct Overrides {
   std::optional<double> clock_offset_s = std::nullopt;  ///< Added to the start.
   std::optional<int> utc_offset_min = std::nullopt;     ///< The zone of a start that has none.
 
+  std::optional<double> rate_hz = std::nullopt;  ///< Of measured data.
+
   /// With what these leave open taken from those further off. A start of the user's is true already, so an offset
   /// from further off does not move it.
   Overrides over(const Overrides& further) const;

@@ -59,6 +59,7 @@ enum class FileFault {
   missing,          ///< The file, or its folder, does not exist.
   damaged,          ///< It was read, and is not what it should be.
   headerless,       ///< It may hold bare samples, which each front end has its own way to describe.
+  unknown_rate,     ///< Measured data, whose sample rate each front end has its own way to ask for.
   unknown_columns,  ///< A table, whose columns each front end has its own way to name.
   other_recording,  ///< A table for a file of another name, which each front end has its own way to accept.
 };

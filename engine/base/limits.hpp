@@ -10,12 +10,17 @@ constexpr int max_size = 1 << 20;
 constexpr int max_fft_size = 1 << 22;
 constexpr std::int64_t max_hop = 1 << 30;
 constexpr int max_channels = 256;
-constexpr int max_rate_hz = 100'000'000;
+constexpr double min_rate_hz = 1e-5;  ///< A little less than a sample a day.
+constexpr int max_rate_hz = 2'000'000'000;
 constexpr std::int64_t max_frames = std::int64_t{1} << 42;
 constexpr std::int64_t max_timeline_frames = std::int64_t{1} << 48;
 constexpr int max_image_side_px = 32768;
 constexpr std::int64_t max_image_pixels = 1 << 27;
 constexpr int max_sweep_cells = 64;
+/// Measured data is held in memory while it is read.
+constexpr std::int64_t max_measured_values = 1 << 27;
+constexpr std::int64_t max_sample_table_bytes = std::int64_t{2} << 30;
+constexpr double max_measured_magnitude = 1e12;  ///< Sums of squares must fit a float.
 /// Together these keep a label table under 1 GB in memory.
 constexpr std::int64_t max_label_table_bytes = 64 << 20;
 constexpr std::int64_t max_table_labels = 1'000'000;

@@ -12,6 +12,8 @@
 namespace hopscope {
 namespace {
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// Nothing where the bytes are not in that encoding.
 std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
   gsize size = 0;
@@ -116,11 +118,17 @@ std::string to_utf8(std::string_view bytes) {
   for (const char* encoding : {likely_encoding(bytes), "WINDOWS-1252", "ISO-8859-1"}) {
     auto text = convert(bytes, encoding);
     if (!text) continue;
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
     if (text->starts_with(byte_order_mark)) text->erase(0, byte_order_mark.size());
     return std::move(*text);
   }
   return std::string(bytes);
+}
+
+std::string into_utf8(std::string bytes) {
+  if (g_utf8_validate_len(bytes.data(), bytes.size(), nullptr) == 0) return to_utf8(bytes);
+  if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+  return bytes;
 }
 
 std::size_t parse_choice(std::string_view text, const Phrase& what, std::span<const char* const> names) {

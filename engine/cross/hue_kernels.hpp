@@ -41,7 +41,8 @@ struct HueJob {
   HOPSCOPE_HOST_DEVICE float origin_turns(HueRow row, int bin) const {
     if (hue == Hue::frequency) return (static_cast<float>(row.first) + row.middle) / static_cast<float>(fft_size);
     if (hue != Hue::phase) return 0;
-    const double turns = static_cast<double>(std::int64_t{bin} * (size / 2)) * (1.0 / fft_size);
+    const std::int64_t middle = size / 2;
+    const double turns = static_cast<double>(bin * middle) * (1.0 / fft_size);
     return static_cast<float>(static_cast<double>(static_cast<std::int64_t>(turns)) - turns);
   }
 

@@ -45,6 +45,7 @@ DeviceBands JobTables::bands(const std::shared_ptr<const FilterBank>& bank, int 
     }
 
     std::vector<BandPieces> bands;
+    bands.reserve(bank->bands());
     const auto first_piece_of = [&](int slope) { return piece_at[bank->first_bins[slope]]; };
     for (int band = 0; band < bank->bands(); ++band)
       bands.push_back({first_piece_of(band), first_piece_of(band + 1), first_piece_of(band + 2), bank->gains[band]});

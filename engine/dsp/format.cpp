@@ -54,8 +54,16 @@ std::string format_bandwidth(double hz) {
   return hz >= 999.5 ? fmt::format("{:.3g} kHz", hz / 1e3) : fmt::format("{:.3g} Hz", hz);
 }
 
+int decimals_of_seconds(double rate_hz) { return std::max(6, static_cast<int>(std::ceil(std::log10(rate_hz) - 1e-9))); }
+
+int decimals_of_hertz(double rate_hz) {
+  return std::max(3, 6 - static_cast<int>(std::floor(std::log10(rate_hz) + 1e-9)));
+}
+
 std::string format_frequency(double hz, double step_hz) {
-  const auto decimals = static_cast<int>(std::lround(-std::log10(std::clamp(step_hz, 0.01, 1000.0))));
+  const double finest_hz = hz > 0 && hz < 10 ? std::pow(10, std::floor(std::log10(hz)) - 3) : 0.01;
+  const auto decimals =
+      static_cast<int>(std::lround(-std::log10(std::clamp(step_hz, std::max(finest_hz, 1e-12), 1000.0))));
   if (decimals >= 0) return fmt::format("{:.{}f} Hz", hz, decimals);
   return fmt::format("{:.{}f} kHz", hz / 1000, 3 + decimals);
 }

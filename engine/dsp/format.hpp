@@ -15,7 +15,12 @@ std::string format_clock(double seconds, int decimals);
 /// Three significant digits and a unit: "23.4 Hz", "1.5 kHz".
 std::string format_bandwidth(double hz);
 
-/// Down to the power of ten nearest to `step_hz`, and to 0.01 Hz at the finest: "1000.4 Hz", "63.87 kHz".
+/// In a table: six, or as many more as it takes to tell one sample from the next.
+int decimals_of_seconds(double rate_hz);
+/// In a table: three, and more for a signal that is sampled at less than 1 kHz.
+int decimals_of_hertz(double rate_hz);
+
+/// Down to the power of ten nearest to `step_hz`: "1000.4 Hz", "63.87 kHz". The finest is 0.01 Hz, or four digits.
 std::string format_frequency(double hz, double step_hz);
 
 /// Semitones above C-1 (the MIDI number): A4 is 69.

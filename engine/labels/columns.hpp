@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/labels/table.hpp"
+#include "engine/base/table.hpp"
 
 namespace hopscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/table.hpp"
 #include "engine/labels/label.hpp"
-#include "engine/labels/table.hpp"
 
 /// ELAN's files. Each annotation becomes a label on its tier.
 namespace hopscope {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/table.hpp"
 #include "engine/labels/exchange.hpp"
-#include "engine/labels/table.hpp"
 
 /// From a table's rows to labels, once it is known where the rows start and what parts their cells.
 namespace hopscope {

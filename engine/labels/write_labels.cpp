@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/table.hpp"
 #include "engine/labels/exchange.hpp"
-#include "engine/labels/table.hpp"
 #include "engine/labels/textgrid.hpp"
 #include "engine/labels/verdicts.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/dsp/format.hpp"
 #include "engine/dsp/levels.hpp"
 #include "engine/scan/level_scale.hpp"
 #include "engine/tables/csv.hpp"
@@ -29,19 +30,26 @@ std::string levels_header(const std::vector<double>& percents) {
   return header + ",utc_offset,channel,level_unit\n";
 }
 
-const char* level_unit_of(const IntervalLevels& levels, Unit unit) {
-  return unit == Unit::psd ? LevelScale{Unit::psd, levels.calibration}.label() : level_unit_of(levels.calibration);
+std::string level_unit_of(const IntervalLevels& levels, const LevelsRequest& request) {
+  if (request.analysis.unit == Unit::psd)
+    return LevelScale{Unit::psd, levels.calibration, request.signal.unit()}.label();
+  return level_unit_of(levels.calibration, request.signal.unit());
 }
 
 void write_level_rows(const Backends& backends, const Input& input, const LevelsRequest& request,
                       const std::function<void(std::string_view)>& write, const std::stop_token& stop,
                       const Progress& progress) {
   std::vector<std::string> band_cells;
-  for (const LevelBand& band : request.bands())
-    band_cells.push_back(CsvText().number(band.center_hz, 4).number(band.low_hz, 4).number(band.high_hz, 4).take());
+  const int hz_decimals = std::max(4, decimals_of_hertz(request.signal.rate_hz()));
+  for (const LevelBand& band : request.bands()) {
+    CsvText cells;
+    for (const double hz : {band.center_hz, band.low_hz, band.high_hz}) cells.number(hz, hz_decimals);
+    band_cells.push_back(cells.take());
+  }
   const bool has_decimals =
       std::fmod(request.every_s, 1) != 0 || !moment_text(input, request.box.start_s).ends_with(".000");
 
+  const int time_decimals = decimals_of_seconds(request.signal.rate_hz());
   std::string rows;
 
   const auto add_rows = [&](const IntervalLevels& levels) {
@@ -52,10 +60,12 @@ void write_level_rows(const Backends& backends, const Input& input, const Levels
     CsvText csv;
     csv.text(zone_text(input, levels.start_s))
         .text(to_string(request.signal.channel))
-        .text(level_unit_of(levels, request.analysis.unit))
+        .text(level_unit_of(levels, request))
         .end_row();
     const std::string last_cells = csv.take();
-    csv.text(file_at(input, levels.first_recorded_s).file).number(levels.start_s, 6).number(levels.end_s, 6);
+    csv.text(file_at(input, levels.first_recorded_s).file)
+        .number(levels.start_s, time_decimals)
+        .number(levels.end_s, time_decimals);
     const std::string interval_cells = csv.text(moment_text(input, levels.start_s, has_decimals)).take();
     for (std::size_t band = 0; band < band_cells.size(); ++band) {
       csv.number(calibrated(levels.mean_db[band]), 3);

@@ -9,7 +9,7 @@ namespace hopscope {
 std::vector<double> parse_percents(std::string_view text);
 
 /// "dB re FS", or "dB re 1 µPa²/Hz".
-const char* level_unit_of(const IntervalLevels& levels, Unit unit);
+std::string level_unit_of(const IntervalLevels& levels, const LevelsRequest& request);
 
 std::string levels_header(const std::vector<double>& percents);
 /// Passes on a row for each interval and band, in pieces. Throws as scan_levels does.

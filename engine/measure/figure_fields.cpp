@@ -1,6 +1,9 @@
 #include "engine/measure/figure_fields.hpp"
 
 #include <algorithm>
+#include <numbers>
+
+#include "engine/dsp/format.hpp"
 
 namespace hopscope {
 namespace {
@@ -40,6 +43,10 @@ constexpr auto fields = std::to_array<FigureField>({
     {"clipped_samples", "Clipped samples", Kind::other, "",
      [](Of f) { return static_cast<double>(f.clipped_samples); }},
     {"thd_percent", "THD", Kind::other, "%", [](Of f) { return f.thd_percent; }},
+    {"peak_amplitude", "Peak amplitude", Kind::amplitude, "",
+     [](Of f) { return std::numbers::sqrt2 * f.amplitude_of(f.peak_level_db()); }},
+    {"rms", "RMS", Kind::amplitude, "",
+     [](Of f) { return f.amplitude_of(f.rms_db + (f.rms_db > floor_db ? offset_db_of(f.calibration) : 0)); }},
 });
 
 }  // namespace
@@ -50,6 +57,21 @@ double FigureField::of(const SoundFigures& figures, double file_start_s) const {
   if (raw != nullptr) value = raw(figures);
   if (kind == Kind::level && value > floor_db) return value + offset_db_of(figures.calibration);
   return kind == Kind::moment ? value - file_start_s : value;
+}
+
+int FigureField::decimals_for(double value, double rate_hz) const {
+  if (kind == Kind::moment || kind == Kind::seconds) return decimals_of_seconds(rate_hz);
+  if (kind == Kind::hertz) return decimals_of_hertz(rate_hz);
+  if (kind != Kind::amplitude || !std::isnormal(value)) return decimals();
+  return std::clamp(5 - static_cast<int>(std::floor(std::log10(std::abs(value)))), 0, 15);
+}
+
+std::string FigureField::unit_under(const std::string& level_unit, const std::string& amplitude_unit) const {
+  if (kind == Kind::amplitude) return amplitude_unit;
+  if (kind == Kind::level) return level_unit;
+  // These are scaled so that a sine reads its amplitude.
+  const bool is_measured = level_unit == level_unit_of(nullptr, amplitude_unit);
+  return is_measured && unit == std::string_view("dBFS") ? level_unit + " peak" : unit;
 }
 
 std::span<const FigureField> figure_fields() { return fields; }

@@ -10,14 +10,15 @@ struct FigureField {
     moment,  ///< In the input's seconds, or in its file's.
     seconds,
     hertz,
-    level,  ///< Follows the calibration.
+    level,      ///< Follows the calibration.
+    amplitude,  ///< In the samples' own unit, or in pascals under a calibration.
     other,
   };
 
   const char* name;   ///< Of its column, with its unit.
   const char* title;  ///< In the window.
   Kind kind;
-  const char* unit;  ///< Empty for a level, and for a count.
+  const char* unit;  ///< Empty for a level, an amplitude, and for a count.
   // A field has one of these two. The second suits a measurement in a folder of its own, and gets the box's frames, a
   // column for each, and its bins.
   double (*raw)(const SoundFigures& figures) = nullptr;
@@ -25,9 +26,13 @@ struct FigureField {
 
   /// NaN where it has no value.
   double of(const SoundFigures& figures, double file_start_s = 0) const;
-  const char* unit_under(const char* level_unit) const { return kind == Kind::level ? level_unit : unit; }
+  /// For a heading, or with the figures' own units for one value.
+  std::string unit_under(const std::string& level_unit, const std::string& amplitude_unit) const;
   bool is_count() const { return kind == Kind::other && *unit == '\0'; }
+  /// For sound.
   int decimals() const { return kind == Kind::moment || kind == Kind::seconds ? 6 : (is_count() ? 0 : 3); }
+  /// More for the times of a fast signal and the frequencies of a slow one. An amplitude gets six digits.
+  int decimals_for(double value, double rate_hz) const;
 };
 
 std::span<const FigureField> figure_fields();

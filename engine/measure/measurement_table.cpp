@@ -12,6 +12,13 @@
 
 namespace hopscope {
 
+namespace {
+
+/// Those columns come last, with their unit.
+bool is_amplitude(const FigureField& field) { return field.kind == FigureField::Kind::amplitude; }
+
+}  // namespace
+
 void MeasurementTable::add_columns(const std::vector<std::string>& columns) {
   for (const std::string& column : columns) {
     if (column != "file" && std::ranges::count(extra_columns_, column) == 0) extra_columns_.push_back(column);
@@ -26,7 +33,7 @@ Warnings MeasurementTable::add(const Input& input, const Analysis& analysis, dou
   labels.reserve(measured.size());
   for (const MeasuredLabel& one : measured) labels.push_back({.label = one.label});
   const std::vector<double> intervals = intervals_s(labels, input);
-  const auto shared = std::make_shared<const Shared>(Shared{analysis, a4_hz});
+  const auto shared = std::make_shared<const Shared>(Shared{analysis, a4_hz, input.recording->rate_hz()});
 
   Warnings problems;
   for (std::size_t index = 0; index < measured.size(); ++index) {
@@ -53,10 +60,16 @@ void MeasurementTable::append(MeasurementTable other) {
 
 std::vector<std::string> MeasurementTable::columns() const {
   std::vector<std::string> names{"file", "start_time", "label", "channel"};
-  for (const FigureField& field : figure_fields()) names.emplace_back(field.name);
+  for (const FigureField& field : figure_fields()) {
+    if (!is_amplitude(field)) names.emplace_back(field.name);
+  }
   names.insert(names.end(),
                {"interval_s", "peak_note", "peak_db", "level_unit", "size", "hop", "window", "utc_offset"});
   names.insert(names.end(), further_columns_.begin(), further_columns_.end());
+  for (const FigureField& field : figure_fields()) {
+    if (is_amplitude(field)) names.emplace_back(field.name);
+  }
+  names.emplace_back("unit");
   for (std::string name : extra_columns_) {
     while (name.empty() || std::ranges::count(names, name) > 0) name.insert(0, "label_");
     names.push_back(name);
@@ -66,26 +79,31 @@ std::vector<std::string> MeasurementTable::columns() const {
 
 std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) const {
   const Row& row = rows_.at(index);
-  const auto& [analysis, a4_hz] = *row.shared;
+  const auto& [analysis, a4_hz, rate_hz] = *row.shared;
   const SoundFigures& figures = row.measured.figures;
-  const SharedCalibration& calibration = figures.calibration;
   const Label& label = *row.measured.label;
-  const double peak_db =
-      figures.peak.dbfs +
-      (calibration ? LevelScale{Unit::dbfs, calibration}.offset_db(figures.peak.hz) : -sine_crest_db);
+  const auto add_figure = [&](const FigureField& field, std::vector<Cell>& cells) {
+    const double value = field.of(figures, row.file_start_s);
+    cells.emplace_back(value, field.decimals_for(value, rate_hz));
+  };
 
   std::vector<Cell> cells{{row.file}, {row.start_time}, {label.text}, {to_string(row.measured.channel)}};
-  for (const FigureField& field : figure_fields())
-    cells.emplace_back(field.of(figures, row.file_start_s), field.decimals());
-  cells.emplace_back(row.interval_s, 6);
+  for (const FigureField& field : figure_fields()) {
+    if (!is_amplitude(field)) add_figure(field, cells);
+  }
+  cells.emplace_back(row.interval_s, decimals_of_seconds(rate_hz));
   cells.emplace_back(format_note(figures.peak.hz, a4_hz));
-  cells.emplace_back(figures.peak.dbfs > floor_db ? peak_db : floor_db, 3);
-  cells.emplace_back(level_unit_of(calibration));
+  cells.emplace_back(figures.peak_level_db(), 3);
+  cells.emplace_back(figures.level_unit());
   cells.emplace_back(analysis.size, 0);
   cells.emplace_back(analysis.nominal_hop(), 0);
   cells.emplace_back(to_string(analysis.window));
   cells.emplace_back(row.utc_offset);
   for (const std::string& column : further_columns_) cells.emplace_back(row.measured.further(column), 3);
+  for (const FigureField& field : figure_fields()) {
+    if (is_amplitude(field)) add_figure(field, cells);
+  }
+  cells.emplace_back(figures.amplitude_unit());
   for (const std::string& column : extra_columns_) {
     const std::string cell = label.extra.contains(column) ? label.extra.at(column) : "";
     cells.emplace_back(column == verdict_column && label.verdict != Verdict::none ? name_of(label.verdict) : cell);

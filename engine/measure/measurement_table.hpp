@@ -35,6 +35,7 @@ class MeasurementTable {
   struct Shared {
     Analysis analysis;
     double a4_hz = 0;
+    double rate_hz = 0;
   };
   struct Row {
     MeasuredLabel measured;

@@ -9,6 +9,7 @@
 #include "engine/measure/box_energy.hpp"
 #include "engine/measure/figure_fields.hpp"
 #include "engine/measure/sound_ends.hpp"
+#include "engine/scan/level_scale.hpp"
 #include "engine/scan/scan.hpp"
 
 namespace hopscope {
@@ -174,6 +175,17 @@ SpectrumTop strongest_top(std::span<const float> power, BinRange bins) {
   return {static_cast<double>(bin) + offset, own + (above - below) * offset / 4};
 }
 
+double SoundFigures::peak_level_db() const {
+  if (!(peak.dbfs > floor_db)) return floor_db;
+  return peak.dbfs + (calibration ? LevelScale{Unit::dbfs, calibration}.offset_db(peak.hz) : -sine_crest_db);
+}
+
+double SoundFigures::amplitude_of(double level_db) const {
+  if (level_db <= floor_db) return 0;
+  const double reference = !calibration ? 1 : (calibration->reference == Reference::air ? 20e-6 : 1e-6);
+  return reference * std::pow(10, level_db / 20);
+}
+
 SoundFigures measure_sound(const Backends& backends, const Signal& signal, const Analysis& analysis, const Box& box,
                            const CalibrationMap& calibrations, const std::stop_token& stop, const Progress& progress) {
   const Signal unscaled = signal.unscaled();
@@ -200,6 +212,7 @@ SoundFigures measure_sound(const FrameReader& reader, const Signal& unscaled, co
 
   result.clipped_samples = samples.clipped;
   result.calibration = calibrations.at(BoxEnergy::span_of(frames).begin);
+  result.sample_unit = unscaled.unit();
   result.sample_peak_db = power_to_db(samples.largest * samples.largest);
   if (const auto level = level_of(reader.step(2, 3), frames, calibrations)) result.rms_db = level->mean_db.front();
   return result;

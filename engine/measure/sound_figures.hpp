@@ -25,9 +25,17 @@ struct SoundFigures : Measurement {
   double removed_offset = 0;  ///< The DC offset that was taken off before all but the samples' own figures.
 
   SharedCalibration calibration = nullptr;  ///< That of the box's first recorded sample.
+  std::string sample_unit = {};             ///< Of measured data.
   // These two lack only its offset.
   double rms_db = NAN;
   double sample_peak_db = NAN;
+
+  /// Of the strongest tone, as a mean square and under the calibration.
+  double peak_level_db() const;
+  /// The RMS value that has this level, in amplitude_unit().
+  double amplitude_of(double level_db) const;
+  std::string amplitude_unit() const { return amplitude_unit_of(calibration, sample_unit); }
+  std::string level_unit() const { return level_unit_of(calibration, sample_unit); }
 };
 
 /// From the signal's unscaled samples. A response corrects rms_db alone. Throws as measure does.

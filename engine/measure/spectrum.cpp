@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/limits.hpp"
+#include "engine/base/table.hpp"
 #include "engine/dsp/rows.hpp"
 
 namespace hopscope {
@@ -74,9 +75,10 @@ std::string spectrum_table(const Measurement& measurement, double low_hz, double
   const Spectrum mean{.levels_db = measurement.mean_levels, .step_hz = measurement.hz_per_bin};
   const BinRange bins = mean.between(low_hz, high_hz);
   std::string table = "hz,mean_db,max_db,channel,level_unit\n";
+  const std::string unit = table::quote(scale.label(), ',');
   for (auto bin = bins.begin; bin < bins.end; ++bin)
     table += fmt::format("{},{:.3f},{:.3f},{},{}\n", mean.hz_of(bin), mean.levels_db[bin], measurement.max_levels[bin],
-                         to_string(channel), scale.label());
+                         to_string(channel), unit);
   return table;
 }
 

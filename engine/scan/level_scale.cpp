@@ -16,8 +16,13 @@ void LevelScale::apply(std::span<float> levels_db, double step_hz, double first_
   }
 }
 
-const char* LevelScale::label() const {
-  if (!calibration) return unit_label(unit);
+std::string LevelScale::label() const {
+  if (!calibration && sample_unit.empty()) return unit_label(unit);
+  if (!calibration && unit == Unit::dbfs) return "dB re 1 " + sample_unit + " peak";
+  if (!calibration) {
+    const bool is_compound = sample_unit.find_first_of("/^* ") != std::string::npos;
+    return "dB re 1 " + (is_compound ? '(' + sample_unit + ')' : sample_unit) + "²/Hz";
+  }
   if (unit == Unit::dbfs) return calibration->unit();
   return calibration->reference == Reference::air ? "dB re (20 µPa)²/Hz" : "dB re 1 µPa²/Hz";
 }

@@ -14,13 +14,14 @@ constexpr double sine_crest_db = 3.0102999566398120;
 struct LevelScale {
   Unit unit = Unit::dbfs;
   SharedCalibration calibration = nullptr;
+  std::string sample_unit = {};  ///< Of measured data. It changes only the label.
 
   /// What is added to a level at this frequency.
   double offset_db(double hz) const;
   /// To levels that lie `step_hz` apart, from `first_hz` up. Silence stays at the floor.
   void apply(std::span<float> levels_db, double step_hz, double first_hz = 0) const;
-  /// "dBFS", or "dB re 1 µPa²/Hz".
-  const char* label() const;
+  /// "dBFS", "dB re 1 V peak", or "dB re 1 µPa²/Hz".
+  std::string label() const;
 
   bool operator==(const LevelScale&) const = default;
 };

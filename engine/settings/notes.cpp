@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/base/limits.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/output_file.hpp"
@@ -169,6 +170,10 @@ Overrides parse_overrides(const SettingWords& words) {
   }
   if (words.contains("audio-track"))
     overrides.audio_track = static_cast<int>(parse_integer(words.at("audio-track"), Setting{"audio-track"}, 1, 1000));
+  if (words.contains("rate")) {
+    overrides.rate_hz = parse_quantity(words.at("rate"), Quantity::frequency, Setting{"rate"}, limits::min_rate_hz,
+                                       limits::max_rate_hz);
+  }
   return overrides;
 }
 
@@ -177,7 +182,8 @@ SettingWords to_words(const Overrides& overrides) {
           {"clock-offset", overrides.clock_offset_s ? fmt::format("{}", *overrides.clock_offset_s) : ""},
           {"utc-offset", overrides.utc_offset_min ? utc_offset_text(*overrides.utc_offset_min) : ""},
           {"time-expansion", overrides.time_expansion ? fmt::format("{}", *overrides.time_expansion) : ""},
-          {"audio-track", overrides.audio_track ? std::to_string(*overrides.audio_track) : ""}};
+          {"audio-track", overrides.audio_track ? std::to_string(*overrides.audio_track) : ""},
+          {"rate", overrides.rate_hz ? fmt::format("{}", *overrides.rate_hz) : ""}};
 }
 
 fs::path folder_of(const InputSpec& spec) {

@@ -151,7 +151,7 @@ SettingOption channel_option() {
   static constexpr std::array usual_choices{"1", "2", "mix", "side", "all"};
   return {.name = "channel",
           .value_name = "CHANNEL",
-          .help = "A number from 1, mix, side or all",
+          .help = "A number from 1, a column's name, mix, side or all",
           .title = "Channel",
           .tip = "One channel, all of them stacked, their mean, or half the difference",
           .choices = usual_choices,

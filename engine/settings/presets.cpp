@@ -57,8 +57,11 @@ SettingWords Preset::at_rate(double rate_hz) const {
 }
 
 Settings SettingsChoice::resolve(const Recording& recording) const {
-  return hopscope::resolve(preset ? merged(preset->at_rate(recording.rate_hz()), words) : words, recording.rate_hz(),
-                           recording.duration_s());
+  SettingWords all = preset ? merged(preset->at_rate(recording.rate_hz()), words) : words;
+  if (const auto channel = all.find("channel");
+      channel != all.end() && !ChannelChoice::is_number_or_word(channel->second))
+    channel->second = to_string(recording.channel_named(channel->second));
+  return hopscope::resolve(all, recording.rate_hz(), recording.duration_s());
 }
 
 Settings SettingsChoice::resolve(const Recording& recording, int best_size) const {

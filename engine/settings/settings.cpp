@@ -48,7 +48,9 @@ Settings resolve(const SettingWords& words, double rate_hz, double duration_s) {
   return settings;
 }
 
-void check_words(const SettingWords& words) {
+void check_words(SettingWords words) {
+  // Only a recording knows its channels' names.
+  if (words.contains("channel") && !ChannelChoice::is_number_or_word(words.at("channel"))) words.erase("channel");
   const Analysis analysis = read_settings(words, {}).analysis;
   const bool size_is_a_time = words.contains("size") && is_a_time(words.at("size"));
   if (!size_is_a_time) validate(analysis);

@@ -65,7 +65,7 @@ SettingWords merged(SettingWords under, const SettingWords& over);
 /// Throws UsageError naming the option. Open ends of the view become the recording's; others may lie beyond it.
 Settings resolve(const SettingWords& words, double rate_hz, double duration_s);
 /// Checks what can be checked before a recording is open.
-void check_words(const SettingWords& words);
+void check_words(SettingWords words);
 
 /// The words that resolve to these settings again, leaving out the defaults.
 SettingWords to_words(const Settings& settings, double rate_hz, double duration_s);

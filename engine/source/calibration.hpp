@@ -54,9 +54,16 @@ inline Response response_of(const SharedCalibration& calibration) {
   return calibration ? calibration->response : Response();
 }
 inline double offset_db_of(const SharedCalibration& calibration) { return calibration ? calibration->offset_db : 0; }
-/// The unit of mean squares.
-inline const char* level_unit_of(const SharedCalibration& calibration) {
-  return calibration ? calibration->unit() : "dB re FS";
+/// The unit of mean squares, for samples that are in this unit or in none.
+inline std::string level_unit_of(const SharedCalibration& calibration, const std::string& sample_unit) {
+  if (calibration) return calibration->unit();
+  return sample_unit.empty() ? "dB re FS" : "dB re 1 " + sample_unit;
+}
+
+/// That of amplitudes likewise.
+inline std::string amplitude_unit_of(const SharedCalibration& calibration, const std::string& sample_unit) {
+  if (calibration) return "Pa";
+  return sample_unit.empty() ? "FS" : sample_unit;
 }
 
 /// Whether levels under these two can be compared and summed.

@@ -42,6 +42,10 @@ ChannelChoice ChannelChoice::parse(std::string_view text) {
   return Channel::numbered(parse_integer(text, Setting{"channel"}, 1, limits::max_channels));
 }
 
+bool ChannelChoice::is_number_or_word(std::string_view text) {
+  return text == "mix" || text == "side" || text == "all" || to_number(text);
+}
+
 std::optional<std::string> ChannelChoice::text() const {
   if (all_) return "all";
   if (one_) return to_string(*one_);

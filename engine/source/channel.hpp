@@ -41,6 +41,16 @@ class Channel {
 /// "2", "mix" or "side".
 std::string to_string(Channel channel);
 
+/// What a column of measured data calls itself. Either may be empty.
+struct ChannelTitle {
+  std::string name;
+  std::string unit = {};
+
+  /// "Force (N)".
+  std::string text() const { return unit.empty() ? name : name + (name.empty() ? "(" : " (") + unit + ')'; }
+  auto operator<=>(const ChannelTitle&) const = default;
+};
+
 /// Which channels the user has asked for: one, all, or by default none in particular.
 class ChannelChoice {
  public:
@@ -49,6 +59,9 @@ class ChannelChoice {
   static ChannelChoice all();
   /// "2", "mix", "side" or "all". Throws UsageError.
   static ChannelChoice parse(std::string_view text);
+
+  /// Whether parse knows this kind of text. Any other is a channel's name.
+  static bool is_number_or_word(std::string_view text);
 
   /// What parse takes; nothing for the default.
   std::optional<std::string> text() const;

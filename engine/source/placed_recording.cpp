@@ -8,7 +8,9 @@
 namespace hopscope {
 
 PlacedRecording::PlacedRecording(std::shared_ptr<const Recording> stored, double rate_hz, SamplePlacement placement)
-    : Recording(rate_hz, stored->channels()), stored_(std::move(stored)), placement_(std::move(placement)) {
+    : Recording(rate_hz, stored->channels(), stored->titles()),
+      stored_(std::move(stored)),
+      placement_(std::move(placement)) {
   publish_gaps();
 }
 

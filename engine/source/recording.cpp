@@ -39,11 +39,43 @@ void Recording::add_gaps(std::vector<Range> more) const {
   if (merged->all() != gaps_->all()) gaps_ = std::move(merged);
 }
 
+bool Recording::has_one_unit() const {
+  return std::ranges::adjacent_find(titles_, std::not_equal_to(), &ChannelTitle::unit) == titles_.end();
+}
+
+std::string Recording::unit_of(Channel channel) const {
+  if (channel.index() >= std::ssize(titles_)) return "";
+  return channel.is_single() || has_one_unit() ? titles_[channel.index()].unit : several_units;
+}
+
+Channel Recording::channel_named(std::string_view name) const {
+  std::vector<std::string> names;
+  std::vector<int> equal;
+  std::vector<int> containing;
+  for (const ChannelTitle& title : titles_) {
+    names.push_back(title.name);
+    const auto number = static_cast<int>(names.size());
+    if (title.name == name || title.text() == name) return Channel::numbered(number);
+    if (to_lower(title.name) == to_lower(name)) equal.push_back(number);
+    if (to_lower(title.name).find(to_lower(name)) != std::string::npos) containing.push_back(number);
+  }
+  if (equal.size() == 1) return Channel::numbered(equal.front());
+  if (containing.size() == 1 && !name.empty()) return Channel::numbered(containing.front());
+  if (std::ranges::all_of(names, &std::string::empty))
+    throw UsageError({Setting{"channel"}, fmt::format(" needs a number from 1, mix, side or all, not '{}'.", name)});
+  throw UsageError(
+      {Setting{"channel"}, fmt::format(" '{}' does not name one of these: {}.", name, numbered_list(names))});
+}
+
 Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {
   const int channels = recording->channels();
   if (!channel.exists_among(channels)) {
     throw UsageError({Setting{"channel"}, fmt::format(" {} does not exist: the input has {} channel{}.",
                                                       to_string(channel), channels, channels == 1 ? "" : "s")});
+  }
+  if (!channel.is_single() && !recording->has_one_unit()) {
+    throw UsageError({Setting{"channel"},
+                      fmt::format(" {} has no meaning here: the channels have different units.", to_string(channel))});
   }
   const auto length = recording->length();
   return {std::move(recording), channels == 1 ? Channel{} : channel, length};

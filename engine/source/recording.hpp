@@ -24,10 +24,14 @@ constexpr float full_scale_of_bits(int bits) {
   return static_cast<float>(1 - 1 / static_cast<double>(std::int64_t{1} << (bits - 1)));
 }
 
+/// Stands for the unit of channels that are shown together and differ in theirs.
+constexpr const char* several_units = "channel unit";
+
 /// Samples that any thread can read at any position. A recording may grow, but a sample never changes.
 class Recording {
  public:
-  Recording(double rate_hz, int channels) : rate_hz_(rate_hz), channels_(channels) {}
+  Recording(double rate_hz, int channels, std::vector<ChannelTitle> titles = {})
+      : rate_hz_(rate_hz), channels_(channels), titles_(std::move(titles)) {}
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   virtual ~Recording() = default;
@@ -35,6 +39,16 @@ class Recording {
   double rate_hz() const { return rate_hz_; }
   FrequencyAxis frequencies() const { return FrequencyAxis::of_real(rate_hz_); }
   int channels() const { return channels_; }
+  /// One for each channel of measured data, and none for sound.
+  const std::vector<ChannelTitle>& titles() const { return titles_; }
+  /// Its samples are then numbers in their channel's unit, of any size.
+  bool is_measured() const { return !titles_.empty(); }
+  /// Empty where it has none. All together are in `several_units` where they differ.
+  std::string unit_of(Channel channel) const;
+  bool has_one_unit() const;
+  /// In any case, and by a part of the name where only one has that. Throws UsageError.
+  Channel channel_named(std::string_view name) const;
+
   /// Samples per channel so far.
   virtual std::int64_t length() const = 0;
   /// Samples before this one have been forgotten, and read as zeros. Only live input forgets.
@@ -82,6 +96,7 @@ class Recording {
  private:
   double rate_hz_;
   int channels_;
+  std::vector<ChannelTitle> titles_;
   mutable FaultReport faults_;
   mutable std::mutex gaps_mutex_;
   mutable SharedGaps gaps_ = std::make_shared<const Gaps>();
@@ -93,7 +108,7 @@ struct Signal {
   Channel channel;
   std::int64_t length = 0;
 
-  /// Throws UsageError where the recording has no such channel.
+  /// Throws UsageError where the recording has no such channel, or for a mix of channels in different units.
   static Signal of(std::shared_ptr<const Recording> recording, Channel channel = {});
 
   static std::vector<Signal> of_each(const std::shared_ptr<const Recording>& recording,
@@ -101,6 +116,7 @@ struct Signal {
 
   double rate_hz() const { return recording->rate_hz(); }
   FrequencyAxis frequencies() const { return recording->frequencies(); }
+  std::string unit() const { return recording->unit_of(channel); }
   /// The samples from one time to another, as far as they lie in the signal.
   SampleRange samples_between(double start_s, double end_s) const;
   double duration_s() const { return static_cast<double>(length) / rate_hz(); }

@@ -205,7 +205,7 @@ std::vector<std::string> to_arguments(const SynthSpec& spec) {
   if (const auto& warble = spec.warble)
     add("--fm", fmt::format("{}:{}:{}:{}", warble->hz, warble->deviation_hz, warble->per_second, warble->dbfs));
   if (spec.may_alias) words.emplace_back("--alias");
-  add("--rate", std::to_string(spec.rate_hz));
+  add("--rate", fmt::format("{}", spec.rate_hz));
   add("--duration", fmt::format("{}", spec.duration_s));
   return words;
 }

@@ -42,7 +42,7 @@ struct SynthSpec {
   std::optional<Chirp> chirp;
   std::optional<double> noise_dbfs;         ///< White, with an RMS of 10^(dBFS / 20). The same on every run.
   std::optional<double> clicks_per_second;  ///< Single full-scale samples, each in the middle of its period.
-  int rate_hz = 48000;
+  double rate_hz = 48000;
   double duration_s = 10;
   std::vector<Burst> bursts;
   std::optional<double> click_gap_s;  ///< Each click is followed by another, this much later.

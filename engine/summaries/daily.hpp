@@ -17,7 +17,7 @@ struct DailyRequest {
   bool closes_gaps = false;  ///< A level then lasts until the next one, for up to an hour.
   SharedCalibration calibration = nullptr;
 
-  LevelScale scale() const { return {analysis.unit, calibration}; }
+  LevelScale scale() const { return {analysis.unit, calibration, summaries->timeline().unit_of(channel)}; }
   bool operator==(const DailyRequest&) const = default;
 };
 

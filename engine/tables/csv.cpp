@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/labels/table.hpp"
+#include "engine/base/table.hpp"
 
 namespace hopscope {
 

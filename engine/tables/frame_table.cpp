@@ -5,6 +5,7 @@
 
 #include "engine/audio/bytes.hpp"
 #include "engine/base/errors.hpp"
+#include "engine/base/table.hpp"
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/scan/scan.hpp"
@@ -15,12 +16,12 @@ namespace hopscope {
 namespace {
 
 std::string csv_header(const FrameTable& table) {
-  const bool is_plain_density = table.scale == LevelScale{Unit::psd};
+  const LevelScale scale{table.scale.unit, table.scale.calibration, table.job.signal.unit()};
+  const std::string unit = scale == LevelScale{Unit::psd} ? "dB FS^2/Hz" : scale.label();
   std::string header = "time (s)";
   for (auto bin = table.bins.begin; bin < table.bins.end; ++bin) {
-    header += fmt::format(
-        ",{} Hz ({})", table.job.signal.frequencies().hz_of_bin(static_cast<double>(bin), table.job.tapers->fft_size),
-        is_plain_density ? "dB FS^2/Hz" : table.scale.label());
+    const double hz = table.job.signal.frequencies().hz_of_bin(static_cast<double>(bin), table.job.tapers->fft_size);
+    header += ',' + table::quote(fmt::format("{} Hz ({})", hz, unit), ',');
   }
   return header + '\n';
 }

@@ -20,14 +20,25 @@ json to_row(const FileFacts& file) {
   const StartTime start = file.stated_start.value_or(StartTime());
   json gaps = json::array();
   for (const Range gap : file.gaps) gaps.insert(gaps.end(), {gap.begin, gap.end});
-  return {file.key,         file.rate_hz,
-          file.expansion,   file.channels,
-          file.length,      file.is_int16,
-          file.has_markers, start.day ? start.text() + start.offset_text() : "",
-          start.source,     gaps,
-          file.recorder,    file.warnings,
-          file.full_scale,  file.content_key,
-          file.name(),      file.is_flac};
+  json titles = json::array();
+  for (const auto& [name, unit] : file.titles) titles.push_back(json::array({name, unit}));
+  return {file.key,
+          file.rate_hz,
+          file.expansion,
+          file.channels,
+          file.length,
+          file.is_int16,
+          file.has_markers,
+          start.day ? start.text() + start.offset_text() : "",
+          start.source,
+          gaps,
+          file.recorder,
+          file.warnings,
+          file.full_scale,
+          file.content_key,
+          file.name(),
+          file.is_flac,
+          titles};
 }
 
 FileFacts from_row(const json& row) {
@@ -48,6 +59,7 @@ FileFacts from_row(const json& row) {
   if (file.stated_start) file.stated_start->source = row.at(8);
   for (std::size_t at = 0; at < row.at(9).size(); at += 2)
     file.gaps.push_back({row.at(9).at(at), row.at(9).at(at + 1)});
+  for (const json& title : row.at(16)) file.titles.push_back({title.at(0), title.at(1)});
   return file;
 }
 

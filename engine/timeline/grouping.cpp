@@ -112,11 +112,11 @@ std::vector<FileGroup> group_files(std::vector<FileFacts> files, std::vector<Fil
   const std::vector<std::string> recorders = recorders_of(files);
   const bool any_has_zone =
       std::ranges::any_of(files, [](const FileFacts& file) { return file.start && file.start->utc_offset_min; });
-  std::map<std::tuple<std::string, double, int, ClockKind>, std::vector<FileFacts>> alike;
+  std::map<std::tuple<std::string, double, int, ClockKind, std::vector<ChannelTitle>>, std::vector<FileFacts>> alike;
   for (std::size_t index = 0; index < files.size(); ++index) {
     FileFacts& file = files[index];
     auto& home = file.problem.empty()
-                     ? alike[{recorders[index], file.rate_hz, file.channels, clock_of(file, any_has_zone)}]
+                     ? alike[{recorders[index], file.rate_hz, file.channels, clock_of(file, any_has_zone), file.titles}]
                      : unusable;
     home.push_back(std::move(file));
   }

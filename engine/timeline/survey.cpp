@@ -38,7 +38,9 @@ std::uint64_t key_of(const InputSpec& spec, bool has_log) {
   std::string text = fmt::format("{} {} {} {}", spec.path.native(), stamp_text(spec.path),
                                  overrides.time_expansion.value_or(0), overrides.audio_track.value_or(0));
   if (has_log) text += ' ' + stamp_text(soundtrap_log_of(spec.path));
-  if (spec.raw) text += fmt::format(" {} {} {}", raw_format_name(*spec.raw), spec.raw->rate_hz, spec.raw->channels);
+  if (overrides.rate_hz) text += fmt::format(" {} Hz", *overrides.rate_hz);
+  if (spec.raw)
+    text += fmt::format(" {} {} {}", raw_format_name(*spec.raw), spec.raw->true_rate_hz(), spec.raw->channels);
   return stable_hash(text);
 }
 
@@ -46,6 +48,7 @@ void take_users_facts(const InputSpec& spec, FileFacts& file) {
   file.overrides = spec.overrides_in_force();
   file.calibration = spec.calibration;
   file.start = file.overrides.corrected(file.stated_start);
+  if (file.titles.empty()) file.overrides.rate_hz.reset();
   if (file.start && !file.start->day) file.start.reset();
 }
 
@@ -105,7 +108,8 @@ FileFacts FileFacts::of(const Input& input) {
                  .stated_start = info.stated_start,
                  .gaps = recording.gaps()->all(),
                  .recorder = recorder_of(info),
-                 .warnings = info.warnings};
+                 .warnings = info.warnings,
+                 .titles = recording.titles()};
   take_users_facts(input.spec, file);
   return file;
 }

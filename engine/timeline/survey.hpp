@@ -27,6 +27,7 @@ struct FileFacts {
   std::vector<Range> gaps;
   std::string recorder;  ///< Its serial number or model, where the file gives one.
   Warnings warnings;
+  std::vector<ChannelTitle> titles;
 
   // These follow from the notes and the options, and so are never cached.
   std::optional<StartTime> start;  ///< Only one with a date.

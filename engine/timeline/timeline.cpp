@@ -32,7 +32,7 @@ struct Timeline::OpenFile {
 };
 
 Timeline::Timeline(std::vector<FileFacts> files, const InputSpec& spec, Others others, Gains gains)
-    : Recording(files.front().rate_hz, files.front().channels),
+    : Recording(files.front().rate_hz, files.front().channels, files.front().titles),
       raw_(spec.raw),
       others_(std::move(others)),
       closes_gaps_(spec.timeline && spec.timeline->closes_gaps),

@@ -23,7 +23,7 @@ std::string track_rows(const TrackRequest& request, const TrackBlock& block, Fra
     for (const float value : std::span(block.at(frame), block.width))
       csv.number(value > floor_db ? value + offset_db : value, decimals);
     csv.plain(channel);
-    if (is_level) csv.plain(level_unit_of(calibration));
+    if (is_level) csv.text(level_unit_of(calibration, request.signal.unit()));
     csv.end_row();
   }
   return csv.take();

@@ -74,9 +74,7 @@ class Samples:
             part = self._part(slice(first, first + step)).T
             file.write(np.ascontiguousarray(part, "<i2" if is_int16 else "<f4").data)
         file.flush()
-        whole_rate = math.floor(self.rate)  # Such a file's rate is a whole number.
-        return {"raw_format": "s16le" if is_int16 else "f32le", "channels": channels, "rate": whole_rate,
-                "time_expansion": None if whole_rate == self.rate else self.rate / whole_rate}
+        return {"raw_format": "s16le" if is_int16 else "f32le", "channels": channels, "rate": self.rate}
 
 
 def source_of(source: Source, rate: float | None) -> Files | Samples:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 Table = dict[str, NDArray[Any]]
 
-_TEXT_COLUMNS = {"file", "label", "level_unit", "peak_note", "start_time", "tier", "utc_offset", "verdict", "window"}
+_TEXT_COLUMNS = {"file", "label", "level_unit", "peak_note", "start_time", "tier", "unit", "utc_offset", "verdict",
+                 "window"}
 _UNITS = ("_s", "_hz", "_db", "_dbfs")
 _GUARD = re.compile(r"^'(?=['\s]*[=+\-@])")
 """What the commands put before text that a spreadsheet would take for a formula."""

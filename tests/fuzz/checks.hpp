@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/audio/decoders/decoder.hpp"
+#include "engine/audio/measured/measured.hpp"
 #include "engine/audio/metadata/time_clues.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/labels/exchange.hpp"
@@ -72,6 +73,30 @@ inline Decoding check_audio_bytes(std::string_view bytes) {
   }
   require(!samples.empty() && zero_non_finite(samples) == 0, "samples are there and finite");
   return Decoding::bare_samples;
+}
+
+/// Measured data is refused with a FileError, or has finite samples, a title for each channel, and gaps in order.
+/// Returns whether it opened. matio needs the file to have a name.
+inline bool check_measured_file(const std::filesystem::path& path) {
+  const auto file = std::make_shared<const File>(File::open(path));
+  std::optional<measured::Opened> opened;
+  try {
+    opened = measured::open({file, {0, file->size()}}, file->size() % 2 == 0 ? std::optional(100.0) : std::nullopt);
+  } catch (const FileError&) {
+    return false;
+  }
+  if (!opened) return false;
+
+  const Recording& stored = *opened->stored;
+  require(stored.rate_hz() > 0 && std::isfinite(stored.rate_hz()), "the rate is a number");
+  require(std::ssize(stored.titles()) == stored.channels(), "each channel has a title");
+  std::vector<float> samples(stored.length() * stored.channels());
+  stored.read({0, stored.length()}, samples.data());
+  require(!samples.empty() && zero_non_finite(samples) == 0, "samples are there and finite");
+  for (std::int64_t reached = 0; const auto& one : opened->info.time_base.placement.breaks())
+    require(std::exchange(reached, one.gap.end) <= one.gap.begin && !one.gap.empty(), "gaps are in order");
+  require(opened->info.start_text().empty() != opened->info.start.has_value(), "a start time can be written");
+  return true;
 }
 
 /// Each line is the value of the option that its first byte picks. Accepted settings survive being written out.

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/labels/table.hpp"
+#include "engine/base/table.hpp"
 
 namespace hopscope::test {
 

@@ -38,7 +38,7 @@ inline Signal signal_of(std::vector<float> samples, int rate_hz = 48000, bool in
 
 inline Signal signal_of(const SynthSpec& spec) { return Signal::of(synthesise(spec)); }
 
-inline SynthSpec sine(double hz, double dbfs = 0, double duration_s = 1, int rate_hz = 48000) {
+inline SynthSpec sine(double hz, double dbfs = 0, double duration_s = 1, double rate_hz = 48000) {
   return {{{hz, dbfs}}, {}, {}, {}, rate_hz, duration_s};
 }
 

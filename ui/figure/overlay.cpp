@@ -11,12 +11,20 @@ class ChannelNameOverlay final : public Overlay {
  public:
   void paint(Ink& ink, const RowView& view) const override {
     const QRect& rect = view.row.rect;
-    if (view.pane.input->recording->channels() == 1 || view.row.kind == Row::Kind::tier ||
-        rect.height() <= view.style.px(28))
-      return;
-    const QString name = QString::fromStdString(to_string(view.row.channel));
+    const QString name = name_of(view.row.channel, *view.pane.input->recording);
+    if (name.isEmpty() || view.row.kind == Row::Kind::tier || rect.height() <= view.style.px(28)) return;
     const int inset = view.style.px(4);
-    ink.chip(view.row.channel.is_single() ? "Ch " + name : name, rect.topRight(), rect.adjusted(0, inset, -inset, 0));
+    ink.chip(name, rect.topRight(), rect.adjusted(0, inset, -inset, 0));
+  }
+
+ private:
+  /// Empty for the only channel of a sound.
+  static QString name_of(Channel channel, const Recording& recording) {
+    const bool has_title = channel.is_single() && channel.index() < std::ssize(recording.titles());
+    ChannelTitle title = has_title ? recording.titles()[channel.index()] : ChannelTitle();
+    if (title.name.empty() && recording.channels() > 1)
+      title.name = (channel.is_single() ? "Ch " : "") + to_string(channel);
+    return QString::fromStdString(title.text());
   }
 };
 

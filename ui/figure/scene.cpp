@@ -68,7 +68,12 @@ Subtrahend PaneMinus::for_channel(Channel own) const {
 int Pane::picture_count() const { return static_cast<int>(std::ranges::count_if(rows, &Row::is_picture)); }
 
 LevelScale Pane::level_scale() const {
-  return {analysis.unit, !minus || minus->input->spec.calibration ? input->spec.calibration : nullptr};
+  std::string unit = input->recording->unit_of(rows.empty() ? Channel() : rows.front().channel);
+  const auto has_other_unit = [&](const Row& row) {
+    return row.is_picture() && input->recording->unit_of(row.channel) != unit;
+  };
+  if (std::ranges::any_of(rows, has_other_unit)) unit = several_units;
+  return {analysis.unit, !minus || minus->input->spec.calibration ? input->spec.calibration : nullptr, unit};
 }
 
 std::optional<Subtrahend> Pane::subtrahend(Channel channel) const {
@@ -131,7 +136,7 @@ std::string Scene::comparison_words(const Input& other) const {
 }
 
 bool Scene::has_own_bars() const {
-  return keeps_bars_apart || is_own(*this, [](const Pane& pane) { return std::string(pane.level_scale().label()); });
+  return keeps_bars_apart || is_own(*this, [](const Pane& pane) { return pane.level_scale().label(); });
 }
 
 bool Scene::has_own_bands() const {

@@ -97,7 +97,21 @@ void Loader::open(InputSpec spec, const std::optional<SettingsChoice>& choice, G
     if (const auto unscaled = result.input.recording->unscaled()) pass_on_faults(*unscaled, messages_);
     Q_EMIT opened(result.input, result.stamp, result.open_ms);
   };
-  opening->task.run(work, done, [this, opening](const std::exception_ptr& error) { fail(*opening, error); });
+  opening->task.run(work, done, [this, opening, spec, choice](const std::exception_ptr& error) {
+    fail(*opening, error);
+    ask_if_rate_is_lacking(spec, choice, error);
+  });
+}
+
+void Loader::ask_if_rate_is_lacking(const InputSpec& spec, const std::optional<SettingsChoice>& choice,
+                                    const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const measured::UnknownRate& unknown) {
+    if (spec.is_file()) Q_EMIT lacks_rate(spec, choice, unknown);
+  } catch (...) {
+    return;  // The user has been told of it.
+  }
 }
 
 void Loader::open_alike(const InputSpec& spec) {

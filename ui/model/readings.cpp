@@ -151,7 +151,7 @@ QString peak_text(const Peak& peak, const LevelScale& scale, const Appearance& a
   return QString("%1   %2 %3%4")
       .arg(QString::fromStdString(format_frequency(peak.hz, peak.step_hz)),
            signed_number((unit == Unit::dbfs ? peak.dbfs : peak.level_db) + scale.offset_db(peak.hz), decimals),
-           scale.label(), note_text(peak, appearance));
+           QString::fromStdString(scale.label()), note_text(peak, appearance));
 }
 
 }  // namespace hopscope

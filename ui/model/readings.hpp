@@ -21,7 +21,7 @@ struct Spot {
   std::optional<Subtrahend> minus = std::nullopt;
   SharedCalibration calibration = nullptr;
 
-  LevelScale scale() const { return {analysis.unit, calibration}; }
+  LevelScale scale() const { return {analysis.unit, calibration, signal.unit()}; }
   bool operator==(const Spot&) const = default;
 };
 

@@ -135,7 +135,7 @@ class GeneratorDialog final : public QDialog {
   }
 
   void generate() {
-    SynthSpec spec{{}, {}, {}, {}, qRound(rate_->value()), duration_->value()};
+    SynthSpec spec{{}, {}, {}, {}, rate_->value(), duration_->value()};
     for (const Part& sine : sines_) {
       if (sine.on->isChecked()) spec.sines.push_back({sine[0], sine[1]});
     }

@@ -37,7 +37,9 @@ void Opener::ask_for_file() {
     const QString pattern = "*." + QString::fromUtf8(QByteArrayView(extension));
     patterns << pattern << pattern.toUpper();
   }
-  const QString filters = QObject::tr("Recordings (%1);;All files (*)").arg(patterns.join(' '));
+  for (const QString pattern : {"*.csv", "*.tsv", "*.txt", "*.dat", "*.lvm", "*.npy", "*.mat"})
+    patterns << pattern << pattern.toUpper();
+  const QString filters = QObject::tr("Recordings and measured data (%1);;All files (*)").arg(patterns.join(' '));
   ask_open_paths(&window_, QObject::tr("Open a recording, or several as a timeline"), filters,
                  QFileDialog::ExistingFiles,
                  [this](const std::vector<fs::path>& paths) { open(InputSpec::of(paths)); });

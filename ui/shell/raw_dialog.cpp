@@ -15,7 +15,7 @@ QDialog* make_raw_dialog(QWidget* parent, const std::function<void(const PcmForm
                                  tr("s is signed, u unsigned, f float; then the bits; le and be are the byte order"),
                                  QStringList(raw_format_names().begin(), raw_format_names().end()));
   QDoubleSpinBox* rate =
-      number_box(tr("Sample rate"), tr("Samples per second in each channel"), 1, limits::max_rate_hz, 0, " Hz");
+      number_box(tr("Sample rate"), tr("Samples per second in each channel"), 0.001, limits::max_rate_hz, 3, " Hz");
   QDoubleSpinBox* channels =
       number_box(tr("Channels"), tr("How many channels are interleaved"), 1, limits::max_channels, 0, "");
   rate->setValue(48000);
@@ -26,7 +26,7 @@ QDialog* make_raw_dialog(QWidget* parent, const std::function<void(const PcmForm
     rate->interpretText();
     channels->interpretText();
     dialog->accept();
-    chosen(parse_raw_format(format->currentText().toStdString(), qRound(rate->value()), qRound(channels->value())));
+    chosen(parse_raw_format(format->currentText().toStdString(), rate->value(), qRound(channels->value())));
   });
   return dialog;
 }

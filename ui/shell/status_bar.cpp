@@ -106,17 +106,18 @@ void StatusBar::show_readout() {
   QStringList parts;
   if (const auto& reading = models_.readings.at_pointer(); reading && models_.readings.pointer()) {
     const Spot& spot = reading->spot;
-    const int decimals = std::clamp(static_cast<int>(3.5 - std::log10(models_.state().view.duration_s())), 3, 6);
+    const int decimals = std::clamp(static_cast<int>(3.5 - std::log10(models_.state().view.duration_s())), 3,
+                                    decimals_of_seconds(spot.signal.rate_hz()));
     parts << (spot.seconds < 120 ? signed_number(spot.seconds, decimals) + " s"
                                  : QString::fromStdString(format_minutes(spot.seconds, decimals)))
-          << signed_number(spot.hz, 1) + " Hz";
+          << signed_number(spot.hz, decimals_of_hertz(spot.signal.rate_hz()) - 2) + " Hz";
     const auto* const side = std::ranges::find(models_.state().sides, spot.signal.recording, &Side::recording);
     if (side != models_.state().sides.end() && side->input->spec.timeline && side->input->info.start) {
       const StartTime moment = moment_of(*side->input, spot.seconds).value();
       parts.front() =
           QString::fromStdString(moment.text().substr(0, 10) + ' ' + format_clock(moment.seconds_of_day, decimals));
     }
-    const QString unit = spot.minus ? tr("dB, B − A") : spot.scale().label();
+    const QString unit = spot.minus ? tr("dB, B − A") : QString::fromStdString(spot.scale().label());
     if (reading->level_db) parts << signed_number(*reading->level_db, 1) + ' ' + unit;
     parts.back() += pointer_note_;
     if (!hue_at_pointer_.isEmpty()) parts << hue_at_pointer_;
@@ -126,7 +127,8 @@ void StatusBar::show_readout() {
     parts << tr("Selection: %1 × %2, peak %3")
                  .arg(QString::fromStdString(format_duration(measured->box.duration_s())),
                       QString::fromStdString(format_bandwidth(measured->box.high_hz - measured->box.low_hz)),
-                      peak_text(measured->peak, {models_.state().side().analysis.unit, measured->calibration},
+                      peak_text(measured->peak,
+                                {models_.state().side().analysis.unit, measured->calibration, measured->sample_unit},
                                 models_.state().appearance));
   }
   readout_->setText(parts.join("      "));

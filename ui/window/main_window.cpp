@@ -171,11 +171,14 @@ void MainWindow::dropEvent(QDropEvent* event) {
   const fs::path path = paths.front();
   const bool is_table = std::ranges::count(std::array{".txt", ".csv", ".tsv", ".lab", ".textgrid"},
                                            to_lower(path.extension().string())) > 0;
-  if (is_table && context_.state().has_input()) {
-    saver_.import_labels(path);
-  } else {
-    opener_.open(InputSpec::of(paths));
-  }
+  if (!is_table || !context_.state().has_input()) return opener_.open(InputSpec::of(paths));
+
+  const auto use = [this, paths](bool holds_samples) {
+    if (holds_samples) return opener_.open(InputSpec::of(paths));
+    if (context_.state().has_input()) saver_.import_labels(paths.front());
+  };
+  sorting_drop_.run([path](const JobControl&) { return measured::is_table_of_samples(path); }, use,
+                    [this](const std::exception_ptr& error) { context_.messages.report(error); });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

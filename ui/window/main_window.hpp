@@ -47,6 +47,7 @@ class MainWindow : public QMainWindow {
   LeaveGuard guard_{shell_models_, saver_, live_, *this};
   Opener opener_{shell_models_, guard_, live_, *this};
   Actions actions_{context_.workspace};
+  Task sorting_drop_{context_.activities, {}, Priority::interactive};
   bool may_close_ = false;  ///< The guard has let it.
 
   // The widgets are the window's children, and use only the context while they are destroyed.

@@ -59,7 +59,7 @@ const char* foreign_container(std::string_view head) {
     source.refuse("it is an archive; unpack it first");
   if (head.starts_with("\0\5\x16\7"sv)) source.refuse("it is a macOS companion file, not the audio of that name");
   if (std::all_of(head.begin(), head.end(), [](char c) { return c >= ' ' || c == '\n' || c == '\r' || c == '\t'; })) {
-    source.refuse("it is text, not audio");
+    source.refuse("it is text, not audio or a table of samples");
   }
   throw FileError("open", source.file->name(), "it has no audio header", FileFault::headerless);
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "engine/base/text.hpp"
 
@@ -32,14 +33,19 @@ int pcm_encoding(std::int64_t bytes, bool is_float) {
 
 std::span<const char* const> raw_format_names() { return raw_names; }
 
-PcmFormat parse_raw_format(std::string_view name, int rate_hz, int channels) {
+PcmFormat parse_raw_format(std::string_view name, double rate_hz, int channels) {
   const auto index = parse_choice(name, Setting{"raw-format"}, raw_names);
-  return {raw_encodings.at(index), std::string_view(raw_names.at(index)).ends_with("be"), rate_hz, channels};
+  const int whole_hz = std::max(1, static_cast<int>(std::lround(rate_hz)));
+  return {.encoding = raw_encodings.at(index),
+          .big_endian = std::string_view(raw_names.at(index)).ends_with("be"),
+          .rate_hz = whole_hz,
+          .channels = channels,
+          .exact_rate_hz = whole_hz == rate_hz ? 0 : rate_hz};
 }
 
 std::string raw_format_name(const PcmFormat& format) {
   for (const char* name : raw_names) {
-    if (parse_raw_format(name, format.rate_hz, format.channels) == format) return name;
+    if (parse_raw_format(name, format.true_rate_hz(), format.channels) == format) return name;
   }
   return "";
 }

@@ -15,6 +15,9 @@ struct PcmFormat {
   int channels = 0;
   int unused_top_bits = 0;  ///< Of a 32-bit word whose sample sits at the bottom.
 
+  double exact_rate_hz = 0;  ///< Set where the rate is not whole.
+
+  double true_rate_hz() const { return exact_rate_hz > 0 ? exact_rate_hz : rate_hz; }
   int frame_bytes() const;
   bool is_float() const { return encoding == SF_FORMAT_FLOAT || encoding == SF_FORMAT_DOUBLE; }
   bool operator==(const PcmFormat&) const = default;
@@ -26,7 +29,7 @@ int pcm_encoding(std::int64_t bytes, bool is_float);
 /// The sample formats of headerless data, by ffmpeg's names: "s16le", "f32be", "u8", ...
 std::span<const char* const> raw_format_names();
 /// Throws UsageError.
-PcmFormat parse_raw_format(std::string_view name, int rate_hz, int channels);
+PcmFormat parse_raw_format(std::string_view name, double rate_hz, int channels);
 std::string raw_format_name(const PcmFormat& format);
 
 /// Samples read from their file on demand, so that any length opens at once and takes no memory.

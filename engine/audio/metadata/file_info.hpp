@@ -36,6 +36,8 @@ struct FileInfo {
   /// By the recorder's clock. `start` is this with the user's corrections.
   std::optional<StartTime> stated_start = std::nullopt;
 
+  bool is_resampled = false;  ///< From uneven times.
+
   void warn(std::string sentence);
   /// Ignores an empty value, and anything after a NUL.
   void add_tag(std::string name, std::string_view value);

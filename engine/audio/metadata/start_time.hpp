@@ -8,10 +8,11 @@
 namespace hopscope {
 
 /// Where a start time comes from, most trusted first.
-enum class TimeSource { user, guano, wamd, harp, audiomoth, flac, soundtrap, bext, name };
+enum class TimeSource { user, guano, wamd, harp, audiomoth, flac, soundtrap, bext, column, name };
 template <>
 struct EnumNames<TimeSource> {
-  static constexpr std::array names{"user", "guano", "wamd", "harp", "audiomoth", "flac", "soundtrap", "bext", "name"};
+  static constexpr std::array names{"user", "guano",     "wamd", "harp",   "audiomoth",
+                                    "flac", "soundtrap", "bext", "column", "name"};
 };
 /// "the file's name".
 const char* words_for(TimeSource source);

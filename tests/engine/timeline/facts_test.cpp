@@ -39,7 +39,7 @@ class Facts : public testing::Test, public Folder {
     const SoundFigures figures = measure_sound(*cpu, Signal::of(input.recording), {.size = 256, .hop = 64},
                                                {start_s, end_s, 0, 1e9}, input.calibrations());
     const StartTime time = moment_of(input, start_s).value();
-    return {time.text() + time.offset_text(), level_unit_of(figures.calibration), end_s - start_s,
+    return {time.text() + time.offset_text(), level_unit_of(figures.calibration, ""), end_s - start_s,
             figures.rms_db + offset_db_of(figures.calibration), figures.peak.hz};
   }
 

@@ -4,6 +4,8 @@
 #include "engine/dsp/methods.hpp"
 #include "ui/features/analysis/option_controls.hpp"
 #include "ui/features/analysis/size_curve.hpp"
+#include "ui/figure/ink.hpp"
+#include "ui/widgets/text_size.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace hopscope {
@@ -213,13 +215,21 @@ void AnalysisStrip::refresh_channels() {
   const int channels = models_.state().has_input() ? models_.state().side().recording()->channels() : 1;
   show_if(channel_, channels > 1);
   if (channels == 1) return;
-  if (channel_->count() != channels + 3) {
+  const Recording& recording = *models_.state().side().recording();
+  if (std::exchange(channel_titles_, recording.titles()) != recording.titles() ||
+      channel_->findData("all") != channels) {
     channel_->clear();
-    for (int number = 1; number <= channels; ++number)
-      channel_->addItem(tr("Channel %1").arg(number), QString::number(number));
+    for (int number = 1; number <= channels; ++number) {
+      const std::string name = recording.is_measured() ? recording.titles()[number - 1].name : "";
+      constexpr int widest_name_px = 120;
+      const QString shown = fontMetrics().elidedText(display_text(name), Qt::ElideMiddle, TextSize::px(widest_name_px));
+      channel_->addItem(name.empty() ? tr("Channel %1").arg(number) : shown, QString::number(number));
+    }
     channel_->addItem(channels == 2 ? tr("Both channels") : tr("All channels"), "all");
-    channel_->addItem(tr("Mix"), "mix");
-    channel_->addItem(tr("Side"), "side");
+    if (recording.has_one_unit()) {
+      channel_->addItem(tr("Mix"), "mix");
+      channel_->addItem(tr("Side"), "side");
+    }
   }
   const std::vector<Channel> shown = models_.state().side().channels();
   channel_->setCurrentIndex(

@@ -43,6 +43,7 @@ class AnalysisStrip : public QWidget {
   QDoubleSpinBox* hop_ms_ = nullptr;
   QCheckBox* auto_hop_ = nullptr;
   QComboBox* channel_ = nullptr;
+  std::vector<ChannelTitle> channel_titles_;  ///< Those that it lists.
 };
 
 }  // namespace hopscope

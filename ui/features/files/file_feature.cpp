@@ -41,6 +41,27 @@ void ask_overrides(const FileParts& parts) {
   })->open();
 }
 
+/// The answer goes into the file's notes once the file has opened with it.
+void ask_for_lacking_rates(const FileParts& parts) {
+  Loader* const loader = &parts.models.loader;
+  const auto answered = std::make_shared<fs::path>();
+  const auto ask = [parts, answered](const InputSpec& spec, const std::optional<SettingsChoice>& choice,
+                                     const measured::UnknownRate& error) {
+    make_rate_dialog(error, &parts.window, [parts, answered, spec, choice](double rate_hz) {
+      InputSpec with_rate = spec;
+      with_rate.overrides.rate_hz = rate_hz;
+      *answered = spec.path;
+      if (choice) parts.opener.use_for_next_input(*choice);
+      parts.opener.open(with_rate);
+    })->open();
+  };
+  QObject::connect(loader, &Loader::lacks_rate, &parts.window, ask);
+  QObject::connect(loader, &Loader::opened, &parts.window, [parts, answered](const Input& input) {
+    if (std::exchange(*answered, {}) != input.spec.path || !input.spec.overrides.rate_hz) return;
+    parts.models.notes.save(input, input.spec.path, {{"rate", to_words(input.spec.overrides).at("rate")}});
+  });
+}
+
 void add_opening(QMenu* menu, const FileParts& parts) {
   Opener& opener = parts.opener;
   QAction* open = Actions::add_anytime(menu, tr("Open…"), QKeySequence::Open, [&opener] { opener.ask_for_file(); });
@@ -74,6 +95,7 @@ void add_file_feature(const FileParts& parts) {
                            make_properties_panel(parts.models));
   add_opening(menu, parts);
   remember_recent_files(parts.models);
+  ask_for_lacking_rates(parts);
 }
 
 }  // namespace hopscope

@@ -29,6 +29,9 @@ void add_file_feature(const FileParts& parts);
 /// Its button of this object name does nothing until it is connected.
 constexpr const char* overrides_button_name = "overrides";
 Panel* make_properties_panel(FileModels& models);
+/// Shows the file's first rows.
+QDialog* make_rate_dialog(const measured::UnknownRate& error, QWidget* parent,
+                          const std::function<void(double rate_hz)>& chosen);
 QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
                                const std::function<void(const Overrides&)>& chosen);
 

@@ -47,6 +47,8 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
   auto* expansion = described(new QLineEdit(QString::fromStdString(words.at("time-expansion"))), tr("Time expansion"),
                               tr("By how much a bat detector slowed the sound down; 1 for not at all"));
   expansion->setPlaceholderText(now.time_expansion ? QString() : QString::number(info.time_base.expansion));
+  QLineEdit* rate = make_field("rate", tr("Sample rate"), tr("Rows per second, in place of what the file says"),
+                               QString::number(info.time_base.header_rate_hz, 'g', 10));
   QStringList tracks;
   for (int number = 1; number <= info.audio_tracks; ++number) tracks << QString::number(number);
   QComboBox* track = choice_box(tr("Audio track"), tr("Which of the file's audio tracks to show"), tracks);
@@ -63,8 +65,10 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
   form->addRow(tr("Time expansion"), expansion);
   form->addRow(tr("Audio track"), track);
   show_row(*form, track, info.audio_tracks > 1);
+  form->addRow(tr("Sample rate"), rate);
+  show_row(*form, rate, input.recording->is_measured());
   form->addRow(note);
-  for (const QLineEdit* field : {start, offset, zone, expansion})
+  for (const QLineEdit* field : {start, offset, zone, expansion, rate})
     QObject::connect(field, &QLineEdit::textChanged, note, [note, hint] { show_note(note, hint); });
 
   add_buttons(dialog, tr("Apply"), tr("Open the recording again this way"), [=] {
@@ -72,6 +76,7 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
                        {"clock-offset", offset->text().trimmed().toStdString()},
                        {"utc-offset", zone->text().trimmed().toStdString()},
                        {"time-expansion", expansion->text().trimmed().toStdString()},
+                       {"rate", rate->text().trimmed().toStdString()},
                        {"audio-track", track->count() > 1 ? track->currentText().toStdString() : ""}};
     std::erase_if(typed, [](const auto& word) { return word.second.empty(); });
     try {

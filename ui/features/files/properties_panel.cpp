@@ -61,6 +61,9 @@ class PropertiesPanel final : public Panel {
       add("Audio track",
           fmt::format("{} of {}", input->spec.overrides_in_force().audio_track.value_or(1), info.audio_tracks));
     add("Channels", std::to_string(recording.channels()));
+    for (int number = 0; const ChannelTitle& title : recording.titles()) {
+      if (++number; !title.text().empty()) add(fmt::format("Channel {}", number), title.text());
+    }
     add("Frames", std::to_string(recording.length()));
     add("Duration", format_minutes(recording.duration_s(), 3));
     if (const SharedGaps gaps = recording.gaps(); !gaps->empty()) {

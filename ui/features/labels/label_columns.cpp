@@ -82,7 +82,10 @@ QString LabelColumn::title(const std::shared_ptr<const Input>& input) const {
   }
   const FigureField& field = *find_figure_field(name);
   if (field.is_count()) return field.title;
-  return with_unit(field.title, field.unit_under(input ? level_unit_of(*input) : level_unit_of(SharedCalibration())));
+  const std::string level_unit = input ? level_unit_of(*input) : level_unit_of(nullptr, "");
+  const std::string amplitude_unit =
+      input ? amplitude_unit_of(input->calibrations().at(0), input->recording->unit_of(Channel::mix())) : "FS";
+  return with_unit(field.title, field.unit_under(level_unit, amplitude_unit).c_str());
 }
 
 std::string LabelColumn::csv_name() const {
@@ -123,6 +126,7 @@ int LabelColumn::decimals() const {
   if (prefix != Prefix::none) return prefix == Prefix::kilo ? 2 : 1;
   if (kind == Kind::channel) return 0;
   if (name.ends_with("_hz")) return 1;
+  if (kind == Kind::measured && find_figure_field(name)->kind == FigureField::Kind::amplitude) return 6;
   return kind == Kind::measured ? find_figure_field(name)->decimals() * 2 / 3 : 6;
 }
 

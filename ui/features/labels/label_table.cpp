@@ -9,7 +9,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "engine/labels/table.hpp"
+#include "engine/base/table.hpp"
 #include "ui/widgets/dialogs.hpp"
 #include "ui/widgets/text_size.hpp"
 #include "ui/widgets/widgets.hpp"

@@ -179,7 +179,7 @@ void LevelsPanel::make_plots() {
   const std::vector<LevelBand> bands = request.bands();
   const Viewport band_axis{{0, 1, std::max(1.0, bands.front().low_hz), std::max(2.0, bands.back().high_hz)},
                            Scale::log};
-  const std::string unit = level_unit_of(*result_->overall, request.analysis.unit);
+  const std::string unit = level_unit_of(*result_->overall, request);
   over_time_ = {.across =
                     [weak = std::weak_ptr(input), view, clock = models_.state().appearance.clock_axis](double room) {
                       const auto shown = weak.lock();

@@ -31,7 +31,7 @@ CardSource box_card(const MeasureModels& models, const QMenu& actions) {
 
     card.parts = {{QString::fromStdString(format_duration(selection->box.duration_s()))}, {band_text(selection->box)}};
     if (const auto& figures = models.readings.of_selection(); figures && !models.readings.is_measuring()) {
-      const LevelScale scale{state.side().analysis.unit, figures->calibration};
+      const LevelScale scale{state.side().analysis.unit, figures->calibration, figures->sample_unit};
       card.parts.push_back(
           {tr("peak %1").arg(peak_text(figures->peak, scale, state.appearance)), Card::Part::Tone::faint});
       if (figures->clipped_samples > 0)

@@ -1,3 +1,4 @@
+#include "engine/dsp/format.hpp"
 #include "engine/measure/figure_fields.hpp"
 #include "ui/features/measure/measure_feature.hpp"
 #include "ui/widgets/panel.hpp"
@@ -7,9 +8,9 @@ namespace hopscope {
 namespace {
 
 constexpr std::array shown_fields{
-    "duration_s", "bandwidth_hz",  "peak_hz",         "peak_dbfs",       "band_dbfs",   "rms_db",
-    "snr_db",     "duration_90_s", "bandwidth_90_hz", "freq_50_hz",      "centroid_hz", "start_hz",
-    "end_hz",     "entropy_bits",  "sample_peak_db",  "clipped_samples", "thd_percent"};
+    "duration_s", "bandwidth_hz", "peak_hz",        "peak_dbfs",       "peak_amplitude", "band_dbfs",   "rms_db",
+    "rms",        "snr_db",       "duration_90_s",  "bandwidth_90_hz", "freq_50_hz",     "centroid_hz", "start_hz",
+    "end_hz",     "entropy_bits", "sample_peak_db", "clipped_samples", "thd_percent"};
 
 class SelectionPanel final : public Panel {
  public:
@@ -35,8 +36,10 @@ class SelectionPanel final : public Panel {
     if (field.name == std::string_view("peak_hz")) return pitch_text(figures.peak, models_.state().appearance);
     const double value = field.of(figures);
     if (std::isnan(value)) return "–";
-    return signed_number(value, field.decimals() == 3 ? 2 : field.decimals()) + ' ' +
-           field.unit_under(level_unit_of(figures.calibration));
+    const bool is_time = field.kind == FigureField::Kind::seconds;
+    const int decimals = field.decimals_for(value, models_.state().rate_hz());
+    return signed_number(value, is_time ? decimals : std::max(0, decimals - 1)) + ' ' +
+           QString::fromStdString(field.unit_under(figures.level_unit(), figures.amplitude_unit()));
   }
 
   void refresh() override {
@@ -48,13 +51,18 @@ class SelectionPanel final : public Panel {
     QStringList texts(std::ssize(values_), "–");
     if (result) {
       const Box& box = result->box;
-      texts = {tr("%1 to %2 s").arg(signed_number(box.start_s, 4), signed_number(box.end_s, 4)),
-               tr("%1 to %2 Hz").arg(signed_number(box.low_hz, 1), signed_number(box.high_hz, 1))};
+      const int of_seconds = decimals_of_seconds(100 * models_.state().rate_hz()) - 3;
+      const int of_hertz = decimals_of_hertz(models_.state().rate_hz()) - 2;
+      const auto seconds = [&](double value) { return signed_number(value, std::max(4, of_seconds)); };
+      texts = {tr("%1 to %2 s").arg(seconds(box.start_s), seconds(box.end_s)),
+               tr("%1 to %2 Hz").arg(signed_number(box.low_hz, of_hertz), signed_number(box.high_hz, of_hertz))};
       for (const char* field : shown_fields) texts << text_of(*find_figure_field(field), *result);
     }
     for (int index = 0; index < texts.size(); ++index) {
+      const bool is_amplitude =
+          index >= 2 && find_figure_field(shown_fields.at(index - 2))->kind == FigureField::Kind::amplitude;
       values_[index]->setText(texts[index]);
-      show_row(*form_, values_[index], result.has_value());
+      show_row(*form_, values_[index], result && !(is_amplitude && result->sample_unit.empty()));
     }
   }
 

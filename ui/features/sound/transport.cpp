@@ -239,14 +239,16 @@ void Transport::play(double from_s, bool goes_on) {
       excerpt.samples.begin =
           std::min<std::int64_t>(excerpt.samples.end, std::llround(from_s * models_.state().rate_hz()));
     was_changed_ = is_heard_changed(models_.state());
-    playing_ = models_.state().side().recording();
+    const auto playing = models_.state().side().recording();
+    playing_ = playing;
     following_ = true;
     position_s_ = from_s;
     player_.play(excerpt,
                  {.speed = speed_,
                   .heterodyne_hz = heterodyne_->isChecked() ? std::optional(1000 * tuning_khz_->value()) : std::nullopt,
                   .loop = loop_->isChecked(),
-                  .normalise = normalise_->isChecked()});
+                  // Volts or counts may be thousands of times full scale.
+                  .normalise = normalise_->isChecked() || playing->is_measured()});
   }
   first_page_ = first_page;
   show_playing();

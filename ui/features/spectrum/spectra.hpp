@@ -15,7 +15,7 @@ struct SpectraRequest {
     std::string name;  ///< "A" or "B" in a comparison.
     SharedCalibration calibration = nullptr;
 
-    LevelScale scale() const { return {analysis.unit, calibration}; }
+    LevelScale scale() const { return {analysis.unit, calibration, signal.unit()}; }
     bool operator==(const Source&) const = default;
   };
 

@@ -1,6 +1,8 @@
-#include "engine/labels/table.hpp"
+#include "engine/base/table.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
@@ -88,6 +90,7 @@ std::string RowReader::read_cell(Row& row) {
     return quoted->content;
   }
 
+  if (separator_ == ' ') at_ = first;
   const auto begin = at_;
   while (!ends_cell(text_, at_, separator_)) ++at_;
   if (opens_quote && separator_ != '\t') row.unclosed_quote = true;
@@ -104,7 +107,7 @@ std::optional<Row> RowReader::next() {
       } else if (!cell.empty()) {
         row.too_wide = true;
       }
-      has_more = at_ < text_.size() && text_[at_] == separator_;
+      has_more = is_at_separator();
     }
     if (at_ < text_.size() && text_.substr(at_ - 1).starts_with("\r\n")) ++at_;
     ++line_;
@@ -113,6 +116,44 @@ std::optional<Row> RowReader::next() {
     if (!row.cells.empty()) return row;
   }
   return std::nullopt;
+}
+
+bool RowReader::take_plain_line(std::vector<std::string_view>& cells) {
+  // Copies, since the compiler must assume that storing a cell changes the members.
+  const std::string_view text = text_;
+  const char separator = separator_;
+  const char highest_mark = std::max(separator, '"');
+  std::size_t at = at_;
+  cells.clear();
+  for (bool has_more = true; has_more; ++at) {
+    const std::size_t begin = at;
+    for (; at < text.size(); ++at) {
+      if (text[at] > highest_mark) continue;
+      if (text[at] == '"') return false;
+      if (ends_cell(text, at, separator)) break;
+    }
+    const std::size_t size = at - begin;
+    const bool is_bare = size > 0 && text[begin] > ' ' && text[at - 1] > ' ';
+    if (is_bare) cells.emplace_back(&text[begin], size);
+    if (!is_bare && (size > 0 || separator != ' ')) cells.push_back(trim(text.substr(begin, size)));
+    has_more = at < text.size() && text[at] == separator && separator != '\n';
+  }
+  at_ = at;
+  if (at_ < text_.size() && text_[at_ - 1] == '\r' && text_[at_] == '\n') ++at_;
+  ++line_;
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return true;
+}
+
+bool RowReader::next(RowView& row) {
+  while (at_ < text_.size()) {
+    if (!take_plain_line(row.cells)) {
+      row.unquoted = next().value_or(Row());
+      row.cells.assign(row.unquoted.cells.begin(), row.unquoted.cells.end());
+    }
+    if (!row.cells.empty()) return true;
+  }
+  return false;
 }
 
 std::string quote(std::string_view text, char separator) {
@@ -148,6 +189,19 @@ void Numbers::observe(std::string_view cell) {
   const bool with_comma = read_with(text, ',').has_value();
   decimal_points_ = decimal_points_ || (with_point && !with_comma);
   decimal_commas_ = decimal_commas_ || (with_comma && !with_point);
+}
+
+double Numbers::read_plain(std::string_view cell) const {
+  std::array<char, 32> with_point;
+  if (decimal_commas_) {
+    if (decimal_points_ || cell.size() > with_point.size() || cell.find('.') != std::string_view::npos) return NAN;
+    std::ranges::replace_copy(cell, with_point.begin(), ',', '.');
+    cell = {with_point.data(), cell.size()};
+  }
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  const bool is_whole_cell = error == std::errc() && end == cell.data() + cell.size();
+  return is_whole_cell && std::isfinite(value) ? value : NAN;
 }
 
 std::optional<double> Numbers::read(std::string_view cell) const {
