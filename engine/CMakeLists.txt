@@ -24,7 +24,7 @@ hopscope_library(audio hopscope_source PkgConfig::FLAC PkgConfig::OGG PkgConfig:
 file(REAL_PATH ${MATIO_LIBDIR}/libmatio.so matio_file)
 string(REGEX MATCH "libmatio[.]so[.]([0-9]+)" matio_name ${matio_file})
 set(hopscope_matio_version ${CMAKE_MATCH_1} PARENT_SCOPE)
-set_source_files_properties(audio/measured/mat_file.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(audio/measured/mat_arrays.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS HOPSCOPE_MATIO_LIBRARY="${matio_name}" INCLUDE_DIRECTORIES "${MATIO_INCLUDE_DIRS}")
 hopscope_library(keeping hopscope_audio nlohmann_json::nlohmann_json)
 hopscope_library(settings hopscope_dsp hopscope_keeping)

@@ -3,10 +3,63 @@
 #include <glib.h>
 #include <sys/wait.h>
 
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <array>
 #include <cerrno>
 #include <csignal>
+#include <fstream>
 
 namespace hopscope {
+
+namespace {
+
+std::int64_t address_space_bytes() {
+  std::int64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+void set_limit(int resource, std::int64_t most) {
+  const rlimit limit{static_cast<rlim_t>(most), static_cast<rlim_t>(most)};
+  setrlimit(resource, &limit);  // It fails only where the limit is lower already.
+}
+
+/// It never returns, so that nothing of the original program runs twice.
+[[noreturn]] void work_as_copy(const std::function<std::string()>& work, int output) {
+  // The original tells the user of a failure. Its own handlers would report a crash as theirs.
+  close(STDERR_FILENO);
+  for (const int crash : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) std::ignore = std::signal(crash, [](int) { _exit(1); });
+  try {
+    const std::string result = work();
+    for (std::string_view rest = result; !rest.empty();) {
+      const auto written = write(output, rest.data(), rest.size());
+      if (written < 0 && errno != EINTR) _exit(1);
+      if (written > 0) rest.remove_prefix(written);
+    }
+  } catch (...) {
+    _exit(1);
+  }
+  _exit(0);
+}
+
+}  // namespace
+
+Child::Child(const std::function<std::string()>& work, const Allowance& allowance, const std::string& name) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("read", name);
+  output_.emplace(Descriptor(ends[0]), name);
+  const Descriptor writing_end(ends[1]);
+  const std::int64_t used_bytes = address_space_bytes();
+  process_id_ = fork();
+  if (process_id_ < 0) throw_errno("read", name);
+  if (process_id_ > 0) return;
+
+  set_limit(RLIMIT_CPU, allowance.processor_s);
+  if (used_bytes > 0) set_limit(RLIMIT_AS, used_bytes + allowance.memory_bytes);
+  work_as_copy(work, writing_end.get());
+}
 
 Child::Child(const std::vector<std::string>& words, const File& input, const File& errors, const File* side_output) {
   std::vector<const char*> arguments;

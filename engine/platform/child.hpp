@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,14 @@ class Child {
   /// No shell sees the words. `side_output`, where there is one, is what the program knows as its stream number 3.
   Child(const std::vector<std::string>& words, const File& input, const File& errors,
         const File* side_output = nullptr);
+  struct Allowance {
+    std::int64_t processor_s = 0;
+    std::int64_t memory_bytes = 0;  ///< Beyond what this program has.
+  };
+  /// A copy of this program, with only the calling thread, that does one thing and outputs its result. It is for a
+  /// library that a damaged file can crash or hold up. It fails if it throws, or passes its allowance. Throws
+  /// FileError.
+  Child(const std::function<std::string()>& work, const Allowance& allowance, const std::string& name);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();

@@ -78,6 +78,22 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, name):
         hopscope.info(tmp_path / name, rate=10)
 
 
+def test_a_damaged_mat_file_opens_or_is_refused(tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"run": {"x": SIGNALS[:, :20], "fs": 250}, "note": "a remark"})
+    whole = np.fromfile(tmp_path / "a.mat", np.uint8)
+    random = np.random.default_rng(2)
+    causes = set()
+    for _ in range(150):
+        damaged = whole.copy()
+        damaged[random.integers(128, 330, 3)] = random.choice([0, 14, 127, 255], 3)
+        damaged.tofile(tmp_path / "a.mat")
+        try:
+            assert hopscope.info(tmp_path / "a.mat", rate=10)["frames"] > 0
+        except OSError as error:
+            causes.add(str(error).split("': ")[1])
+    assert "it is a MAT file that is damaged or cut short." in causes
+
+
 def test_a_table_keeps_its_unit_in_python(tmp_path):
     np.savetxt(tmp_path / "a.csv", np.c_[TIME, 5 * np.sin(2 * np.pi * 20 * TIME)], delimiter=",", header="t (s),U (V)")
     row = hopscope.measure(tmp_path / "a.csv", channel="U")
