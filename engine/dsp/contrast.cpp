@@ -41,13 +41,13 @@ float highest(std::span<const RowLevels> rows, float RowLevels::*level) {
 
 /// How many of the lowest rows show only a DC offset, wind or rumble, which fall away steadily from 0 Hz.
 /// None where there is nothing else to show.
-std::size_t rumble_rows(std::span<const RowLevels> rows, const Viewport& view, double dc_reach_hz) {
+std::size_t rumble_rows(std::span<const RowLevels> rows, const Viewport& view, double dc_reach_hz, Rumble rumble) {
   const auto rows_below = [&](double hz) {
     const double fraction = std::clamp(view.fraction_of_frequency(hz), 0.0, 0.25);
     return static_cast<std::size_t>(std::ceil(fraction * static_cast<double>(rows.size() - 1)));
   };
   const std::size_t dc_rows = rows_below(dc_reach_hz);
-  const std::size_t most_rows = std::max(dc_rows, rows_below(highest_rumble_hz));
+  const std::size_t most_rows = rumble == Rumble::none ? dc_rows : std::max(dc_rows, rows_below(highest_rumble_hz));
 
   const auto above_dc = rows.subspan(dc_rows);
   if (first_sound(above_dc, skirt_db) == above_dc.size()) return 0;
@@ -70,9 +70,10 @@ float background_db(std::span<const RowLevels> rows) {
 
 }  // namespace
 
-std::optional<DbRange> auto_contrast(std::span<const RowLevels> rows, const Viewport& view, double dc_reach_hz) {
+std::optional<DbRange> auto_contrast(std::span<const RowLevels> rows, const Viewport& view, double dc_reach_hz,
+                                     Rumble rumble) {
   const std::vector<RowLevels> lowest_first(rows.rbegin(), rows.rend());
-  const auto sound = std::span(lowest_first).subspan(rumble_rows(lowest_first, view, dc_reach_hz));
+  const auto sound = std::span(lowest_first).subspan(rumble_rows(lowest_first, view, dc_reach_hz, rumble));
   const float peak_db = highest(sound, &RowLevels::peak_db);
   if (peak_db <= floor_db) return std::nullopt;
 

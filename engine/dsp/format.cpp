@@ -54,6 +54,11 @@ std::string format_bandwidth(double hz) {
   return hz >= 999.5 ? fmt::format("{:.3g} kHz", hz / 1e3) : fmt::format("{:.3g} Hz", hz);
 }
 
+std::string format_rate(double hz) {
+  if (hz >= 1e6) return fmt::format("{:g} MHz", hz / 1e6);
+  return hz >= 1e3 ? fmt::format("{:g} kHz", hz / 1e3) : fmt::format("{:g} Hz", hz);
+}
+
 int decimals_of_seconds(double rate_hz) { return std::max(6, static_cast<int>(std::ceil(std::log10(rate_hz) - 1e-9))); }
 
 int decimals_of_hertz(double rate_hz) {

@@ -15,6 +15,9 @@ std::string format_clock(double seconds, int decimals);
 /// Three significant digits and a unit: "23.4 Hz", "1.5 kHz".
 std::string format_bandwidth(double hz);
 
+/// Up to six digits and a unit: "100.742 Hz", "44.1 kHz", "2 MHz".
+std::string format_rate(double hz);
+
 /// In a table: six, or as many more as it takes to tell one sample from the next.
 int decimals_of_seconds(double rate_hz);
 /// In a table: three, and more for a signal that is sampled at less than 1 kHz.

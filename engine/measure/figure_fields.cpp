@@ -70,7 +70,7 @@ std::string FigureField::unit_under(const std::string& level_unit, const std::st
   if (kind == Kind::amplitude) return amplitude_unit;
   if (kind == Kind::level) return level_unit;
   // These are scaled so that a sine reads its amplitude.
-  const bool is_measured = level_unit == level_unit_of(nullptr, amplitude_unit);
+  const bool is_measured = amplitude_unit.empty() || level_unit == level_unit_of(nullptr, amplitude_unit);
   return is_measured && unit == std::string_view("dBFS") ? level_unit + " peak" : unit;
 }
 

@@ -136,7 +136,8 @@ Picture Drawing::finish() {
   const PictureLevels levels = kernels().finish(job, *levels_);
   constexpr double dc_reach_bins = 3;
   const auto contrast =
-      auto_contrast(levels.rows, request_.view, dc_reach_bins * request_.signal.rate_hz() / request_.analysis.size);
+      auto_contrast(levels.rows, request_.view, dc_reach_bins * request_.signal.rate_hz() / request_.analysis.size,
+                    request_.signal.recording->is_measured() ? Rumble::none : Rumble::possible);
   times_.compose_ms = total_ms_ + stopwatch.elapsed_ms() - times_.total_ms();
   return {request_, backend_, levels_, levels.histogram, times_, contrast, is_whole_};
 }

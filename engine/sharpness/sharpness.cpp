@@ -241,9 +241,12 @@ SharpnessCurve judge_sizes(const FrameReader& reader, const Signal& whole, const
   std::vector<SizeSummary> summaries;
   constexpr int least_windows = 4;  // In the box. With fewer, nothing can be told from its background.
   const auto largest = std::min<std::int64_t>(SharpnessCurve::largest_size, samples.size() / least_windows);
+  // Measured data has a bias as a rule, and under a shorter window that would cover much of the picture.
+  constexpr std::int64_t smallest_for_measured = 256;
+  const std::int64_t smallest = whole.recording->is_measured() ? std::min(smallest_for_measured, largest / 2) : 0;
   for (int size = SharpnessCurve::smallest_size; size <= largest; size *= 2) {
     const BinRange bins = bins_of(box, size, whole.frequencies());
-    if (bins.empty()) continue;
+    if (bins.empty() || size < smallest) continue;
     const ColumnJob job =
         frame_job(signal, {.window = window, .size = size, .unit = Unit::psd}, size / 4, reader.stop());
     summaries.push_back(summarise(reader.quiet(), job, samples, stretches, bins));

@@ -54,7 +54,10 @@ inline Response response_of(const SharedCalibration& calibration) {
   return calibration ? calibration->response : Response();
 }
 inline double offset_db_of(const SharedCalibration& calibration) { return calibration ? calibration->offset_db : 0; }
-/// The unit of mean squares, for samples that are in this unit or in none.
+/// Stands for the unit of measured data that names none: "dB re 1 unit".
+constexpr const char* unnamed_unit = "unit";
+
+/// The unit of mean squares, for samples in this unit. Sound has an empty one.
 inline std::string level_unit_of(const SharedCalibration& calibration, const std::string& sample_unit) {
   if (calibration) return calibration->unit();
   return sample_unit.empty() ? "dB re FS" : "dB re 1 " + sample_unit;
@@ -63,7 +66,8 @@ inline std::string level_unit_of(const SharedCalibration& calibration, const std
 /// That of amplitudes likewise.
 inline std::string amplitude_unit_of(const SharedCalibration& calibration, const std::string& sample_unit) {
   if (calibration) return "Pa";
-  return sample_unit.empty() ? "FS" : sample_unit;
+  if (sample_unit.empty()) return "FS";
+  return sample_unit == unnamed_unit ? "" : sample_unit;
 }
 
 /// Whether levels under these two can be compared and summed.

@@ -45,7 +45,9 @@ bool Recording::has_one_unit() const {
 
 std::string Recording::unit_of(Channel channel) const {
   if (channel.index() >= std::ssize(titles_)) return "";
-  return channel.is_single() || has_one_unit() ? titles_[channel.index()].unit : several_units;
+  if (!channel.is_single() && !has_one_unit()) return several_units;
+  const std::string& unit = titles_[channel.index()].unit;
+  return unit.empty() ? unnamed_unit : unit;
 }
 
 Channel Recording::channel_named(std::string_view name) const {

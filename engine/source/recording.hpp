@@ -43,7 +43,7 @@ class Recording {
   const std::vector<ChannelTitle>& titles() const { return titles_; }
   /// Its samples are then numbers in their channel's unit, of any size.
   bool is_measured() const { return !titles_.empty(); }
-  /// Empty where it has none. All together are in `several_units` where they differ.
+  /// Empty for sound, and `unnamed_unit` where it names none. All together are in `several_units` where they differ.
   std::string unit_of(Channel channel) const;
   bool has_one_unit() const;
   /// In any case, and by a part of the name where only one has that. Throws UsageError.

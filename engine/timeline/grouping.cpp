@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "engine/dsp/format.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -100,9 +102,9 @@ void add_groups(const std::string& recorder, const char* clock_words, std::vecto
     return;
   }
   const FileFacts& first = files.front();
-  std::string name = fmt::format("{}{}{:g} kHz, {} channel{}, {} file{}{}", recorder, recorder.empty() ? "" : ", ",
-                                 first.rate_hz / 1000, first.channels, first.channels == 1 ? "" : "s", files.size(),
-                                 files.size() == 1 ? "" : "s", clock_words);
+  std::string name = fmt::format("{}{}{}, {} channel{}, {} file{}{}", recorder, recorder.empty() ? "" : ", ",
+                                 format_rate(first.rate_hz), first.channels, first.channels == 1 ? "" : "s",
+                                 files.size(), files.size() == 1 ? "" : "s", clock_words);
   groups.push_back({std::move(name), std::move(files)});
 }
 

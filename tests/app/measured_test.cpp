@@ -58,6 +58,14 @@ TEST_F(MeasuredCommands, NumbersAreInTheChannelsUnitAndNothingClips) {
   expect_error("hopscope measure rig.csv --channel force", 2, "1: Probe; 2: Shaker");
 }
 
+TEST_F(MeasuredCommands, NumbersWithoutAUnitAreNotCalledFullScale) {
+  succeed("awk 'BEGIN { for (n = 0; n < 3000; n++) print 500 + (n % 100 == 0 ? 300 : 0) }' > pulse.txt");
+  const auto row = first_row("hopscope measure pulse.txt --rate 100 --size auto");
+  EXPECT_EQ(row.at("level_unit"), "dB re 1 unit");
+  EXPECT_EQ(row.at("unit"), "");
+  EXPECT_GE(std::stoi(row.at("size")), 256);
+}
+
 TEST_F(MeasuredCommands, ACalibrationTurnsThemIntoPascals) {
   write_table("rig.csv", {0, 4000});
   const auto row = first_row("hopscope measure rig.csv --calibration 60 --reference 20uPa");

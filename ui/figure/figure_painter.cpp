@@ -3,6 +3,7 @@
 #include <QFontMetricsF>
 #include <QRegularExpression>
 
+#include "engine/dsp/format.hpp"
 #include "engine/dsp/ticks.hpp"
 #include "ui/figure/axis_painter.hpp"
 #include "ui/figure/gap_overlay.hpp"
@@ -87,7 +88,7 @@ class FramePainter {
     } else if (!pane.caption_has_settings) {
       settings = expansion_of(pane) +
                  QString::fromStdString(scene_.shared_settings.empty() ? settings_of(pane) : scene_.shared_settings) +
-                 QString("  ·  %1 kHz").arg(pane.input->recording->rate_hz() / 1000.0);
+                 "  ·  " + QString::fromStdString(format_rate(pane.input->recording->rate_hz()));
     }
 
     const QString title = display_text(scene_.title);

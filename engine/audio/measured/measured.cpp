@@ -27,7 +27,7 @@ class MeasuredRecording final : public Recording {
 };
 
 UnknownRate::Rows first_rows_of(const std::vector<Column>& columns) {
-  constexpr std::size_t shown_rows = 8;
+  constexpr std::size_t shown_rows = 5;
   UnknownRate::Rows rows(1 + std::min(shown_rows, columns.front().values.size()));
   for (const Column& column : columns) {
     rows.front().push_back(column.title.text());

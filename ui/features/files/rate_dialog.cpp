@@ -43,7 +43,7 @@ QDialog* make_rate_dialog(const measured::UnknownRate& error, QWidget* parent,
   QLabel* note = note_label(hint);
   QLabel* cause = plain_label();
   cause->setWordWrap(true);
-  cause->setText(tr("%1 needs a sample rate: %2.")
+  cause->setText(tr("%1 cannot be opened yet: %2.")
                      .arg(display_text(std::filesystem::path(error.file()).filename()), display_text(error.cause())));
 
   QDialog* dialog = make_dialog(tr("Sample rate"), parent);

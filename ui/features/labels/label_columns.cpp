@@ -85,7 +85,8 @@ QString LabelColumn::title(const std::shared_ptr<const Input>& input) const {
   const std::string level_unit = input ? level_unit_of(*input) : level_unit_of(nullptr, "");
   const std::string amplitude_unit =
       input ? amplitude_unit_of(input->calibrations().at(0), input->recording->unit_of(Channel::mix())) : "FS";
-  return with_unit(field.title, field.unit_under(level_unit, amplitude_unit).c_str());
+  const std::string unit = field.unit_under(level_unit, amplitude_unit);
+  return unit.empty() ? field.title : with_unit(field.title, unit.c_str());
 }
 
 std::string LabelColumn::csv_name() const {
