@@ -117,6 +117,22 @@ std::vector<Tick> date_ticks(std::int64_t day, double from_s, double to_s, doubl
   return ticks;
 }
 
+struct AxisUnit {
+  double size;
+  const char* title;
+};
+
+AxisUnit time_unit(double end_s) {
+  if (end_s < 0.5e-3) return {1e-6, "Time (µs)"};
+  return end_s < 0.5 ? AxisUnit{1e-3, "Time (ms)"} : AxisUnit{1, "Time (s)"};
+}
+
+AxisUnit frequency_unit(double high_hz, double step_hz) {
+  if (high_hz >= 2e6 && step_hz >= 1e5) return {1e6, "Frequency (MHz)"};
+  if (step_hz >= 500) return {1e3, "Frequency (kHz)"};
+  return high_hz < 0.1 ? AxisUnit{1e-3, "Frequency (mHz)"} : AxisUnit{1, "Frequency (Hz)"};
+}
+
 }  // namespace
 
 Axis calendar_axis(std::int64_t day, double from_s, double to_s, double room, double least_step_s) {
@@ -143,7 +159,8 @@ Axis calendar_axis(std::int64_t day, double from_s, double to_s, double room, do
 
 Axis time_axis(const Viewport& view, double room, std::optional<double> clock_s) {
   const bool minutes = clock_s || view.end_s > 120;
-  const double unit_s = view.end_s < 0.5 ? 1e-3 : 1;
+  const AxisUnit unit = time_unit(view.end_s);
+  const double unit_s = unit.size;
   const double offset_s = clock_s.value_or(0);
   const auto label = [&](double seconds, Step step) {
     if (clock_s) return format_clock(seconds, step.decimals());
@@ -157,7 +174,7 @@ Axis time_axis(const Viewport& view, double room, std::optional<double> clock_s)
     step = minutes ? clock_step(at_least_s) : decimal_step(at_least_s);
     characters = label(view.end_s + offset_s, step).size();
   }
-  Axis axis{unit_s < 1 ? "Time (ms)" : "Time (s)",
+  Axis axis{unit.title,
             evenly(view.start_s + offset_s, view.end_s + offset_s, step, [&](double s) { return label(s, step); })};
   if (minutes) axis.title = view.end_s >= 3600 ? "Time (h:min:s)" : "Time (min:s)";
   if (clock_s) axis.title = "Clock time (h:min:s)";
@@ -172,8 +189,9 @@ Axis frequency_axis(const Viewport& view, double room) {
   const double crowding = (view.high_hz - view.frequency_at(0.99)) / (0.01 * span);
   if (crowding > 1.7) return warped_axis(view, room);
   const Step step = decimal_step(span * crowding / std::max(room, 2.0));
-  const double unit_hz = step.size >= 500 ? 1000 : 1;
-  Axis axis{unit_hz > 1 ? "Frequency (kHz)" : "Frequency (Hz)", evenly(low, view.high_hz, step, [&](double hz) {
+  const AxisUnit unit = frequency_unit(view.high_hz, step.size);
+  const double unit_hz = unit.size;
+  Axis axis{unit.title, evenly(low, view.high_hz, step, [&](double hz) {
               return fmt::format("{:.{}f}", hz / unit_hz, step.decimals(unit_hz));
             })};
   for (auto& tick : axis.ticks) tick.fraction = view.fraction_of_frequency(tick.value);

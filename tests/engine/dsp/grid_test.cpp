@@ -64,6 +64,9 @@ TEST(Ticks, AreRoundAndCarryUnits) {
   EXPECT_EQ(labels_of(time_axis({{0, 100, 0, 1}}, 50, 86350)), "Clock time (h:min:s): 23:59:30 00:00:00 00:00:30");
   EXPECT_EQ(labels_of(frequency_axis({{0, 1, 0, 22050}}, 5)), "Frequency (kHz): 0 5 10 15 20");
   EXPECT_EQ(labels_of(frequency_axis({{0, 1, 0, 24000}, Scale::log}, 3)), "Frequency (Hz): 100 1k 10k");
+  EXPECT_EQ(labels_of(frequency_axis({{0, 1, 0, 220e6}}, 5)), "Frequency (MHz): 0 50 100 150 200");
+  EXPECT_EQ(labels_of(frequency_axis({{0, 1, 0, 0.022}}, 5)), "Frequency (mHz): 0 5 10 15 20");
+  EXPECT_EQ(labels_of(time_axis({{0, 21e-6, 0, 1}}, 20)), "Time (µs): 0 10 20");
   EXPECT_EQ(labels_of(note_axis({{0, 1, 100, 600}, Scale::log}, 2, 440)), "Note (A4 = 440 Hz): C3 C4 C5");
   EXPECT_EQ(format_note(415, 415), "A4 +0¢");
 }

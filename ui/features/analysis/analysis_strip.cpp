@@ -162,9 +162,14 @@ void AnalysisStrip::add_channels() {
   });
 }
 
-void AnalysisStrip::resizeEvent(QResizeEvent* /*event*/) {
+void AnalysisStrip::resizeEvent(QResizeEvent* /*event*/) { show_times_that_fit(); }
+
+void AnalysisStrip::show_times_that_fit() {
   constexpr int least_width_for_times_px = 1150;
-  for (QWidget* const field : {size_ms_, hop_ms_}) show_if(field, width() >= TextSize::px(least_width_for_times_px));
+  // At other rates, lengths in milliseconds would read 0.00 or overflow their fields. The picture's heading has them.
+  const double rate_hz = models_.state().has_input() ? models_.state().rate_hz() : 48000;
+  const bool fit = width() >= TextSize::px(least_width_for_times_px) && rate_hz >= 50 && rate_hz <= 1e6;
+  for (QWidget* const field : {size_ms_, hop_ms_}) show_if(field, fit);
 }
 
 void AnalysisStrip::refresh() {
@@ -199,6 +204,7 @@ void AnalysisStrip::refresh_window(const Analysis& analysis) {
 void AnalysisStrip::refresh_lengths(const Analysis& analysis) {
   const double rate_hz = models_.state().rate_hz();
   const auto hop = static_cast<double>(models_.pictures.shown_hop());
+  show_times_that_fit();
   show_stop(size_slider_, analysis.size);
   show_value(size_, analysis.size);
   show_value(size_ms_, 1000 * analysis.size / rate_hz);

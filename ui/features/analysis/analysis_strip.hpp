@@ -28,6 +28,7 @@ class AnalysisStrip : public QWidget {
   void refresh_window(const Analysis& analysis);
   void refresh_lengths(const Analysis& analysis);
   void refresh_channels();
+  void show_times_that_fit();
 
   AnalysisModels& models_;
   QBoxLayout* row_ = new QHBoxLayout(this);
