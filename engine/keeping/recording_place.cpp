@@ -103,9 +103,13 @@ std::optional<fs::path> RecordingPlace::search() {
   }
   candidates.push_back(first_path_);
 
-  const auto is_new_place = [this](const fs::path& path) {
+  // Measured data has extensions that other files have too.
+  const auto has_likely_name = [this](const fs::path& path) {
+    return has_recording_name(path.native()) || (path_.has_extension() && path.extension() == path_.extension());
+  };
+  const auto is_new_place = [&](const fs::path& path) {
     // An editor may rename the old version to a backup and write a new one. The labels then stay with the name.
-    const bool is_backup = stamp_.exists && !has_recording_name(path.native());
+    const bool is_backup = stamp_.exists && !has_likely_name(path);
     return path != path_ && !is_backup && is_recording_at(path);
   };
   if (const auto found = std::ranges::find_if(candidates, is_new_place); found != candidates.end()) return *found;
@@ -114,7 +118,7 @@ std::optional<fs::path> RecordingPlace::search() {
   for (fs::directory_iterator entry(path_.parent_path(), error), end; inode_ != 0 && !error && entry != end;
        entry.increment(error)) {
     const fs::path& path = entry->path();
-    if (has_recording_name(path.native()) && FileStamp::of(path).inode == inode_ && is_new_place(path)) return path;
+    if (has_likely_name(path) && FileStamp::of(path).inode == inode_ && is_new_place(path)) return path;
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/dsp/format.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/tables/csv.hpp"
 
@@ -57,7 +58,9 @@ std::string HitTable::csv() const {
   CsvText csv;
   for (const auto& [match, place, name, start_time, utc_offset] : rows_) {
     const Box& box = match.box;
-    csv.text(place->file).number(box.start_s, 6).number(box.end_s, 6).number(box.low_hz, 3).number(box.high_hz, 3);
+    csv.text(place->file);
+    for (const double seconds : {box.start_s, box.end_s}) csv.number(seconds, decimals_of_seconds(place->rate_hz));
+    for (const double hz : {box.low_hz, box.high_hz}) csv.number(hz, decimals_of_hertz(place->rate_hz));
     csv.number(match.channel.number(), 0)
         .text(name)
         .number(match.score, 5)

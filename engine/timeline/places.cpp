@@ -43,10 +43,11 @@ std::string moment_text(const Input& input, double seconds, bool with_millisecon
 FilePlace file_at(const Input& input, double seconds) {
   const Timeline* timeline = timeline_of(input);
   if (timeline == nullptr)
-    return {input.spec.synth ? input.spec.name() : to_utf8(input.spec.path.native()), 0, input.recording->duration_s()};
+    return {input.spec.synth ? input.spec.name() : to_utf8(input.spec.path.native()), 0, input.recording->duration_s(),
+            input.recording->rate_hz()};
   const std::size_t segment = timeline->segment_near(seconds);
   return {to_utf8(timeline->segments()[segment].file.path), timeline->start_s(segment),
-          timeline->segments()[segment].file.duration_s()};
+          timeline->segments()[segment].file.duration_s(), timeline->rate_hz()};
 }
 
 }  // namespace hopscope

@@ -20,6 +20,7 @@ struct FilePlace {
   std::string file;    ///< As it was given; on a timeline, absolute.
   double start_s = 0;  ///< Of that file, in the input's seconds.
   double duration_s = 0;
+  double rate_hz = 1;
 };
 /// On a timeline, the file that this moment lies in, or else the next.
 FilePlace file_at(const Input& input, double seconds);

@@ -1,5 +1,6 @@
 #include "engine/tracks/track_table.hpp"
 
+#include "engine/dsp/format.hpp"
 #include "engine/tables/csv.hpp"
 
 namespace hopscope {
@@ -10,7 +11,7 @@ std::string track_rows(const TrackRequest& request, const TrackBlock& block, Fra
                        const CalibrationMap& calibrations) {
   const bool is_level = request.kind == TrackKind::intensity;
   const std::string channel = to_string(request.signal.channel);
-  const int decimals = request.kind == TrackKind::formants ? 1 : 3;
+  const int decimals = request.kind == TrackKind::formants ? 1 : decimals_of_hertz(request.signal.rate_hz());
   const SharedGaps gaps = request.signal.recording->gaps();
   const Range own = block.frames.within(frames);
   CsvText csv;
@@ -19,7 +20,7 @@ std::string track_rows(const TrackRequest& request, const TrackBlock& block, Fra
     if (!gaps->empty() && gaps->covers({sample, sample + 1})) continue;
     const SharedCalibration& calibration = calibrations.at(sample);
     const double offset_db = is_level ? offset_db_of(calibration) : 0;
-    csv.number(request.time_of(frame), 6);
+    csv.number(request.time_of(frame), decimals_of_seconds(request.signal.rate_hz()));
     for (const float value : std::span(block.at(frame), block.width))
       csv.number(value > floor_db ? value + offset_db : value, decimals);
     csv.plain(channel);

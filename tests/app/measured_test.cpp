@@ -86,6 +86,18 @@ TEST_F(MeasuredCommands, TablesMakeATimelineWithItsGapsAndUnits) {
   }
 }
 
+TEST_F(MeasuredCommands, ALabelTableNamesTablesAsItsFiles) {
+  write_table("a.csv", {0, 4000});
+  write_table("b.csv", {6000, 10'000});
+  scratch.write("marks.csv", "file,start_s,end_s,label\nb.csv,1,2,second\na.csv,2,3,first\n");
+  for (const char* how : {"", "--timeline"}) {
+    const auto rows = csv_rows(succeed(fmt::format("hopscope measure a.csv b.csv {} --labels marks.csv -o -", how)));
+    ASSERT_EQ(rows.size(), 2) << how;
+    for (const auto& row : rows)
+      EXPECT_THAT(row.at("start_time"), HasSubstr(row.at("label") == "first" ? "05:00:02" : "05:00:07")) << how;
+  }
+}
+
 TEST_F(MeasuredCommands, ARateMayBeFractionalAndMayComeFromANote) {
   succeed("seq 100 | rev > bare.txt && head -c 4000 /dev/urandom > bare.bin");
   tone_file("tone.wav");
@@ -103,6 +115,8 @@ TEST_F(MeasuredCommands, ARateMayBeFractionalAndMayComeFromANote) {
 
 TEST_F(MeasuredCommands, TimesAndFrequenciesKeepTheirDigitsAtAnyRate) {
   EXPECT_EQ(first_row("hopscope measure --sine 100MHz --rate 1000MHz --duration 12.345us").at("end_s"), "0.000012345");
+  const auto track = succeed("hopscope track --sine 200MHz --rate 1000MHz --duration 2ms --kind peak --step 1ms -o -");
+  EXPECT_EQ(csv_rows(track).at(1).at("time_s"), "0.001000000");
   EXPECT_NEAR(std::stod(first_row("hopscope measure --sine 0.000123 --rate 0.001 --duration 9000h").at("peak_hz")),
               0.000123, 1e-8);
 }

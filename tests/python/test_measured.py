@@ -15,7 +15,8 @@ def samples_in(path, **options):
 
 
 @pytest.mark.parametrize("dtype", ["<f8", ">f8", "<f4", "i1", "u1", ">i2", "<u2", "<i4", "<i8"])
-@pytest.mark.parametrize("arrange", [np.asarray, np.transpose, np.asfortranarray, lambda x: x.T.copy(), lambda x: x[None]])
+@pytest.mark.parametrize("arrange",
+                         [np.asarray, np.transpose, np.asfortranarray, lambda x: x.T.copy(), lambda x: x[None]])
 def test_an_array_gives_its_numbers_in_any_type_and_order(tmp_path, dtype, arrange):
     values = (SIGNALS - (0 if "u" in dtype else 60)).astype(dtype)
     np.save(tmp_path / "a.npy", arrange(values))
@@ -31,7 +32,8 @@ def test_an_arrays_first_row_may_be_its_time(tmp_path):
 
 @pytest.mark.parametrize("is_compressed", [False, True])
 @pytest.mark.parametrize("variables, names", [
-    ({"run": {"rate": 25, "x": SIGNALS[0] / 1, "y": SIGNALS[1].astype(np.int16), "sr": np.uint8(250)}}, ["run.x", "run.y"]),
+    ({"run": {"rate": 25, "x": SIGNALS[0] / 1, "y": SIGNALS[1].astype(np.int16), "sr": np.uint8(250)}},
+     ["run.x", "run.y"]),
     ({"data": SIGNALS.T.astype(np.float32), "Fs": 250.0, "note": "a remark"}, ["data 1", "data 2"]),
     ({"data": SIGNALS, "t": TIME}, ["data 1", "data 2"]),
     ({"a": SIGNALS[0], "b": SIGNALS[1], "dt": 0.004}, ["a", "b"]),

@@ -129,7 +129,8 @@ class Evener {
       if (time_->is_unit_assumed) info_.add_tag("time column", "names no unit, and is taken as seconds");
       // Without the last digits' noise, so that a whole rate is whole.
       const double rate_hz = 1 / (grid.period * *time_->unit_s);
-      return to_number(fmt::format("{:.12g}", rate_hz)).value_or(rate_hz);
+      const double rounded_hz = to_number(fmt::format("{:.12g}", rate_hz)).value_or(rate_hz);
+      return std::abs(rounded_hz - rate_hz) < 1e-14 * rate_hz ? rounded_hz : rate_hz;
     }
     if (stated_rate_hz_) return *stated_rate_hz_;
     throw UnknownRate(source_.file->name(),
