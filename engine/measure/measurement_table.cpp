@@ -84,7 +84,7 @@ std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) con
   const Label& label = *row.measured.label;
   const auto add_figure = [&](const FigureField& field, std::vector<Cell>& cells) {
     const double value = field.of(figures, row.file_start_s);
-    cells.emplace_back(value, field.decimals_for(value, rate_hz));
+    cells.emplace_back(value, field.decimals_for(value, row.shared->rate_hz));
   };
 
   std::vector<Cell> cells{{row.file}, {row.start_time}, {label.text}, {to_string(row.measured.channel)}};

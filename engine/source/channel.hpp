@@ -48,7 +48,7 @@ struct ChannelTitle {
 
   /// "Force (N)".
   std::string text() const { return unit.empty() ? name : name + (name.empty() ? "(" : " (") + unit + ')'; }
-  auto operator<=>(const ChannelTitle&) const = default;
+  auto operator<=>(const ChannelTitle&) const = default;  // NOLINT(modernize-use-nullptr): it means an implied 0.
 };
 
 /// Which channels the user has asked for: one, all, or by default none in particular.

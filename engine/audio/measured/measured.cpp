@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "engine/audio/measured/time_column.hpp"
 #include "engine/audio/measured/time_grid.hpp"

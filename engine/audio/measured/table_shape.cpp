@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "engine/audio/measured/headings.hpp"
 #include "engine/audio/measured/stamps.hpp"

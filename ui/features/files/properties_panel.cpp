@@ -55,7 +55,7 @@ class PropertiesPanel final : public Panel {
     const FileInfo& info = input->info;
     add("Name", input->spec.name());
     add("Format", info.format + ", " + info.encoding);
-    add("Sample rate", fmt::format("{} Hz", recording.rate_hz()));
+    add("Sample rate", fmt::format("{:.10g} Hz", recording.rate_hz()));
     if (info.time_base.expansion != 1) add("Time expansion", fmt::format("{} times, undone", info.time_base.expansion));
     if (info.audio_tracks > 1)
       add("Audio track",
@@ -65,7 +65,8 @@ class PropertiesPanel final : public Panel {
       if (++number; !title.text().empty()) add(fmt::format("Channel {}", number), title.text());
     }
     add("Frames", std::to_string(recording.length()));
-    add("Duration", format_minutes(recording.duration_s(), 3));
+    const double duration_s = recording.duration_s();
+    add("Duration", duration_s < 0.1 ? format_duration(duration_s) : format_minutes(duration_s, 3));
     if (const SharedGaps gaps = recording.gaps(); !gaps->empty()) {
       const double missing_s = static_cast<double>(gaps->samples()) / recording.rate_hz();
       add("Gaps", fmt::format("{}, {} in all", gaps->all().size(), format_duration(missing_s)));
