@@ -51,10 +51,11 @@ class SelectionPanel final : public Panel {
     QStringList texts(std::ssize(values_), "–");
     if (result) {
       const Box& box = result->box;
-      const int of_seconds = decimals_of_seconds(100 * models_.state().rate_hz()) - 3;
+      // Two digits fewer than in a table, so that both ends fit.
+      const int of_seconds = decimals_of_seconds(models_.state().rate_hz()) - 2;
       const int of_hertz = decimals_of_hertz(models_.state().rate_hz()) - 2;
-      const auto seconds = [&](double value) { return signed_number(value, std::max(4, of_seconds)); };
-      texts = {tr("%1 to %2 s").arg(seconds(box.start_s), seconds(box.end_s)),
+
+      texts = {tr("%1 to %2 s").arg(signed_number(box.start_s, of_seconds), signed_number(box.end_s, of_seconds)),
                tr("%1 to %2 Hz").arg(signed_number(box.low_hz, of_hertz), signed_number(box.high_hz, of_hertz))};
       for (const char* field : shown_fields) texts << text_of(*find_figure_field(field), *result);
     }
