@@ -10,6 +10,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/platform/folders.hpp"
 #include "engine/threads/parallel.hpp"
 #include "engine/timeline/timeline.hpp"
 #include "ui/figure/figure_command.hpp"
@@ -123,7 +124,7 @@ class RenderRun {
   void render_figure(const FigureCommand& command, const fs::path& path, std::int64_t pages) {
     command.refuse_overwriting_inputs(path);
     std::error_code reported_by_writing;
-    if (has_placeholders(pattern_)) fs::create_directories(path.parent_path(), reported_by_writing);
+    if (has_placeholders(pattern_)) make_folders(path.parent_path(), reported_by_writing);
     OutputFile output(path);
     if (is_daily_) {
       render_daily(command, format_, output, {engine_, stop_, terminal().progress()});

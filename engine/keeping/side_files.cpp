@@ -11,6 +11,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/hash.hpp"
 #include "engine/platform/file_lock.hpp"
+#include "engine/platform/folders.hpp"
 #include "engine/platform/process_mutex.hpp"
 #include "engine/platform/user_folder.hpp"
 
@@ -76,7 +77,7 @@ bool is_taken(const fs::path& path) {
 
 void make_folder_for(const fs::path& path) {
   std::error_code reported_by_writing;
-  fs::create_directories(path.parent_path(), reported_by_writing);
+  make_folders(path.parent_path(), reported_by_writing);
 }
 
 bool move_side_file(const fs::path& from, const fs::path& to, const std::stop_token& stop) {

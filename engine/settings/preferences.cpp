@@ -6,6 +6,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/platform/file_lock.hpp"
+#include "engine/platform/folders.hpp"
 #include "engine/platform/output_file.hpp"
 #include "engine/platform/user_folder.hpp"
 
@@ -58,7 +59,7 @@ Preferences Preferences::load(const fs::path& path) {
 void Preferences::update(const fs::path& path, const std::function<void(Preferences&)>& change,
                          const std::stop_token& stop) {
   std::error_code reported_by_locking;
-  fs::create_directories(path.parent_path(), reported_by_locking);
+  make_folders(path.parent_path(), reported_by_locking);
   const FileLock lock(path, stop);
   Preferences stored = load(path);
   if (stored.read_only) throw FileError("write", path.string(), "it holds settings that this version cannot read");

@@ -6,6 +6,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/platform/file_stamp.hpp"
+#include "engine/platform/folders.hpp"
 #include "engine/platform/output_file.hpp"
 #include "engine/platform/user_folder.hpp"
 
@@ -46,7 +47,7 @@ bool CacheFolder::write(const std::string& name, std::initializer_list<std::stri
   std::int64_t bytes = 0;
   try {
     std::error_code reported_by_writing;
-    fs::create_directories(path.parent_path(), reported_by_writing);
+    make_folders(path.parent_path(), reported_by_writing);
     OutputFile output(path);
     for (const std::string_view piece : pieces) {
       output.append(piece);
