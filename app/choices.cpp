@@ -7,6 +7,7 @@
 #include "engine/settings/option_table.hpp"
 #include "engine/tables/frame_table.hpp"
 #include "engine/tracks/track.hpp"
+#include "engine/waveform/tracer.hpp"
 #include "ui/figure/figure_command.hpp"
 
 namespace hopscope {
@@ -27,6 +28,8 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "kind") return words(EnumNames<TrackKind>::names);
   if (option == "values") return words(EnumNames<FrameValues>::names);
   if (option == "arrange") return words(EnumNames<Arrangement>::names);
+  if (option == "demodulate") return words(EnumNames<Demodulation>::names);
+  if (option == "waveform-of") return words(EnumNames<IqTrace>::names);
   if (option == "gaps") return words(gap_choices);
   if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
   if (option == "raw-format") return words(raw_format_names());

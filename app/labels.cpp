@@ -5,11 +5,14 @@
 #include "app/core/console.hpp"
 #include "app/core/options.hpp"
 #include "app/core/output_names.hpp"
+#include "engine/audio/folder.hpp"
+#include "engine/audio/radio/sigmf.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/labels/rows_by_file.hpp"
+#include "engine/labels/true_labels.hpp"
 #include "engine/opening/opening.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/output_file.hpp"
@@ -51,14 +54,42 @@ LabelSet placed_for(LabelFormat format, LabelSet set) {
   return set;
 }
 
+/// They count in samples, and join the metadata of a recording: that of --recording, that which the labels came from,
+/// or that which the output belongs to. Without one, the metadata describes only them and the rate.
+std::string as_annotations(LabelSet set, const CommandLine& line, const std::optional<FrequencyAxis>& axis) {
+  check_holds_files(LabelFormat::sigmf, files_spanned(set));
+  const std::string& source = line.operands().front();
+  const std::string output = line.get("output").value();
+  std::string recording = line.get("recording").value_or("");
+  if (!FileStamp::of(recording).exists)
+    recording = radio::has_sigmf_name(source) || has_recording_name(source) ? source : output;
+
+  const auto rate_hz = axis ? std::optional(axis->rate_hz) : std::nullopt;
+  if (radio::has_sigmf_name(recording) && FileStamp::of(radio::sigmf_meta_path(recording)).exists) {
+    const radio::SigmfFiles files(recording, 1, {});
+    const FileInfo info = radio::sigmf_info(files, rate_hz);
+    const TimeBase& base = info.time_base;
+    return radio::with_annotations(files.meta(), label_markers(std::move(set), base),
+                                   info.holds_iq.value_or(false)
+                                       ? FrequencyAxis::of_complex(base.rate_hz, base.center_hz)
+                                       : FrequencyAxis::of_real(base.rate_hz));
+  }
+  if (recording != output)
+    return format_annotations(std::move(set), open_any({.path = recording, .overrides = {.rate_hz = rate_hz}}));
+  if (!axis) throw UsageError("SigMF counts in samples; name the recording with --recording, or give its --rate.");
+  const std::string meta = radio::sigmf_meta_for({.axis = *axis, .has_samples = false});
+  return radio::with_annotations(meta, label_markers(std::move(set), {.rate_hz = axis->rate_hz}), *axis);
+}
+
 }  // namespace
 
 int run_labels(const Words& words) {
-  CommandLine line("hopscope labels FILE -o OUT --format audacity|raven|csv|textgrid",
-                   "Convert a table of labels, Hopscope's own label file, or the markers in a recording.");
+  CommandLine line("hopscope labels FILE -o OUT --format audacity|raven|csv|textgrid|sigmf",
+                   "Convert a table of labels, Hopscope's own label file, or a recording's markers or annotations.");
   line.output("The file to write");
-  line.option("format", "NAME",
-              "audacity, raven, csv or textgrid; may be left out where OUT ends in .csv or .TextGrid");
+  line.option(
+      "format", "NAME",
+      "audacity, raven, csv, textgrid or sigmf; may be left out where OUT ends in .csv, .TextGrid or .sigmf-meta");
   add_column_options(line);
 
   line.option("rate", "HZ",
@@ -92,7 +123,8 @@ int run_labels(const Words& words) {
     }
   }
 
-  save_text(output, format_labels(set, format, axis, warnings));
+  save_text(output, format == LabelFormat::sigmf ? as_annotations(std::move(set), line, axis)
+                                                 : format_labels(std::move(set), format, axis, warnings));
   terminal().warn_of_each(warnings);
   return 0;
 }

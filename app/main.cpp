@@ -28,6 +28,7 @@ int main(int argc, char** argv) {
                                                                            {"measure", at_terminal(run_measure)},
                                                                            {"levels", at_terminal(run_levels)},
                                                                            {"track", at_terminal(run_track)},
+                                                                           {"extract", at_terminal(run_extract)},
                                                                            {"find", at_terminal(run_find)},
                                                                            {"detect", at_terminal(run_detect)}};
     const Words words(argv + 1, argv + argc);

@@ -6,6 +6,8 @@
 #include "app/core/options.hpp"
 #include "app/page_options.hpp"
 #include "engine/api/transform.hpp"
+#include "engine/base/limits.hpp"
+#include "engine/settings/option_values.hpp"
 
 namespace hopscope {
 namespace {
@@ -41,6 +43,8 @@ void add_panel_options(CommandLine& line) {
   line.option("waveform", nullptr, "Add each shown channel's waveform above the pictures");
   line.option("waveform-height", "PERCENT", "Their share of the figure's height, from 5% to 60%");
   line.option("waveform-band", nullptr, "Show only the frequencies of --freq in them");
+  line.option("waveform-freq", "LO:HI", "Show only this band in them");
+  line.option("waveform-of", "NAME", "For IQ: the band's amplitude (default) or frequency");
   add_minus_option(line);
   add_label_options(line, "Draw these labels: Audacity, Raven, CSV or Hopscope's own");
 }
@@ -52,7 +56,13 @@ std::optional<WaveformLook> read_waveform(const CommandLine& line) {
     look.share =
         parse_number(digits, "--waveform-height", 100 * WaveformLook::min_share, 100 * WaveformLook::max_share) / 100;
   }
-  return line.has("waveform") || look != WaveformLook() ? std::optional(look) : std::nullopt;
+  if (const auto text = line.get("waveform-freq")) {
+    Band& band = look.band.emplace(Band{-limits::max_frequency_hz, limits::max_frequency_hz});
+    parse_interval(*text, Quantity::frequency, Setting{"waveform-freq"}, band.low_hz, band.high_hz, band.low_hz,
+                   band.high_hz);
+  }
+  if (const auto name = line.get("waveform-of")) look.of_iq = parse_enum<IqTrace>(*name, "--waveform-of");
+  return line.has("waveform") || line.has("waveform-of") || look != WaveformLook() ? std::optional(look) : std::nullopt;
 }
 
 PanelCommand read_panel(const CommandLine& line, const SettingsChoice& choice,
@@ -63,6 +73,11 @@ PanelCommand read_panel(const CommandLine& line, const SettingsChoice& choice,
                      .labels = read_label_option(line, *input),
                      .labels_path = line.get("labels").value_or(""),
                      .label_options = label_options(line)};
+  const FrequencyAxis axis = input->recording->frequencies();
+  if (line.has("waveform-of") && !axis.is_complex)
+    throw UsageError("--waveform-of is for IQ, and the input has real samples.");
+  if (const auto band = panel.waveform.value_or(WaveformLook()).band; band && !axis.meets(band->low_hz, band->high_hz))
+    throw UsageError("--waveform-freq lies outside the signal.");
   if (panel.settings.appearance.clock_axis && !input->info.start)
     terminal().warn(fmt::format("'{}' has no start time, so --clock shows seconds; give one with --start-time.",
                                 input->spec.name()));

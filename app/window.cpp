@@ -28,7 +28,10 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   find INPUT... -o HITS    sounds like an example
   detect INPUT... -o HITS  events in a band
   track INPUT -o OUT       pitch, formants, intensity or the peak frequency (.csv)
-  labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven, CSV or a TextGrid
+  extract INPUT... -o OUT  a box, or each label, as a recording of its own (.wav .flac .sigmf-meta)
+  resynth INPUT -o OUT     the sound through the STFT and back, without some boxes
+  compare A [B]            the delay, gain and transfer function between two signals
+  labels FILE -o OUT       convert a table, or a recording's markers, to Audacity, Raven, CSV, a TextGrid or SigMF
   index INPUT...           summarise folders ahead of time, for timelines
   synth SIGNAL -o OUT      write a generated signal (.wav .flac)
   backends                 what can run here, and why not the rest)";

@@ -3,9 +3,10 @@
 namespace hopscope::python {
 
 SampleArray samples_of(const pybind11::buffer_info& array) {
-  const SampleType type =
-      array.itemsize == 8 ? SampleType::float64 : (array.itemsize == 4 ? SampleType::float32 : SampleType::int16);
-  return {array.ptr, type, array.shape.at(0), array.shape.at(1), array.strides.at(0), array.strides.at(1)};
+  const bool is_complex = array.format.find('Z') != std::string::npos;
+  const auto bytes = array.itemsize / (is_complex ? 2 : 1);
+  const SampleType type = bytes == 8 ? SampleType::float64 : (bytes == 4 ? SampleType::float32 : SampleType::int16);
+  return {array.ptr, type, array.shape.at(0), array.shape.at(1), array.strides.at(0), array.strides.at(1), is_complex};
 }
 
 GpuArray::GpuArray(const pybind11::capsule& capsule)
@@ -41,7 +42,9 @@ std::optional<SampleArray> GpuArray::samples() const {
   const auto rows = rows_before(1);
   if (!rows || (stride(1) != 1 && length(1) > 1)) return std::nullopt;
   const SampleType type = array_->dtype.code == kDLInt ? SampleType::int16 : SampleType::float32;
-  return SampleArray{floats(), type, rows->count, length(1), rows->stride * bytes_of(type), bytes_of(type)};
+  const std::int64_t bytes = array_->dtype.bits / 8;
+  return SampleArray{
+      floats(), type, rows->count, length(1), rows->stride * bytes, bytes, array_->dtype.code == kDLComplex};
 }
 
 std::optional<SpectrumArray> GpuArray::spectra() const {

@@ -15,9 +15,9 @@ namespace {
 namespace py = pybind11;
 
 void run_table_command(PythonCaller& caller, const std::string& name, const Words& words) {
-  const std::map<std::string, int (*)(const Words&, Caller&)> commands{{"info", run_info},     {"measure", run_measure},
-                                                                       {"levels", run_levels}, {"find", run_find},
-                                                                       {"detect", run_detect}, {"track", run_track}};
+  const std::map<std::string, int (*)(const Words&, Caller&)> commands{
+      {"info", run_info},     {"measure", run_measure}, {"levels", run_levels},  {"find", run_find},
+      {"detect", run_detect}, {"track", run_track},     {"extract", run_extract}};
   caller.run([&] { commands.at(name)(words, caller); });
 }
 
@@ -115,6 +115,8 @@ class Reading {
     return {signals_.size(), samples_.size(), signals_.front().rate_hz()};
   }
 
+  bool is_complex() const { return signals_.front().is_complex(); }
+
   void copy_to(const py::buffer& out) const {
     auto* const floats = static_cast<float*>(out.request(true).ptr);
     caller_.run([&] {
@@ -168,6 +170,7 @@ void bind_commands(py::module_& module) {
   py::class_<Reading>(module, "Reading")
       .def(py::init<PythonCaller&, const Words&>(), py::keep_alive<1, 2>())
       .def("channels_length_and_rate", &Reading::channels_length_and_rate)
+      .def("is_complex", &Reading::is_complex)
       .def("copy_to", &Reading::copy_to);
 }
 

@@ -18,9 +18,9 @@ void PythonCaller::add_array(const std::string& word, const pybind11::object& ar
   const GpuArray on_gpu{pybind11::capsule(array)};
   const SampleArray samples = on_gpu.samples().value();
   samples.check_as_input(rate_hz);
-  arrays_[word] = [floats = on_gpu.floats(), length = samples.length, rate_hz] {
+  arrays_[word] = [floats = on_gpu.floats(), length = samples.length, axis = samples.axis(rate_hz)] {
     const Backends gpu = shared_engine(BackendChoice::cuda)->backends_for(0);
-    return std::make_shared<BufferRecording>(gpu.current()->borrow(floats), length, rate_hz);
+    return std::make_shared<BufferRecording>(gpu.current()->borrow(floats), length, axis);
   };
 }
 

@@ -93,8 +93,9 @@ void bind_transforms(py::module_& module) {
   py::class_<Analysis>(module, "Analysis").def(py::init(&analysis_of));
   py::class_<MelBands>(module, "MelBands").def(py::init(&mel_bands_of));
 
-  const auto make_stft = [](const Analysis& analysis, const std::string& values, const std::optional<MelBands>& mel) {
-    return ArrayStft(analysis, parse_enum<ArrayValues>(values, Setting{"values"}), mel);
+  const auto make_stft = [](const Analysis& analysis, const std::string& values, const std::optional<MelBands>& mel,
+                            bool is_for_complex) {
+    return ArrayStft(analysis, parse_enum<ArrayValues>(values, Setting{"values"}), mel, is_for_complex);
   };
   py::class_<ArrayStft>(module, "Stft")
       .def(py::init(make_stft))

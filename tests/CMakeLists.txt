@@ -55,7 +55,7 @@ target_link_libraries(hopscope_benchmarks PRIVATE hopscope_support hopscope_wind
 hopscope_use_precompiled(widgets hopscope_benchmarks)
 
 if(HOPSCOPE_FUZZ)
-  foreach(name audio flac measured text)
+  foreach(name audio flac measured radio text)
     add_executable(hopscope_fuzz_${name} fuzz/fuzz_${name}.cpp)
     target_link_libraries(hopscope_fuzz_${name} PRIVATE hopscope_labels)
     target_link_options(hopscope_fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/audio/radio/radio.hpp"
 #include "engine/opening/opening.hpp"
 #include "engine/timeline/grouping.hpp"
 
@@ -56,7 +57,11 @@ std::string advice_for(const FileError& error) {
       return with("read", "; name the columns in order, as in --columns start_s,end_s,label");
     case FileFault::other_recording:
       return with("use", "; if that is the same recording, give its earlier name with --recording");
-    case FileFault::unknown_rate: return with("open", "; give the rows per second with --rate");
+    case FileFault::unknown_rate:
+      return with("open", dynamic_cast<const radio::UnknownRate*>(&error) != nullptr
+                              ? "; give the samples per second with --rate"
+                              : "; give the rows per second with --rate");
+    case FileFault::doubtful_iq: return with("open", "; give --iq if they are, and --no-iq if they are sound");
     case FileFault::headerless:
       return with("open", "; for headerless samples give --raw-format, --rate and --channels");
     default: return error.what();

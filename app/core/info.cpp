@@ -31,6 +31,12 @@ Json gaps_of(const Recording& recording) {
   return list;
 }
 
+Json centers_of(const Recording& retuned) {
+  Json list = Json::array();
+  for (const auto& tuning : retuned.tunings()) list.push_back(whole_if_possible(tuning->frequencies().center_hz));
+  return list;
+}
+
 /// Null for each channel that has none.
 Json of_each_channel(const Recording& recording, std::string ChannelTitle::*part) {
   Json list(recording.channels(), Json());
@@ -59,6 +65,9 @@ int run_info(const Words& words, Caller& caller) {
               {"encoding", info.encoding},
               {"sample_rate", whole_if_possible(input.recording->rate_hz())},
               {"channels", input.recording->channels()},
+              {"complex", input.recording->is_complex()},
+              {"center_hz",
+               input.recording->is_complex() ? whole_if_possible(input.recording->frequencies().center_hz) : Json()},
               {"channel_names", of_each_channel(*input.recording, &ChannelTitle::name)},
               {"channel_units", of_each_channel(*input.recording, &ChannelTitle::unit)},
               {"frames", input.recording->length()},
@@ -73,6 +82,7 @@ int run_info(const Words& words, Caller& caller) {
               {"guano", to_object(info.guano)},
               {"warnings", info.warnings}};
   if (input.recording->is_measured() && !input.spec.timeline) fields["resampled"] = info.is_resampled;
+  if (!input.recording->tunings().empty()) fields["centers_hz"] = centers_of(*input.recording);
   if (const Timeline* timeline = timeline_of(input)) {
     fields["files"] = timeline->segments().size();
     fields["recorded_s"] = static_cast<double>(timeline->length() - timeline->gaps()->samples()) / timeline->rate_hz();

@@ -35,13 +35,18 @@ double ManyInputs::like_calls() const {
   return std::max(1.0, static_cast<double>(size()) * available_threads() / core_count());
 }
 
-void ManyInputs::refuse_overwriting(const fs::path& output) const {
+void ManyInputs::refuse_replacing(const fs::path& output) const {
   if (!FileStamp::of(output).exists) return;
   for (const InputSpec& spec : specs_) {
     for (const fs::path& path : spec.timeline ? spec.timeline->paths : std::vector{spec.path})
       hopscope::refuse_overwriting(path, output);
   }
-  if (has_recording_name(output.native())) throw FileError("write", output.string(), "it is a recording");
+}
+
+void ManyInputs::refuse_overwriting(const fs::path& output) const {
+  refuse_replacing(output);
+  if (FileStamp::of(output).exists && has_recording_name(output.native()))
+    throw FileError("write", output.string(), "it is a recording");
 }
 
 int ManyInputs::run(const Work& work) const {
@@ -69,7 +74,7 @@ int ManyInputs::run(const Work& work) const {
       } catch (const UsageError& error) {
         caller_.report_error(fmt::format("'{}': {}", spec.path.string(), error.what()));
       } catch (const FileError& error) {
-        caller_.report_error(error.what());
+        caller_.report_error(advice_for(error));
       }
       has_failed = true;
     });

@@ -17,6 +17,8 @@ class ManyInputs {
   double like_calls() const;
   const std::vector<InputSpec>& specs() const { return specs_; }
   /// Throws FileError where writing there would replace one of them.
+  void refuse_replacing(const std::filesystem::path& output) const;
+  /// For a table: also where it would replace any other recording.
   void refuse_overwriting(const std::filesystem::path& output) const;
 
   /// `finish` gets each result in the inputs' order, on one thread. Short files are worked on side by side. An input

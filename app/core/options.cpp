@@ -86,7 +86,7 @@ void add_signal_options(CommandLine& line) {
   line.option("click-gap", "SECONDS", "Follow each click by another");
   line.option("alias", nullptr, "Let frequencies pass half the rate, and fold back");
   line.option("rate", "HZ",
-              "Sample rate of a generated signal (default 48000), measured data, a headerless file or live input");
+              "Sample rate of a generated signal (default 48000), measured data, IQ, a headerless file or live input");
   line.option("duration", "SECONDS", "Length of a generated signal (default 10)");
 }
 
@@ -106,7 +106,11 @@ void add_input_options(CommandLine& line) {
   line.option("clock-offset", "SECONDS", "Added to the recorder's clock, such as 3600 or -1.5min");
   line.option("utc-offset", "ZONE", "Of files that state none, such as +02:00");
   line.option("time-expansion", "N", "By how much a bat detector slowed the sound down; 1 for not at all");
-  line.option("audio-track", "N", "Which of a video's audio tracks, from 1 (default 1)");
+  line.option("audio-track", "N",
+              "Which of a video's audio tracks, or of a SigMF archive's recordings, from 1 (default 1)");
+  line.option("iq", nullptr, "Take two channels as a radio's I and Q");
+  line.option("no-iq", nullptr, "Take them as sound");
+  line.option("center-freq", "HZ", "What the radio was tuned to, such as 433.92M");
   line.group("Calibration");
   line.option("calibration", "DB",
               "End to end: what is added to 10 log10(mean square). Or a saved one's name, or none");
@@ -148,6 +152,8 @@ std::vector<InputSpec> read_each_input(const CommandLine& line) {
   for (const char* name : override_options) {
     if (const auto text = line.get(name)) override_words[name] = *text;
   }
+  if (line.has("iq") && line.has("no-iq")) throw UsageError("--iq and --no-iq cannot both be given.");
+  if (line.has("no-iq")) override_words["iq"] = "false";
   // These take their rate in other ways.
   if (line.has("raw-format") || !signal.empty()) override_words.erase("rate");
   const Overrides overrides = parse_overrides(override_words);
@@ -167,8 +173,9 @@ std::vector<InputSpec> read_each_input(const CommandLine& line) {
     if (raw || !line.operands().empty())
       throw UsageError("Give either a file or a generated signal such as --sine, not both.");
     synthesise(signal);  // Checks its values.
-    if (overrides.time_expansion || overrides.audio_track)
-      throw UsageError("--time-expansion and --audio-track are for files, not for a generated signal.");
+    if (overrides.time_expansion || overrides.audio_track || overrides.is_iq || overrides.center_hz)
+      throw UsageError(
+          "--time-expansion, --audio-track, --iq and --center-freq are for files, not for a generated signal.");
     like.synth = signal;
     return {like};
   }
@@ -296,11 +303,7 @@ std::optional<InputSpec> read_minus(const CommandLine& line) {
   if (path->empty() || *path == "-") throw UsageError("--minus needs the name of a file.");
   const auto inputs = read_inputs(line);
   if (inputs.empty()) throw UsageError("--minus needs an input to subtract from.");
-  return InputSpec{.path = *path,
-                   .raw = inputs.front().raw,
-                   .overrides = {.rate_hz = inputs.front().overrides.rate_hz},
-                   .calibration = inputs.front().calibration,
-                   .takes_noted_calibration = inputs.front().takes_noted_calibration};
+  return inputs.front().with_path(*path);
 }
 
 void add_label_options(CommandLine& line, const std::string& help) {

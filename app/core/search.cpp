@@ -109,8 +109,8 @@ std::vector<Example> read_examples(const CommandLine& line, const Input& like, c
   return examples;
 }
 
-Detector read_detector(const CommandLine& line) {
-  Detector detector;
+/// What the options leave open stays as it is in `detector`.
+Detector read_detector(const CommandLine& line, Detector detector) {
   if (const auto snr = line.get("snr")) detector.snr_db = parse_quantity(*snr, Quantity::level, "--snr", 0.1, 200);
   if (const auto gap = line.get("gap"))
     detector.gap_s = parse_quantity(*gap, Quantity::time, "--gap", 0, Detector::longest_event_s);
@@ -154,12 +154,9 @@ int run_find(const Words& words, Caller& caller) {
   SettingsChoice choice = read_settings(line);
   SearchRun run(line);
 
-  const auto like_array = caller.array_named(*line.get("like"));
-  InputSpec like_spec =
-      like_array ? InputSpec{.path = *line.get("like"), .array = like_array} : InputSpec::of({*line.get("like")});
-  like_spec.raw = read_inputs(line).front().raw;
-  like_spec.overrides.time_expansion = read_inputs(line).front().overrides.time_expansion;
-  like_spec.overrides.rate_hz = read_inputs(line).front().overrides.rate_hz;
+  InputSpec like_spec = read_inputs(line).front().with_path(*line.get("like"));
+  like_spec.array = caller.array_named(*line.get("like"));
+  if (!like_spec.array) like_spec.timeline = InputSpec::of({like_spec.path}).timeline;
   const Input like = caller.open(like_spec, run.stop());
   std::vector<std::string> names;
   const std::vector<Example> examples = read_examples(line, like, choice.resolve(*like.recording), run, names);
@@ -183,7 +180,7 @@ int run_detect(const Words& words, Caller& caller) {
                    "Find events by their energy in a band, against a running background.", caller);
   add_hit_options(line);
   line.option("snr", "DB", "How far above the background an event must be (default 10)");
-  line.option("length", "MIN:MAX", "Of an event, in seconds (default 0.01:10)");
+  line.option("length", "MIN:MAX", "Of an event, in seconds (default 0.01:10, and shorter for a wide band of IQ)");
   line.option("gap", "SECONDS", "Parts that are nearer make one event (default: a fifth of the shortest length)");
   line.option("label", "TEXT", "The hits' name (default event)");
   add_setting_options(line);
@@ -191,16 +188,15 @@ int run_detect(const Words& words, Caller& caller) {
   if (!line.parse(words)) return 0;
   if (!line.has("freq") && !line.has("preset")) throw UsageError("--freq is missing; give the band in which to look.");
   refuse_picture_options(line, "detect");
-  const Detector like = read_detector(line);
+  read_detector(line, {});  // Checks the options before any file is opened.
   const SettingsChoice choice = read_settings(line);
   SearchRun run(line);
 
   const auto search = [&](const Input& input, HitTable& hits, const Progress& progress) {
     const api::Call call = run.call_for(input, progress);
     const Settings settings = settings_for(choice, line, input, call);
-    Detector detector = like;
-    detector.low_hz = settings.view.low_hz;
-    detector.high_hz = settings.view.high_hz;
+    Detector detector = read_detector(
+        line, Detector::usual_for(input.recording->frequencies(), settings.view.low_hz, settings.view.high_hz));
     if (choice.gives_size() || line.has("hop")) detector.analysis = settings.analysis;
 
     const auto keep = [&](const std::vector<Match>& events) {

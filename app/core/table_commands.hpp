@@ -10,6 +10,7 @@ int run_measure(const Words& words, Caller& caller);
 int run_levels(const Words& words, Caller& caller);
 int run_find(const Words& words, Caller& caller);
 int run_detect(const Words& words, Caller& caller);
+int run_extract(const Words& words, Caller& caller);
 int run_track(const Words& words, Caller& caller);
 
 }  // namespace hopscope

@@ -16,7 +16,7 @@ void read_signals(const std::vector<Signal>& signals, SampleRange samples, float
     const std::int64_t skipped = index * block_samples;
     const SampleRange block = samples.within({samples.begin + skipped, samples.begin + skipped + block_samples});
     for (std::int64_t row = 0; row < std::ssize(signals); ++row)
-      signals[row].read(block, out + row * samples.size() + skipped);
+      signals[row].read_values(block, out + (row * samples.size() + skipped) * signals[row].values_per_sample());
   });
 }
 

@@ -98,10 +98,10 @@ ArrayInverse::ArrayInverse(const Analysis& analysis) : analysis_(analysis) {
 }
 
 std::int64_t ArrayInverse::length_of(std::int64_t frames, std::int64_t bins) const {
-  if (bins != analysis_.bins()) {
+  if (const int wanted = analysis_.bins(FrequencyAxis::of_real(1)); bins != wanted) {
     throw UsageError({Setting{"size"}, fmt::format(" gives {} bins, but these spectra have {}. "
                                                    "Their shape must be (..., frames, bins).",
-                                                   analysis_.bins(), bins)});
+                                                   wanted, bins)});
   }
   if (frames == 0) throw UsageError("The spectra have no frames.");
   const FrameGrid grid = array_frames(analysis_, 0);

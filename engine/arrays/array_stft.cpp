@@ -74,14 +74,17 @@ ColumnKind kind_for(ArrayValues values) {
 
 }  // namespace
 
-ArrayStft::ArrayStft(const Analysis& analysis, ArrayValues values, const std::optional<MelBands>& mel)
+ArrayStft::ArrayStft(const Analysis& analysis, ArrayValues values, const std::optional<MelBands>& mel,
+                     bool is_for_complex)
     : analysis_(analysis) {
   validate(analysis);
+  job_.signal = SampleArray{.is_complex = is_for_complex}.row(0);
+  if (mel) require_real(job_.signal.frequencies(), "The mel scale");
   if (mel && values == ArrayValues::complex)
     throw UsageError({"Mel bands have no phase, so ", Setting{"values"}, " must be power or db."});
   const bool is_dbfs = values == ArrayValues::db && !mel;
   job_.tapers =
-      centred_in_fft(is_dbfs ? *tapers_for(analysis, 1)
+      centred_in_fft(is_dbfs ? *tapers_for(analysis, job_.signal.frequencies())
                              : *unscaled_taper(make_window(analysis.window, analysis.size), analysis.fft_size()));
   job_ = job_.frame_by_frame(kind_for(values),
                              mel ? std::make_shared<const FilterBank>(mel->filters(analysis.fft_size())) : nullptr);
@@ -122,7 +125,7 @@ double ArrayStft::gpu_ms(const SampleArray& array) const {
   constexpr double row_ms = 0.015;
   constexpr double bytes_per_ms_and_thread = 3e6;
   constexpr int most_useful_threads = 8;
-  const auto sample_bytes = std::min<std::int64_t>(bytes_of(array.type), sizeof(float));
+  const auto sample_bytes = array.sample_bytes() / (array.type == SampleType::float64 ? 2 : 1);
   const auto row_bytes = static_cast<double>(array.length * sample_bytes +
                                              frames_in(array.length) * job_.values * std::int64_t{sizeof(float)});
   const double bytes_per_ms = bytes_per_ms_and_thread * std::min(available_threads(), most_useful_threads);
@@ -140,9 +143,9 @@ void ArrayStft::run_in_place(const SampleArray& array, float* out, Backend& gpu)
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): a recording only
   // reads its buffer.
   const auto samples = gpu.borrow(const_cast<void*>(array.data));
-  ColumnJob job =
-      job_for(Signal::of(std::make_shared<BufferRecording>(samples, array.length, 1, array.type == SampleType::int16)));
-  job.clips = {array.rows, array.row_stride_bytes / bytes_of(array.type)};
+  ColumnJob job = job_for(Signal::of(
+      std::make_shared<BufferRecording>(samples, array.length, array.axis(1), array.type == SampleType::int16)));
+  job.clips = {array.rows, array.row_stride_bytes / array.sample_bytes()};
   check_work(job.work_per_column() * static_cast<double>(array.rows * job.frames.count));
   const auto write = [&](const FrameReader& reader) {
     return reader.write_columns(job, {0, job.frames.count}, *gpu.borrow(out), 0);

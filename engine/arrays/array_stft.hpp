@@ -21,7 +21,8 @@ struct EnumNames<ArrayValues> {
 class ArrayStft {
  public:
   /// Throws UsageError.
-  ArrayStft(const Analysis& analysis, ArrayValues values, const std::optional<MelBands>& mel);
+  ArrayStft(const Analysis& analysis, ArrayValues values, const std::optional<MelBands>& mel,
+            bool is_for_complex = false);
 
   /// Throws UsageError where there is no frame.
   std::int64_t frames_in(std::int64_t length) const;
@@ -45,7 +46,7 @@ class ArrayStft {
   ColumnJob job_for(Signal signal) const;
 
   Analysis analysis_;
-  ColumnJob job_;  ///< Without its signal and frames.
+  ColumnJob job_;  ///< Without its frames, and with a signal that has only the kind of its samples.
 };
 
 }  // namespace hopscope

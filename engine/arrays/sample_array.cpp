@@ -22,13 +22,17 @@ void copy_samples(const SampleArray& array, Range range, Wanted* out) {
   };
   const std::int64_t count = range.size();
   const std::int64_t stride = array.sample_stride_bytes;
+  const std::int64_t parts = array.is_complex ? 2 : 1;
   for (std::int64_t row = 0; row < array.rows; ++row) {
     const auto* const first =
         static_cast<const std::byte*>(array.data) + row * array.row_stride_bytes + range.begin * stride;
-    if (array.rows == 1 && stride == sizeof(Stored)) {  // The usual case, which then runs in SIMD.
-      for (std::int64_t n = 0; n < count; ++n) out[n] = at(first + n * sizeof(Stored));
-    } else {
-      for (std::int64_t n = 0; n < count; ++n) out[n * array.rows + row] = at(first + n * stride);
+    if (array.rows == 1 && stride == array.sample_bytes()) {  // The usual case, which then runs in SIMD.
+      for (std::int64_t n = 0; n < count * parts; ++n) out[n] = at(first + n * sizeof(Stored));
+      continue;
+    }
+    for (std::int64_t part = 0; part < parts; ++part) {
+      for (std::int64_t n = 0; n < count; ++n)
+        out[(n * array.rows + row) * parts + part] = at(first + n * stride + part * sizeof(Stored));
     }
   }
 }
@@ -38,7 +42,7 @@ class ArrayRecording final : public Recording {
   enum class NonFinite { stays, is_zero };
 
   ArrayRecording(const SampleArray& array, double rate_hz, NonFinite rule)
-      : Recording(rate_hz, static_cast<int>(array.rows)), array_(array), rule_(rule) {}
+      : Recording(array.axis(rate_hz), static_cast<int>(array.rows)), array_(array), rule_(rule) {}
 
   std::int64_t length() const override { return array_.length; }
   /// It lasts for one call, after which a copy on the GPU would only take up
@@ -50,7 +54,8 @@ class ArrayRecording final : public Recording {
     if (is_int16()) return copy_samples<std::int16_t>(array_, range, out);
     array_.type == SampleType::float64 ? copy_samples<double>(array_, range, out)
                                        : copy_samples<float>(array_, range, out);
-    if (rule_ == NonFinite::is_zero && zero_non_finite({out, static_cast<std::size_t>(range.size() * channels())}) > 0)
+    if (rule_ == NonFinite::is_zero &&
+        zero_non_finite({out, static_cast<std::size_t>(range.size() * frame_values())}) > 0)
       faults().report("Some samples are NaN or infinite and read as zero.");
   }
 

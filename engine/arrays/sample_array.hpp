@@ -20,6 +20,12 @@ struct SampleArray {
   std::int64_t length = 0;
   std::int64_t row_stride_bytes = 0;
   std::int64_t sample_stride_bytes = 0;
+  bool is_complex = false;  ///< Each sample is then two of the type.
+
+  std::int64_t sample_bytes() const { return bytes_of(type) * (is_complex ? 2 : 1); }
+  FrequencyAxis axis(double rate_hz) const {
+    return is_complex ? FrequencyAxis::of_complex(rate_hz) : FrequencyAxis::of_real(rate_hz);
+  }
 
   /// A row of an array in host memory, exactly as it is: NaN stays NaN.
   Signal row(std::int64_t index) const;

@@ -2,6 +2,11 @@
 
 namespace hopscope {
 
+void Splice::index() {
+  ends.clear();
+  for (const Range range : ranges) ends.push_back((ends.empty() ? 0 : ends.back()) + range.size());
+}
+
 std::int64_t Splice::size() const {
   auto total = std::ssize(header);
   for (const Range range : ranges) total += range.size();
@@ -13,7 +18,10 @@ void Splice::read(std::int64_t offset, void* data, std::int64_t bytes) const {
   const Range wanted{offset, offset + bytes};
   auto position = std::ssize(header);
   if (offset < position) out += header.copy(out, bytes, offset);
-  for (const Range range : ranges) {
+  const auto skipped = std::ranges::upper_bound(ends, offset - position) - ends.begin();
+  if (skipped > 0) position += ends[skipped - 1];
+  for (const Range range : std::span(ranges).subspan(skipped)) {
+    if (position >= wanted.end) break;
     const Range part = wanted.within({position, position + range.size()});
     if (!part.empty()) file->read_exactly(range.begin + part.begin - position, out, part.size());
     out += part.size();

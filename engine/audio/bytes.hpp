@@ -49,6 +49,10 @@ struct Splice {
   std::string header;
   std::vector<Range> ranges;
 
+  std::vector<std::int64_t> ends = {};  ///< Of each range, counted from the first. Only index() fills it.
+
+  /// Makes reading quick among many ranges, which must not change afterwards.
+  void index();
   std::int64_t size() const;
   /// Within size(). Throws FileError where the file has become shorter.
   void read(std::int64_t offset, void* data, std::int64_t bytes) const;

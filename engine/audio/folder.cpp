@@ -80,7 +80,10 @@ std::span<const std::string_view> recording_extensions() {
   static const std::vector<std::string_view> extensions = split(
       "wav flac ogg mp3 wave bwf rf64 bw64 w64 oga ogv opus spx mp1 mp2 mpa aif aiff aifc caf au snd sph nist voc paf "
       "svx 8svx iff sf ircam pvf avr htk sds wve xi m4a m4b m4v aac adts mp4 mov qt 3gp 3g2 3ga webm weba mka mkv avi "
-      "wma wmv asf flv amr awb wv ape tta dsf mpg mpeg vob ts mts m2ts ac3 eac3 ec3 mxf raw pcm",
+      "wma wmv asf flv amr awb wv ape tta dsf mpg mpeg vob ts mts m2ts ac3 eac3 ec3 mxf raw pcm "
+      "sigmf sigmf-data sdriq cf32 fc32 cfile complex cf64 fc64 cs32 sc32 cs16 sc16 c16 complex32s cu16 complex32u cs8 "
+      "sc8 "
+      "c8 complex16s cu8 uc8 complex16u",
       ' ');
   return extensions;
 }

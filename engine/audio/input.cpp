@@ -8,6 +8,8 @@
 #include "engine/audio/measured/measured.hpp"
 #include "engine/audio/metadata/recorder_gaps.hpp"
 #include "engine/audio/metadata/time_clues.hpp"
+#include "engine/audio/radio/radio.hpp"
+#include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/hash.hpp"
 #include "engine/base/limits.hpp"
@@ -40,7 +42,7 @@ std::shared_ptr<const File> open_seekable(const std::filesystem::path& path, con
 Layout raw_layout(const std::shared_ptr<const File>& file, const PcmFormat& format) {
   const Source source{file, {0, file->size()}};
   source.check_stream(format.rate_hz, format.channels);
-  FileInfo info{"raw"};
+  FileInfo info{.format = "raw", .holds_iq = format.is_complex};
   if (source.range.size() % format.frame_bytes() != 0) {
     info.warn("The file ends inside a frame, so the format or channel count may be wrong.");
   }
@@ -69,7 +71,8 @@ void settle_rate(double header_rate_hz, double exact_rate_hz, Input& input) {
 
   check_track(overrides.audio_track.value_or(1), info.audio_tracks);
   if (info.audio_tracks > 1 && !overrides.audio_track)
-    info.warn(fmt::format("The file has {} audio tracks, and this is the first.", info.audio_tracks));
+    info.warn(fmt::format("The file has {} {}, and this is the first.", info.audio_tracks,
+                          info.sigmf_meta ? "recordings as its tracks" : "audio tracks"));
 }
 
 /// Likewise the start.
@@ -120,6 +123,8 @@ std::shared_ptr<PcmRecording> place_pcm(const Layout& layout, Input& input, cons
   auto recording = std::make_shared<PcmRecording>(layout.streams.front(), *layout.pcm,
                                                   layout.valid_bits > 1 ? full_scale_of_bits(layout.valid_bits) : 0);
   input.info = layout.info;
+  if (const Splice& data = layout.streams.front(); data.ranges.size() == 1)
+    input.info.bare_samples = {*layout.pcm, data.ranges.front().begin, data.file->size() - data.ranges.front().end};
   settle_rate(layout.pcm->rate_hz, layout.exact_rate_hz, input);
   place_stored(recording, layout, {layout.streams.front().file, {}, stop}, input);
   return recording;
@@ -151,10 +156,11 @@ void open_pcm(const Layout& layout, Input& input, const std::stop_token& stop, c
 
 /// False for any other file.
 bool open_measured(const Source& source, Input& input) {
-  if (input.spec.raw) return false;
   auto opened = measured::open(source, input.spec.overrides_in_force().rate_hz);
   if (!opened) return false;
   input.info = std::move(opened->info);
+  input.info.takes_given_rate = true;
+  input.info.holds_iq = false;
   settle_rate(opened->stored->rate_hz(), 0, input);
   settle_start(input);
   const TimeBase& base = input.info.time_base;
@@ -162,15 +168,26 @@ bool open_measured(const Source& source, Input& input) {
   return true;
 }
 
-/// A rate in a folder's notes is for the measured data in it.
-Layout layout_of_sound(const Source& source, InputSpec& spec) {
-  Layout layout = spec.raw ? raw_layout(source.file, *spec.raw) : find_layout(source.file, source.stop);
+/// What a folder's notes say of rates is for the measured data and IQ in it, and of time expansion for its sound.
+void suit_to_its_kind(Layout& layout, InputSpec& spec) {
+  if (auto& pcm = layout.pcm) pcm->is_complex = radio::is_iq(spec, layout.info, pcm->channels, pcm->rate_hz);
+  if (layout.pcm && layout.pcm->is_complex) spec.noted.time_expansion.reset();
+  if (layout.info.takes_given_rate) return;
   spec.noted.rate_hz.reset();
   if (spec.overrides.rate_hz) {
     throw UsageError({Setting{"rate"},
                       " is for measured data, headerless samples or a generated signal; a sound file "
                       "has its own, and is never resampled."});
   }
+}
+
+/// Nothing for measured data, which is read whole into the input.
+std::optional<Layout> find_samples(const Source& source, Input& input) {
+  InputSpec& spec = input.spec;
+  std::optional<Layout> layout = spec.raw ? raw_layout(source.file, *spec.raw) : radio::layout_of(source, spec);
+  if (!layout && open_measured(source, input)) return std::nullopt;
+  if (!layout) layout = find_layout(source.file, source.stop);
+  suit_to_its_kind(*layout, spec);
   return layout;
 }
 
@@ -215,12 +232,20 @@ bool decode(Decoder& decoder, const Layout& layout, const Source& source, Input&
   return store->length() > 0;
 }
 
-}  // namespace
+std::uint64_t identity_of_file(const std::filesystem::path& path) {
+  const FileStamp stamp = FileStamp::of(path);
+  const std::int64_t meta_ns = FileStamp::of(radio::sigmf_meta_path(path)).changed_ns;
+  return stable_hash(
+      fmt::format("{} {} {} {} {}", stamp.inode, stamp.size_bytes, stamp.modified_ns, stamp.changed_ns, meta_ns));
+}
 
-Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer) {
+/// As open_input, but with I and Q as two real channels.
+Input open_channels(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& of_sound) {
   if (spec.array) {
     const char* const encoding = spec.array->is_int16() ? "16-bit PCM" : "32-bit float";
-    return {spec, spec.array, {.format = "array", .encoding = encoding, .start = spec.overrides.corrected({})}};
+    return {spec,
+            spec.array,
+            {.format = "array", .encoding = encoding, .start = spec.overrides.corrected({}), .holds_iq = false}};
   }
   if (spec.synth)
     return {spec,
@@ -228,12 +253,12 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
             {.format = "generated", .encoding = "32-bit float", .start = spec.overrides.corrected({})}};
   const auto file = open_seekable(spec.path, stop);
   const Source source{file, {0, file->size()}, stop};
-  Input input{spec};
-  const FileStamp stamp = FileStamp::of(spec.path);
-  input.identity =
-      stable_hash(fmt::format("{} {} {} {}", stamp.inode, stamp.size_bytes, stamp.modified_ns, stamp.changed_ns));
-  if (open_measured(source, input)) return input;
-  Layout layout = layout_of_sound(source, input.spec);
+  Input input{.spec = spec, .identity = identity_of_file(spec.path)};
+  std::optional<Layout> found = find_samples(source, input);
+  if (!found) return input;
+  Layout& layout = *found;
+  // IQ becomes another recording in the end, so it is not shown before that.
+  const LoadObserver observer = (layout.pcm ? layout.pcm->is_complex : radio::may_be_iq(spec)) ? nullptr : of_sound;
   if (layout.pcm) {
     open_pcm(layout, input, stop, observer);
     return input;
@@ -260,12 +285,14 @@ Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadO
   return input;
 }
 
-std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& stop) {
+/// Likewise for open_header.
+std::optional<Input> open_header_of_channels(const InputSpec& spec, const std::stop_token& stop) {
   const auto file = open_seekable(spec.path, stop);
   const Source source{file, {0, file->size()}, stop};
   Input input{spec};
-  if (open_measured(source, input)) return input;
-  Layout layout = layout_of_sound(source, input.spec);
+  std::optional<Layout> found = find_samples(source, input);
+  if (!found) return input;
+  Layout& layout = *found;
   if (layout.pcm) {
     place_pcm(layout, input, stop);
     return input;
@@ -284,13 +311,27 @@ std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& s
   return input;
 }
 
+}  // namespace
+
+Input open_input(const InputSpec& spec, const std::stop_token& stop, const LoadObserver& observer) {
+  Input input = open_channels(spec, stop, observer);
+  radio::settle(input);
+  return input;
+}
+
+std::optional<Input> open_header(const InputSpec& spec, const std::stop_token& stop) {
+  std::optional<Input> input = open_header_of_channels(spec, stop);
+  if (input) radio::settle(*input);
+  return input;
+}
+
 void find_all_gaps(const Recording& recording, const std::stop_token& stop) {
-  const std::int64_t block_frames = 16 * block_samples / recording.channels();
+  const std::int64_t block_frames = 16 * block_samples / recording.frame_values();
   for (const Range part : doubtful_flac_frames(recording, stop)) {
     parallel_for(ceil_div(part.size(), block_frames), [&](std::int64_t block, int /*worker*/) {
       throw_if_stopped(stop);
       const std::int64_t first = part.begin + block * block_frames;
-      std::vector<float> samples(block_frames * recording.channels());
+      std::vector<float> samples(block_frames * recording.frame_values());
       recording.read(part.within({first, first + block_frames}), samples.data());
     });
   }

@@ -17,6 +17,8 @@ void add_override_arguments(const Overrides& overrides, std::vector<std::string>
   if (overrides.time_expansion) add("--time-expansion", *overrides.time_expansion);
   if (overrides.audio_track) add("--audio-track", *overrides.audio_track);
   if (overrides.rate_hz) add("--rate", *overrides.rate_hz);
+  if (overrides.is_iq) words.emplace_back(*overrides.is_iq ? "--iq" : "--no-iq");
+  if (overrides.center_hz) add("--center-freq", *overrides.center_hz);
 }
 
 std::vector<std::string> timeline_arguments(const TimelineSpec& timeline, InputSpec::Paths paths) {
@@ -43,6 +45,8 @@ Overrides Overrides::over(const Overrides& further) const {
   if (!time_expansion) both.time_expansion = further.time_expansion;
   if (!audio_track) both.audio_track = further.audio_track;
   if (!rate_hz) both.rate_hz = further.rate_hz;
+  if (!is_iq) both.is_iq = further.is_iq;
+  if (!center_hz) both.center_hz = further.center_hz;
   return both;
 }
 
@@ -58,6 +62,17 @@ InputSpec InputSpec::of(std::vector<fs::path> paths) {
   std::error_code missing;
   if (paths.size() > 1 || fs::is_directory(spec.path, missing)) spec.timeline = {.paths = std::move(paths)};
   return spec;
+}
+
+InputSpec InputSpec::with_path(fs::path other) const {
+  return {.path = std::move(other),
+          .raw = raw,
+          .overrides = {.time_expansion = overrides.time_expansion,
+                        .rate_hz = overrides.rate_hz,
+                        .is_iq = overrides.is_iq,
+                        .center_hz = overrides.center_hz},
+          .calibration = calibration,
+          .takes_noted_calibration = takes_noted_calibration};
 }
 
 fs::path InputSpec::absolute_path() const { return path_argument(path, Paths::absolute); }
@@ -94,7 +109,7 @@ std::vector<std::string> InputSpec::arguments(Paths paths) const {
   if (!calibration && !takes_noted_calibration) words.insert(words.end(), {"--calibration", "none"});
   if (raw) {
     words.insert(words.end(), {"--raw-format", raw_format_name(*raw), "--rate", fmt::format("{}", raw->true_rate_hz()),
-                               "--channels", std::to_string(raw->channels)});
+                               "--channels", std::to_string(raw->channels / (raw->is_complex ? 2 : 1))});
   }
   return words;
 }

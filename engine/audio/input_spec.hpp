@@ -23,7 +23,9 @@ struct Overrides {
   std::optional<double> clock_offset_s = std::nullopt;  ///< Added to the start.
   std::optional<int> utc_offset_min = std::nullopt;     ///< The zone of a start that has none.
 
-  std::optional<double> rate_hz = std::nullopt;  ///< Of measured data.
+  std::optional<double> rate_hz = std::nullopt;    ///< Of measured data, or a radio's recording.
+  std::optional<bool> is_iq = std::nullopt;        ///< Whether each two channels are an I and a Q.
+  std::optional<double> center_hz = std::nullopt;  ///< Of IQ.
 
   /// With what these leave open taken from those further off. A start of the user's is true already, so an offset
   /// from further off does not move it.
@@ -75,6 +77,8 @@ struct InputSpec {
   }
 
   Overrides overrides_in_force() const { return overrides.over(noted); }
+  /// Another file, to be read as this one is: one with an example, or one to subtract.
+  InputSpec with_path(std::filesystem::path other) const;
   /// With its links left as they are.
   std::filesystem::path absolute_path() const;
   /// For the window: the file's or the folder's own name.

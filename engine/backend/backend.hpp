@@ -85,7 +85,7 @@ class Backend {
   virtual std::shared_ptr<Backend> borrow_helper(const std::stop_token& /*stop*/) { return nullptr; }
   /// Writes samples from within a signal to the start of one of its buffers.
   virtual void load(const Signal& signal, SampleRange samples, Buffer& out, const std::stop_token& /*stop*/) {
-    signal.read(samples, HostBuffer::floats_of(out));
+    signal.read_values(samples, HostBuffer::floats_of(out));
   }
   /// For one on a caller's stream, whose other calls must all be made from within `work`.
   virtual void with_its_device(const std::function<void()>& work) { work(); }

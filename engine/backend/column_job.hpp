@@ -56,7 +56,7 @@ struct ColumnJob {
   std::shared_ptr<const FilterBank> bands = nullptr;
   Clips clips = {};  ///< Only where each column is one frame.
 
-  int all_bins() const { return tapers->fft_size / 2 + 1; }
+  int all_bins() const { return signal.frequencies().bins(tapers->fft_size); }
 
   /// The same frames, each as a column of a kind that holds one.
   ColumnJob frame_by_frame(ColumnKind of_frame, std::shared_ptr<const FilterBank> bank = nullptr) const {
@@ -88,7 +88,8 @@ struct ColumnJob {
 
   /// Samples that go through an FFT for one column: the measure of work.
   double work_per_column() const {
-    return static_cast<double>(grid.frames_per_column) * tapers->fft_size * tapers->count * (partner ? 2 : 1);
+    return static_cast<double>(grid.frames_per_column) * tapers->fft_size * tapers->count * (partner ? 2 : 1) *
+           signal.values_per_sample();
   }
   /// The frames that these columns depend on.
   FrameRange frames_of(ColumnRange columns) const {
@@ -97,16 +98,23 @@ struct ColumnJob {
   }
 };
 
-/// One column for each frame, with all its bins. Throws Cancelled.
+/// Throws UsageError for a recording that was retuned, whose bins have no one frequency. See Recording::tunings.
+inline void require_one_tuning(const Signal& signal) {
+  if (!signal.recording->tunings().empty())
+    throw UsageError("The receiver was retuned, and this needs a time or a band within one tuning.");
+}
+
+/// One column for each frame, with all its bins. Throws UsageError or Cancelled.
 inline ColumnJob frame_job(const Signal& signal, const Analysis& analysis, std::int64_t hop,
                            const std::stop_token& stop = {}) {
+  require_one_tuning(signal);
   const auto frames = FrameGrid::of(signal.length, analysis.size, hop, analysis.centered);
   return {.signal = signal,
-          .tapers = tapers_for(analysis, signal.rate_hz(), stop),
+          .tapers = tapers_for(analysis, signal.frequencies(), stop),
           .frames = frames,
           .grid = ColumnGrid::one_per_frame(frames.count),
           .pool = analysis.pool,
-          .values = analysis.bins(),
+          .values = analysis.bins(signal.frequencies()),
           .gaps = signal.recording->gaps()};
 }
 

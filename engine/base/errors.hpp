@@ -59,7 +59,8 @@ enum class FileFault {
   missing,          ///< The file, or its folder, does not exist.
   damaged,          ///< It was read, and is not what it should be.
   headerless,       ///< It may hold bare samples, which each front end has its own way to describe.
-  unknown_rate,     ///< Measured data, whose sample rate each front end has its own way to ask for.
+  unknown_rate,     ///< Measured data or IQ, whose sample rate each front end has its own way to ask for.
+  doubtful_iq,      ///< Its two channels may be I and Q, which each front end has its own way to ask about.
   unknown_columns,  ///< A table, whose columns each front end has its own way to name.
   other_recording,  ///< A table for a file of another name, which each front end has its own way to accept.
 };

@@ -12,6 +12,8 @@ constexpr std::int64_t max_hop = 1 << 30;
 constexpr int max_channels = 256;
 constexpr double min_rate_hz = 1e-5;  ///< A little less than a sample a day.
 constexpr int max_rate_hz = 2'000'000'000;
+constexpr double max_frequency_hz = 1e12;  ///< On either side of zero.
+constexpr int max_tunings = 256;           ///< Different centre frequencies in one recording.
 constexpr std::int64_t max_frames = std::int64_t{1} << 42;
 constexpr std::int64_t max_timeline_frames = std::int64_t{1} << 48;
 constexpr int max_image_side_px = 32768;
@@ -26,6 +28,7 @@ constexpr std::int64_t max_label_table_bytes = 64 << 20;
 constexpr std::int64_t max_table_labels = 1'000'000;
 constexpr std::int64_t max_table_columns = 10'000;
 constexpr std::int64_t max_table_extra_cells = 4'000'000;  ///< Rows times the columns that are not a label's own.
+constexpr std::int64_t max_sigmf_meta_bytes = 64 << 20;
 /// Hopscope's own file, where it is imported or converted. A recording's own labels open at any size.
 constexpr std::int64_t max_label_file_bytes = 256 << 20;
 /// Samples that go through an FFT for one picture, measurement, search or table: frames x FFT size x tapers.

@@ -12,19 +12,14 @@ struct UnitName {
   double factor = 1;
 };
 
-constexpr std::array unit_names{UnitName{Quantity::frequency, "hz"},
-                                UnitName{Quantity::frequency, "khz", 3},
-                                UnitName{Quantity::frequency, "k", 3},
-                                UnitName{Quantity::frequency, "MHz", 6},
-                                UnitName{Quantity::time, "s"},
-                                UnitName{Quantity::time, "ms", -3},
-                                UnitName{Quantity::time, "us", -6},
-                                UnitName{Quantity::time, "µs", -6},
-                                UnitName{Quantity::time, "min", 0, 60},
-                                UnitName{Quantity::time, "h", 0, 3600},
-                                UnitName{Quantity::level, "db"},
-                                UnitName{Quantity::level, "dbfs"},
-                                UnitName{Quantity::samples, "k", 0, 1024}};
+constexpr std::array unit_names{UnitName{Quantity::frequency, "hz"},    UnitName{Quantity::frequency, "khz", 3},
+                                UnitName{Quantity::frequency, "k", 3},  UnitName{Quantity::frequency, "MHz", 6},
+                                UnitName{Quantity::frequency, "M", 6},  UnitName{Quantity::frequency, "ghz", 9},
+                                UnitName{Quantity::frequency, "G", 9},  UnitName{Quantity::time, "s"},
+                                UnitName{Quantity::time, "ms", -3},     UnitName{Quantity::time, "us", -6},
+                                UnitName{Quantity::time, "µs", -6},     UnitName{Quantity::time, "min", 0, 60},
+                                UnitName{Quantity::time, "h", 0, 3600}, UnitName{Quantity::level, "db"},
+                                UnitName{Quantity::level, "dbfs"},      UnitName{Quantity::samples, "k", 0, 1024}};
 
 }  // namespace
 

@@ -46,10 +46,12 @@ class CpuBackend final : public Backend {
   StageTimes analyse(const ColumnJob& job, ColumnRange columns, Buffer& out, std::int64_t first_slot,
                      const std::stop_token& stop, const Progress& progress) override {
     const Stopwatch stopwatch;
-    const auto fft = fft_of_size(job.tapers->fft_size);
+    const auto fft =
+        fft_for(job.tapers->fft_size, job.signal.is_complex() ? cpu::FftInput::complex : cpu::FftInput::real);
     const auto plan = plan_for(job, *fft);
     // Each thread holds about ten floats per sample of the FFT; this keeps the largest sizes within 512 MB.
-    const int most_threads = std::max(1, (1 << 27) / 10 / job.tapers->fft_size / fft->lanes());
+    const int most_threads =
+        std::max(1, (1 << 27) / 10 / job.tapers->fft_size / fft->lanes() / job.signal.values_per_sample());
     std::vector<std::unique_ptr<cpu::ColumnMethod>> methods(available_threads());
     const auto tasks = ceil_div(columns.size(), plan.columns_per_task);
     const auto compute = [&](std::int64_t task, int worker) {
@@ -76,19 +78,19 @@ class CpuBackend final : public Backend {
            (kernel_ == CpuKernel::simd || (kernel_ == CpuKernel::fastest && size <= cpu::largest_lane_size));
   }
 
-  std::shared_ptr<const cpu::FrameFft> fft_of_size(int size) {
+  std::shared_ptr<const cpu::FrameFft> fft_for(int size, cpu::FftInput input) {
     constexpr std::size_t most_plans = 24;
     const std::scoped_lock lock(mutex_);
-    if (ffts_.size() >= most_plans && !ffts_.contains(size)) ffts_.clear();
-    auto& fft = ffts_[size];
-    if (!fft && uses_simd(size)) fft = cpu::make_lane_fft(size);
-    if (!fft) fft = cpu::make_fftw_fft(size);
+    if (ffts_.size() >= most_plans && !ffts_.contains({size, input})) ffts_.clear();
+    auto& fft = ffts_[{size, input}];
+    if (!fft && uses_simd(size)) fft = cpu::make_lane_fft(size, input);
+    if (!fft) fft = cpu::make_fftw_fft(size, input);
     return fft;
   }
 
   CpuKernel kernel_;
   std::mutex mutex_;
-  std::map<int, std::shared_ptr<const cpu::FrameFft>> ffts_;
+  std::map<std::pair<int, cpu::FftInput>, std::shared_ptr<const cpu::FrameFft>> ffts_;
 };
 
 }  // namespace

@@ -22,7 +22,9 @@ class Spectra {
   Floats data_;
 };
 
-/// A real FFT of lanes() frames at once. Its bins come out in an order of its own, which spares a reordering pass:
+enum class FftInput { real, complex };
+
+/// The FFT of lanes() frames at once. Its bins come out in an order of its own, which spares a reordering pass:
 /// pooling works on slots, and only finished columns are put in order. Any number of threads may share one.
 class FrameFft {
  public:
@@ -36,8 +38,8 @@ class FrameFft {
   std::size_t values() const { return bins_.size() * lanes_; }
   virtual std::size_t scratch_floats() const = 0;
 
-  /// `samples` is laid out [sample][lane] and, like `taper`, has the FFT's full length. Bins from `wanted_bins` up may
-  /// be left unfinished.
+  /// `samples` is laid out [sample][lane], or [sample][I and Q][lane], and like `taper` has the FFT's full length. Bins
+  /// from `wanted_bins` up may be left unfinished.
   virtual void transform(const float* samples, const float* taper, int wanted_bins, Floats& scratch,
                          Spectra& out) const = 0;
 
@@ -56,13 +58,13 @@ class FrameFft {
 };
 
 /// One frame at a time, of any size.
-std::shared_ptr<const FrameFft> make_fftw_fft(int size);
+std::shared_ptr<const FrameFft> make_fftw_fft(int size, FftInput input = FftInput::real);
 
 /// Lanes still win past this size, but each thread would need tens of megabytes for them.
 constexpr int largest_lane_size = 65536;
 /// From 16 up, with no prime factor above 7.
 bool suits_lane_fft(int size);
 /// One frame per SIMD lane. Null unless the size suits and the processor has SIMD.
-std::shared_ptr<const FrameFft> make_lane_fft(int size);
+std::shared_ptr<const FrameFft> make_lane_fft(int size, FftInput input = FftInput::real);
 
 }  // namespace hopscope::cpu

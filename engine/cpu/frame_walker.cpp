@@ -9,12 +9,12 @@
 namespace hopscope::cpu {
 namespace {
 
-/// Samples per lane and read: few enough for the second-level cache, enough to hide the cost of a system call.
-constexpr std::int64_t read_samples = 4096;
-constexpr std::int64_t row_pitch = read_samples + 16;
+/// Floats per lane and read: few enough for the second-level cache, enough to hide the cost of a system call.
+constexpr std::int64_t read_floats = 4096;
+constexpr std::int64_t row_pitch = read_floats + 16;
 
 std::int64_t steps_per_fill(const FrameGrid& frames, int lanes) {
-  const std::int64_t samples = std::max<std::int64_t>(lanes == 1 ? 8 * read_samples : read_samples, frames.size / 2);
+  const std::int64_t samples = std::max<std::int64_t>(lanes == 1 ? 8 * read_floats : read_floats, frames.size / 2);
   return std::max<std::int64_t>(1, samples / frames.hop);
 }
 
@@ -24,10 +24,12 @@ FrameWalker::FrameWalker(const ColumnJob& job, const FrameFft& fft, std::int64_t
     : job_(job),
       fft_(fft),
       spare_samples_(spare_samples),
+      sample_floats_(job.signal.values_per_sample()),
       steps_per_fill_(std::min(steps_per_fill(job.frames, fft.lanes()), std::max<std::int64_t>(1, usual_run))),
       rows_(fft.lanes() > 1 ? row_pitch * fft.lanes() : 0),
       stretch_(std::make_unique_for_overwrite<float[]>(rows_.size())),
-      interleaved_(((steps_per_fill_ - 1) * job.frames.hop + job.tapers->fft_size + spare_samples) * fft.lanes()),
+      interleaved_(((steps_per_fill_ - 1) * job.frames.hop + job.tapers->fft_size + spare_samples) * sample_floats_ *
+                   fft.lanes()),
       scratch_(fft.scratch_floats()) {}
 
 void FrameWalker::start(std::span<const Range> runs) {
@@ -51,19 +53,20 @@ void FrameWalker::refill(const std::stop_token& stop) {
   const Range wanted{step_ * frames.hop,
                      (std::min(step_ + steps_per_fill_, steps_) - 1) * frames.hop + frames.size + spare_samples_};
   const auto kept = wanted.within(held_).size();
+  const std::int64_t pitch = sample_floats_ * lanes;
   if (kept > 0) {
-    std::memmove(interleaved_.data(), interleaved_.data() + (wanted.begin - held_.begin) * lanes,
-                 kept * lanes * sizeof(float));
+    std::memmove(interleaved_.data(), interleaved_.data() + (wanted.begin - held_.begin) * pitch,
+                 kept * pitch * sizeof(float));
   }
   held_ = wanted;
-  const auto piece = lanes == 1 ? wanted.size() : read_samples;
+  const auto piece = lanes == 1 ? wanted.size() : read_floats / sample_floats_;
   for (auto at = wanted.begin + kept; at < wanted.end; at += piece) {
     const auto count = std::min(piece, wanted.end - at);
-    float* to = interleaved_.data() + (at - wanted.begin) * lanes;
+    float* to = interleaved_.data() + (at - wanted.begin) * pitch;
     const Stopwatch reading;
     read_rows(at, count, lanes == 1 ? to : rows_.data(), stop);
     read_ms_ += reading.elapsed_ms();
-    if (lanes > 1) interleave(rows_.data(), row_pitch, lanes, count, to);
+    if (lanes > 1) interleave(rows_.data(), row_pitch, lanes, count * sample_floats_, to);
   }
 }
 
@@ -72,21 +75,22 @@ void FrameWalker::read_rows(std::int64_t at, std::int64_t count, float* rows, co
   // Where the lanes' samples overlap, as they do in a short recording, one read serves all.
   const SampleRange stretch{start_of(runs_.front()), start_of(runs_.back()) + count};
   const bool shared = !stretch.empty() && stretch.size() < std::ssize(runs_) * count;
-  if (shared) job_.signal.read(stretch, stretch_.get());
+  if (shared) job_.signal.read_values(stretch, stretch_.get());
   for (int lane = 0; lane < std::ssize(runs_); ++lane) {
     if (runs_[lane].size() <= step_) continue;
     throw_if_stopped(stop);  // On a slow disk each read is a wait.
     const SampleRange samples{start_of(runs_[lane]), start_of(runs_[lane]) + count};
     if (shared && samples.within(stretch) == samples) {
-      std::copy_n(stretch_.get() + (samples.begin - stretch.begin), count, rows + lane * row_pitch);
+      std::copy_n(stretch_.get() + (samples.begin - stretch.begin) * sample_floats_, count * sample_floats_,
+                  rows + lane * row_pitch);
     } else {
-      job_.signal.read(samples, rows + lane * row_pitch);
+      job_.signal.read_values(samples, rows + lane * row_pitch);
     }
   }
 }
 
 void FrameWalker::transform(int taper, Spectra& out, int later_samples) {
-  const auto offset = (step_ * job_.frames.hop + later_samples - held_.begin) * fft_.lanes();
+  const auto offset = (step_ * job_.frames.hop + later_samples - held_.begin) * sample_floats_ * fft_.lanes();
   const int wanted_bins = job_.reassignment || is_one_frame(job_.kind)
                               ? job_.tapers->fft_size
                               : job_.values / (has_cross_sums(job_.kind) ? CrossSums::floats : 1);

@@ -31,6 +31,7 @@ class FrameWalker {
   const ColumnJob& job_;
   const FrameFft& fft_;
   int spare_samples_;
+  std::int64_t sample_floats_;  ///< In one lane.
   std::int64_t steps_per_fill_;
   Floats rows_;
   std::unique_ptr<float[]> stretch_;  ///< Samples that several lanes share.

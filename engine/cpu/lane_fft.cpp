@@ -107,8 +107,9 @@ struct TwistedPass {
   std::array<float, 12> twiddles;  ///< Pairs: those of twisted_fft for an even radix, else of inputs 1 and up.
 };
 
-template <int Radix>
-HWY_INLINE void twisted_pass(const TwistedPass& pass, float* re, float* im) {
+/// `value_at` gives each slot's input.
+template <int Radix, class ValueAt>
+HWY_INLINE void twisted_pass(const TwistedPass& pass, ValueAt value_at, float* re, float* im) {
   constexpr std::size_t twiddle_count = Radix % 2 == 0 ? Radix / 2 : Radix - 1;
   Complex twiddles[twiddle_count];
   HOPSCOPE_FFT_UNROLL
@@ -120,7 +121,7 @@ HWY_INLINE void twisted_pass(const TwistedPass& pass, float* re, float* im) {
     Complex x[Radix];
     Complex y[Radix];
     HOPSCOPE_FFT_UNROLL
-    for (int j = 0; j < Radix; ++j) x[j] = {load(re, at + j * stride), load(im, at + j * stride)};
+    for (int j = 0; j < Radix; ++j) x[j] = value_at(at + j * stride);
     if constexpr (Radix % 2 == 0) {
       twisted_fft<Radix>(x, twiddles, y);
     } else {
@@ -145,8 +146,13 @@ int twisted_radix(int length) {
 
 class LaneFft final : public FrameFft {
  public:
-  explicit LaneFft(int size) : size_(size) {
-    std::vector<int> bins(size / 2 + 1);
+  LaneFft(int size, FftInput input) : size_(size), is_complex_(input == FftInput::complex) {
+    std::vector<int> bins(is_complex_ ? size : size / 2 + 1);
+    if (is_complex_) {
+      plan(0, size, 0, bins);
+      set_layout(lane_count, std::move(bins));
+      return;
+    }
     for (int length = size; length > 2; length = real_passes_.back().folded_length()) {
       const int radix = *std::ranges::find_if(real_radices, [&](int factor) { return length % factor == 0; });
       const RealPass pass{.radix = radix, .row_length = length / radix};
@@ -158,48 +164,83 @@ class LaneFft final : public FrameFft {
     set_layout(lane_count, std::move(bins));
   }
 
-  std::size_t scratch_floats() const override { return real_passes_.front().folded_length() * lane_count; }
+  std::size_t scratch_floats() const override {
+    return is_complex_ ? 0 : real_passes_.front().folded_length() * lane_count;
+  }
 
   void transform(const float* samples, const float* taper, int wanted_bins, Floats& scratch,
                  Spectra& out) const override {
-    float* folded = scratch.data();
-    any_real_pass<true>(real_passes_.front(), samples, taper, folded, out);
-    for (const RealPass& pass : std::span(real_passes_).subspan(1))
-      any_real_pass<false>(pass, folded, nullptr, folded, out);
-
-    // The imaginary parts of DC and Nyquist stay zero.
-    float* re = out.re();
-    float* im = out.im();
-    if (size_ % 2 == 0) {
-      store(load(folded, 0) + load(folded, 1), re, 0);
-      store(load(folded, 0) - load(folded, 1), re, size_ / 2);
+    std::size_t passes_done = 0;
+    if (is_complex_) {
+      passes_done = start_complex(samples, taper, out);
     } else {
-      store(load(folded, 0), re, 0);
+      split_real(samples, taper, scratch.data(), out);
     }
 
-    for (const auto& pass : passes_) {
+    float* re = out.re();
+    float* im = out.im();
+    const auto in_place = [re, im](std::size_t slot) HWY_ATTR { return Complex{load(re, slot), load(im, slot)}; };
+    for (const auto& pass : std::span(passes_).subspan(passes_done)) {
       if (pass.lowest_bin >= wanted_bins) continue;
       switch (pass.radix) {
-        case 8: twisted_pass<8>(pass, re, im); break;
-        case 7: twisted_pass<7>(pass, re, im); break;
-        case 5: twisted_pass<5>(pass, re, im); break;
-        case 4: twisted_pass<4>(pass, re, im); break;
-        case 3: twisted_pass<3>(pass, re, im); break;
-        default: twisted_pass<2>(pass, re, im);
+        case 8: twisted_pass<8>(pass, in_place, re, im); break;
+        case 7: twisted_pass<7>(pass, in_place, re, im); break;
+        case 5: twisted_pass<5>(pass, in_place, re, im); break;
+        case 4: twisted_pass<4>(pass, in_place, re, im); break;
+        case 3: twisted_pass<3>(pass, in_place, re, im); break;
+        default: twisted_pass<2>(pass, in_place, re, im);
       }
     }
   }
 
  private:
+  void split_real(const float* samples, const float* taper, float* folded, Spectra& out) const {
+    any_real_pass<true>(real_passes_.front(), samples, taper, folded, out);
+    for (const RealPass& pass : std::span(real_passes_).subspan(1))
+      any_real_pass<false>(pass, folded, nullptr, folded, out);
+
+    // The imaginary parts of DC and Nyquist stay zero.
+    if (size_ % 2 == 0) {
+      store(load(folded, 0) + load(folded, 1), out.re(), 0);
+      store(load(folded, 0) - load(folded, 1), out.re(), size_ / 2);
+    } else {
+      store(load(folded, 0), out.re(), 0);
+    }
+  }
+
+  /// Tapers the samples into `out`. For the usual sizes that is part of the first pass. Returns the passes done.
+  std::size_t start_complex(const float* samples, const float* taper, Spectra& out) const {
+    const auto tapered = [samples, taper](std::size_t n) HWY_ATTR {
+      return Complex{load(samples, 2 * n) * splat(taper[n]), load(samples, 2 * n + 1) * splat(taper[n])};
+    };
+    if (passes_.front().radix == 8) {
+      twisted_pass<8>(passes_.front(), tapered, out.re(), out.im());
+      return 1;
+    }
+    for (int n = 0; n < size_; ++n) {
+      const Complex value = tapered(n);
+      store(value.re, out.re(), n);
+      store(value.im, out.im(), n);
+    }
+    return 0;
+  }
+
+  /// Of a block whose bins are `size_ / length` apart. A real signal's may be negative only in a block of one.
+  int lowest_bin_of(int length, double shift) const {
+    const int spacing = size_ / length;
+    if (is_complex_) return (static_cast<int>(std::lround(shift * spacing)) + size_ / 2) % spacing;
+    const double nearest = std::min(shift, 1 - shift) * size_ / length;
+    return static_cast<int>(std::lround(length == 1 && shift > 0.5 ? -nearest : nearest));
+  }
+
   /// Depth first, so that a block stays in the first-level cache until it is done.
   void plan(int first, int length, double shift, std::vector<int>& bins) {
     if (length == 1) {
-      bins[first] = static_cast<int>(std::lround((shift > 0.5 ? shift - 1 : shift) * size_));
+      bins[first] = lowest_bin_of(1, shift);
       return;
     }
-    const int radix = twisted_radix(length);
-    TwistedPass pass{
-        radix, first, length / radix, static_cast<int>(std::lround(std::min(shift, 1 - shift) * size_ / length)), {}};
+    const int radix = is_complex_ && length == size_ && length % 8 == 0 ? 8 : twisted_radix(length);
+    TwistedPass pass{radix, first, length / radix, lowest_bin_of(length, shift), {}};
     for (std::size_t i = 0; i < pass.twiddles.size(); i += 2) {
       const auto index = static_cast<int>(i / 2);
       const double turns = radix % 2 == 0 ? twiddle_turns(index, shift) : (index + 1) * shift / radix;
@@ -212,13 +253,14 @@ class LaneFft final : public FrameFft {
   }
 
   int size_;
+  bool is_complex_;
   std::vector<RealPass> real_passes_;
   std::vector<TwistedPass> passes_;
 };
 
 }  // namespace
 
-FrameFft* new_lane_fft(int size) { return lane_count >= 4 ? new LaneFft(size) : nullptr; }
+FrameFft* new_lane_fft(int size, FftInput input) { return lane_count >= 4 ? new LaneFft(size, input) : nullptr; }
 
 }  // namespace hopscope::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -230,9 +272,9 @@ HWY_EXPORT(new_lane_fft);
 
 bool suits_lane_fft(int size) { return size >= 16 && is_quick_size(size); }
 
-std::shared_ptr<const FrameFft> make_lane_fft(int size) {
+std::shared_ptr<const FrameFft> make_lane_fft(int size, FftInput input) {
   if (!suits_lane_fft(size)) return nullptr;
-  return std::shared_ptr<const FrameFft>(HWY_DYNAMIC_DISPATCH(new_lane_fft)(size));
+  return std::shared_ptr<const FrameFft>(HWY_DYNAMIC_DISPATCH(new_lane_fft)(size, input));
 }
 
 }  // namespace hopscope::cpu

@@ -283,7 +283,8 @@ void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra
   const hn::RebindToSigned<Tag> integers;
   const auto zero = hn::Zero(tag);
   const auto rows = hn::Set(tag, static_cast<float>(plan.rows));
-  const auto nyquist = hn::Set(tag, static_cast<float>(plan.fft_size) / 2);
+  const auto size = hn::Set(tag, static_cast<float>(plan.fft_size));
+  const auto nyquist = hn::Set(tag, plan.highest_bin());
   for (std::size_t i = 0; i < bins.size(); i += width) {
     const auto x = hn::Load(tag, plain.re() + i);
     const auto y = hn::Load(tag, plain.im() + i);
@@ -292,8 +293,8 @@ void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra
     const auto radians = (hn::Load(tag, slope.im() + i) * x - hn::Load(tag, slope.re() + i) * y) * inverse;
     const auto samples = (hn::Load(tag, timed.re() + i) * x + hn::Load(tag, timed.im() + i) * y) * inverse;
     const auto bin = hn::Load(tag, bins.data() + i);
-    auto moved = hn::Abs(hn::NegMulAdd(radians, hn::Set(tag, plan.bins_per_radian()), bin));
-    moved = hn::Min(moved, hn::Set(tag, plan.highest_bin()));
+    auto moved = hn::NegMulAdd(radians, hn::Set(tag, plan.bins_per_radian()), bin);
+    moved = plan.is_two_sided ? hn::NegMulAdd(hn::Floor(moved / size), size, moved) : hn::Min(hn::Abs(moved), nyquist);
     const auto warped = warp_vector(plan.scale, moved * hn::Set(tag, plan.hz_per_bin));
     const auto row = hn::MulAdd(warped - hn::Set(tag, plan.bottom), hn::Set(tag, plan.rows_per_warp),
                                 hn::Set(tag, Reassignment::row_bias));
@@ -307,8 +308,8 @@ void find_landings(const Reassignment& plan, const Spectra& plain, const Spectra
     lands = hn::And(lands, hn::And(row >= zero, row < rows + hn::Set(tag, 2 * Reassignment::row_bias)));
     lands = hn::And(lands, hn::And(cell >= zero, cell < hn::Set(tag, static_cast<float>(cell_count))));
     const auto at_edge = hn::Or(bin == zero, bin == nyquist);
-    hn::Store(hn::IfThenElseZero(lands, hn::IfThenElse(at_edge, power * hn::Set(tag, Reassignment::edge_gain), power)),
-              tag, out.power.data() + i);
+    hn::Store(hn::IfThenElseZero(lands, hn::IfThenElse(at_edge, power * hn::Set(tag, plan.edge_gain()), power)), tag,
+              out.power.data() + i);
     const auto place = hn::MulAdd(cell, rows, hn::Min(hn::Floor(row), rows - hn::Set(tag, 1)));
     hn::StoreU(hn::ConvertTo(integers, hn::IfThenElseZero(lands, place)), integers, out.place.data() + i);
   }

@@ -158,7 +158,7 @@ std::vector<std::complex<double>> cut_spectrum_at(std::int64_t middle, const Sig
 /// response, frames that overhang the ends take their place. Other sounds would be disturbed by being cut off.
 Transfer with_loud_ends(const Transfer& whole, const SignalPair& pair, const Analysis& analysis, SampleRange samples) {
   Transfer of_ends{std::vector<Transfer::Bin>(whole.bins.size()), whole.hz_per_bin};
-  const auto taper = tapers_for(analysis, pair.b.rate_hz());
+  const auto taper = tapers_for(analysis, pair.b.frequencies());
   for (const std::int64_t middle : {samples.begin, samples.end - analysis.size / 2, samples.end}) {
     const auto a = cut_spectrum_at(middle, pair.a, samples, *taper);
     const auto b = cut_spectrum_at(middle, pair.b, samples, *taper);

@@ -22,6 +22,7 @@ struct HueJob {
   int bins = 0;
   int size = 0;
   int fft_size = 0;
+  int center_bin = 0;
   int first_x = 0;
   int width = 0;  ///< Of the whole picture.
 
@@ -39,10 +40,11 @@ struct HueJob {
   /// What an angle is counted from, in turns. An FFT's phase is that at the frame's start, but at its middle all bins
   /// of a tone agree. And from one sample to the next, a tone on the row's own frequency turns by that.
   HOPSCOPE_HOST_DEVICE float origin_turns(HueRow row, int bin) const {
-    if (hue == Hue::frequency) return (static_cast<float>(row.first) + row.middle) / static_cast<float>(fft_size);
+    if (hue == Hue::frequency)
+      return (static_cast<float>(row.first - center_bin) + row.middle) / static_cast<float>(fft_size);
     if (hue != Hue::phase) return 0;
     const std::int64_t middle = size / 2;
-    const double turns = static_cast<double>(bin * middle) * (1.0 / fft_size);
+    const double turns = static_cast<double>((bin - center_bin) * middle) * (1.0 / fft_size);
     return static_cast<float>(static_cast<double>(static_cast<std::int64_t>(turns)) - turns);
   }
 

@@ -70,13 +70,16 @@ class TransferReducer final : public Reducer<SumPart, std::vector<Transfer::Bin>
 }  // namespace
 
 void require_equal_rates(const Recording& a, const Recording& b) {
-  if (a.rate_hz() == b.rate_hz()) return;
+  if (a.frequencies() == b.frequencies()) return;
+  if (a.rate_hz() == b.rate_hz())
+    throw UsageError("A and B hold different frequencies, so their samples cannot be compared.");
   throw UsageError(
       fmt::format("A has a rate of {:g} Hz and B of {:g} Hz. Resample one of them to compare their samples.",
                   a.rate_hz(), b.rate_hz()));
 }
 
 SignalPair SignalPair::of(Signal a, Signal b) {
+  for (const Signal* signal : {&a, &b}) require_real(signal->frequencies(), "Comparing two signals");
   require_equal_rates(*a.recording, *b.recording);
   return {std::move(a), std::move(b)};
 }
@@ -84,7 +87,7 @@ SignalPair SignalPair::of(Signal a, Signal b) {
 SignalPair SignalPair::of_channels(const std::shared_ptr<const Recording>& recording) {
   if (recording->channels() < 2)
     throw UsageError("This needs two channels or two files, and there is only one channel.");
-  return {Signal::of(recording, Channel::numbered(1)), Signal::of(recording, Channel::numbered(2))};
+  return of(Signal::of(recording, Channel::numbered(1)), Signal::of(recording, Channel::numbered(2)));
 }
 
 double Transfer::Bin::gain_db() const {
@@ -102,6 +105,7 @@ double Transfer::Bin::coherence() const {
 Transfer Transfer::of(const SignalPair& pair, const Analysis& analysis, SampleRange samples, const Backends& backends,
                       const std::stop_token& stop, const Progress& progress) {
   validate(analysis);
+  if (pair.a.is_complex()) throw UsageError("A transfer function needs real samples, and the input is IQ.");
   samples = samples.within({0, std::min(pair.a.length, pair.b.length)});
   FrameGrid grid = FrameGrid::of(samples.size(), analysis.size, analysis.nominal_hop(), false);
   if (grid.count == 0) {
@@ -113,8 +117,8 @@ Transfer Transfer::of(const SignalPair& pair, const Analysis& analysis, SampleRa
   ColumnJob job = frame_job(pair.a, analysis, grid.hop, stop);
   job.frames = grid;
   job.grid = {.step = frames_per_sum, .frames_per_column = frames_per_sum, .frame_count = grid.count};
-  Transfer transfer{std::vector<Bin>(analysis.bins()), pair.a.frequencies().hz_per_bin(analysis.fft_size())};
-  TransferReducer reducer(job.crossed_with(Partner{pair.b}, analysis.bins()), Workload::of(analysis), transfer.bins);
+  Transfer transfer{std::vector<Bin>(job.all_bins()), pair.a.frequencies().hz_per_bin(analysis.fft_size())};
+  TransferReducer reducer(job.crossed_with(Partner{pair.b}, job.all_bins()), Workload::of(analysis), transfer.bins);
   scan(backends, reducer, stop, progress);
 
   for (const auto& [name, power] : {std::pair{'A', &Bin::power_a}, {'B', &Bin::power_b}}) {

@@ -40,11 +40,17 @@ Analyser::Analyser(const Stream& stream, const CudaOptions& options, const Sampl
     paths_.push_back(make_fused_path(stream));
     paths_.push_back(make_mixed_path(stream));
     paths_.push_back(make_chirp_path(stream));
+    iq_path_ = make_iq_path(stream);
   }
   paths_.push_back(make_cufft_path(stream, options));
 }
 
 FftPath& Analyser::path_for(const ColumnJob& job) {
+  if (job.signal.is_complex()) {
+    if (iq_path_ && iq_path_->takes(job)) return *iq_path_;
+    paths_.back()->takes(job);
+    return *paths_.back();
+  }
   return **std::ranges::find_if(paths_, [&](const auto& path) { return path->takes(job); });
 }
 

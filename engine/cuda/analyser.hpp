@@ -34,7 +34,9 @@ class Analyser {
 
   const Stream& stream_;
   SampleCache samples_;
-  std::vector<std::unique_ptr<FftPath>> paths_;  ///< The fastest first. The last is cuFFT, which takes any job.
+  std::vector<std::unique_ptr<FftPath>> paths_;
+  std::unique_ptr<FftPath> iq_path_;  ///< Null where kernels are not to be fused.  ///< The fastest first. The last is
+                                      ///< cuFFT, which takes any job.
   DeviceMemory cell_sums_;
   DeviceMemory cell_weights_;
   DeviceMemory frame_homes_;

@@ -23,9 +23,10 @@ __global__ void window_kernel(const FrameSource source, const Tile tile, int ite
   const Range inside = Range{start, start + source.frames.size}.within(source.samples.held);
   const unsigned count = inside.size();
   const void* const clip = source.samples.of_clip(tile.columns.begin + frame_index / span).data;
-  const Sample* samples = static_cast<const Sample*>(clip) + (start - source.samples.held.begin);
+  const bool is_complex = source.samples.is_complex;
+  const Sample* samples = static_cast<const Sample*>(clip) + (start - source.samples.held.begin) * (is_complex ? 2 : 1);
   const float* taper = source.tapers + std::int64_t{item % source.taper_count} * source.fft_size;
-  const int points = complex_points(source.fft_size);
+  const int points = complex_points(source.fft_size, is_complex);
   const bool packed = points != source.fft_size;
   const int first = blockIdx.y * window_points + threadIdx.x;
   const int end = min(points, (blockIdx.y + 1) * window_points);
@@ -50,25 +51,28 @@ __global__ void window_kernel(const FrameSource source, const Tile tile, int ite
     return;
   }
   const int skipped = count > 0 ? inside.begin - start : 0;
-  const auto weighted = [&](int n) {
-    return static_cast<unsigned>(n - skipped) < count ? static_cast<float>(__ldg(samples + n)) * __ldg(taper + n)
+  const auto weighted = [&](int n, int value) {
+    return static_cast<unsigned>(n - skipped) < count ? static_cast<float>(__ldg(samples + value)) * __ldg(taper + n)
                                                       : 0.0F;
   };
 #pragma unroll 4
   for (int point = first; point < end; point += 32) {
-    out[point] = packed ? float2{weighted(2 * point), weighted(2 * point + 1)} : float2{weighted(point), 0};
+    const int re = packed || is_complex ? 2 * point : point;
+    const int im = re + 1;
+    out[point] = {weighted(is_complex ? point : re, re),
+                  packed || is_complex ? weighted(is_complex ? point : im, im) : 0};
   }
 }
 
 /// Threads along x take pairs of bins. Along y they share out a column's frames, and then combine in a fixed order.
 template <bool ManyTapers>
-__global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, const float2* __restrict__ batch,
-                            const PoolTarget target) {
+__global__ void pool_kernel(int fft_size, bool is_complex, int taper_count, const Tile tile,
+                            const float2* __restrict__ batch, const PoolTarget target) {
   extern __shared__ float2 slices[];
   const int bin = blockIdx.y * blockDim.x + threadIdx.x;
   const std::int64_t column = blockIdx.x;
-  const BinPair pair(fft_size, bin);
-  const bool active = bin < BinPair::count(fft_size);
+  const BinPair pair(fft_size, is_complex, bin);
+  const bool active = bin < BinPair::count(fft_size, is_complex);
   const int frames = active ? static_cast<int>(tile.frames(column).size()) : 0;
   const int tapers = ManyTapers ? taper_count : 1;
   float2 pooled{0, 0};
@@ -103,12 +107,12 @@ __global__ void pool_kernel(int fft_size, int taper_count, const Tile tile, cons
 }
 
 /// A thread for each pair of bins of each frame.
-__global__ void unpack_kernel(int fft_size, const Tile tile, const float2* __restrict__ batch,
+__global__ void unpack_kernel(int fft_size, bool is_complex, const Tile tile, const float2* __restrict__ batch,
                               const PoolTarget target) {
   const int bin = blockIdx.y * blockDim.x + threadIdx.x;
-  if (bin >= BinPair::count(fft_size)) return;
+  if (bin >= BinPair::count(fft_size, is_complex)) return;
 
-  const BinPair pair(fft_size, bin);
+  const BinPair pair(fft_size, is_complex, bin);
   float2 own;
   float2 partner;
   pair.read(batch, blockIdx.x, own, partner);
@@ -136,7 +140,7 @@ __global__ void band_kernel(int fft_size, const Tile tile, const float2* __restr
     for (int place = 0; place < usual_chunk_bins; ++place) {
       float2 own;
       float2 partner;
-      BinPair(fft_size, min(chunk * usual_chunk_bins + place, (fft_size - 1) / 2))
+      BinPair(fft_size, false, min(chunk * usual_chunk_bins + place, (fft_size - 1) / 2))
           .read(batch, blockIdx.x, own, partner);
       powers[place] = own.x * own.x + own.y * own.y;
     }
@@ -159,8 +163,10 @@ constexpr int frame_block_threads = 128;
 
 void unpack_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
                   const Stream& stream) {
-  const dim3 grid(tile.columns.size() * tile.span, ceil_div(BinPair::count(source.fft_size), frame_block_threads));
-  unpack_kernel<<<grid, frame_block_threads, 0, stream.get()>>>(source.fft_size, tile, batch, target);
+  const dim3 grid(tile.columns.size() * tile.span,
+                  ceil_div(BinPair::count(source.fft_size, source.samples.is_complex), frame_block_threads));
+  unpack_kernel<<<grid, frame_block_threads, 0, stream.get()>>>(source.fft_size, source.samples.is_complex, tile, batch,
+                                                                target);
   check_launch();
 }
 
@@ -173,7 +179,8 @@ void sum_batch_bands(const FrameSource& source, const Tile& tile, const float2* 
 
 void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream) {
   const int items = static_cast<int>(tile.columns.size() * tile.span) * source.taper_count;
-  const dim3 grid(ceil_div(items, window_warps), ceil_div(complex_points(source.fft_size), window_points));
+  const dim3 grid(ceil_div(items, window_warps),
+                  ceil_div(complex_points(source.fft_size, source.samples.is_complex), window_points));
   const auto kernel = source.samples.is_int16 ? window_kernel<std::int16_t> : window_kernel<float>;
   kernel<<<grid, dim3(32, window_warps), 0, stream.get()>>>(source, tile, items, batch);
   check_launch();
@@ -184,10 +191,10 @@ void pool_batch(const FrameSource& source, const Tile& tile, const float2* batch
   int slices = 1;
   while (slices < most_slices && 8 * slices < tile.span) slices *= 2;
   const dim3 block(slices < 8 ? 256 / slices : 32, slices);
-  const dim3 grid(tile.columns.size(), ceil_div(BinPair::count(source.fft_size), block.x));
+  const dim3 grid(tile.columns.size(), ceil_div(BinPair::count(source.fft_size, source.samples.is_complex), block.x));
   const auto kernel = source.taper_count > 1 ? pool_kernel<true> : pool_kernel<false>;
-  kernel<<<grid, block, block.x * block.y * sizeof(float2), stream.get()>>>(source.fft_size, source.taper_count, tile,
-                                                                            batch, target);
+  kernel<<<grid, block, block.x * block.y * sizeof(float2), stream.get()>>>(source.fft_size, source.samples.is_complex,
+                                                                            source.taper_count, tile, batch, target);
   check_launch();
 }
 

@@ -4,16 +4,21 @@
 
 namespace hopscope::cuda {
 
-/// Reads one bin, and its partner on the far side of a quarter of the rate, from cuFFT's complex transforms.
+/// Reads one bin, and its partner on the far side of a quarter of the rate, from cuFFT's complex transforms. A bin of
+/// complex samples has no partner.
 class BinPair {
  public:
-  __device__ BinPair(int fft_size, int bin)
-      : points_(complex_points(fft_size)), packed_(points_ != fft_size), bin_(bin) {
+  __device__ BinPair(int fft_size, bool is_complex, int bin)
+      : points_(complex_points(fft_size, is_complex)),
+        packed_(points_ != fft_size),
+        bin_(is_complex ? (bin + fft_size - fft_size / 2) % fft_size : bin) {
     sincospif(-static_cast<float>(bin) / static_cast<float>(points_), &twiddle_.y, &twiddle_.x);
   }
 
   /// How many pairs cover all bins.
-  __host__ __device__ static int count(int fft_size) { return complex_points(fft_size) / 2 + 1; }
+  __host__ __device__ static int count(int fft_size, bool is_complex) {
+    return is_complex ? fft_size : complex_points(fft_size, false) / 2 + 1;
+  }
   /// The partner's bin, or -1 where there is none.
   __device__ int partner() const { return packed_ && 2 * bin_ != points_ ? points_ - bin_ : -1; }
 

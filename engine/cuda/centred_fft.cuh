@@ -50,6 +50,26 @@ __device__ __forceinline__ void centred_fft(const Complex* x, const Complex* twi
   }
 }
 
+/// The plain FFT of N complex samples, which lie in `values` as pairs, times their weights. The other template
+/// arguments are as above.
+template <int N, int Length = N, int First = 0>
+__device__ __forceinline__ void weighted_fft(const float* values, const float* weights, Complex* out) {
+  if constexpr (Length == 2) {
+    constexpr int late = First + N / 2;
+    const Complex early{values[2 * First] * weights[First], values[2 * First + 1] * weights[First]};
+    out[0] = {mul_add(values[2 * late], weights[late], early.re),
+              mul_add(values[2 * late + 1], weights[late], early.im)};
+    out[1] = {neg_mul_add(values[2 * late], weights[late], early.re),
+              neg_mul_add(values[2 * late + 1], weights[late], early.im)};
+  } else {
+    Complex even[Length / 2];
+    Complex odd[Length / 2];
+    weighted_fft<N, Length / 2, First>(values, weights, even);
+    weighted_fft<N, Length / 2, First + N / Length>(values, weights, odd);
+    join_halves<Length>(even, odd, out);
+  }
+}
+
 /// For unpacking a real signal from centred FFTs: a bin's mirror image, with the same factor on its conjugate as the
 /// bin has. Their shifts add up to 1 unless both are 0, so that takes only a sign.
 __device__ __forceinline__ Complex aligned_mirror(float2 mirror, bool is_shifted) {

@@ -26,7 +26,7 @@ struct ChirpShape {
   bool sums_tapers = false;
 
   HOPSCOPE_HOST_DEVICE bool is_paired() const { return fft_size % 2 == 0; }
-  HOPSCOPE_HOST_DEVICE int points() const { return complex_points(fft_size); }
+  HOPSCOPE_HOST_DEVICE int points() const { return complex_points(fft_size, false); }
   HOPSCOPE_HOST_DEVICE int bins() const { return fft_size / 2 + 1; }
   /// Of a taper: a complex weight for each sample.
   HOPSCOPE_HOST_DEVICE int taper_floats() const { return 2 * fft_size; }

@@ -20,15 +20,13 @@ void check_cufft(cufftResult status, const char* action) {
 /// An in-place complex transform of a fixed batch. It depends on the size alone, so a new hop or view reuses it.
 class Plan {
  public:
-  Plan(int fft_size, std::size_t batch_bytes)
-      : fft_size_(fft_size),
-        batch_(static_cast<int>(std::max<std::size_t>(1, batch_bytes / sizeof(float2) / complex_points(fft_size)))) {
+  Plan(int points, std::size_t batch_bytes)
+      : points_(points), batch_(static_cast<int>(std::max<std::size_t>(1, batch_bytes / sizeof(float2) / points))) {
     check_cufft(cufft().set_auto_allocation(handle_.id, 0), "make a plan");
-    check_cufft(cufft().make_plan(handle_.id, complex_points(fft_size), CUFFT_C2C, batch_, &work_bytes_),
-                "make a plan");
+    check_cufft(cufft().make_plan(handle_.id, points, CUFFT_C2C, batch_, &work_bytes_), "make a plan");
   }
 
-  int fft_size() const { return fft_size_; }
+  int points() const { return points_; }
   std::int64_t batch() const { return batch_; }
 
   /// Runs over whole batches, so `data` must have room for `items` rounded up to one.
@@ -36,7 +34,7 @@ class Plan {
     check_cufft(cufft().set_stream(handle_.id, stream.get()), "use a stream");
     if (work_bytes_ > 0) check_cufft(cufft().set_work_area(handle_.id, work.reserve(work_bytes_)), "use its work area");
     for (std::int64_t item = 0; item < items; item += batch_) {
-      float2* at = data + item * complex_points(fft_size_);
+      float2* at = data + item * points_;
       check_cufft(cufft().transform(handle_.id, at, at, CUFFT_FORWARD), "transform");
     }
   }
@@ -52,7 +50,7 @@ class Plan {
   };
 
   Handle handle_;
-  int fft_size_;
+  int points_;
   int batch_;
   std::size_t work_bytes_ = 0;
 };
@@ -97,7 +95,7 @@ class CufftPath final : public FftPath {
 
   int slowness() const override { return 4; }
 
-  bool prepare(int fft_size) override { return plan_for(fft_size) != nullptr; }
+  bool prepare(int fft_size) override { return plan_for(complex_points(fft_size, false)) != nullptr; }
 
  private:
   struct Lane {
@@ -110,14 +108,14 @@ class CufftPath final : public FftPath {
 
   template <class Consume>
   void transform(const FrameSource& source, const Tile& tile, Consume consume) {
-    const auto plan = plan_for(source.fft_size);
+    const auto plan = plan_for(complex_points(source.fft_size, source.samples.is_complex));
     const auto room = ceil_div(source.taper_count, plan->batch()) * plan->batch();
     for (auto& lane : lanes_) lane.event.order(stream_, lane.stream);
     std::size_t turn = 0;
     for_each_tile(tile, room / source.taper_count, [&](const Tile& part) {
       if (part.skip == tile.skip) ++turn;  // The pieces of one column must follow each other.
       Lane& lane = lanes_[turn % lanes_.size()];
-      const auto points = room * complex_points(source.fft_size);
+      const auto points = room * plan->points();
       auto* batch = lane.batch.reserve<float2>(std::max<std::size_t>(points, batch_bytes_ / sizeof(float2)));
       window_batch(source, part, batch, lane.stream);
       plan->run(batch, part.columns.size() * part.span * source.taper_count, lane.work, lane.stream);
@@ -126,15 +124,15 @@ class CufftPath final : public FftPath {
     for (auto& lane : lanes_) lane.event.order(lane.stream, stream_);
   }
 
-  std::shared_ptr<const Plan> plan_for(int fft_size) {
+  std::shared_ptr<const Plan> plan_for(int points) {
     constexpr std::size_t most_plans = 16;
     {
       const std::scoped_lock lock(plans_mutex_);
       for (const auto& plan : plans_) {
-        if (plan->fft_size() == fft_size) return plan;
+        if (plan->points() == points) return plan;
       }
     }
-    auto plan = std::make_shared<const Plan>(fft_size, batch_bytes_);  // Slow, so other sizes must not wait for it.
+    auto plan = std::make_shared<const Plan>(points, batch_bytes_);  // Slow, so other sizes must not wait for it.
     const std::scoped_lock lock(plans_mutex_);
     plans_.push_front(plan);
     if (plans_.size() > most_plans) plans_.pop_back();

@@ -1,6 +1,7 @@
 #include "engine/cuda/feeder.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/backend/buffer_recording.hpp"
 #include "engine/cuda/device_buffer.hpp"
@@ -14,15 +15,11 @@ constexpr std::int64_t most_span_samples = 1 << 22;
 /// The host decodes fewer in less time than the GPU takes for a single packet.
 constexpr std::int64_t least_span_frames = 1 << 15;
 
-bool is_usual_flac(const Origin& origin) {
-  return origin.source && origin.source->flac() != nullptr && flac::is_usual(origin.source->flac()->format());
-}
-
 /// Null unless its samples are on the GPU already.
 const float* device_floats_of(const Origin& origin) {
   const auto* const held = dynamic_cast<const BufferRecording*>(origin.source.get());
   if (held == nullptr || held->buffer().host_data() != nullptr) return nullptr;
-  return DeviceBuffer::floats_of(held->buffer()) + origin.first;
+  return DeviceBuffer::floats_of(held->buffer()) + origin.first * held->frame_values();
 }
 
 /// For each origin, up to which frame it and the ones that follow closely need its source.
@@ -60,8 +57,8 @@ class Feeder::Assembly {
 
   void run() {
     const std::vector<Origin> origins = origins_of(signal_, samples_);
-    const auto spares_the_host = [](const Origin& one) {
-      return is_usual_flac(one) || device_floats_of(one) != nullptr;
+    const auto spares_the_host = [this](const Origin& one) {
+      return is_usual_flac(one) || has_bytes(one) || device_floats_of(one) != nullptr;
     };
     if (std::ranges::none_of(origins, spares_the_host)) return send_from_host(samples_);
 
@@ -85,18 +82,51 @@ class Feeder::Assembly {
     const FlacStore::Entry* decoded = nullptr;
   };
 
-  float* place_of(SampleRange samples) const { return device_ + (samples.begin - samples_.begin); }
+  /// The decoder gives one real channel.
+  bool is_usual_flac(const Origin& origin) const {
+    return !signal_.is_complex() && origin.source && origin.source->flac() != nullptr &&
+           flac::is_usual(origin.source->flac()->format());
+  }
+  /// Whether its source stores just this signal, in 8 bits.
+  bool has_bytes(const Origin& origin) const {
+    return origin.source && origin.source->byte_samples() &&
+           origin.source->frame_values() == signal_.values_per_sample();
+  }
+
+  std::int64_t values_in(SampleRange samples) const { return samples.size() * signal_.values_per_sample(); }
+  float* place_of(SampleRange samples) const { return device_ + values_in({samples_.begin, samples.begin}); }
 
   void send_from_host(SampleRange samples) {
-    const auto read = [this](Range part, std::byte* buffer) { signal_.read(part, reinterpret_cast<float*>(buffer)); };
-    feeder_.conveyor_.send(samples, sizeof(float), read, place_of(samples), stop_);
+    const auto read = [this](Range part, std::byte* buffer) {
+      signal_.read_values(part, reinterpret_cast<float*>(buffer));
+    };
+    feeder_.conveyor_.send(samples, signal_.values_per_sample() * std::int64_t{sizeof(float)}, read, place_of(samples),
+                           stop_);
+  }
+
+  /// Nothing where the file fails, which reading the signal knows how to deal with.
+  std::optional<Slice> send_bytes(const Origin& origin) {
+    // Growing waits for the whole device, so it goes in large steps.
+    auto* const all = feeder_.bytes_.reserve<std::uint8_t>(std::bit_ceil<std::size_t>(values_in(samples_)));
+    std::uint8_t* const own = all + values_in({samples_.begin, origin.samples.begin});
+    const auto read = [&](Range part, std::byte* buffer) { origin.source->read_bytes(part, buffer); };
+    try {
+      feeder_.conveyor_.send(origin.in_source(), signal_.values_per_sample(), read, own, stop_);
+    } catch (const FileError&) {
+      return std::nullopt;
+    }
+    return Slice{.target = place_of(origin.samples),
+                 .count = static_cast<int>(values_in(origin.samples)),
+                 .bytes = own,
+                 .form = origin.source->byte_samples().value_or(ByteSamples()),
+                 .gain = origin.gain};
   }
 
   void clear_silence(const std::vector<Origin>& origins) const {
     std::int64_t sounding = 0;
     for (const Origin& origin : origins) sounding += origin.samples.size();
     if (sounding < samples_.size())
-      check(cudaMemsetAsync(device_, 0, samples_.size() * sizeof(float), feeder_.stream_.get()), "clear memory");
+      check(cudaMemsetAsync(device_, 0, values_in(samples_) * sizeof(float), feeder_.stream_.get()), "clear memory");
   }
 
   /// With a margin, since a span is wider than what it is asked for. 0 where it is too little for the GPU.
@@ -147,7 +177,9 @@ class Feeder::Assembly {
     std::vector<Slice> slices;
     for (const auto& [origin, decoded] : parts_) {
       if (const float* const floats = device_floats_of(origin)) {
-        slices.push_back({place_of(origin.samples), static_cast<int>(origin.samples.size()), floats});
+        slices.push_back({place_of(origin.samples), static_cast<int>(values_in(origin.samples)), floats});
+      } else if (const auto slice = has_bytes(origin) ? send_bytes(origin) : std::nullopt) {
+        slices.push_back(*slice);
       } else if (decoded != nullptr && !decoded->has_failed) {
         slices.push_back(slice_of(origin, decoded->span, place_of(origin.samples)));
       } else {
@@ -171,7 +203,7 @@ void Feeder::send_int16(const Signal& signal, SampleRange samples, std::int16_t*
   const auto read = [&](Range part, std::byte* buffer) {
     signal.read_int16(part, reinterpret_cast<std::int16_t*>(buffer));
   };
-  conveyor_.send(samples, sizeof(std::int16_t), read, device, stop);
+  conveyor_.send(samples, signal.values_per_sample() * std::int64_t{sizeof(std::int16_t)}, read, device, stop);
 }
 
 void Feeder::send_floats(const Signal& signal, SampleRange samples, float* device, const std::stop_token& stop) {

@@ -7,7 +7,8 @@
 
 namespace hopscope::cuda {
 
-/// Brings samples to the GPU in the smallest form that there is. FLAC crosses the bus as it is, and is decoded there.
+/// Brings samples to the GPU in the smallest form that there is. FLAC and 8-bit samples cross the bus as they are,
+/// and are decoded there.
 /// What the GPU does not accept is read on the host, which so remains the one judge of damage.
 ///
 /// One thread at a time. Its work is queued on one stream, and it throws FileError or Cancelled.
@@ -32,6 +33,7 @@ class Feeder {
   Conveyor conveyor_;
   FlacStore flac_{stream_, conveyor_};
   DeviceMemory slice_table_;
+  DeviceMemory bytes_;  ///< 8-bit samples, until they have become floats.
 };
 
 }  // namespace hopscope::cuda

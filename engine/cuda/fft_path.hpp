@@ -52,6 +52,8 @@ std::unique_ptr<FftPath> make_fused_path(const Stream& stream);
 std::unique_ptr<FftPath> make_mixed_path(const Stream& stream);
 std::unique_ptr<FftPath> make_chirp_path(const Stream& stream);
 std::unique_ptr<FftPath> make_cufft_path(const Stream& stream, const CudaOptions& options);
+/// For complex samples, which only this and cuFFT's path take: a kernel for each power of two.
+std::unique_ptr<FftPath> make_iq_path(const Stream& stream);
 
 /// Visits smaller tiles that cover `whole`: as many whole columns as hold `most_frames`, or else pieces of one.
 template <class Visit>

@@ -21,7 +21,7 @@ __device__ __forceinline__ void convert_int16(float (&x)[Count]) {
 __device__ inline void prefetch_sample(const DeviceSamples& samples, std::int64_t index) {
   if (index < 0 || index >= samples.held.end - samples.held.begin) return;
   asm volatile(
-      "prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(samples.data) + index * (samples.is_int16 ? 2 : 4)));
+      "prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(samples.data) + index * samples.sample_bytes()));
 }
 
 /// Asks for the samples that so many frames after `frame` add to it, a cache line to each thread.

@@ -3,17 +3,19 @@
 #include <span>
 
 #include "engine/cuda/resources.hpp"
-#include "engine/source/channel.hpp"
+#include "engine/source/recording.hpp"
 
 namespace hopscope::cuda {
 
 /// Samples that are on the GPU, and the place where they are wanted as one signal of floats.
 struct Slice {
   float* target = nullptr;
-  int count = 0;
+  int count = 0;  ///< Of floats.
 
-  // It has either floats, or the rest.
+  // It has floats, or bytes with their form, or the rest.
   const float* floats = nullptr;
+  const std::uint8_t* bytes = nullptr;
+  ByteSamples form = {};
   const std::int32_t* integers = nullptr;  ///< [channel][sample], from the only channel that is needed or the first.
   std::int64_t pitch = 0;
   int channels = 0;

@@ -25,10 +25,12 @@ struct DeviceSamples {
   const void* data = nullptr;  ///< Of sample held.begin.
   Range held;
   bool is_int16 = false;  ///< The tapers then include the factor 1/32768.
+  bool is_complex = false;
   std::int64_t clip_pitch = 0;
 
+  HOPSCOPE_HOST_DEVICE int sample_bytes() const { return (is_int16 ? 2 : 4) * (is_complex ? 2 : 1); }
   HOPSCOPE_HOST_DEVICE DeviceSamples of_clip(std::int64_t clip) const {
-    return {static_cast<const char*>(data) + clip * clip_pitch * (is_int16 ? 2 : 4), held, is_int16};
+    return {static_cast<const char*>(data) + clip * clip_pitch * sample_bytes(), held, is_int16, is_complex};
   }
 };
 
@@ -187,6 +189,15 @@ int fused_chunk_bins(int fft_size);
 void fused_frames(const FrameSource& source, const Tile& tile, const Shares& shares, const PoolTarget& target,
                   const Stream& stream);
 
+// The same for complex samples: pooled columns of any tapers, or frames one by one.
+constexpr int largest_fused_iq_size = largest_fused_size / 2;
+int fused_iq_taper_index(int fft_size, int n);
+/// The kernel that pools one taper is apart from the one for all else, since it needs fewer registers.
+enum class IqKernel { plain, general };
+int fused_iq_teams(int fft_size, IqKernel kernel);
+void fused_iq(IqKernel kernel, const FrameSource& source, const Tile& tile, const Shares& shares,
+              const PoolTarget& target, const Stream& stream);
+
 /// Where only the loudest is kept, both are the same.
 struct SourcePair {
   FrameSource sides[2];
@@ -211,9 +222,12 @@ int fused_reassign_teams(int fft_size);
 void fused_reassign(const FrameSource& source, FrameRange frames, const CellTarget& target, const Stream& stream);
 
 // The kernels on either side of cuFFT. A batch is laid out [column][frame][taper][point]. An even size is
-// transformed as half as many complex points, and the kernel that reads the result unpacks it.
+// transformed as half as many complex points, and the kernel that reads the result unpacks it. Complex samples need
+// no packing.
 
-HOPSCOPE_HOST_DEVICE constexpr int complex_points(int fft_size) { return fft_size % 2 == 0 ? fft_size / 2 : fft_size; }
+HOPSCOPE_HOST_DEVICE constexpr int complex_points(int fft_size, bool is_complex) {
+  return fft_size % 2 == 0 && !is_complex ? fft_size / 2 : fft_size;
+}
 void window_batch(const FrameSource& source, const Tile& tile, float2* batch, const Stream& stream);
 void pool_batch(const FrameSource& source, const Tile& tile, const float2* batch, const PoolTarget& target,
                 const Stream& stream);

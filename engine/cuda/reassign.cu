@@ -14,12 +14,14 @@ __device__ __forceinline__ float reciprocal(float value) {
 }
 
 /// The row that a bin's power moves to, or -1.
+template <bool IsTwoSided = false>
 __device__ __forceinline__ int landing_row(const Reassignment& plan, Scale scale, int signed_bin, Complex plain,
                                            Complex slope) {
   const float power = plain.re * plain.re + plain.im * plain.im;
   const float radians = (slope.im * plain.re - slope.re * plain.im) * reciprocal(power);
-  const float moved =
-      fminf(fabsf(static_cast<float>(signed_bin) - radians * plan.bins_per_radian()), plan.highest_bin());
+  const float place = static_cast<float>(signed_bin) - radians * plan.bins_per_radian();
+  const auto size = static_cast<float>(plan.fft_size);
+  const float moved = IsTwoSided ? place - size * floorf(place / size) : fminf(fabsf(place), plan.highest_bin());
   const float row = (warp(scale, moved * plan.hz_per_bin) - plan.bottom) * plan.rows_per_warp + Reassignment::row_bias;
   const bool lands = power > Reassignment::least_power && row >= 0 && row < plan.rows + 2 * Reassignment::row_bias;
   return lands ? min(static_cast<int>(row), plan.rows - 1) : -1;
@@ -35,7 +37,7 @@ __device__ __forceinline__ void deposit(const CellTarget& target, FrameHome home
   // A predicate in place of a branch lets the work on a thread's bins overlap.
   const int lands = (row >= 0) & (fabsf(samples) <= plan.reach_samples) & is_in_piece;
   asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; @p red.global.add.f32 [%1], %2; }" ::"r"(lands),
-               "l"(target.sums + (cell * target.pitch + row)), "f"(at_edge ? power * Reassignment::edge_gain : power));
+               "l"(target.sums + (cell * target.pitch + row)), "f"(at_edge ? power * plan.edge_gain() : power));
 }
 
 /// Three teams transform each frame, one for each taper, and leave their spectra in shared memory. Then all threads
@@ -163,8 +165,9 @@ auto with_reassign_kernel(int fft_size, Action action) {
 
 __global__ void batch_kernel(const float2* __restrict__ batch, const CellTarget target) {
   const int bin = blockIdx.y * blockDim.x + threadIdx.x;
-  if (bin >= BinPair::count(target.plan.fft_size)) return;
-  const BinPair pair(target.plan.fft_size, bin);
+  const Reassignment& plan = target.plan;
+  if (bin >= BinPair::count(plan.fft_size, plan.is_two_sided)) return;
+  const BinPair pair(plan.fft_size, plan.is_two_sided, bin);
   float2 x[2][3];
   for (int taper = 0; taper < 3; ++taper)
     pair.read(batch, 3 * std::int64_t{blockIdx.x} + taper, x[0][taper], x[1][taper]);
@@ -174,7 +177,9 @@ __global__ void batch_kernel(const float2* __restrict__ batch, const CellTarget 
     const int side_bin = side == 0 ? bin : pair.partner();
     if (side_bin < 0) continue;
     const Complex plain{x[side][0].x, x[side][0].y};
-    const int row = landing_row(target.plan, target.plan.scale, side_bin, plain, {x[side][1].x, x[side][1].y});
+    const Complex slope = complex_of(x[side][1]);
+    const int row = plan.is_two_sided ? landing_row<true>(plan, Scale::linear, side_bin, plain, slope)
+                                      : landing_row(plan, plan.scale, side_bin, plain, slope);
     deposit(target, home, row, bin == 0, plain, {x[side][2].x, x[side][2].y});
   }
 }
@@ -248,7 +253,7 @@ void fused_reassign(const FrameSource& source, FrameRange frames, const CellTarg
 
 void reassign_batch(FrameRange frames, const float2* batch, const CellTarget& target, const Stream& stream) {
   constexpr int block = 128;
-  const dim3 grid(frames.size(), ceil_div(BinPair::count(target.plan.fft_size), block));
+  const dim3 grid(frames.size(), ceil_div(BinPair::count(target.plan.fft_size, target.plan.is_two_sided), block));
   batch_kernel<<<grid, block, 0, stream.get()>>>(batch, target);
   check_launch();
 }

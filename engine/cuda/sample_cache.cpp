@@ -94,12 +94,13 @@ DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, Ro
                                    StageTimes& times) {
   samples = samples.within({0, signal.length});
   const bool is_int16 = signal.is_int16();
-  if (samples.empty()) return {nullptr, {}, is_int16};
+  const bool is_complex = signal.is_complex();
+  if (samples.empty()) return {nullptr, {}, is_int16, is_complex};
 
-  if (const void* const data = device_data_of(signal)) return {data, {0, signal.length}, is_int16};
+  if (const void* const data = device_data_of(signal)) return {data, {0, signal.length}, is_int16, is_complex};
 
   if (Resident* held = resident(signal, role)) {
-    const SampleTarget target{held->memory.as(), 0, is_int16};
+    const SampleTarget target{held->memory.as(), 0, is_int16, signal.values_per_sample()};
     const std::vector<SampleRange> missing = held->missing_pages(samples);
     times += uploader_.send(signal, missing, target, stop);
     const std::scoped_lock lock(mutex_);
@@ -107,7 +108,7 @@ DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, Ro
       std::fill(held->has_page.begin() + pages.begin / page_samples,
                 held->has_page.begin() + ceil_div(pages.end, page_samples), true);
     }
-    return {target.place_of(samples.begin), samples, is_int16};
+    return {target.place_of(samples.begin), samples, is_int16, is_complex};
   }
 
   stream_.synchronize();  // The last piece's kernel may still be reading the window.
@@ -115,13 +116,14 @@ DeviceSamples SampleCache::acquire(const Signal& signal, SampleRange samples, Ro
   // Growing waits for the whole device, so it goes in large steps.
   DeviceMemory& memory = role == Role::partner ? partners_window_ : window_;
   std::byte* const window = memory.reserve(std::max(bytes, std::min(std::bit_ceil(bytes), budget_bytes_)));
-  times += uploader_.send(signal, {samples}, {window, samples.begin, is_int16}, stop);
-  return {window, samples, is_int16};
+  times += uploader_.send(signal, {samples}, {window, samples.begin, is_int16, signal.values_per_sample()}, stop);
+  return {window, samples, is_int16, is_complex};
 }
 
 void SampleCache::send_floats(const Signal& signal, SampleRange samples, float* device, const std::stop_token& stop) {
   stream_.synchronize();  // The memory may be from the stream's pool, and other streams are to write it.
-  uploader_.send(signal, {samples}, {reinterpret_cast<std::byte*>(device), samples.begin}, stop);
+  uploader_.send(signal, {samples},
+                 {reinterpret_cast<std::byte*>(device), samples.begin, false, signal.values_per_sample()}, stop);
 }
 
 }  // namespace hopscope::cuda

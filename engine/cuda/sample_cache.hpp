@@ -8,7 +8,9 @@
 
 namespace hopscope::cuda {
 
-inline std::int64_t sample_bytes(const Signal& signal) { return signal.is_int16() ? 2 : 4; }
+inline std::int64_t sample_bytes(const Signal& signal) {
+  return std::int64_t{signal.is_int16() ? 2 : 4} * signal.values_per_sample();
+}
 
 struct SampleLimits {
   std::size_t budget_bytes = 0;

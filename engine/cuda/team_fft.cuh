@@ -34,7 +34,9 @@ __host__ __device__ constexpr int taper_index(int fft_size, int n) {
 /// All threads of a warp, and of a team larger than a warp, must call run() together.
 ///
 /// With HoldsTaper, the one taper given to the constructor stays in registers and run() ignores its own.
-template <int N, bool HoldsTaper = false>
+///
+/// With IsComplex, the N values are the I and Q of N / 2 samples. Step 1 is then a complex FFT, and there is no step 4.
+template <int N, bool HoldsTaper = false, bool IsComplex = false>
 class TeamFft {
  public:
   static constexpr int radix = samples_per_thread(N);
@@ -46,7 +48,7 @@ class TeamFft {
   /// Whether a team has its warps to itself.
   static constexpr bool alone = threads >= 32;
   /// Results per thread. A few of them are placeholders: see holds().
-  static constexpr int results = rows + 2;
+  static constexpr int results = IsComplex ? rows : rows + 2;
 
  private:
   static constexpr int second = threads < rows ? threads : rows;  // Lengths of the twisted FFTs.
@@ -64,7 +66,7 @@ class TeamFft {
   __device__ explicit TeamFft(float2* shared, const float* taper = nullptr) : shared_(shared + team() * team_values) {
     if constexpr (HoldsTaper) {
 #pragma unroll
-      for (int j = 0; j < radix; ++j) taper_[j] = taper[taper_index(N, thread() + j * threads)];
+      for (int j = 0; j < (IsComplex ? rows : radix); ++j) taper_[j] = taper[taper_index(N, thread() + j * threads)];
     }
 #pragma unroll
     for (int i = 0; i < rows / 2; ++i) {
@@ -92,8 +94,16 @@ class TeamFft {
     const int bin = row(third > 1 ? 0 : result / second) + radix * place_in_row(result);
     return mirrored(result) ? bin - N : bin;
   }
-  __device__ static int bin(int result) { return mirrored(result) ? -signed_bin(result) : signed_bin(result); }
-  __device__ static constexpr bool mirrored(int result) { return result < rows && result % last >= last / 2; }
+  __device__ static int bin(int result) {
+    // Half of a complex frame's bins further on are its negative frequencies, which come first.
+    if constexpr (IsComplex)
+      return row(third > 1 ? 0 : result / second) + rows * place_in_row(result ^ last / 2);
+    else
+      return mirrored(result) ? -signed_bin(result) : signed_bin(result);
+  }
+  __device__ static constexpr bool mirrored(int result) {
+    return !IsComplex && result < rows && result % last >= last / 2;
+  }
   /// bin(result) / rows for all but the last result, in a form that is a constant wherever the place in the row is.
   __device__ static int chunk(int result) {
     if (result >= rows) return thread();
@@ -118,11 +128,15 @@ class TeamFft {
   template <class Halfway>
   __device__ __forceinline__ void run(float (&x)[radix], const float* taper, Complex (&out)[results],
                                       Halfway halfway) const {
-    first_pass(x, taper);
+    if constexpr (IsComplex) {
+      first_complex_pass(x, taper);
+    } else {
+      first_pass(x, taper);
+    }
     halfway();
     sync();
     twisted_passes(out);
-    unpack_row_zero(out);
+    if constexpr (!IsComplex) unpack_row_zero(out);
   }
   __device__ __forceinline__ void run(const DeviceSamples& samples, std::int64_t start, const float* taper,
                                       Complex (&out)[results]) const {
@@ -139,18 +153,31 @@ class TeamFft {
   /// Short rows come several to a thread, and a long row is shared by `third` threads, each with its part.
   __device__ static int row(int index) { return third > 1 ? thread() % rows : thread() + index * threads; }
   __device__ static int part() { return third > 1 ? thread() / rows : 0; }
-  __device__ static float row_shift(int index) { return static_cast<float>(row(index)) / radix; }
+  __device__ static float row_shift(int index) { return static_cast<float>(row(index)) / (IsComplex ? rows : radix); }
   __device__ static int place_in_row(int result) {
     return third > 1 ? part() + third * (result / third) + second * (result % third) : result % second;
   }
 
+  /// This thread's weights from its `first` on.
+  __device__ __forceinline__ float4 four_weights(const float* taper, int first) const {
+    return HoldsTaper ? float4{taper_[first], taper_[first + 1], taper_[first + 2], taper_[first + 3]}
+                      : __ldg(reinterpret_cast<const float4*>(taper) + first / 4 * threads + thread());
+  }
+
+  __device__ __forceinline__ void first_complex_pass(const float (&x)[radix], const float* taper) const {
+    alignas(16) float weights[rows];
+#pragma unroll
+    for (int j = 0; j < rows; j += 4) *reinterpret_cast<float4*>(weights + j) = four_weights(taper, j);
+    Complex spectrum[rows];
+    weighted_fft<rows>(x, weights, spectrum);
+    sync();  // The last frame's rows may still be being read.
+#pragma unroll
+    for (int k = 0; k < rows; ++k) shared_[k * pitch + thread()] = {spectrum[k].re, spectrum[k].im};
+  }
+
   __device__ __forceinline__ void first_pass(float (&x)[radix], const float* taper) const {
 #pragma unroll
-    for (int j = 0; j < radix; j += 4) {
-      const float4 weights = HoldsTaper ? float4{taper_[j], taper_[j + 1], taper_[j + 2], taper_[j + 3]}
-                                        : __ldg(reinterpret_cast<const float4*>(taper) + j / 4 * threads + thread());
-      weigh(x + j, weights);
-    }
+    for (int j = 0; j < radix; j += 4) weigh(x + j, four_weights(taper, j));
     Complex spectrum[rows];
     real_fft<radix>(x, spectrum);
     reinterpret_cast<float*>(shared_)[thread()] = spectrum[0].re;

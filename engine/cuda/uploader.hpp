@@ -14,7 +14,11 @@ struct SampleTarget {
   std::int64_t first_sample = 0;  ///< The one at `data`.
   bool is_int16 = false;          ///< Otherwise floats.
 
-  std::byte* place_of(std::int64_t sample) const { return data + (sample - first_sample) * (is_int16 ? 2 : 4); }
+  int values_per_sample = 1;
+
+  std::byte* place_of(std::int64_t sample) const {
+    return data + (sample - first_sample) * values_per_sample * (is_int16 ? 2 : 4);
+  }
 };
 
 /// Shares out reading and sending among threads that each have a Feeder. So reading, transfers and decoding overlap

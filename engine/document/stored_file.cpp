@@ -68,6 +68,7 @@ void StoredFile::replace(LabelFile content, const std::stop_token& stop, const P
   const double expected_bytes = usual_bytes_per_label * static_cast<double>(content.list->entries.size() + 1);
 
   content.time_expansion = time_base_.expansion;
+  content.center_hz = time_base_.center_hz;
   OutputFile output(path_);
   double written_bytes = 0;
   write_label_file(content, [&](std::string_view piece) {

@@ -12,6 +12,7 @@ namespace {
 FileInfo info_for_labels(const FileFacts& file, const InputSpec& spec) {
   FileInfo info;
   info.time_base.expansion = file.expansion;
+  info.time_base.center_hz = file.center_hz.value_or(0);
   if (!file.has_markers && file.gaps.empty() && file.expansion == 1 && file.rate_hz == std::round(file.rate_hz))
     return info;
   try {

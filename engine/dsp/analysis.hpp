@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "engine/base/frequency_axis.hpp"
 #include "engine/dsp/window.hpp"
 
 namespace hopscope {
@@ -43,7 +44,7 @@ struct Analysis {
   Pool pool = Pool::max;
 
   int fft_size() const { return padded_size > 0 ? padded_size : size; }
-  int bins() const { return fft_size() / 2 + 1; }
+  int bins(const FrequencyAxis& axis) const { return axis.bins(fft_size()); }
   /// The hop where no picture asks for a finer one.
   std::int64_t nominal_hop() const { return hop == auto_hop ? size / 4 : hop; }
   /// The hop for a picture. Reassignment lands on the pixel grid, so it always needs a frame per pixel.

@@ -11,7 +11,7 @@ namespace hopscope {
 
 constexpr double widest_contrast_db = 90;
 
-/// In measured data, slow movements are the signal and no rumble.
+/// In measured data, slow movements are the signal and no rumble. Nor is the low end of a radio's band.
 enum class Rumble { possible, none };
 
 /// From the background of the rows that hold anything, up to the loudest sound above any rumble. `rows` are top first,

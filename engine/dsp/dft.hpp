@@ -35,4 +35,18 @@ class RealDft {
   fftw_plan_s* inverse_plan_ = nullptr;
 };
 
+/// The DFT of I + iQ from the lowest frequency up, from bins 0 to size/2 of each part's own.
+template <class Real>
+std::vector<std::complex<Real>> two_sided(std::span<const std::complex<Real>> of_i,
+                                          std::span<const std::complex<Real>> of_q, int size) {
+  std::vector<std::complex<Real>> bins(size);
+  for (int bin = 0; bin < size; ++bin) {
+    const int offset = bin - size / 2;
+    const auto i = offset < 0 ? std::conj(of_i[-offset]) : of_i[offset];
+    const auto q = offset < 0 ? std::conj(of_q[-offset]) : of_q[offset];
+    bins[bin] = {i.real() - q.imag(), i.imag() + q.real()};
+  }
+  return bins;
+}
+
 }  // namespace hopscope

@@ -54,6 +54,18 @@ std::string format_bandwidth(double hz) {
   return hz >= 999.5 ? fmt::format("{:.3g} kHz", hz / 1e3) : fmt::format("{:.3g} Hz", hz);
 }
 
+std::string format_band(double low_hz, double high_hz) {
+  const double farthest_hz = std::max(std::abs(low_hz), std::abs(high_hz));
+  const auto [unit, unit_hz] =
+      farthest_hz >= 1e6 ? std::pair{"MHz", 1e6} : (farthest_hz >= 2e3 ? std::pair{"kHz", 1e3} : std::pair{"Hz", 1.0});
+  const double width = (high_hz - low_hz) / unit_hz;
+  const int decimals = width > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(width))), 0, 9) : 6;
+  const auto text = [&, unit_hz = unit_hz](double hz) {
+    return fmt::format("{}{:.{}f}", hz < 0 ? "−" : "", std::abs(hz) / unit_hz, decimals);
+  };
+  return fmt::format("{}{}{} {}", text(low_hz), low_hz < 0 ? " to " : "–", text(high_hz), unit);
+}
+
 std::string format_rate(double hz) {
   if (hz >= 1e6) return fmt::format("{:g} MHz", hz / 1e6);
   return hz >= 1e3 ? fmt::format("{:g} kHz", hz / 1e3) : fmt::format("{:g} Hz", hz);
@@ -69,6 +81,7 @@ std::string format_frequency(double hz, double step_hz) {
   const double finest_hz = hz > 0 && hz < 10 ? std::pow(10, std::floor(std::log10(hz)) - 3) : 0.01;
   const auto decimals =
       static_cast<int>(std::lround(-std::log10(std::clamp(step_hz, std::max(finest_hz, 1e-12), 1000.0))));
+  if (std::abs(hz) >= 2e6) return fmt::format("{:.{}f} MHz", hz / 1e6, 6 + decimals);
   if (decimals >= 0) return fmt::format("{:.{}f} Hz", hz, decimals);
   return fmt::format("{:.{}f} kHz", hz / 1000, 3 + decimals);
 }

@@ -15,6 +15,9 @@ std::string format_clock(double seconds, int decimals);
 /// Three significant digits and a unit: "23.4 Hz", "1.5 kHz".
 std::string format_bandwidth(double hz);
 
+/// In the unit of the farther end, with enough digits to tell the ends apart: "2.10–7.85 kHz".
+std::string format_band(double low_hz, double high_hz);
+
 /// Up to six digits and a unit: "100.742 Hz", "44.1 kHz", "2 MHz".
 std::string format_rate(double hz);
 
@@ -23,7 +26,8 @@ int decimals_of_seconds(double rate_hz);
 /// In a table: three, and more for a signal that is sampled at less than 1 kHz.
 int decimals_of_hertz(double rate_hz);
 
-/// Down to the power of ten nearest to `step_hz`: "1000.4 Hz", "63.87 kHz". The finest is 0.01 Hz, or four digits.
+/// Down to the power of ten nearest to `step_hz`: "1000.4 Hz", "63.87 kHz", "433.9200 MHz". The finest is 0.01 Hz, or
+/// four digits.
 std::string format_frequency(double hz, double step_hz);
 
 /// Semitones above C-1 (the MIDI number): A4 is 69.

@@ -28,10 +28,11 @@ double share_above(int band, double frequency) {
 }
 
 int bins_needed(int band, const Analysis& analysis) {
-  if (band == band_count - 1) return analysis.bins();
+  const int all_bins = analysis.bins(FrequencyAxis::of_real(1));
+  if (band == band_count - 1) return all_bins;
   // The blend ends half an octave above the border. An octave to spare covers pixel rows that reach past it.
   constexpr double reach = 3;
-  return std::min(analysis.bins(), static_cast<int>(reach * upper_border(band) * analysis.fft_size()) + 2);
+  return std::min(all_bins, static_cast<int>(reach * upper_border(band) * analysis.fft_size()) + 2);
 }
 
 std::vector<BlendBand> multires_bands(const Analysis& analysis, std::int64_t signal_length) {

@@ -21,8 +21,8 @@ struct TaperShapes {
 /// One of the STFTs that a method blends along the frequency axis.
 struct BlendBand {
   Analysis analysis;
-  int bins = 0;  ///< How many of the lowest bins it needs.
-  /// Its share of the power at a frequency in cycles per sample, from 0 to 1. The bands' shares add up to 1
+  int bins = 0;  ///< How many of a real signal's lowest bins it needs.
+  /// Its share of the power so many cycles per sample from the centre, from 0 to 1. The bands' shares add up to 1
   /// everywhere, which keeps a tone's level.
   std::function<double(double frequency)> share;
 };

@@ -17,9 +17,10 @@ struct Reassignment {
   int fft_size = 0;
   float hz_per_bin = 0;
   Scale scale = Scale::linear;
-  float bottom = 0;  ///< warp() of the lowest frequency in view.
+  float bottom = 0;  ///< warp() of the lowest frequency in view, counted from bin 0.
   float rows_per_warp = 0;
   int rows = 0;
+  bool is_two_sided = false;  ///< Power that passes one end of the spectrum then comes in at the other.
 
   bool operator==(const Reassignment&) const = default;
 
@@ -59,7 +60,7 @@ struct Reassignment {
   /// Below this the quotients that locate the power underflow.
   static constexpr float least_power = 1e-28F;
   /// DC and Nyquist have no mirror image, so they count half in a sum over bins.
-  static constexpr float edge_gain = 0.5F;
+  HOPSCOPE_HOST_DEVICE float edge_gain() const { return is_two_sided ? 1 : 0.5F; }
   HOPSCOPE_HOST_DEVICE float highest_bin() const { return static_cast<float>(fft_size) / 2; }
   /// Turns Im(X_slope / X) into bins.
   HOPSCOPE_HOST_DEVICE float bins_per_radian() const { return static_cast<float>(fft_size) * 0.15915494F; }

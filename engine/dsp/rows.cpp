@@ -14,7 +14,7 @@ std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, c
   double top = bin_at_edge(0);
   for (int y = 0; y < height; ++y) {
     const double bottom = bin_at_edge(y + 1);
-    if (bottom < axis.bin_at(axis.highest_hz, fft_size)) {
+    if (bottom < axis.bin_at(axis.highest_hz, fft_size) && top > axis.bin_at(axis.lowest_hz, fft_size)) {
       const double count = std::max(1.0, std::ceil(top - bottom - margin_bins));
       const double first = std::ceil((top + bottom - count) / 2 - margin_bins);
       // The top row also takes a bin that lies exactly on the picture's edge, as Nyquist does.

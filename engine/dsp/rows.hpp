@@ -25,7 +25,7 @@ struct RowBins {
 };
 
 /// The row table, top row first. Each row takes as many bins as it is tall, rounded up, nearest to its middle:
-/// no bin in view is skipped, and only rows wholly above the axis are empty.
+/// no bin in view is skipped, and only rows wholly off the axis are empty.
 std::vector<RowBins> row_table(const Viewport& view, int height, int fft_size, const FrequencyAxis& axis);
 
 }  // namespace hopscope

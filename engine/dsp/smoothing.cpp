@@ -21,7 +21,7 @@ class MainLobe {
                           .size = std::min(analysis.size, model_size),
                           .method = analysis.method,
                           .nw = analysis.nw},
-                         1);
+                         FrequencyAxis::of_real(1));
     peak_ = power_at(0);
   }
 
@@ -93,7 +93,7 @@ std::vector<RowBins> interpolated_row_table(const Viewport& view, int height, in
   for (int y = 0; y < height; ++y) {
     const double top = std::min(highest, bin_at_edge(y));
     const double bottom = std::max(0.0, bin_at_edge(y + 1));
-    if (bottom >= highest) continue;
+    if (bottom >= top) continue;
 
     const double points = std::max(1.0, std::ceil(2 * (top - bottom) - 1e-7));
     const double step = (top - bottom) / points;

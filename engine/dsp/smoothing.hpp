@@ -47,12 +47,14 @@ struct CubicWeights {
            (t + 1) * t * (t - 1) * sixth} {}
 };
 
-/// A spectrum goes on past both its ends as its own mirror image.
+/// A real signal's spectrum goes on past both its ends as its own mirror image.
 struct SpectrumEnds {
   int fft_size = 0;
   float edge_gain = 1;
+  bool is_two_sided = false;
 
   HOPSCOPE_HOST_DEVICE int mirrored(int bin) const {
+    if (is_two_sided) return bin;
     return bin < 0 ? -bin : (2 * bin > fft_size ? fft_size - bin : bin);
   }
   /// Undoes the factor that DC and Nyquist alone have, which the continuous spectrum has not.

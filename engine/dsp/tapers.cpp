@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include "engine/dsp/dft.hpp"
 #include "engine/dsp/methods.hpp"
@@ -12,10 +13,14 @@
 namespace hopscope {
 namespace {
 
-Tapers make_tapers(const Analysis& analysis, double rate_hz, const std::stop_token& stop) {
-  auto [shapes, power_scale, edge_gain] = method_info(analysis.method).tapers(analysis, rate_hz, stop);
-  Tapers tapers{
-      .size = analysis.size, .fft_size = analysis.fft_size(), .count = analysis.taper_count(), .edge_gain = edge_gain};
+Tapers make_tapers(const Analysis& analysis, const FrequencyAxis& axis, const std::stop_token& stop) {
+  auto [shapes, power_scale, edge_gain] = method_info(analysis.method).tapers(analysis, axis.rate_hz, stop);
+  if (axis.is_complex) power_scale *= std::exchange(edge_gain, 1);
+  Tapers tapers{.size = analysis.size,
+                .fft_size = analysis.fft_size(),
+                .count = analysis.taper_count(),
+                .edge_gain = edge_gain,
+                .are_for_complex = axis.is_complex};
   tapers.weights.reserve(shapes.size() * tapers.fft_size);
 
   const double scale = std::sqrt(power_scale);
@@ -29,19 +34,30 @@ Tapers make_tapers(const Analysis& analysis, double rate_hz, const std::stop_tok
 
 }  // namespace
 
-std::vector<float> power_of_frame(std::span<const float> samples, const Tapers& tapers, const std::stop_token& stop) {
+std::vector<float> power_of_frame(std::span<const float> values, const Tapers& tapers, const std::stop_token& stop) {
   // Making a plan takes longer than using it, so each thread keeps its last one, unless that is large.
   constexpr int largest_kept_size = 1 << 16;
   thread_local std::pair<int, std::shared_ptr<RealDft>> kept;
   const auto dft = kept.first == tapers.fft_size ? kept.second : std::make_shared<RealDft>(tapers.fft_size);
   if (tapers.fft_size <= largest_kept_size) kept = {tapers.fft_size, dft};
 
-  std::vector<float> power(tapers.fft_size / 2 + 1);
-  std::vector<double> tapered(samples.size());
+  const std::size_t step = tapers.are_for_complex ? 2 : 1;
+  std::vector<double> tapered(values.size() / step);
+  const auto spectrum_of = [&](int taper, std::size_t part) {
+    for (std::size_t n = 0; n < tapered.size(); ++n)
+      tapered[n] = 1.0 * values[n * step + part] * tapers.taper(taper)[n];
+    return dft->forward(tapered);
+  };
+
+  std::vector<float> power(tapers.are_for_complex ? tapers.fft_size : tapers.fft_size / 2 + 1);
+  std::vector<std::complex<double>> both_sides;
   for (int taper = 0; taper < tapers.count; ++taper) {
     throw_if_stopped(stop);
-    std::transform(samples.begin(), samples.end(), tapers.taper(taper), tapered.begin(), std::multiplies<double>());
-    const auto spectrum = dft->forward(tapered);
+    auto spectrum = spectrum_of(taper, 0);
+    if (tapers.are_for_complex) {
+      const std::vector of_i(spectrum.begin(), spectrum.end());
+      spectrum = both_sides = two_sided<double>(of_i, spectrum_of(taper, 1), tapers.fft_size);
+    }
     for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] += static_cast<float>(std::norm(spectrum[bin]));
   }
   power.front() *= tapers.edge_gain;
@@ -58,7 +74,8 @@ std::shared_ptr<const Tapers> unscaled_taper(std::span<const double> window, int
   return std::make_shared<const Tapers>(std::move(taper));
 }
 
-std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_hz, const std::stop_token& stop) {
+std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, const FrequencyAxis& axis,
+                                         const std::stop_token& stop) {
   struct Entry {
     Analysis analysis;
     double rate_hz;
@@ -75,12 +92,13 @@ std::shared_ptr<const Tapers> tapers_for(const Analysis& analysis, double rate_h
   {
     const std::scoped_lock lock(mutex);
     for (const auto& entry : recent) {
-      if (entry.analysis == key && entry.rate_hz == rate_hz) return entry.tapers;
+      if (entry.analysis == key && entry.rate_hz == axis.rate_hz && entry.tapers->are_for_complex == axis.is_complex)
+        return entry.tapers;
     }
   }
-  auto tapers = std::make_shared<const Tapers>(make_tapers(key, rate_hz, stop));
+  auto tapers = std::make_shared<const Tapers>(make_tapers(key, axis, stop));
   const std::scoped_lock lock(mutex);
-  recent.push_front({key, rate_hz, tapers});
+  recent.push_front({key, axis.rate_hz, tapers});
   std::size_t kept = 1;
   std::size_t weights = 0;
   while (kept < std::min(recent.size(), max_entries) &&

@@ -127,10 +127,23 @@ AxisUnit time_unit(double end_s) {
   return end_s < 0.5 ? AxisUnit{1e-3, "Time (ms)"} : AxisUnit{1, "Time (s)"};
 }
 
-AxisUnit frequency_unit(double high_hz, double step_hz) {
-  if (high_hz >= 2e6 && step_hz >= 1e5) return {1e6, "Frequency (MHz)"};
-  if (step_hz >= 500) return {1e3, "Frequency (kHz)"};
-  return high_hz < 0.1 ? AxisUnit{1e-3, "Frequency (mHz)"} : AxisUnit{1, "Frequency (Hz)"};
+AxisUnit frequency_unit(double farthest_hz, double step_hz) {
+  if (farthest_hz >= 2e6) return {1e6, "Frequency (MHz)"};
+  if (step_hz >= 500 || (step_hz >= 100 && farthest_hz >= 1e5)) return {1e3, "Frequency (kHz)"};
+  return farthest_hz < 0.1 ? AxisUnit{1e-3, "Frequency (mHz)"} : AxisUnit{1, "Frequency (Hz)"};
+}
+
+/// For a narrow band far from zero, whose numbers would be too long. The title holds the digits that they share.
+Axis offset_axis(double low_hz, double high_hz, Step step) {
+  const bool counts_kilohertz = step.size >= 1e3;
+  const double round_hz = std::max(1e3, std::pow(10, std::ceil(std::log10(high_hz - low_hz))));
+  const double origin_hz = round_hz * std::floor(high_hz / round_hz);
+  const double unit_hz = counts_kilohertz ? 1e3 : 1;
+  Axis axis{fmt::format("Frequency ({} from {:.10g} MHz)", counts_kilohertz ? "kHz" : "Hz", origin_hz / 1e6),
+            evenly(low_hz - origin_hz, high_hz - origin_hz, step,
+                   [&](double hz) { return fmt::format("{:.{}f}", hz / unit_hz, step.decimals(unit_hz)); })};
+  for (Tick& tick : axis.ticks) tick.value += origin_hz;
+  return axis;
 }
 
 }  // namespace
@@ -186,14 +199,15 @@ Axis frequency_axis(const Viewport& view, double room) {
   const double low = view.bottom_hz();
   const double span = view.high_hz - low;
   // How much denser than average the frequencies lie at the top.
-  const double crowding = (view.high_hz - view.frequency_at(0.99)) / (0.01 * span);
+  const double crowding = view.scale == Scale::linear ? 1 : (view.high_hz - view.frequency_at(0.99)) / (0.01 * span);
   if (crowding > 1.7) return warped_axis(view, room);
   const Step step = decimal_step(span * crowding / std::max(room, 2.0));
-  const AxisUnit unit = frequency_unit(view.high_hz, step.size);
-  const double unit_hz = unit.size;
-  Axis axis{unit.title, evenly(low, view.high_hz, step, [&](double hz) {
-              return fmt::format("{:.{}f}", hz / unit_hz, step.decimals(unit_hz));
-            })};
+  const double farthest_hz = std::max(-low, view.high_hz);
+  const AxisUnit unit = frequency_unit(farthest_hz, step.size);
+  const auto label = [&](double hz) { return fmt::format("{:.{}f}", hz / unit.size, step.decimals(unit.size)); };
+  const bool is_too_long = farthest_hz >= 1e5 && label(farthest_hz).size() > most_frequency_characters;
+  Axis axis =
+      is_too_long ? offset_axis(low, view.high_hz, step) : Axis{unit.title, evenly(low, view.high_hz, step, label)};
   for (auto& tick : axis.ticks) tick.fraction = view.fraction_of_frequency(tick.value);
   return axis;
 }

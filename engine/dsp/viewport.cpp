@@ -29,7 +29,8 @@ double Viewport::frequency_at(double fraction) const {
 
 double Viewport::fraction_of_frequency(double hz) const {
   const double bottom = warp(scale, bottom_hz());
-  return (warp(scale, std::max(hz, scale == Scale::log ? 1e-9 : 0.0)) - bottom) / (warp(scale, high_hz) - bottom);
+  if (scale != Scale::linear) hz = std::max(hz, scale == Scale::log ? 1e-9 : 0.0);
+  return (warp(scale, hz) - bottom) / (warp(scale, high_hz) - bottom);
 }
 
 Viewport Viewport::time_part(double from, double to, const Box& limits) const {
@@ -51,7 +52,7 @@ Viewport Viewport::frequency_part(double from, double to, const Box& limits) con
 
 Viewport Viewport::slid_inside(const Box& limits) const {
   const Viewport in_time = end_s > limits.end_s ? time_part(0, 1, limits) : *this;
-  return high_hz > limits.high_hz ? in_time.frequency_part(0, 1, limits) : in_time;
+  return high_hz > limits.high_hz || low_hz < limits.low_hz ? in_time.frequency_part(0, 1, limits) : in_time;
 }
 
 }  // namespace hopscope

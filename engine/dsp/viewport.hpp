@@ -37,7 +37,7 @@ struct Viewport : Box {
   Viewport time_part(double from, double to, const Box& limits) const;
   Viewport frequency_part(double from, double to, const Box& limits) const;
 
-  /// Itself, slid back and cut where it ends later or higher than `limits`.
+  /// Itself, slid back and cut where it ends later than `limits`, or leaves their band.
   Viewport slid_inside(const Box& limits) const;
 
   bool operator==(const Viewport&) const = default;

@@ -35,7 +35,8 @@ ColumnJob complex_job(const Signal& signal, std::shared_ptr<const Tapers> tapers
 ColumnJob job_for_unfolded(std::shared_ptr<const Buffer> unfolded, std::int64_t frames,
                            std::shared_ptr<const Tapers> no_window) {
   const int size = no_window->fft_size;
-  const Signal end_to_end = Signal::of(std::make_shared<BufferRecording>(std::move(unfolded), frames * size, 1));
+  const Signal end_to_end =
+      Signal::of(std::make_shared<BufferRecording>(std::move(unfolded), frames * size, FrequencyAxis::of_real(1)));
   return complex_job(end_to_end, std::move(no_window), FrameGrid::of(end_to_end.length, size, size, false));
 }
 
@@ -46,6 +47,7 @@ Inverse::Inverse(const Analysis& analysis, const Mask& mask, const FrequencyAxis
       window_(unscaled_taper(dual_.window, analysis.fft_size())),
       no_window_(unscaled_taper(std::vector<double>(analysis.fft_size(), 1), analysis.fft_size())),
       passes_rest_(mask.kept.empty()) {
+  if (axis.is_complex) throw UsageError("Only real samples can be made again from their frames, and the input is IQ.");
   for (const double weight : dual_.weights) weights_.push_back(static_cast<float>(weight / analysis.fft_size()));
   for (const Box& box : mask.kept) blocks_.push_back(block_of(box, true, axis));
   for (const Box& box : mask.removed) blocks_.push_back(block_of(box, false, axis));
@@ -130,8 +132,8 @@ std::vector<float> Inverse::in_double_precision(const Signal& signal, SampleRang
   RealDft dft(analysis_.fft_size());
   std::vector<float> sound(analysis_.size);
   std::vector<double> windowed(analysis_.size);
-  std::vector<char> passes(analysis_.bins());
-  std::vector<std::complex<double>> masked(analysis_.bins());
+  std::vector<char> passes(analysis_.bins(signal.frequencies()));
+  std::vector<std::complex<double>> masked(analysis_.bins(signal.frequencies()));
   std::vector<double> sums(samples.size());
   for (auto frame = all.begin; frame < all.end; ++frame) {
     throw_if_stopped(stop);

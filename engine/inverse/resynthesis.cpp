@@ -57,7 +57,7 @@ class ResynthesisReducer final : public Reducer<SoundPart, std::vector<float>> {
 class ResynthesisedRecording final : public Recording {
  public:
   ResynthesisedRecording(std::vector<Signal> signals, const Analysis& analysis, Mask mask)
-      : Recording(signals.front().rate_hz(), static_cast<int>(signals.size())),
+      : Recording(signals.front().frequencies(), static_cast<int>(signals.size())),
         signals_(std::move(signals)),
         analysis_(analysis),
         mask_(std::move(mask)) {}

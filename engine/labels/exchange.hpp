@@ -7,13 +7,15 @@
 
 namespace hopscope {
 
+struct Input;
+
 /// For --labels, in place of a file: those that are stored with the input.
 constexpr const char* saved_labels_word = "saved";
 
-enum class LabelFormat { audacity, raven, csv, textgrid };
+enum class LabelFormat { audacity, raven, csv, textgrid, sigmf };
 template <>
 struct EnumNames<LabelFormat> {
-  static constexpr std::array names{"audacity", "raven", "csv", "textgrid"};
+  static constexpr std::array names{"audacity", "raven", "csv", "textgrid", "sigmf"};
 };
 
 struct LabelReading {
@@ -42,13 +44,16 @@ struct UnknownColumns : FileError {
 /// Throws FileError naming the file, the line and the cause; or Cancelled.
 LabelSet parse_labels(std::string_view bytes, const std::string& file_name, Warnings& warnings,
                       const LabelReading& reading = {});
-/// Also takes a recording, and gives its markers.
+/// Also takes a recording, and gives its markers or annotations.
 LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, const LabelReading& reading = {});
 
 /// Throws UsageError where labels of so many files are to be written in a format that has no place for a file.
 void check_holds_files(LabelFormat format, std::size_t files);
 
-/// Raven needs a number for an open side, and gets the end of the axis where that is known.
+/// The input's SigMF metadata, with these labels as its annotations.
+std::string format_annotations(LabelSet set, const Input& input);
+
+/// For all formats but SigMF. Raven needs a number for an open side, and gets the end of the axis where that is known.
 std::string format_labels(LabelSet set, LabelFormat format, const std::optional<FrequencyAxis>& axis,
                           Warnings& warnings);
 

@@ -175,6 +175,7 @@ void write_label_file(const LabelFile& file, const std::function<void(std::strin
   write_key("version", label_file_version);
   if (!file.owner.empty()) write_key("recording", file.owner);
   if (file.time_expansion) write_key("time_expansion", *file.time_expansion);
+  if (file.center_hz != 0) write_key("center_hz", file.center_hz);
   write_key("text_column", columns.text);
   write_key("extra_columns", columns.extra);
   if (!columns.tiers.empty()) write_key("tiers", tiers_to_json(columns.tiers));
@@ -217,6 +218,7 @@ LabelFile parse_label_file(std::string_view utf8, const std::string& file_name, 
     if (!file.has_header_times && root.contains("time_expansion"))
       file.time_expansion = root.at("time_expansion").get<double>();
     if (file.time_expansion && !(file.time_expansion > 0)) throw damaged(not_ours);
+    file.center_hz = root.value("center_hz", 0.0);
     if (!root.contains("originals")) return file;
 
     file.original_columns = columns_in(root.value("original_columns", json::object()));

@@ -20,6 +20,7 @@ struct LabelFile {
   bool has_header_times = false;
   /// That true times assume. Unset for the recording's own.
   std::optional<double> time_expansion = std::nullopt;
+  double center_hz = 0;    ///< That the frequencies of IQ assume.
   std::string owner = {};  ///< As Owner::text gives it. It is only written; Owner::named_in reads it.
 };
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/audio/folder.hpp"
+#include "engine/audio/radio/sigmf.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/labels/columns.hpp"
 #include "engine/labels/elan.hpp"
@@ -263,6 +264,12 @@ LabelSet parse_labels(std::string_view bytes, const std::string& file_name, Warn
 }
 
 LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, const LabelReading& reading) {
+  if (radio::has_sigmf_name(path)) {
+    const auto rate_hz = reading.rate_hz > 0 ? std::optional(reading.rate_hz) : std::nullopt;
+    const FileInfo info = radio::sigmf_info(radio::SigmfFiles(path, 1, reading.stop), rate_hz);
+    if (info.markers.empty()) warnings.push_back(fmt::format("'{}' holds no annotations.", path.string()));
+    return marker_labels(info.markers, info.time_base);
+  }
   constexpr std::int64_t head_bytes = 256;
   const File file = File::open(path);
   const std::string head = file.read_text(0, head_bytes);

@@ -232,7 +232,8 @@ class TableReader {
       if (key.empty() || key == "na" || key == "nan" || key == "null") return std::nullopt;
       const double hz = number(row, column.index, what) * column.unit;
       if (!std::isfinite(hz)) fail(row, fmt::format("the {} is too large", what));
-      return hz < 0 ? std::nullopt : std::optional(hz);
+      // Audacity's sign for none. Other negative frequencies are those of IQ.
+      return hz == -column.unit ? std::nullopt : std::optional(hz);
     };
     label.low_hz = frequency(low, "low frequency");
     label.high_hz = frequency(high, "high frequency");

@@ -10,5 +10,7 @@ namespace hopscope {
 LabelFile on_time_base(LabelFile file, const TimeBase& base, const LabelList* known = nullptr);
 
 LabelSet marker_labels(const std::vector<FileInfo::Marker>& markers, const TimeBase& base);
+/// The way back.
+std::vector<FileInfo::Marker> label_markers(LabelSet set, const TimeBase& base);
 
 }  // namespace hopscope

@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/audio/radio/radio.hpp"
+#include "engine/audio/radio/sigmf.hpp"
 #include "engine/base/table.hpp"
 #include "engine/labels/exchange.hpp"
 #include "engine/labels/textgrid.hpp"
+#include "engine/labels/true_labels.hpp"
 #include "engine/labels/verdicts.hpp"
 
 namespace hopscope {
@@ -89,8 +92,18 @@ void check_holds_files(LabelFormat format, std::size_t files) {
       name_of(format), files));
 }
 
+std::string format_annotations(LabelSet set, const Input& input) {
+  if (input.spec.timeline) throw UsageError("SigMF annotations belong to one file; open that by itself.");
+  TimeBase base = input.info.time_base;
+  base.rate_hz = input.recording->rate_hz();
+  return radio::with_annotations(radio::sigmf_meta_of(input), label_markers(std::move(set), base),
+                                 input.recording->frequencies());
+}
+
 std::string format_labels(LabelSet set, LabelFormat format, const std::optional<FrequencyAxis>& axis,
                           Warnings& warnings) {
+  if (format == LabelFormat::sigmf)
+    throw UsageError("SigMF annotations belong to one recording; write these as csv, and convert that with 'labels'.");
   const bool has_columns = format == LabelFormat::csv || format == LabelFormat::raven;
   for (Label& label : set.labels) {
     if (!has_columns && label.verdict == Verdict::rejected) label.text += " (rejected)";

@@ -7,6 +7,7 @@
 #include "engine/dsp/methods.hpp"
 #include "engine/levels/energy_meter.hpp"
 #include "engine/levels/level_tally.hpp"
+#include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/work_limit.hpp"
 
 namespace hopscope {
@@ -33,10 +34,12 @@ Analysis LevelsRequest::main_frames() const {
 }
 
 std::vector<LevelBand> LevelsRequest::bands() const {
-  const double rate_hz = signal.rate_hz();
-  const bool must_avoid_dc = method == LevelMethod::welch && band_set == BandSet::broadband;
-  const double low_hz = std::max(box.low_hz, must_avoid_dc ? dc_reach_hz(analysis, rate_hz) : 0);
-  auto found = level_bands(band_set, low_hz, box.high_hz, signal.frequencies(), analysis.size);
+  const FrequencyAxis axis = signal.frequencies();
+  if (band_set != BandSet::broadband) require_real(axis, {Setting{"bands"}, " ", name_of(band_set)});
+  if (weighting != Weighting::z) require_real(axis, Setting{"weighting"});
+  const bool must_avoid_dc = method == LevelMethod::welch && band_set == BandSet::broadband && !axis.is_complex;
+  const double low_hz = std::max(box.low_hz, must_avoid_dc ? dc_reach_hz(analysis, axis.rate_hz) : axis.lowest_hz);
+  auto found = level_bands(band_set, low_hz, box.high_hz, axis, analysis.size);
   if (found.empty())
     throw UsageError({Setting{"freq"}, " holds no such band; widen it, or use a larger ", Setting{"size"}, "."});
   return found;
@@ -58,7 +61,7 @@ bool LevelsRequest::has_long_runs_of_frames() const {
 double LevelsRequest::estimate_ms(const Backend& backend) const {
   const std::int64_t recorded = signal.recording->gaps()->recorded_in(signal.samples_between(box.start_s, box.end_s));
   const Analysis frames = main_frames();
-  const double column_ms = backend.estimate_column_ms(frame_job(signal, frames, frames.nominal_hop()));
+  const double column_ms = backend.estimate_column_ms(frame_job(tuned_for(signal, box), frames, frames.nominal_hop()));
   const double transforms_ms = column_ms * static_cast<double>(recorded) / static_cast<double>(frames.nominal_hop());
   // Reading, and the ends of the pieces, come on top of the frames.
   const double in_times_those = is_plain_sum() ? 0.1 : 1.5;
@@ -80,7 +83,7 @@ std::optional<IntervalLevels> scan_levels(const Backends& backends, const Levels
   }
 
   LevelsRequest unscaled = request;
-  unscaled.signal = request.signal.unscaled();
+  unscaled.signal = tuned_for(request.signal.unscaled(), request.box);
   LevelTally tally(unscaled, on_interval);
   const auto reducer = request.method == LevelMethod::energy ? make_energy_reducer(tally) : make_welch_reducer(tally);
   scan(backends, *reducer, stop, progress);

@@ -47,9 +47,11 @@ BandWeights::BandWeights(const LevelsRequest& request, const Response& response,
 
 BandSums::BandSums(bool is_for_gpu, const LevelsRequest& request, const Response& response, const Analysis& frames)
     : analysis_(as_mean_densities(frames)),
+      bins_(frames.bins(request.signal.frequencies())),
       weights_(request, response, frames.fft_size(), BandWeights::Bins::densities) {
   constexpr std::int64_t pooled_frames = 8;
-  if (!is_for_gpu) in_lanes_ = cpu::LaneBands::plan(analysis_, request.signal.rate_hz(), weights_.bands());
+  if (!is_for_gpu && !request.signal.is_complex())
+    in_lanes_ = cpu::LaneBands::plan(analysis_, request.signal.rate_hz(), weights_.bands());
   if (!in_lanes_ && request.percents.empty()) frames_per_run_ = pooled_frames;
 }
 
@@ -66,7 +68,7 @@ std::int64_t BandSums::runs_per_batch() const {
   constexpr std::int64_t fewest_runs = 64;
   // No spectra are stored in lanes, so more frames fit.
   const std::int64_t floats_per_run =
-      in_lanes_ ? std::max<std::int64_t>({std::ssize(weights_.bands()), analysis_.bins() / 16, 32}) : analysis_.bins();
+      in_lanes_ ? std::max<std::int64_t>({std::ssize(weights_.bands()), bins_ / 16, 32}) : bins_;
   return std::max(fewest_runs, batch_floats / floats_per_run / fewest_runs * fewest_runs);
 }
 

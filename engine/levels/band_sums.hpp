@@ -45,6 +45,7 @@ class BandSums {
 
  private:
   Analysis analysis_;
+  int bins_;
   BandWeights weights_;
   std::optional<cpu::LaneBands> in_lanes_;  ///< The quicker way on the CPU.
   std::int64_t frames_per_run_ = 1;

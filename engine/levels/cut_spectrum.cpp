@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "engine/cpu/vector_ops.hpp"
+#include "engine/dsp/dft.hpp"
 #include "engine/platform/process_mutex.hpp"
 
 namespace hopscope {
@@ -112,8 +113,23 @@ void CutSpectrum::transform(const Cut& cut, std::size_t carried_samples) {
   fft_->transform(samples_.data(), no_taper_.data(), fft_size_, scratch_, spectrum_);
 }
 
-void CutSpectrum::take_energies(const Cut& cut, std::size_t carried_samples, std::vector<float>& energies) {
-  transform(cut, carried_samples);
+void CutSpectrum::take_two_sided_energies(Cuts cuts, std::size_t carried_samples, std::vector<float>& energies) {
+  const auto spectrum_of = [&](const Cut& cut) {
+    transform(cut, carried_samples);
+    std::vector<std::complex<float>> bins(fft_->values());
+    for (std::size_t bin = 0; bin < bins.size(); ++bin) bins[bin] = {spectrum_.re()[bin], spectrum_.im()[bin]};
+    return bins;
+  };
+  energies.resize(fft_size_);
+  std::ranges::transform(two_sided<float>(spectrum_of(cuts[0]), spectrum_of(cuts[1]), fft_size_), energies.begin(),
+                         [this](std::complex<float> bin) {
+                           return (bin.real() * bin.real() + bin.imag() * bin.imag()) / static_cast<float>(fft_size_);
+                         });
+}
+
+void CutSpectrum::take_energies(Cuts cuts, std::size_t carried_samples, std::vector<float>& energies) {
+  if (cuts.size() == 2) return take_two_sided_energies(cuts, carried_samples, energies);
+  transform(cuts.front(), carried_samples);
   const float with_mirror_image = 2.0F / static_cast<float>(fft_size_);
   const float* const re = spectrum_.re();
   const float* const im = spectrum_.im();
@@ -124,8 +140,9 @@ void CutSpectrum::take_energies(const Cut& cut, std::size_t carried_samples, std
   if (fft_size_ % 2 == 0) energies.back() /= 2;
 }
 
-void CutSpectrum::clear_clicks(const Cut& cut) {
-  take_energies(cut, 0, least_);
+void CutSpectrum::clear_clicks(Cuts cuts) {
+  const Cut& cut = cuts.front();
+  take_energies(cuts, 0, least_);
   as_cut_ = least_;
   const std::size_t longest = std::max(cut.before.size(), cut.after.size());
   if (longest == 0) return;
@@ -137,7 +154,7 @@ void CutSpectrum::clear_clicks(const Cut& cut) {
   std::vector<float> sums((least_.size() - 1) / neighbourhood_bins + 1, INFINITY);
   keep_lesser_sums(as_cut_, neighbourhood_bins, sums);
   const auto compare_with = [&](std::size_t carried_samples, std::vector<float>& energies) {
-    take_energies(cut, carried_samples, energies);
+    take_energies(cuts, carried_samples, energies);
     keep_lesser_cells(energies, cell_bins, least_);
     keep_lesser_sums(energies, neighbourhood_bins, sums);
   };
@@ -198,18 +215,18 @@ CutSpectrum::Cut CutSpectrum::high_passed(const Cut& cut, Range slope) {
           .after = {after, after + std::ssize(cut.after)}};
 }
 
-std::span<const float> CutSpectrum::energies(const Cut& cut) {
+std::span<const float> CutSpectrum::energies(Cuts cuts) {
   constexpr std::size_t longest_filtered_samples = 20'000;  // In a longer cut the trace of a click is too small.
-  clear_clicks(cut);
-  if (cut.samples.size() > longest_filtered_samples) return least_;
+  clear_clicks(cuts);
+  if (cuts.size() > 1 || cuts.front().samples.size() > longest_filtered_samples) return least_;  // IQ has no rumble.
 
   result_ = least_;
-  Cut rest = cut;
+  Cut rest = cuts.front();
   for (std::int64_t reached_bin = 0; const auto slope = slope_above_loudest();) {
     if (slope->begin <= reached_bin) break;
     reached_bin = slope->begin;
     rest = high_passed(rest, *slope);
-    clear_clicks(rest);
+    clear_clicks({&rest, 1});
     std::copy(least_.begin() + slope->end, least_.end(), result_.begin() + slope->end);
   }
   return result_;

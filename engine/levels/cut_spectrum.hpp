@@ -30,18 +30,22 @@ class CutSpectrum {
     std::vector<float> after = {};
   };
 
+  /// One cut of real samples, or those of I and Q.
+  using Cuts = std::span<const Cut>;
+
   /// The three parts of a cut must fit into this size together.
   explicit CutSpectrum(int fft_size);
 
   /// For each bin. Valid until the next call.
-  std::span<const float> energies(const Cut& cut);
+  std::span<const float> energies(Cuts cuts);
 
  private:
   /// Into spectrum_, with no more than so many samples carried on at each end.
   void transform(const Cut& cut, std::size_t carried_samples);
-  void take_energies(const Cut& cut, std::size_t carried_samples, std::vector<float>& energies);
+  void take_energies(Cuts cuts, std::size_t carried_samples, std::vector<float>& energies);
+  void take_two_sided_energies(Cuts cuts, std::size_t carried_samples, std::vector<float>& energies);
   /// Into least_, and as they were before into as_cut_.
-  void clear_clicks(const Cut& cut);
+  void clear_clicks(Cuts cuts);
   /// The bins over which a filter must rise to take out the loudest part, if its click matters above them.
   std::optional<Range> slope_above_loudest() const;
   /// Its samples lie in filtered_.

@@ -59,14 +59,20 @@ void EnergyMeter::make_windows() {
   for (int n = 0; n < 2 * hop_; ++n) rise_.push_back(std::hypot(hann_[n], n >= hop_ ? hann_[n - hop_] : 0));
 }
 
-std::span<const float> EnergyMeter::read(const Signal& piece, SampleRange samples) {
+EnergyMeter::Parts EnergyMeter::read(const Signal& piece, SampleRange samples) {
   samples = samples.within({0, piece.length});
-  samples_.resize(samples.size());
-  piece.read(samples, samples_.data());
-  return samples_;
+  Parts parts(1);
+  parts.front().resize(samples.size() * piece.values_per_sample());
+  piece.read_values(samples, parts.front().data());
+  if (!piece.is_complex()) return parts;
+
+  const std::vector<float> pairs = std::move(parts.front());
+  parts.assign(2, std::vector<float>(samples.size()));
+  for (std::size_t index = 0; index < pairs.size(); ++index) parts[index % 2][index / 2] = pairs[index];
+  return parts;
 }
 
-void EnergyMeter::add_cut(const CutSpectrum::Cut& cut, int fft_size, double stands_for_samples, Frames& frames) {
+void EnergyMeter::add_cuts(CutSpectrum::Cuts cuts, int fft_size, double stands_for_samples, Frames& frames) {
   auto known = transforms_.find(fft_size);
   if (known == transforms_.end()) {
     known = transforms_
@@ -77,39 +83,48 @@ void EnergyMeter::add_cut(const CutSpectrum::Cut& cut, int fft_size, double stan
   frames.samples.push_back(stands_for_samples);
   frames.powers.resize(frames.powers.size() + bands_);
   const auto powers = std::span(frames.powers).last(bands_);
-  known->second.weights.sum(known->second.spectrum.energies(cut).data(), powers.data());
+  known->second.weights.sum(known->second.spectrum.energies(cuts).data(), powers.data());
   for (float& power : powers) power /= static_cast<float>(stands_for_samples);
 }
 
-void EnergyMeter::add_whole(std::span<const float> samples, Frames& frames) {
-  const std::size_t most_carried = samples.size() / carried_divisor;
-  const CutSpectrum::Cut cut{
-      .samples = samples,
-      .before =
-          predict_onward(backwards(samples.first(std::min<std::size_t>(samples.size(), for_prediction))), most_carried),
-      .after = predict_onward(samples, most_carried)};
-  add_cut(cut, fft_size_from(samples.size() + 2 * most_carried), static_cast<double>(samples.size()), frames);
+void EnergyMeter::add_whole(const Parts& parts, Frames& frames) {
+  const std::size_t length = parts.front().size();
+  const std::size_t most_carried = length / carried_divisor;
+  std::vector<CutSpectrum::Cut> cuts;
+  for (const std::span<const float> samples : parts) {
+    cuts.push_back({.samples = samples,
+                    .before = predict_onward(backwards(samples.first(std::min<std::size_t>(length, for_prediction))),
+                                             most_carried),
+                    .after = predict_onward(samples, most_carried)});
+  }
+  add_cuts(cuts, fft_size_from(length + 2 * most_carried), static_cast<double>(length), frames);
 }
 
-/// A spectrum is the same backwards, so the head is a tail too.
-void EnergyMeter::add_end(std::span<const float> towards_end, std::int64_t unframed_samples, Frames& frames) {
-  const auto own = towards_end.last(rise_.size() + unframed_samples);
-  weighted_.assign(own.begin(), own.end());
-  std::ranges::transform(rise_, own, weighted_.begin(), std::multiplies());
+void EnergyMeter::add_end(Parts towards_end, std::int64_t unframed_samples, Frames& frames) {
+  std::vector<CutSpectrum::Cut> cuts;
+  for (const std::span<float> samples : towards_end) {
+    const auto own = samples.last(rise_.size() + unframed_samples);
+    cuts.push_back({.samples = own, .after = predict_onward(samples, size_ / carried_divisor)});
+    std::ranges::transform(rise_, own, own.begin(), std::multiplies());
+  }
   const double stands_for_samples =
       cpu::dot(rise_.data(), rise_.data(), rise_.size()) + static_cast<double>(unframed_samples);
-  add_cut({.samples = weighted_, .after = predict_onward(towards_end, size_ / carried_divisor)}, size_,
-          stands_for_samples, frames);
+  add_cuts(cuts, size_, stands_for_samples, frames);
 }
 
 void EnergyMeter::add_frames(const Signal& piece, std::int64_t first_sample, std::int64_t count, Frames& frames,
                              const FrameReader& reader) {
   if (count < fewest_frames_for_backend) {
-    const std::span<const float> samples = read(piece, {first_sample, piece.length});
-    weighted_.resize(size_);
+    const Parts parts = read(piece, {first_sample, piece.length});
+    Parts weighted(parts.size(), std::vector<float>(size_));
+    std::vector<CutSpectrum::Cut> cuts(parts.size());
     for (std::int64_t frame = 0; frame < count; ++frame) {
-      std::ranges::transform(hann_, samples.subspan(frame * hop_), weighted_.begin(), std::multiplies());
-      add_cut({.samples = weighted_}, size_, hop_, frames);
+      for (std::size_t part = 0; part < parts.size(); ++part) {
+        std::ranges::transform(hann_, std::span(parts[part]).subspan(frame * hop_), weighted[part].begin(),
+                               std::multiplies());
+        cuts[part].samples = weighted[part];
+      }
+      add_cuts(cuts, size_, hop_, frames);
     }
     return;
   }
@@ -125,7 +140,7 @@ void EnergyMeter::add_frames(const Signal& piece, std::int64_t first_sample, std
 bool EnergyMeter::is_plain_sum() const { return request_.is_plain_sum() && response_.points.empty(); }
 
 EnergyMeter::Frames EnergyMeter::of_mean_square(double mean_square, std::int64_t samples) const {
-  const double per_hz = request_.analysis.unit == Unit::psd ? 2 / request_.signal.rate_hz() : 1;
+  const double per_hz = request_.analysis.unit == Unit::psd ? 1 / request_.signal.frequencies().span_hz() : 1;
   return {{static_cast<double>(samples)}, {static_cast<float>(mean_square * per_hz)}};
 }
 
@@ -142,8 +157,12 @@ EnergyMeter::Frames EnergyMeter::measure(const Signal& piece, const FrameReader&
   const std::int64_t left_over = piece.length - size_ - (count - 1) * hop_;
   const std::int64_t lead = left_over / 2;
   const std::int64_t end_samples = std::max<std::int64_t>(size_, for_prediction);
+  // A spectrum is the same backwards, once Q has changed its sign, so the head is a tail too.
+  Parts head = read(piece, {0, end_samples});
+  for (std::vector<float>& part : head) std::ranges::reverse(part);
+  if (piece.is_complex()) std::ranges::transform(head.back(), head.back().begin(), std::negate());
   // A periodic window is symmetric about a sample, so backwards its first sample, a zero, belongs to the lead.
-  add_end(backwards(read(piece, {0, end_samples})), lead + 1, frames);
+  add_end(std::move(head), lead + 1, frames);
   add_frames(piece, lead, count, frames, reader);
   add_end(read(piece, {piece.length - end_samples, piece.length}), left_over - lead, frames);
   return frames;

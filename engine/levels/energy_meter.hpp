@@ -33,7 +33,8 @@ class EnergyMeter {
   /// Whether all that it needs of a piece is its mean square.
   bool is_plain_sum() const;
 
-  // Both are for a piece whose mean, which is its DC offset, has been taken off.
+  // Both are for a real piece whose mean, which is its DC offset, has been taken off. In IQ that is a signal like any
+  // other.
   Frames of_mean_square(double mean_square, std::int64_t samples) const;
   /// Throws Cancelled.
   Frames measure(const Signal& piece, const FrameReader& reader);
@@ -45,11 +46,13 @@ class EnergyMeter {
     BandWeights weights;
   };
 
-  /// Valid until the next call.
-  std::span<const float> read(const Signal& piece, SampleRange samples);
-  void add_cut(const CutSpectrum::Cut& cut, int fft_size, double stands_for_samples, Frames& frames);
-  void add_whole(std::span<const float> samples, Frames& frames);
-  void add_end(std::span<const float> towards_end, std::int64_t unframed_samples, Frames& frames);
+  /// The real samples, or else I and then Q.
+  using Parts = std::vector<std::vector<float>>;
+
+  static Parts read(const Signal& piece, SampleRange samples);
+  void add_cuts(CutSpectrum::Cuts cuts, int fft_size, double stands_for_samples, Frames& frames);
+  void add_whole(const Parts& parts, Frames& frames);
+  void add_end(Parts towards_end, std::int64_t unframed_samples, Frames& frames);
   void add_frames(const Signal& piece, std::int64_t first_sample, std::int64_t count, Frames& frames,
                   const FrameReader& reader);
   /// The weights of the frames' and of the tail's samples.
@@ -64,8 +67,6 @@ class EnergyMeter {
   std::optional<BandSums> on_backend_;
   std::vector<float> hann_;  ///< Scaled so that the squares of all frames add up to 1.
   std::vector<float> rise_;  ///< The tail's weights under the last two hops of the last frame.
-  std::vector<float> weighted_;
-  std::vector<float> samples_;  ///< The latest that `read` gave.
 };
 
 }  // namespace hopscope

@@ -14,14 +14,16 @@ namespace {
 /// Samples in memory. They must outlive it.
 class HeldSamples final : public Recording {
  public:
-  HeldSamples(std::span<const float> samples, double rate_hz) : Recording(rate_hz, 1), samples_(samples) {}
+  HeldSamples(std::span<const float> values, const FrequencyAxis& axis) : Recording(axis, 1), values_(values) {}
 
-  std::int64_t length() const override { return std::ssize(samples_); }
+  std::int64_t length() const override { return std::ssize(values_) / frame_values(); }
   bool is_read_once() const override { return true; }
-  void read(Range range, float* out) const override { std::copy_n(samples_.data() + range.begin, range.size(), out); }
+  void read(Range range, float* out) const override {
+    std::copy_n(values_.data() + range.begin * frame_values(), range.size() * frame_values(), out);
+  }
 
  private:
-  std::span<const float> samples_;
+  std::span<const float> values_;
 };
 
 /// Consecutive pieces that one thread measures.
@@ -119,10 +121,13 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
   EnergyMeter::Frames measure_on_backend(SampleRange piece, EnergyMeter& meter, const FrameReader& reader) const {
     const std::shared_ptr<Buffer> samples = reader.load_samples(request_.signal, piece);
     auto& kernels = reader.backend().kernels<LevelKernels>();
-    kernels.take_off_mean(*samples, piece.size());
-    if (meter.is_plain_sum()) return meter.of_mean_square(kernels.mean_square(*samples, piece.size()), piece.size());
-    return meter.measure(
-        Signal::of(std::make_shared<BufferRecording>(samples, piece.size(), request_.signal.rate_hz())), reader);
+    const FrequencyAxis axis = request_.signal.frequencies();
+    if (!axis.is_complex) kernels.take_off_mean(*samples, piece.size());
+    if (meter.is_plain_sum()) {
+      const int values = axis.values_per_sample();
+      return meter.of_mean_square(values * kernels.mean_square(*samples, values * piece.size()), piece.size());
+    }
+    return meter.measure(Signal::of(std::make_shared<BufferRecording>(samples, piece.size(), axis)), reader);
   }
 
   /// A GPU decodes many short pieces in the time of one, so there the later pieces of the stretch are read with it.
@@ -132,13 +137,16 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
       tools.held = is_decoded_by_gpu(reader.backend().is_gpu()) ? with_later : piece;
       reader.read_samples(request_.signal, tools.held, tools.samples);
     }
-    return std::span(tools.samples).subspan(piece.begin - tools.held.begin, piece.size());
+    const int values = request_.signal.values_per_sample();
+    return std::span(tools.samples).subspan((piece.begin - tools.held.begin) * values, piece.size() * values);
   }
 
   EnergyMeter::Frames measure_on_host(std::span<float> piece, EnergyMeter& meter, const FrameReader& reader) const {
-    take_off_mean(piece);
-    if (meter.is_plain_sum()) return meter.of_mean_square(mean_square(piece), std::ssize(piece));
-    return meter.measure(Signal::of(std::make_shared<HeldSamples>(piece, request_.signal.rate_hz())), reader);
+    const FrequencyAxis axis = request_.signal.frequencies();
+    const int values = axis.values_per_sample();
+    if (!axis.is_complex) take_off_mean(piece);
+    if (meter.is_plain_sum()) return meter.of_mean_square(values * mean_square(piece), std::ssize(piece) / values);
+    return meter.measure(Signal::of(std::make_shared<HeldSamples>(piece, axis)), reader);
   }
 
   /// A piece is measured in memory, so a long one waits as several of equal length.

@@ -52,7 +52,7 @@ std::optional<LaneBands> LaneBands::plan(const Analysis& analysis, double rate_h
   made.analysis_ = analysis;
   made.analysis_.centered = false;
 
-  const float edge_gain = tapers_for(made.analysis_, rate_hz, {})->edge_gain;
+  const float edge_gain = tapers_for(made.analysis_, FrequencyAxis::of_real(rate_hz), {})->edge_gain;
   for (const auto& [bins, weights] : bands) {
     auto& terms = made.bands_.emplace_back();
     for (auto bin = bins.begin; bin < bins.end; ++bin) {

@@ -105,9 +105,9 @@ class WelchReducer final : public Reducer<WelchBatch, std::vector<float>> {
     analysis.size = static_cast<int>(piece.samples.size());
     std::vector<float> samples;
     reader.read_samples(signal_, piece.samples, samples);
-    const double mean = std::reduce(samples.begin(), samples.end(), 0.0) / analysis.size;
+    const double mean = signal_.is_complex() ? 0 : std::reduce(samples.begin(), samples.end(), 0.0) / analysis.size;
     for (float& sample : samples) sample = static_cast<float>(sample - mean);
-    return power_of_frame(samples, *tapers_for(analysis, signal_.rate_hz(), reader.stop()), reader.stop());
+    return power_of_frame(samples, *tapers_for(analysis, signal_.frequencies(), reader.stop()), reader.stop());
   }
 
   LevelTally& tally_;

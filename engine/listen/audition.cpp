@@ -15,29 +15,39 @@ namespace {
 
 constexpr double fade_s = 0.008;
 constexpr double heterodyne_reach_hz = 12000;
-using Filters = std::vector<std::unique_ptr<BandFilter>>;
-
-Filters make_filters(const Excerpt& excerpt, double shift_hz) {
-  Filters filters;
-  if (!excerpt.band) return filters;
-  for (const auto& signal : excerpt.channels)
-    filters.push_back(std::make_unique<BandFilter>(signal, *excerpt.band, shift_hz));
-  return filters;
+Listening suited_to(const Excerpt& excerpt, Listening listening) {
+  if (!excerpt.is_complex()) return listening;
+  listening.heterodyne_hz.reset();
+  listening.normalise = true;
+  return listening;
 }
 
-Range block_from(std::int64_t first, const Excerpt& excerpt, const Filters& filters) {
-  return excerpt.samples.within({first, first + (filters.empty() ? 8192 : filters.front()->block_samples())});
-}
-
-std::vector<float> read_interleaved(const Excerpt& excerpt, const Filters& filters, Range block) {
-  const auto channels = excerpt.channels.size();
-  std::vector<float> one(block.size());
-  std::vector<float> all(one.size() * channels);
-  for (std::size_t channel = 0; channel < channels; ++channel) {
-    filters.empty() ? excerpt.channels[channel].read(block, one.data()) : filters[channel]->read(block, one.data());
-    for (std::size_t n = 0; n < one.size(); ++n) all[n * channels + channel] = one[n];
+/// The real samples to be played, with the band that is left of them.
+Excerpt audible(Excerpt excerpt, const Listening& listening) {
+  const Band whole = excerpt.band_or_all();
+  if (excerpt.is_complex()) {
+    std::vector<Signal> channels;
+    channels.reserve(excerpt.channels.size());
+    for (const Signal& iq : excerpt.channels)
+      channels.push_back(demodulated_for_hearing(iq, whole, listening.demodulation));
+    return excerpt.of_other(std::move(channels));
   }
-  return all;
+  if (const auto hz = listening.heterodyne_hz) {
+    excerpt.band = {std::max(whole.low_hz, *hz - heterodyne_reach_hz),
+                    std::min(whole.high_hz, *hz + heterodyne_reach_hz)};
+    if (excerpt.band->empty()) {
+      throw UsageError(
+          fmt::format("Nothing to be played lies within 12 kHz of the heterodyne frequency, {:g} kHz.", *hz / 1000));
+    }
+  }
+  return excerpt;
+}
+
+/// How far normalising looks ahead. Reading that must not hold up the start.
+double look_ahead_s(const Excerpt& excerpt) {
+  constexpr double longest_s = 10;
+  const double most_samples = excerpt.is_complex() ? 1 << 23 : 1 << 20;
+  return std::min(longest_s, most_samples / excerpt.channels.front().rate_hz());
 }
 
 void check_soxr(soxr_error_t error) {
@@ -60,24 +70,15 @@ std::optional<double> parse_speed(std::string_view text) {
 }
 
 Audition::Audition(Excerpt excerpt, const Listening& listening, int output_rate_hz)
-    : excerpt_(std::move(excerpt)),
-      listening_(listening),
+    : listening_(suited_to(excerpt, listening)),
+      look_ahead_s_(look_ahead_s(excerpt)),
+      excerpt_(audible(std::move(excerpt), listening_)),
       output_rate_hz_(output_rate_hz),
+      reader_(excerpt_, listening_.heterodyne_hz.value_or(0)),
       resampler_(nullptr, soxr_delete),
       position_(excerpt_.samples.begin),
       finished_(excerpt_.samples.empty()) {
   const double rate_hz = excerpt_.channels.front().rate_hz();
-  if (const auto hz = listening.heterodyne_hz) {
-    const FrequencyAxis axis = excerpt_.channels.front().frequencies();
-    const Band whole = excerpt_.band.value_or(Band{axis.lowest_hz, axis.highest_hz});
-    excerpt_.band = {std::max(whole.low_hz, *hz - heterodyne_reach_hz),
-                     std::min(whole.high_hz, *hz + heterodyne_reach_hz)};
-    if (excerpt_.band->high_hz <= excerpt_.band->low_hz) {
-      throw UsageError(
-          fmt::format("Nothing to be played lies within 12 kHz of the heterodyne frequency, {:g} kHz.", *hz / 1000));
-    }
-  }
-  filters_ = make_filters(excerpt_, listening.heterodyne_hz.value_or(0));
   soxr_error_t error = nullptr;
   resampler_.reset(
       soxr_create(rate_hz * listening.speed, output_rate_hz, channels(), &error, nullptr, nullptr, nullptr));
@@ -85,8 +86,6 @@ Audition::Audition(Excerpt excerpt, const Listening& listening, int output_rate_
 }
 
 void Audition::normalise(std::vector<float>& block) {
-  constexpr double look_ahead_s = 10;
-  constexpr std::int64_t most_look_ahead = 1 << 20;
   constexpr float target = 0.7F;
   constexpr float least_peak = target / 1000;  // At most 60 dB of gain.
   const auto count = static_cast<std::size_t>(channels());
@@ -98,13 +97,11 @@ void Audition::normalise(std::vector<float>& block) {
   };
 
   if (!peak_) {
-    const auto length =
-        std::min<std::int64_t>(most_look_ahead, std::llround(look_ahead_s * excerpt_.channels.front().rate_hz()));
+    const std::int64_t length = 1 + std::llround(look_ahead_s_ * excerpt_.channels.front().rate_hz());
     std::vector<float> ahead;
-    for (Range part = block_from(excerpt_.samples.begin, excerpt_, filters_);
-         !part.empty() && part.begin < excerpt_.samples.begin + length;
-         part = block_from(part.end, excerpt_, filters_)) {
-      std::ranges::copy(read_interleaved(excerpt_, filters_, part), std::back_inserter(ahead));
+    for (Range part = reader_.block_from(excerpt_.samples.begin);
+         !part.empty() && part.begin < excerpt_.samples.begin + length; part = reader_.block_from(part.end)) {
+      std::ranges::copy(reader_.read(part), std::back_inserter(ahead));
     }
     offsets_.assign(count, 0);
     for (std::size_t i = 0; i < ahead.size(); ++i)
@@ -117,9 +114,9 @@ void Audition::normalise(std::vector<float>& block) {
 
 void Audition::produce() {
   if (position_ >= excerpt_.samples.end && listening_.loop) position_ = excerpt_.samples.begin;
-  const Range block = block_from(position_, excerpt_, filters_);
+  const Range block = reader_.block_from(position_);
   position_ = block.end;
-  auto input = read_interleaved(excerpt_, filters_, block);
+  auto input = reader_.read(block);
   if (listening_.normalise) normalise(input);
   const double input_rate_hz = excerpt_.channels.front().rate_hz() * listening_.speed;
   const double fade_samples = std::min(fade_s * input_rate_hz, static_cast<double>(excerpt_.samples.size()) / 4);
@@ -157,17 +154,20 @@ double Audition::position_s(double played_s) const {
          (listening_.loop && length_s > 0 ? std::fmod(into_s, length_s) : std::min(into_s, length_s));
 }
 
-void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, const std::stop_token& stop,
-                  const Progress& progress) {
-  SoundWriter writer(path, excerpt.channels.front().recording->rate_hz(), static_cast<int>(excerpt.channels.size()),
-                     excerpt.samples.size());
-  const auto filters = make_filters(excerpt, 0);
-  for (Range block = block_from(excerpt.samples.begin, excerpt, filters); !block.empty();
-       block = block_from(block.end, excerpt, filters)) {
+void save_demodulated(const Excerpt& excerpt, Demodulation way, const std::filesystem::path& path,
+                      const std::stop_token& stop, const Progress& progress) {
+  constexpr int rate_hz = 48'000;
+  constexpr std::size_t block_frames = 4096;
+  const double frames = static_cast<double>(excerpt.samples.size()) / excerpt.channels.front().rate_hz() * rate_hz;
+  Audition audition(excerpt, {.demodulation = way}, rate_hz);
+  SoundWriter writer(path, rate_hz, audition.channels(), std::llround(frames));
+  if (excerpt.start) writer.set_start(*excerpt.start);
+  double done = 0;
+  for (auto block = audition.next(block_frames); !block.empty(); block = audition.next(block_frames)) {
     throw_if_stopped(stop);
-    writer.append(read_interleaved(excerpt, filters, block));
-    progress.report(static_cast<double>(block.end - excerpt.samples.begin) /
-                    static_cast<double>(excerpt.samples.size()));
+    for (float& sample : block) sample = std::clamp(sample, -1.0F, 1.0F);  // Resampling noise can overshoot.
+    writer.append(block);
+    progress.report(std::min(1.0, (done += block_frames) / frames));
   }
   writer.commit();
 }

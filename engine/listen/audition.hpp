@@ -4,19 +4,12 @@
 #include <optional>
 #include <stop_token>
 
-#include "engine/base/progress.hpp"
-#include "engine/listen/band_filter.hpp"
+#include "engine/listen/demodulator.hpp"
+#include "engine/listen/excerpt.hpp"
 
 struct soxr;
 
 namespace hopscope {
-
-/// What to hear or save.
-struct Excerpt {
-  std::vector<Signal> channels;  ///< Of one recording.
-  Range samples;
-  std::optional<Band> band;
-};
 
 struct Listening {
   double speed = 1;                     ///< Pitch follows it, as on a tape.
@@ -24,6 +17,7 @@ struct Listening {
   bool loop = false;
   /// Takes off any DC offset and brings the first seconds' peak near full scale. The gain falls for anything louder.
   bool normalise = false;
+  Demodulation demodulation = Demodulation::am;  ///< For IQ, which is always normalised and has no heterodyne.
 };
 
 /// "1/10", "0.1", "2x" or "1/8 ×". Nothing for anything else, or outside 1/100 to 8.
@@ -34,6 +28,9 @@ class Audition {
  public:
   /// Throws UsageError for a heterodyne frequency that has nothing of the excerpt near it.
   Audition(Excerpt excerpt, const Listening& listening, int output_rate_hz);
+
+  Audition(const Audition&) = delete;
+  Audition& operator=(const Audition&) = delete;
 
   int channels() const { return static_cast<int>(excerpt_.channels.size()); }
   /// The next interleaved frames. Fewer than asked for only at the end.
@@ -46,10 +43,11 @@ class Audition {
   /// In place. The first call looks ahead.
   void normalise(std::vector<float>& block);
 
-  Excerpt excerpt_;
   Listening listening_;
+  double look_ahead_s_;
+  Excerpt excerpt_;  ///< Of real samples.
   int output_rate_hz_;
-  std::vector<std::unique_ptr<BandFilter>> filters_;
+  ExcerptReader reader_;
   std::unique_ptr<soxr, void (*)(soxr*)> resampler_;
   std::int64_t position_;
   std::vector<float> ready_;
@@ -58,8 +56,8 @@ class Audition {
   std::vector<double> offsets_;  ///< For each channel.
 };
 
-/// Writes a .wav or .flac file at the recording's rate, without fades. Throws FileError, UsageError or Cancelled.
-void save_excerpt(const Excerpt& excerpt, const std::filesystem::path& path, const std::stop_token& stop = {},
-                  const Progress& progress = {});
+/// Writes IQ as it is heard, to a .wav or .flac file at 48 kHz. Throws FileError, UsageError or Cancelled.
+void save_demodulated(const Excerpt& excerpt, Demodulation way, const std::filesystem::path& path,
+                      const std::stop_token& stop = {}, const Progress& progress = {});
 
 }  // namespace hopscope

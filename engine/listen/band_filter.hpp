@@ -12,6 +12,9 @@ struct Band {
   double low_hz = 0;
   double high_hz = 0;
 
+  double width_hz() const { return high_hz - low_hz; }
+  double middle_hz() const { return (low_hz + high_hz) / 2; }
+  Band within(const FrequencyAxis& axis) const { return {axis.clamp(low_hz), axis.clamp(high_hz)}; }
   bool empty() const { return high_hz <= low_hz; }
   bool operator==(const Band&) const = default;
 };

@@ -46,8 +46,9 @@ PooledFrames::PooledFrames(const FrameReader& reader, ColumnJob job, FrameRange 
   power_ = HostBuffer::fetch(reader.columns(job, {0, columns()}), columns() * values_);
 }
 
-BoxFrames BoxFrames::of(const FrameReader& reader, const Signal& signal, const Analysis& analysis,
+BoxFrames BoxFrames::of(const FrameReader& reader, const Signal& whole, const Analysis& analysis,
                         const Box& whole_box) {
+  const Signal signal = tuned_for(whole, cut_to_signal(whole_box, whole, "The selection"));
   const Analysis plain = analysis.plain();
   validate(plain);
   const Box box = cut_to_signal(whole_box, signal, "The selection");
@@ -70,7 +71,7 @@ BoxFrames BoxFrames::of(const FrameReader& reader, const Signal& signal, const A
 }
 
 double BoxFrames::energy_factor(std::int64_t bin) const {
-  const bool has_mirror_image = bin > 0 && 2 * bin < job.tapers->fft_size;
+  const bool has_mirror_image = !job.signal.is_complex() && bin > 0 && 2 * bin < job.tapers->fft_size;
   return (has_mirror_image ? 2.0 : 1.0 / job.tapers->edge_gain) / job.tapers->fft_size;
 }
 

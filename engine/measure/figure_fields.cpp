@@ -44,7 +44,7 @@ constexpr auto fields = std::to_array<FigureField>({
      [](Of f) { return static_cast<double>(f.clipped_samples); }},
     {"thd_percent", "THD", Kind::other, "%", [](Of f) { return f.thd_percent; }},
     {"peak_amplitude", "Peak amplitude", Kind::amplitude, "",
-     [](Of f) { return std::numbers::sqrt2 * f.amplitude_of(f.peak_level_db()); }},
+     [](Of f) { return (f.is_complex ? 1 : std::numbers::sqrt2) * f.amplitude_of(f.peak_level_db()); }},
     {"rms", "RMS", Kind::amplitude, "",
      [](Of f) { return f.amplitude_of(f.rms_db + (f.rms_db > floor_db ? offset_db_of(f.calibration) : 0)); }},
 });

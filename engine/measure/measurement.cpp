@@ -45,25 +45,26 @@ void sum_band(const BoxFrames& frames, const std::vector<float>& mean_power, Mea
     total += energy;
     moment += energy * static_cast<double>(bin);
   }
-  // By Parseval, the bins of a full-scale sine add up to half of the taper's energy.
+  // By Parseval, the bins of a full-scale tone add up to its mean square times the taper's energy.
   const std::vector<float>& weights = frames.job.tapers->weights;
   const double taper_energy = std::transform_reduce(weights.begin(), weights.end(), weights.begin(), 0.0);
-  result.band_dbfs = power_to_db(static_cast<float>(2 * total / taper_energy));
+  result.band_dbfs =
+      power_to_db(static_cast<float>(frames.job.signal.frequencies().crest_power() * total / taper_energy));
   result.centroid_hz = total > 0 ? frames.hz_of(moment / total) : (result.box.low_hz + result.box.high_hz) / 2;
 }
 
 }  // namespace
 
 void Measurement::rescale_spectra(const LevelScale& scale) {
-  scale.apply(mean_levels, hz_per_bin);
-  scale.apply(max_levels, hz_per_bin);
+  scale.apply(mean_levels, hz_per_bin, first_bin_hz);
+  scale.apply(max_levels, hz_per_bin, first_bin_hz);
 }
 
 Measurement measure(const FrameReader& reader, const BoxFrames& frames, std::vector<float>& mean_power) {
   const ColumnJob& job = frames.job;
   const PooledFrames& means = frames.means;
   const Range all{0, job.frames.count};
-  Measurement result{.box = frames.box, .hz_per_bin = frames.hz_per_bin()};
+  Measurement result{.box = frames.box, .hz_per_bin = frames.hz_per_bin(), .first_bin_hz = frames.hz_of(0)};
 
   const auto counted = static_cast<float>(count_frames(job, all));
   mean_power.assign(job.values, 0);

@@ -15,6 +15,7 @@ struct Measurement {
   double band_dbfs = floor_db;  ///< Mean power in the band; a steady tone inside it reads its own level.
   double centroid_hz = 0;       ///< Weighted by power.
   double hz_per_bin = 0;
+  double first_bin_hz = 0;
   std::vector<float> mean_levels;  ///< Of every bin, in the analysis's unit.
   std::vector<float> max_levels;
 

@@ -92,7 +92,7 @@ std::vector<MeasurementTable::Cell> MeasurementTable::row(std::size_t index) con
     if (!is_amplitude(field)) add_figure(field, cells);
   }
   cells.emplace_back(row.interval_s, decimals_of_seconds(rate_hz));
-  cells.emplace_back(format_note(figures.peak.hz, a4_hz));
+  cells.emplace_back(figures.is_complex ? "" : format_note(figures.peak.hz, a4_hz));
   cells.emplace_back(figures.peak_level_db(), 3);
   cells.emplace_back(figures.level_unit());
   cells.emplace_back(analysis.size, 0);

@@ -28,6 +28,8 @@ class Probe {
   /// Each bin's level in the analysis's unit, from its window (or tapers, for the multitaper method).
   const std::vector<float>& levels() const { return levels_; }
   double hz_per_bin() const { return hz_per_bin_; }
+  double first_bin_hz() const { return first_bin_hz_; }
+  /// The floor outside the signal's band.
   float level_at(double hz) const;
 
   /// The strongest peak between two frequencies. Nothing where there is only silence or a slope.
@@ -48,11 +50,14 @@ class Probe {
   FrequencyAxis axis_;
   double rate_hz_;
   double hz_per_bin_;
+  double first_bin_hz_;
+  int size_;
   Unit unit_;
   int search_half_bins_;  ///< How far from the strongest bin a tone can be.
-  std::vector<float> samples_;
+
   std::vector<double> fit_weights_;
-  std::vector<double> weighted_;  ///< The samples times those.
+  std::vector<std::vector<double>> weighted_;  ///< The real samples times those, or else I and Q.
+  double energy_ = 0;                          ///< Of the samples, under those weights.
   double weight_sum_ = 0;
   std::vector<float> levels_;
 };

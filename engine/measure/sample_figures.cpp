@@ -14,6 +14,13 @@ constexpr std::int64_t most_energy_blocks = 1 << 18;
 constexpr std::int64_t samples_per_read = 1 << 16;
 constexpr float lowest_full_scale = 0.98F;  ///< Of any encoding: µ-law's.
 
+float largest_magnitude(std::span<const float> pairs) {
+  float power = 0;
+  for (std::size_t at = 0; at < pairs.size(); at += 2)
+    power = std::max(power, pairs[at] * pairs[at] + pairs[at + 1] * pairs[at + 1]);
+  return std::sqrt(power);
+}
+
 }  // namespace
 
 SampleFigures SampleFigures::of(const Signal& signal, SampleRange samples, std::int64_t block_samples,
@@ -25,23 +32,26 @@ SampleFigures SampleFigures::of(const Signal& signal, SampleRange samples, std::
 
   const auto add = [&](Range part, std::vector<float>& values) {
     throw_if_stopped(stop);
-    values.resize(part.size());
-    signal.read(part, values.data());
+    const std::int64_t step = signal.values_per_sample();
+    values.resize(part.size() * step);
+    signal.read_values(part, values.data());
     auto index = (part.begin - samples.begin) / block;
     for (auto at = part.begin; at < part.end; ++index) {
       const std::int64_t end = std::min(part.end, samples.begin + (index + 1) * block);
-      const float* const first = &values[at - part.begin];
-      figures.block_energy[index] += std::transform_reduce(first, first + (end - at), first, 0.0F);
+      const float* const first = &values[(at - part.begin) * step];
+      figures.block_energy[index] += std::transform_reduce(first, first + (end - at) * step, first, 0.0F);
       at = end;
     }
 
     const auto [lowest, highest] = cpu::extremes_of(values);
-    const float largest = std::max(-lowest, highest);
+    const float largest_value = std::max(-lowest, highest);
     std::int64_t clipped = 0;
-    for (auto at = part.begin; at < part.end && largest >= lowest_full_scale; ++at) {
-      const float magnitude = std::abs(values[at - part.begin]);
+    for (auto at = part.begin; at < part.end && largest_value >= lowest_full_scale; ++at) {
+      const float* const sample = &values[(at - part.begin) * step];
+      const float magnitude = std::max(std::abs(sample[0]), std::abs(sample[step - 1]));
       if (magnitude >= lowest_full_scale && magnitude >= signal.recording->full_scale_at(at)) ++clipped;
     }
+    const float largest = signal.is_complex() ? largest_magnitude(values) : largest_value;
     const double sum = cpu::sum_of(values);
     const std::scoped_lock lock(mutex);
     figures.largest = std::max(figures.largest, largest);

@@ -19,7 +19,7 @@ struct TrailEnd {
   int direction = 1;  ///< -1 towards the start.
   double least_db = 0;
   SampleRange samples;  ///< Of the last frame that had the sound.
-  double hz = 0;
+  double hz = 0;        ///< From the centre of the signal's axis.
 };
 
 /// Follows the strongest peak through frames of one size.
@@ -29,6 +29,7 @@ struct Follower {
   Range span;
   BinRange bins;
   double hz_per_bin = 0;
+  int center_bin = 0;
   double padding = 1;
   double background_power = 0;  ///< Of a bin. 0 where it is not known.
 
@@ -64,7 +65,7 @@ struct Follower {
       top = next;
     }
     end.samples = outwards[last].samples;
-    end.hz = top.bin * hz_per_bin;
+    end.hz = (top.bin - center_bin) * hz_per_bin;
     return end;
   }
 };
@@ -98,7 +99,7 @@ void follow_on(const Follower& follower, const std::vector<TrailFrame>& outwards
   // An echo makes a call waver, so the trail is taken up again wherever it is at the known frequency.
   for (std::size_t first = 0; first < outwards.size(); ++first) {
     const SpectrumTop top = follower.top_of(outwards[first]);
-    if (std::abs(top.bin - known.hz / follower.hz_per_bin) >= 1) continue;
+    if (std::abs(top.bin - follower.center_bin - known.hz / follower.hz_per_bin) >= 1) continue;
     if (!follower.has_sound(outwards[first], top, known.least_db)) continue;
 
     const TrailEnd reached = follower.follow(outwards, first, known);
@@ -121,10 +122,12 @@ SoundEnds find_ends(const FrameReader& reader, const BoxFrames& frames, const Bo
   const double strongest = std::ranges::max(energy.slices(), {}, &BoxEnergy::Slice::band_energy).band_energy;
   const double least_loud_energy = std::clamp(3 * background_energy, loud_share * strongest, strongest / 2);
 
+  const FrequencyAxis axis = frames.job.signal.frequencies();
   Follower follower{
       .span = energy.span(),
       .bins = frames.bins,
       .hz_per_bin = frames.hz_per_bin(),
+      .center_bin = axis.center_bin(analysis.fft_size()),
       .padding = 1.0 * analysis.fft_size() / analysis.size,
       .background_power = background_energy / static_cast<double>(frames.bins.size()) / frames.energy_factor(1)};
   std::array ends{follow_slices(follower, energy, least_loud_energy, -1),
@@ -136,8 +139,8 @@ SoundEnds find_ends(const FrameReader& reader, const BoxFrames& frames, const Bo
   for (const int size : {analysis.size / shortening, analysis.size / shortening / shortening}) {
     if (size < least_size) break;
     const Analysis shorter{.window = analysis.window, .size = size, .hop = size, .unit = analysis.unit};
-    const FrequencyAxis axis = frames.job.signal.frequencies();
     follower.hz_per_bin = axis.hz_per_bin(size);
+    follower.center_bin = axis.center_bin(size);
     follower.bins = axis.bins_between(frames.box.low_hz, frames.box.high_hz, size);
     if (follower.bins.size() < fewest_bins) break;
     follower.padding = 1;
@@ -151,7 +154,7 @@ SoundEnds find_ends(const FrameReader& reader, const BoxFrames& frames, const Bo
       std::vector<TrailFrame> outwards;
       for (; outwards.size() < runs.size() / ends.size(); ++run) {
         outwards.push_back({{runs[run].first_sample, runs[run].first_sample + size},
-                            std::span(spectra).subspan(run * shorter.bins(), shorter.bins())});
+                            std::span(spectra).subspan(run * shorter.bins(axis), shorter.bins(axis))});
       }
       follow_on(follower, outwards, end);
     }
@@ -159,7 +162,8 @@ SoundEnds find_ends(const FrameReader& reader, const BoxFrames& frames, const Bo
   const auto middle_s = [&](const TrailEnd& end) {
     return static_cast<double>(std::midpoint(end.samples.begin, end.samples.end)) / frames.job.signal.rate_hz();
   };
-  return {ends.front().hz, ends.back().hz, middle_s(ends.front()), middle_s(ends.back())};
+  return {axis.center_hz + ends.front().hz, axis.center_hz + ends.back().hz, middle_s(ends.front()),
+          middle_s(ends.back())};
 }
 
 }  // namespace hopscope

@@ -41,19 +41,20 @@ double entropy_of(const std::vector<float>& spectrum, double total) {
 
 /// Of the harmonics up to the tenth, whether they are in the box's band or not.
 double thd_percent_of(const BoxFrames& frames, const std::vector<float>& mean_power, double fundamental_hz) {
+  if (frames.job.signal.is_complex()) return NAN;
   const Analysis& analysis = frames.analysis;
   const std::vector<float>& weights = frames.job.tapers->weights;
   const double sum = cpu::sum_of(weights);
   const double line_bins = analysis.fft_size() * cpu::dot(weights.data(), weights.data(), weights.size()) / sum / sum;
   const double spacing_bins = fundamental_hz / frames.hz_per_bin();
   const double reach_bins = 2 * line_bins;
-  const int harmonics = static_cast<int>(std::min(10.0, (analysis.bins() - 1) / spacing_bins));
+  const int harmonics = static_cast<int>(std::min(10.0, (frames.job.all_bins() - 1) / spacing_bins));
   if (spacing_bins < 2 * reach_bins || harmonics < 2) return NAN;
 
   const auto power_of = [&](int number) {
     const BinRange bins =
         Range{std::llround(number * spacing_bins - reach_bins), std::llround(number * spacing_bins + reach_bins) + 1}
-            .within({0, analysis.bins()});
+            .within({0, frames.job.all_bins()});
     return std::reduce(mean_power.begin() + bins.begin, mean_power.begin() + bins.end, 0.0);
   };
   double overtones = 0;
@@ -84,8 +85,9 @@ class OffsetRemoved final : public Recording {
   float offset_;
 };
 
-/// 0 where it is too small to matter, or the box too short to tell it from a low tone.
+/// 0 where it is too small to matter, or the box too short to tell it from a low tone. In IQ it is a carrier.
 double offset_in(const BoxFrames& frames, const SampleFigures& samples) {
+  if (frames.job.signal.is_complex()) return 0;
   constexpr double least_share = 1e-3;
   const auto count = static_cast<double>(frames.job.gaps->recorded_in(frames.samples));
   const double mean = samples.sum / count;
@@ -177,6 +179,7 @@ SpectrumTop strongest_top(std::span<const float> power, BinRange bins) {
 
 double SoundFigures::peak_level_db() const {
   if (!(peak.dbfs > floor_db)) return floor_db;
+  if (is_complex) return peak.dbfs;
   return peak.dbfs + (calibration ? LevelScale{Unit::dbfs, calibration}.offset_db(peak.hz) : -sine_crest_db);
 }
 
@@ -213,6 +216,7 @@ SoundFigures measure_sound(const FrameReader& reader, const Signal& unscaled, co
   result.clipped_samples = samples.clipped;
   result.calibration = calibrations.at(BoxEnergy::span_of(frames).begin);
   result.sample_unit = unscaled.unit();
+  result.is_complex = unscaled.is_complex();
   result.sample_peak_db = power_to_db(samples.largest * samples.largest);
   if (const auto level = level_of(reader.step(2, 3), frames, calibrations)) result.rms_db = level->mean_db.front();
   return result;

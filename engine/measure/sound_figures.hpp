@@ -26,6 +26,7 @@ struct SoundFigures : Measurement {
 
   SharedCalibration calibration = nullptr;  ///< That of the box's first recorded sample.
   std::string sample_unit = {};             ///< Of measured data.
+  bool is_complex = false;                  ///< A tone's amplitude is then its RMS value.
   // These two lack only its offset.
   double rms_db = NAN;
   double sample_peak_db = NAN;

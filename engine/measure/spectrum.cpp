@@ -23,11 +23,11 @@ bool falls_away(const std::vector<float>& levels, std::int64_t peak, int directi
 }  // namespace
 
 Range Spectrum::between(double low_hz, double high_hz) const {
-  return steps_between(low_hz, high_hz, step_hz).within({0, std::ssize(levels_db)});
+  return steps_between(low_hz - first_hz, high_hz - first_hz, step_hz).within({0, std::ssize(levels_db)});
 }
 
 std::optional<float> Spectrum::level_at(double hz) const {
-  const std::int64_t index = std::llround(hz / step_hz);
+  const std::int64_t index = std::llround((hz - first_hz) / step_hz);
   return index >= 0 && index < std::ssize(levels_db) ? std::optional(levels_db[index]) : std::nullopt;
 }
 
@@ -72,7 +72,8 @@ Analysis with_steps(Analysis analysis, int steps_per_bin) {
 
 std::string spectrum_table(const Measurement& measurement, double low_hz, double high_hz, Channel channel,
                            const LevelScale& scale) {
-  const Spectrum mean{.levels_db = measurement.mean_levels, .step_hz = measurement.hz_per_bin};
+  const Spectrum mean{
+      .levels_db = measurement.mean_levels, .step_hz = measurement.hz_per_bin, .first_hz = measurement.first_bin_hz};
   const BinRange bins = mean.between(low_hz, high_hz);
   std::string table = "hz,mean_db,max_db,channel,level_unit\n";
   const std::string unit = table::quote(scale.label(), ',');

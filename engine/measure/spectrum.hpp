@@ -4,13 +4,15 @@
 
 namespace hopscope {
 
-/// Levels at evenly spaced frequencies from 0 Hz, in an analysis's unit.
+/// Levels at evenly spaced frequencies, in an analysis's unit.
 struct Spectrum {
   std::vector<float> levels_db;
   double step_hz = 0;
   int steps_per_bin = 1;  ///< Above 1 it is the continuous spectrum, and every so-manyth level is a bin's.
 
-  double hz_of(std::int64_t index) const { return static_cast<double>(index) * step_hz; }
+  double first_hz = 0;
+
+  double hz_of(std::int64_t index) const { return first_hz + static_cast<double>(index) * step_hz; }
   /// Both ends included.
   Range between(double low_hz, double high_hz) const;
   /// The nearest. Nothing past the last.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/audio/folder.hpp"
+#include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/timeline/overlaps.hpp"
 
@@ -32,7 +33,7 @@ std::vector<fs::path> files_of(const TimelineSpec& spec, Warnings& problems, con
     const fs::path path = fs::absolute(given).lexically_normal();
     std::error_code missing;
     if (!fs::is_directory(path, missing)) {
-      files.push_back(path);
+      files.push_back(radio::own_path_of(path));
       continue;
     }
     std::ranges::move(recordings_in(path, problems, stop), std::back_inserter(files));
@@ -150,6 +151,7 @@ std::vector<Input> open_groups(const InputSpec& spec, Which which, const std::st
 }
 
 Input open_alone(InputSpec spec, NoteReader& notes, const std::stop_token& stop, const LoadObserver& observer) {
+  if (spec.is_file()) spec.path = radio::own_path_of(spec.path);
   const Warnings problems = notes.add_to(spec, stop);
   Input input = open_input(spec, stop, observer);
   input.failures = problems;
@@ -177,7 +179,8 @@ std::vector<Input> open_timelines(const InputSpec& spec, const std::stop_token& 
 
 void offer_summaries(Input& input) {
   constexpr std::int64_t least_samples = 1 << 25;
-  if (!input.spec.is_file() || input.recording->length() < least_samples || !FileStamp::of(input.spec.path).exists)
+  if (!input.spec.is_file() || input.recording->length() < least_samples || !FileStamp::of(input.spec.path).exists ||
+      !input.recording->tunings().empty())
     return;
   input.summaries =
       std::make_shared<Summaries>(std::make_shared<const Timeline>(input), std::make_shared<CacheFolder>(""), true);

@@ -57,18 +57,30 @@ Drawing::Drawing(std::shared_ptr<Backend> backend, PictureRequest request, Drawi
 
 void Drawing::draw(PixelRange pixels, const FrameReader& reader) {
   const Stopwatch stopwatch;
-  const bool must_choose = method_info(request_.analysis.method).sizes != nullptr && layers_.size() > 1 && !shares_;
+  const bool must_choose =
+      method_info(request_.analysis.method).sizes != nullptr && layers_.size() > 1 && shares_.empty();
   const double choosing = must_choose ? 0.5 : 0;
-  if (must_choose) shares_ = memory_->chooser.choose(request_, layers_, reader.step(0, 2), times_);
+  if (must_choose) choose_sizes(reader.step(0, 2));
   const FrameReader of_layers = reader.reporting_to(reader.progress().between(choosing, 1));
   for (std::size_t index = 0; index < layers_.size(); ++index) {
     if (layers_[index].summarised) {
       draw_summary(layers_[index], pixels, of_layers);
-    } else if (!shares_ || !shares_->of_layer[index].empty()) {
+    } else if (shares_.empty() || !shares_[index].among->of_layer[shares_[index].place].empty()) {
       draw_layer(index, pixels, of_layers.step(index, layers_.size()));
     }
   }
   total_ms_ += stopwatch.elapsed_ms();
+}
+
+/// The layers of each tuning share their pixels among themselves.
+void Drawing::choose_sizes(const FrameReader& reader) {
+  for (auto first = layers_.begin(); first != layers_.end();) {
+    PictureRequest own = request_;
+    own.signal = first->job.signal;
+    const auto end = std::find_if(first, layers_.end(), [&](const Layer& one) { return one.job.signal != own.signal; });
+    const auto among = std::make_shared<const LayerShares>(memory_->chooser.choose(own, {first, end}, reader, times_));
+    for (std::size_t place = 0; first != end; ++first) shares_.push_back({among, place++});
+  }
 }
 
 ComposeJob Drawing::compose_job(const Layer& layer, PixelRange pixels, std::span<const std::int32_t> slots) const {
@@ -77,7 +89,7 @@ ComposeJob Drawing::compose_job(const Layer& layer, PixelRange pixels, std::span
           .rows = layer.rows,
           .first_x = static_cast<int>(pixels.begin),
           .width = request_.width,
-          .ends = {layer.job.tapers->fft_size, layer.job.tapers->edge_gain},
+          .ends = {layer.job.tapers->fft_size, layer.job.tapers->edge_gain, layer.job.signal.is_complex()},
           .lift = layer.lift};
 }
 
@@ -106,7 +118,8 @@ void Drawing::draw_summary(const Layer& layer, PixelRange pixels, const FrameRea
 void Drawing::draw_layer(std::size_t index, PixelRange pixels, const FrameReader& reader) {
   const Layer& layer = layers_[index];
   ColumnCache& cache = memory_->caches.at(index);
-  const std::int64_t capacity = capacity_for(layer, request_, budget_bytes_);
+  const std::int64_t capacity = capacity_for(
+      layer, request_, budget_bytes_ / std::max<std::size_t>(1, request_.signal.recording->tunings().size()));
   cache.adopt(backend_, layer.job, capacity);
   const auto fraction_at = [&](std::int64_t x) {
     return static_cast<double>(x - pixels.begin) / static_cast<double>(pixels.size());
@@ -124,20 +137,24 @@ void Drawing::draw_layer(std::size_t index, PixelRange pixels, const FrameReader
       slots.push_back(column == PixelColumns::none ? -1 : cache.slot(column));
     }
     ComposeJob job = compose_job(layer, strip, slots);
-    if (shares_) job.map = shares_->map(index, strip);
+    if (!shares_.empty()) job.map = shares_[index].among->map(shares_[index].place, strip);
     kernels().compose(job, cache.buffer(), *levels_);
   }
 }
 
 Picture Drawing::finish() {
   const Stopwatch stopwatch;
-  FinishJob job{request_.width, request_.height, request_.background, inner_pixels(request_), shares_.has_value()};
+  FinishJob job{request_.width, request_.height, request_.background, inner_pixels(request_), !shares_.empty()};
   for (const Range run : request_.blank_pixels()) job.blank_pixels += static_cast<int>(run.size());
   const PictureLevels levels = kernels().finish(job, *levels_);
   constexpr double dc_reach_bins = 3;
+  const Recording& recording = *request_.signal.recording;
+  // The middle of a radio's band is not at the picture's edge, and may well hold the signal.
+  const double dc_reach_hz =
+      recording.is_complex() ? request_.view.low_hz : dc_reach_bins * recording.rate_hz() / request_.analysis.size;
   const auto contrast =
-      auto_contrast(levels.rows, request_.view, dc_reach_bins * request_.signal.rate_hz() / request_.analysis.size,
-                    request_.signal.recording->is_measured() ? Rumble::none : Rumble::possible);
+      auto_contrast(levels.rows, request_.view, dc_reach_hz,
+                    recording.is_measured() || recording.is_complex() ? Rumble::none : Rumble::possible);
   times_.compose_ms = total_ms_ + stopwatch.elapsed_ms() - times_.total_ms();
   return {request_, backend_, levels_, levels.histogram, times_, contrast, is_whole_};
 }

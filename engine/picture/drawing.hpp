@@ -28,6 +28,13 @@ class Drawing {
  private:
   void draw_summary(const Layer& layer, PixelRange pixels, const FrameReader& reader);
   ComposeJob compose_job(const Layer& layer, PixelRange pixels, std::span<const std::int32_t> slots) const;
+  /// A layer's place among those that share their pixels with it.
+  struct Share {
+    std::shared_ptr<const LayerShares> among;
+    std::size_t place = 0;
+  };
+
+  void choose_sizes(const FrameReader& reader);
   void draw_layer(std::size_t index, PixelRange pixels, const FrameReader& reader);
 
   PictureKernels& kernels() const { return backend_->kernels<PictureKernels>(); }
@@ -36,7 +43,7 @@ class Drawing {
   PictureRequest request_;
   DrawingMemory* memory_;
   std::vector<Layer> layers_;
-  std::optional<LayerShares> shares_;  ///< Where the layers compete, from the first draw on.
+  std::vector<Share> shares_;  ///< Where the layers compete, from the first draw on.
   std::size_t budget_bytes_;
   std::shared_ptr<Buffer> levels_;
   StageTimes times_;

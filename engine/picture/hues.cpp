@@ -3,6 +3,7 @@
 #include "engine/cross/hue_kernels.hpp"
 #include "engine/cross/transfer.hpp"
 #include "engine/picture/layers.hpp"
+#include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/scan/stretches.hpp"
 
@@ -95,6 +96,7 @@ class HueReducer final : public Reducer<HueStrip, bool> {
                      .bins = sums_.values / CrossSums::floats,
                      .size = request_.analysis.size,
                      .fft_size = request_.analysis.fft_size(),
+                     .center_bin = request_.signal.frequencies().center_bin(request_.analysis.fft_size()),
                      .first_x = static_cast<int>(strip.pixels.begin),
                      .width = request_.width};
     Backend& backend = reader.backend();
@@ -140,9 +142,25 @@ void check_hue(Hue hue, const Recording& recording, const Analysis& analysis, co
 
 std::shared_ptr<const Buffer> find_hues(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                                         const std::stop_token& stop, const Progress& progress) {
-  auto hues = backend->allocate(static_cast<std::size_t>(request.width) * request.height, Buffer::Contents::undefined);
-  HueReducer reducer(request, stop, *hues);
-  scan(backend, reducer, stop, progress);
+  const auto pixels = static_cast<std::size_t>(request.width) * request.height;
+  auto hues = backend->allocate(pixels, Buffer::Contents::undefined);
+  const std::vector<Signal> tunings = tunings_in(request.signal, request.view);
+  if (request.signal.recording->tunings().empty()) {
+    HueReducer reducer(request, stop, *hues);
+    scan(backend, reducer, stop, progress);
+    return hues;
+  }
+
+  std::vector<float> of_all(pixels, NAN);
+  std::vector<float> of_one(pixels);
+  for (const Signal& tuning : tunings) {
+    PictureRequest own = request;
+    own.signal = tuning;
+    find_hues(backend, own, stop, progress.step(&tuning - tunings.data(), tunings.size()))->read(0, of_one);
+    std::ranges::transform(of_one, of_all, of_all.begin(),
+                           [](float one, float all) { return std::isnan(one) ? all : one; });
+  }
+  hues->write(0, of_all);
   return hues;
 }
 

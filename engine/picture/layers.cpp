@@ -8,6 +8,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/stretches.hpp"
 #include "engine/scan/work_limit.hpp"
 #include "engine/summaries/summaries.hpp"
@@ -99,8 +100,10 @@ Layer reassigned_layer(const PictureRequest& request, const std::stop_token& sto
   plan.fft_size = request.analysis.fft_size();
   plan.hz_per_bin = static_cast<float>(request.signal.rate_hz() / plan.fft_size);
   plan.scale = view.scale;
+  const FrequencyAxis axis = request.signal.frequencies();
+  plan.is_two_sided = axis.is_complex;
   const double bottom = warp(view.scale, view.bottom_hz());
-  plan.bottom = static_cast<float>(bottom);
+  plan.bottom = static_cast<float>(bottom - axis.hz_of_bin(0, plan.fft_size));  // IQ has only the linear scale.
   plan.rows_per_warp = static_cast<float>(request.height / (warp(view.scale, view.high_hz) - bottom));
   plan.rows = request.height;
   layer.job.reassignment = plan;
@@ -112,17 +115,17 @@ Layer reassigned_layer(const PictureRequest& request, const std::stop_token& sto
 std::vector<Layer> blended_layers(const PictureRequest& request, const std::vector<BlendBand>& bands,
                                   const std::stop_token& stop) {
   std::vector<Layer> layers;
-  const double rate_hz = request.signal.rate_hz();
+  const FrequencyAxis axis = request.signal.frequencies();
   for (const BlendBand& band : bands) {
     const auto weight_of = [&](int y) {
-      return static_cast<float>(band.share(row_edge_hz(request, y + 0.5) / rate_hz));
+      return static_cast<float>(band.share(std::abs(row_edge_hz(request, y + 0.5) - axis.center_hz) / axis.rate_hz));
     };
     int last_row = request.height - 1;
     while (last_row >= 0 && weight_of(last_row) == 0) --last_row;
     if (last_row < 0) continue;
 
     Layer layer = stft_layer(request, band.analysis, last_row, stop);
-    const bool is_cut = band.bins < band.analysis.bins();
+    const bool is_cut = !axis.is_complex && band.bins < band.analysis.bins(axis);
     const std::int64_t bins = std::int64_t{band.bins} * layer.job.tapers->fft_size / band.analysis.fft_size();
     if (is_cut) layer.job.values = static_cast<int>(std::min<std::int64_t>(layer.job.values, bins));
     for (int y = 0; y < request.height; ++y) {
@@ -136,7 +139,7 @@ std::vector<Layer> blended_layers(const PictureRequest& request, const std::vect
   return layers;
 }
 
-std::vector<Layer> untilted_layers(const PictureRequest& request, const std::stop_token& stop) {
+std::vector<Layer> layers_of_tuning(const PictureRequest& request, const std::stop_token& stop) {
   const Analysis& analysis = request.analysis;
   const MethodInfo& method = method_info(analysis.method);
   const int last_row = request.height - 1;
@@ -167,7 +170,7 @@ bool is_summarised(const PictureRequest& request) {
   const bool has_spectra = method_info(analysis.method).has_frame_spectra;
   // A preview may stretch columns over a few pixels, and stand in for any method.
   constexpr double preview_stretch = 8;
-  const auto column_samples = static_cast<double>(Summaries::column_samples(analysis));
+  const auto column_samples = static_cast<double>(request.summaries->column_samples(analysis));
   if (request.samples_per_pixel() * (request.preview ? preview_stretch : 1) < column_samples ||
       !(has_spectra || request.preview))
     return false;
@@ -192,12 +195,17 @@ std::vector<Layer> plan_layers(const PictureRequest& request, const std::stop_to
   validate(request.analysis);
   check_image_size(request.width, request.height);
 
-  std::vector<Layer> layers = untilted_layers(request, stop);
+  std::vector<Layer> layers;
+  for (const Signal& tuning : tunings_in(request.signal, request.view)) {
+    PictureRequest own = request;
+    own.signal = tuning;
+    std::ranges::move(layers_of_tuning(own, stop), std::back_inserter(layers));
+  }
   constexpr double pivot_hz = 1000;
   constexpr double most_gain_db = 300;
   const LevelScale scale{request.analysis.unit, request.calibration};
   for (int y = 0; y < request.height && (request.tilt_db != 0 || request.calibration); ++y) {
-    const double hz = row_edge_hz(request, y + 0.5);
+    const double hz = std::max(1e-9, row_edge_hz(request, y + 0.5));
     const double gain_db = request.tilt_db * std::log2(hz / pivot_hz) + scale.offset_db(hz);
     const auto gain = static_cast<float>(std::pow(10, std::clamp(gain_db, -most_gain_db, most_gain_db) / 10));
     for (Layer& layer : layers) layer.rows[y].weight *= gain;

@@ -21,7 +21,7 @@ float handicap(double octaves) { return octaves == 0 ? 1 : static_cast<float>(1.
 /// A size that is this much less sparse than the best has no share.
 constexpr float shareless_excess = 0.2F;
 
-int band_count(int base_size) { return base_size / 2 / cell_bins + 1; }
+int band_count(int base_size, const FrequencyAxis& axis) { return (axis.bins(base_size) - 1) / cell_bins + 1; }
 
 /// Numbers on a grid of cells, laid out [band][cell]. Each blur spoils one more cell along the grid's border.
 struct Field {
@@ -151,7 +151,8 @@ void SizeChooser::measure(int size, Range cells, const FrameReader& reader, Stag
   const std::int64_t frames = job.grid.frames_per_column;
   const std::int64_t column_count = std::max<std::int64_t>(1, ceil_div(job.frames.count + frames / 2, frames));
   const double column_cells = static_cast<double>(frames * job.frames.hop) / static_cast<double>(cell_samples());
-  const auto bins = spans_around({0, band_count(key_.base_size)}, 1.0 * key_.base_size / size / cell_bins, job.values);
+  const auto bins = spans_around({0, band_count(key_.base_size, key_.signal.frequencies())},
+                                 1.0 * key_.base_size / size / cell_bins, job.values);
   std::vector<float> weights;  // The number of bins, of which DC and Nyquist count for less.
   for (const Range band : bins) {
     const bool has_edge = band.begin == 0 || 2 * (band.end - 1) == size;
@@ -191,8 +192,8 @@ LayerShares SizeChooser::choose(const PictureRequest& request, std::span<const L
     return std::clamp(sample, 0.0, static_cast<double>(key.signal.length)) / static_cast<double>(cell_samples());
   };
   const auto band_at = [&](int y) {
-    const double frequency = request.view.frequency_at(1 - (y + 0.5) / request.height) / key.signal.rate_hz();
-    return std::clamp(frequency, 0.0, 0.5) * key.base_size / cell_bins;
+    const FrequencyAxis axis = key.signal.frequencies();
+    return std::max(0.0, axis.bin_at(axis.clamp(request.row_middle_hz(y)), key.base_size)) / cell_bins;
   };
   const auto with_margins = [](double first, double last) {
     return Range{static_cast<std::int64_t>(first) - margin_cells, static_cast<std::int64_t>(last) + margin_cells + 1};

@@ -146,7 +146,7 @@ void FrameReader::pool_by_length(const Signal& signal, const Analysis& analysis,
 
 std::vector<float> FrameReader::pool_runs(const Signal& signal, const Analysis& analysis,
                                           const std::vector<FrameRun>& runs) const {
-  const std::size_t bins = analysis.bins();
+  const std::size_t bins = analysis.bins(signal.frequencies());
   std::vector<float> pooled(runs.size() * bins);
   const auto fetch = [&](const std::vector<std::size_t>& members, const std::shared_ptr<const Buffer>& columns) {
     const auto on_host = HostBuffer::fetch(columns, members.size() * bins);
@@ -159,7 +159,7 @@ std::vector<float> FrameReader::pool_runs(const Signal& signal, const Analysis& 
 
 void FrameReader::visit_pooled_runs(const Signal& signal, const Analysis& analysis, const std::vector<FrameRun>& runs,
                                     const RunVisitor& visit) const {
-  const std::size_t bins = analysis.bins();
+  const std::size_t bins = analysis.bins(signal.frequencies());
   const auto visit_each = [&](const std::vector<std::size_t>& members, const std::shared_ptr<const Buffer>& columns) {
     const auto on_host = HostBuffer::fetch(columns, members.size() * bins);
     parallel_for(std::ssize(members), [&](std::int64_t index, int /*worker*/) {
@@ -171,7 +171,7 @@ void FrameReader::visit_pooled_runs(const Signal& signal, const Analysis& analys
 
 std::shared_ptr<Buffer> FrameReader::load_samples(const Signal& signal, SampleRange samples) const {
   throw_if_stopped(stop_);
-  auto buffer = backend().allocate(samples.size(), Buffer::Contents::undefined);
+  auto buffer = backend().allocate(samples.size() * signal.values_per_sample(), Buffer::Contents::undefined);
   backend().load(shared(signal), samples, *buffer, stop_);
   return buffer;
 }
@@ -179,13 +179,14 @@ std::shared_ptr<Buffer> FrameReader::load_samples(const Signal& signal, SampleRa
 void FrameReader::read_samples(const Signal& signal, SampleRange samples, std::vector<float>& out) const {
   constexpr std::int64_t step_samples = 1 << 17;  // On a slow disk each read is a wait, which a stop must not sit out.
   const Signal source = shared(signal);
-  out.resize(samples.size());
+  out.resize(samples.size() * signal.values_per_sample());
   const bool is_inside = samples.within({0, signal.length}) == samples;
   if (backend().is_gpu() && signal.recording->flac_share() > 0 && samples.size() >= step_samples && is_inside)
     return load_samples(signal, samples)->read(0, out);
   for (auto first = samples.begin; first < samples.end; first += step_samples) {
     throw_if_stopped(stop_);
-    source.read(samples.within({first, first + step_samples}), &out[first - samples.begin]);
+    source.read_values(samples.within({first, first + step_samples}),
+                       &out[(first - samples.begin) * signal.values_per_sample()]);
   }
 }
 

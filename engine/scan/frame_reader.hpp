@@ -61,7 +61,7 @@ class FrameReader {
 
   /// Samples from within a signal, in the back end's memory.
   std::shared_ptr<Buffer> load_samples(const Signal& signal, SampleRange samples) const;
-  /// On the host. A GPU decodes them, where that is quicker.
+  /// On the host, as Signal::read_values gives them. A GPU decodes them, where that is quicker.
   void read_samples(const Signal& signal, SampleRange samples, std::vector<float>& out) const;
   /// For a kernel that reads samples itself: the signal as it is best read during this part.
   Signal shared(const Signal& signal) const { return shared_ != nullptr ? shared_->stand_in_for(signal) : signal; }

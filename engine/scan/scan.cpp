@@ -65,9 +65,10 @@ class Scan {
   const std::shared_ptr<const Recording>& recording() const { return riders_.front().plan.signal.recording; }
 
   /// How many samples, of all channels together, one thread may keep for the reducers to share. A GPU needs none: it
-  /// keeps what it has been sent. Plain 16-bit stereo is quicker to read again from the system's cache than to keep.
+  /// keeps what it has been sent. IQ and plain 16-bit stereo are quicker to read again from the system's cache than to
+  /// keep.
   std::int64_t shareable_samples() const {
-    if (riders_.size() == 1 || backends_.current()->is_gpu()) return 0;
+    if (riders_.size() == 1 || backends_.current()->is_gpu() || recording()->is_complex()) return 0;
     if (recording()->is_int16() && recording()->flac_share() == 0 && recording()->channels() <= 2) return 0;
     return parts_per_thread_ > 0 ? 1 << 23 : 1 << 25;
   }

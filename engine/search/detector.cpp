@@ -89,12 +89,13 @@ std::vector<Match> events_in(const Detector& detector, const SearchPlan& plan, c
   };
 
   std::vector<Match> events;
-  const double high_hz = plan.signal.frequencies().clamp(detector.high_hz);
+  const FrequencyAxis axis = plan.signal.frequencies();
   for (const Range loud : runs_above(levels_db, section.columns, snr_db, gap_columns)) {
     for (const Range run : runs_above(levels_db, loud, std::max(snr_db, peak_of(loud) - event_range_db), gap_columns)) {
       if (run.begin < section.own.begin || run.begin >= section.own.end) continue;
       events.push_back(
-          {.box = {time_of(run.begin), time_of(run.end), detector.low_hz, high_hz}, .score = peak_of(run)});
+          {.box = {time_of(run.begin), time_of(run.end), axis.clamp(detector.low_hz), axis.clamp(detector.high_hz)},
+           .score = peak_of(run)});
     }
   }
   return events;
@@ -102,18 +103,32 @@ std::vector<Match> events_in(const Detector& detector, const SearchPlan& plan, c
 
 }  // namespace
 
+Detector Detector::usual_for(const FrequencyAxis& axis, double low_hz, double high_hz) {
+  Detector detector{low_hz, high_hz};
+  constexpr double steady_cells = 50;
+  if (const double band_hz = axis.clamp(high_hz) - axis.clamp(low_hz); axis.is_complex && band_hz > 0)
+    detector.shortest_s = std::min(detector.shortest_s, steady_cells / band_hz);
+  // A transmission may still be long, as far as a block of the background can hold it.
+  constexpr double longest_samples = 1 << 23;
+  if (axis.is_complex) detector.longest_s = std::min(detector.longest_s, longest_samples / axis.rate_hz);
+  return detector;
+}
+
 SearchPlan Detector::plan_for(const Signal& signal) const {
   const double rate_hz = signal.rate_hz();
   const FrequencyAxis axis = signal.frequencies();
-  if (low_hz >= axis.clamp(high_hz))
-    throw UsageError({Setting{"freq"}, fmt::format(" must hold a band below {:g} Hz.", axis.highest_hz)});
+  const double band_hz = axis.clamp(high_hz) - axis.clamp(low_hz);
+  if (band_hz <= 0) {
+    throw UsageError({Setting{"freq"}, fmt::format(" must hold a band between {:.12g} and {:.12g} Hz.", axis.lowest_hz,
+                                                   axis.highest_hz)});
+  }
   if (shortest_s > longest_s) throw UsageError({Setting{"length"}, " must run from short to long."});
 
   // A window of a quarter of the shortest event, unless the band would then have too few bins for a steady level.
   constexpr double least_bins = 8;
   constexpr double least_cells = 24;
-  const double band_hz = axis.clamp(high_hz) - low_hz;
-  const double window_s = std::max(std::min(shortest_s / 4, 0.02), least_bins / band_hz);
+  const double longest_window_s = axis.is_complex ? 4 * least_bins / band_hz : 0.02;
+  const double window_s = std::max(std::min(shortest_s / 4, longest_window_s), least_bins / band_hz);
   Analysis usual{.size = 1 << std::lround(std::log2(std::clamp(window_s * rate_hz, 32.0, 65536.0)))};
   usual.hop = usual.size / 2;
 
@@ -128,6 +143,10 @@ SearchPlan Detector::plan_for(const Signal& signal) const {
   if (bins.empty())
     throw UsageError({Setting{"freq"}, " holds no bin; widen it or use a larger ", Setting{"size"}, "."});
   constexpr std::int64_t most_block_floats = 1 << 25;
+  if (axis.is_complex) {  // At a radio's rates, the background must come from as long a time as there is room for.
+    const std::int64_t for_longest = std::llround(longest_s / hop_s / plan.pool) + 1;
+    plan.block_columns = std::min(plan.block_columns, std::max(for_longest, most_block_floats / 4 / plan.values));
+  }
   if (plan.block_columns * plan.values > most_block_floats)
     throw UsageError({Setting{"length"}, " spans too much for such short events; bring its ends closer together."});
   return plan;

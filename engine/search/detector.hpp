@@ -18,6 +18,9 @@ struct Detector {
   std::optional<Analysis> analysis = std::nullopt;  ///< By default one that suits the band and the length.
   bool keeps_short_events = false;                  ///< For a caller that counts them, and leaves them out itself.
 
+  /// With the lengths that suit the band: those above for sound, and shorter ones for a radio's wide bands.
+  static Detector usual_for(const FrequencyAxis& axis, double low_hz, double high_hz);
+
   /// It finds the events that start in the range's time. Their score is their highest level above the background, in
   /// dB. Throws UsageError.
   SignalSearch search_of(const Signal& signal, const Box& range) const;

@@ -140,13 +140,15 @@ Matcher::Matcher(Backend& backend, std::span<const Example> examples, const Anal
         frames >= least_cells_to_pair ? std::round(state_.analysis.size / 2.0 / static_cast<double>(hop)) : 1;
     state_.pool = static_cast<int>(std::clamp(std::max(least_pool, std::ceil(frames / most_usual_columns)), 1.0, 1e6));
   }
-  for (const Example& example : examples)
-    state_.models.push_back(shape_of(cut_to_signal(example.box, example.signal, "The example")));
+  for (const Example& example : examples) {
+    const Signal signal = tuned_for(example.signal, example.box);
+    state_.models.push_back(shape_of(cut_to_signal(example.box, signal, "The example"), signal.frequencies()));
+  }
 
   const auto step = static_cast<double>(state_.pool * hop);
   for (std::size_t index = 0; index < state_.models.size(); ++index) {
     Model& model = state_.models[index];
-    const Signal& signal = examples[index].signal;
+    const Signal signal = tuned_for(examples[index].signal, model.box);
     const double span = model.pattern.length * step - static_cast<double>(hop) + state_.analysis.size;
     double first_sample = (model.box.start_s + model.box.duration_s() / 2) * state_.rate_hz - span / 2;
     if (matching == Matching::pearson) {
@@ -160,9 +162,9 @@ Matcher::Matcher(Backend& backend, std::span<const Example> examples, const Anal
   }
 }
 
-Matcher::Model Matcher::shape_of(const Box& box) const {
+Matcher::Model Matcher::shape_of(const Box& box, const FrequencyAxis& axis) const {
   if (box.duration_s() <= 0) throw UsageError("The example needs a length; draw a box around the sound.");
-  const auto axis = FrequencyAxis::of_real(state_.rate_hz);
+
   const double bin_hz = axis.hz_per_bin(state_.analysis.fft_size());
   Model model{.box = box, .row_hz = bin_hz, .speeds = {1}};
   double length = box.duration_s() * state_.rate_hz / static_cast<double>(state_.pool * state_.analysis.hop);
@@ -171,22 +173,25 @@ Matcher::Model Matcher::shape_of(const Box& box) const {
     const FrameGrid grid =
         FrameGrid::of(limits::max_timeline_frames, state_.analysis.size, state_.analysis.hop, state_.analysis.centered);
     length = static_cast<double>(grid.between(box.start_s * state_.rate_hz, box.end_s * state_.rate_hz).size());
-    model.lowest_hz = static_cast<double>(bins.begin) * bin_hz;
+    model.lowest_hz = axis.hz_of_bin(static_cast<double>(bins.begin), state_.analysis.fft_size());
     model.pattern.rows = static_cast<int>(bins.size());
     if (bins.empty() || length == 0)
       throw UsageError({"The example holds no frame or no bin; enlarge it, or change the ", Setting{"size"}, "."});
   } else {
-    // Rows are so tall that a few speeds cover the tolerance, and reach as far as those move the band.
+    // Rows are so tall that a few speeds cover the tolerance, and reach as far as those move the band. A transmitter
+    // keeps its speed.
     constexpr double margin = 0.03;
     constexpr double least_row_share = 0.0125;
-    const double low_hz = box.low_hz * (1 - margin);
-    const double band_hz = axis.clamp(box.high_hz * (1 + margin)) - low_hz;
+    const double moved_low_hz = axis.is_complex ? 0 : box.low_hz;
+    const double moved_high_hz = axis.is_complex ? 0 : box.high_hz;
+    const double low_hz = box.low_hz - margin * moved_low_hz;
+    const double band_hz = axis.clamp(box.high_hz + margin * moved_high_hz) - low_hz;
     const double line_hz = state_.rate_hz / state_.analysis.size;
     model.row_hz = std::max({(band_hz >= least_cells_to_pair * line_hz ? 2 : 1) * line_hz, band_hz / usual_rows,
-                             least_row_share * box.high_hz});
+                             least_row_share * moved_high_hz});
     model.pattern.rows = std::max(3, static_cast<int>(std::lround(band_hz / model.row_hz)));
-    model.lowest_hz = std::max(0.0, low_hz + (band_hz - (model.pattern.rows - 1) * model.row_hz) / 2);
-    const auto steps = std::clamp(std::lround(0.035 * box.high_hz / model.row_hz), 1L, 3L);
+    model.lowest_hz = std::max(axis.lowest_hz, low_hz + (band_hz - (model.pattern.rows - 1) * model.row_hz) / 2);
+    const auto steps = axis.is_complex ? 0 : std::clamp(std::lround(0.035 * box.high_hz / model.row_hz), 1L, 3L);
     for (int step = 1; step <= steps; ++step) {
       const double change = speed_tolerance * step / (static_cast<double>(steps) + 0.5);
       model.speeds.insert(model.speeds.end(), {1 - change, 1 + change});
@@ -234,12 +239,16 @@ Matcher::Fitted Matcher::fitted_to(const SearchPlan& plan, const Model& model) c
   // A row is a triangle that reaches its neighbours' middles.
   constexpr double rounding = 1e-6;
   const double reach_bins = std::max(1.0, model.row_hz / bin_hz);
+  const FrequencyAxis axis = plan.signal.frequencies();
+  const int all_bins = plan.analysis.bins(axis);
+  if (model.lowest_hz < axis.lowest_hz - rounding * bin_hz || (axis.is_complex && model.box.high_hz > axis.highest_hz))
+    throw UsageError("It does not hold the example's frequencies.");
   for (int row = 0; row < model.pattern.rows; ++row) {
-    const double middle = (model.lowest_hz + row * model.row_hz) / bin_hz;
-    if (middle > plan.analysis.bins() - 1 + rounding) break;
+    const double middle = axis.bin_at(model.lowest_hz + row * model.row_hz, plan.analysis.fft_size());
+    if (middle > all_bins - 1 + rounding) break;
     const BinRange bins = Range{std::llround(std::ceil(middle - reach_bins + rounding)),
                                 std::llround(std::floor(middle + reach_bins - rounding)) + 1}
-                              .within({0, plan.analysis.bins()});
+                              .within({0, all_bins});
     fitted.rows.push_back({static_cast<int>(bins.begin), static_cast<int>(bins.size()),
                            static_cast<int>(fitted.weights.size()), gain_of_row(row, model.pattern.rows)});
     for (auto bin = bins.begin; bin < bins.end; ++bin)
@@ -287,7 +296,8 @@ void Matcher::learn(Backend& backend, const std::shared_ptr<const Recording>& re
     for (const Match& match : matches) {
       if (match.example != example) continue;
       double first_sample = (match.box.start_s - model.lead_s) * state_.rate_hz;
-      const Pattern found = cut_out(backend, Signal::of(recording, match.channel), model, first_sample, stop);
+      const Pattern found =
+          cut_out(backend, tuned_for(Signal::of(recording, match.channel), match.box), model, first_sample, stop);
       const auto undone = [&](double speed) {
         return found.at_speed(1 / speed, model.lowest_hz / model.row_hz).normalised();
       };
@@ -376,6 +386,12 @@ SignalSearch Matcher::search_of(const Signal& signal, const Box& range, float th
     return matches;
   };
   return {plan, signal.samples_between(range.start_s, range.end_s), find_in, static_cast<double>(state_.models.size())};
+}
+
+bool Matcher::fits(const FrequencyAxis& axis) const {
+  return std::ranges::all_of(state_.models, [&](const Model& model) {
+    return model.lowest_hz >= axis.lowest_hz && model.box.high_hz <= axis.highest_hz;
+  });
 }
 
 }  // namespace hopscope

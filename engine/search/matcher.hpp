@@ -60,10 +60,13 @@ class Matcher {
   /// signal may have any rate. Throws UsageError where that is too low for the examples.
   SignalSearch search_of(const Signal& signal, const Box& range, float threshold) const;
 
+  /// Whether the axis holds all of its examples' bands.
+  bool fits(const FrequencyAxis& axis) const;
+
  private:
   struct Fitted;
 
-  Model shape_of(const Box& box) const;
+  Model shape_of(const Box& box, const FrequencyAxis& axis) const;
   SearchPlan plan_for(const Signal& signal) const;
   Fitted with_patterns(const SearchPlan& plan, const Model& model) const;
   Fitted fitted_to(const SearchPlan& plan, const Model& model) const;

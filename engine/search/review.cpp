@@ -51,7 +51,7 @@ Matcher::Model model_in(const json& item) {
 
   Matcher::Model model{box_in(item), item.at("lowest_hz"), item.at("row_hz"), item.at("lead_s"),
                        pattern,      item.at("speeds")};
-  if (model.speeds.empty() || !(model.row_hz > 0) || !(model.lowest_hz >= 0))
+  if (model.speeds.empty() || !(model.row_hz > 0) || !std::isfinite(model.lowest_hz))
     throw UsageError("A pattern has no scale.");
   return model;
 }

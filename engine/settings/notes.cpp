@@ -48,7 +48,7 @@ ordered_json read_notes_json(const fs::path& path) {
       throw FileError("read", file.name(), "it comes from a newer Hopscope");
     // People who write notes by hand leave the quotes off numbers.
     for (auto& [name, value] : root.at("options").get_ref<ordered_json::object_t&>())
-      value = value.is_number() ? value.dump() : value.get<std::string>();
+      value = value.is_number() || value.is_boolean() ? value.dump() : value.get<std::string>();
     return root;
   } catch (const ordered_json::exception&) {
     throw FileError("read", path.string(), "it is damaged; mend it or remove it", FileFault::damaged);
@@ -174,6 +174,12 @@ Overrides parse_overrides(const SettingWords& words) {
     overrides.rate_hz = parse_quantity(words.at("rate"), Quantity::frequency, Setting{"rate"}, limits::min_rate_hz,
                                        limits::max_rate_hz);
   }
+  if (words.contains("iq"))
+    overrides.is_iq = parse_choice(words.at("iq"), Setting{"iq"}, std::array{"false", "true"}) == 1;
+  if (words.contains("center-freq")) {
+    overrides.center_hz = parse_quantity(words.at("center-freq"), Quantity::frequency, Setting{"center-freq"},
+                                         -limits::max_frequency_hz, limits::max_frequency_hz);
+  }
   return overrides;
 }
 
@@ -183,7 +189,9 @@ SettingWords to_words(const Overrides& overrides) {
           {"utc-offset", overrides.utc_offset_min ? utc_offset_text(*overrides.utc_offset_min) : ""},
           {"time-expansion", overrides.time_expansion ? fmt::format("{}", *overrides.time_expansion) : ""},
           {"audio-track", overrides.audio_track ? std::to_string(*overrides.audio_track) : ""},
-          {"rate", overrides.rate_hz ? fmt::format("{}", *overrides.rate_hz) : ""}};
+          {"rate", overrides.rate_hz ? fmt::format("{}", *overrides.rate_hz) : ""},
+          {"iq", overrides.is_iq ? fmt::format("{}", *overrides.is_iq) : ""},
+          {"center-freq", overrides.center_hz ? fmt::format("{}", *overrides.center_hz) : ""}};
 }
 
 fs::path folder_of(const InputSpec& spec) {

@@ -45,8 +45,8 @@ struct WaitingNotes {
 void change_notes_file(const std::filesystem::path& path, const NotedValues& changes,
                        const std::optional<Owner>& owner);
 
-inline constexpr std::array override_options{"start-time",     "clock-offset", "utc-offset",
-                                             "time-expansion", "audio-track",  "rate"};
+inline constexpr std::array override_options{"start-time",  "clock-offset", "utc-offset", "time-expansion",
+                                             "audio-track", "rate",         "iq",         "center-freq"};
 
 /// From those options; others are ignored. Throws UsageError.
 Overrides parse_overrides(const SettingWords& words);

@@ -78,7 +78,7 @@ SettingOption size_option() {
                 settings.awaits_best_size = text == "auto";
                 if (settings.awaits_best_size) return;
                 settings.analysis.size = static_cast<int>(
-                    parse_length(text, Setting{"size"}, signal.rate_hz, limits::min_size, limits::max_size));
+                    parse_length(text, Setting{"size"}, signal.axis.rate_hz, limits::min_size, limits::max_size));
               },
           // Always written, so that a recorded command says what it used.
           .write = [](const Settings& settings, const SignalExtent&) { return text_if(true, settings.analysis.size); }};
@@ -93,7 +93,7 @@ SettingOption hop_option() {
           .read =
               [](std::string_view text, const SignalExtent& signal, Settings& settings) {
                 if (text == "auto") return;
-                settings.analysis.hop = parse_length(text, Setting{"hop"}, signal.rate_hz, 1, limits::max_hop);
+                settings.analysis.hop = parse_length(text, Setting{"hop"}, signal.axis.rate_hz, 1, limits::max_hop);
               },
           .write =
               [](const Settings& settings, const SignalExtent&) {
@@ -160,16 +160,15 @@ SettingOption channel_option() {
           .write = [](const Settings& settings, const SignalExtent&) { return settings.channel.text(); }};
 }
 
-constexpr double farthest_view_edge = 1e9;
-
 SettingOption time_option() {
+  static constexpr double latest_s = 1e9;
   return {.name = "time",
           .value_name = "A:B",
           .help = "Time range in seconds, or such as 250ms:2min; either end may be empty",
           .title = "Time range",
           .read =
               [](std::string_view text, const SignalExtent&, Settings& settings) {
-                parse_interval(text, Quantity::time, Setting{"time"}, 0, farthest_view_edge, settings.view.start_s,
+                parse_interval(text, Quantity::time, Setting{"time"}, 0, latest_s, settings.view.start_s,
                                settings.view.end_s);
               },
           .write =
@@ -183,19 +182,19 @@ SettingOption time_option() {
 SettingOption frequency_option() {
   return {.name = "freq",
           .value_name = "LO:HI",
-          .help = "Frequency range in Hz, or such as 1k:8kHz; either end may be empty",
+          .help = "Frequency range in Hz, or such as 1k:8kHz or 433.8M:434M; either end may be empty",
           .title = "Frequency range",
           .read =
-              [](std::string_view text, const SignalExtent&, Settings& settings) {
-                parse_interval(text, Quantity::frequency, Setting{"freq"}, 0, farthest_view_edge, settings.view.low_hz,
-                               settings.view.high_hz);
+              [](std::string_view text, const SignalExtent& signal, Settings& settings) {
+                const double lowest_hz = signal.axis.is_complex ? -limits::max_frequency_hz : signal.axis.lowest_hz;
+                parse_interval(text, Quantity::frequency, Setting{"freq"}, lowest_hz, limits::max_frequency_hz,
+                               settings.view.low_hz, settings.view.high_hz);
               },
           .write =
               [](const Settings& settings, const SignalExtent& signal) {
                 const Viewport& view = settings.view;
-                return text_if(
-                    view.low_hz != signal.frequencies().lowest_hz || view.high_hz != signal.frequencies().highest_hz,
-                    fmt::format("{}:{}", view.low_hz, view.high_hz));
+                return text_if(view.low_hz != signal.axis.lowest_hz || view.high_hz != signal.axis.highest_hz,
+                               fmt::format("{}:{}", view.low_hz, view.high_hz));
               }};
 }
 

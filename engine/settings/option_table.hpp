@@ -1,16 +1,16 @@
 #pragma once
 
 #include "engine/base/frequency_axis.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/settings/settings.hpp"
 
 namespace hopscope {
 
-/// What an option's text is measured against. Both are 0 while no recording is open and only spelling can be checked.
+/// What an option's text is measured against. The rate is 0 while no recording is open and only spelling can be
+/// checked.
 struct SignalExtent {
-  double rate_hz = 0;
+  FrequencyAxis axis = {.lowest_hz = -limits::max_frequency_hz};
   double duration_s = 0;
-
-  FrequencyAxis frequencies() const { return FrequencyAxis::of_real(rate_hz); }
 };
 
 /// All that is known of one option. The command line, its help and completion, presets, the side panel and the

@@ -36,7 +36,9 @@ const std::vector<Preset>& built_in_presets() {
   return presets;
 }
 
-SettingWords Preset::at_rate(double rate_hz) const {
+SettingWords Preset::suited_to(const FrequencyAxis& axis) const {
+  if (built_in) require_real(axis, {Setting{"preset"}, " ", name});
+  const double rate_hz = axis.rate_hz;
   SettingWords result = words;
   const auto fit_length = [&](const char* key, double low, double high, bool power_of_two) {
     if (!words.contains(key) || !words.at(key).ends_with("ms")) return;
@@ -49,19 +51,19 @@ SettingWords Preset::at_rate(double rate_hz) const {
   fit_length("size", limits::min_size, limits::max_size, built_in && !has_exact_size);
   fit_length("hop", 1, limits::max_hop, false);
   if (const auto ends = words.contains("freq") ? split(words.at("freq"), ':') : split("", ':'); ends.size() == 2) {
-    const double high = std::min(to_number(ends[1]).value_or(rate_hz), FrequencyAxis::of_real(rate_hz).highest_hz);
-    const double low = to_number(ends[0]).value_or(0);
-    result["freq"] = fmt::format("{}:{}", low < high ? low : 0, high);
+    const double high = axis.clamp(to_number(ends[1]).value_or(axis.highest_hz));
+    const double low = axis.clamp(to_number(ends[0]).value_or(axis.lowest_hz));
+    result["freq"] = low < high ? fmt::format("{}:{}", low, high) : ":";
   }
   return result;
 }
 
 Settings SettingsChoice::resolve(const Recording& recording) const {
-  SettingWords all = preset ? merged(preset->at_rate(recording.rate_hz()), words) : words;
+  SettingWords all = preset ? merged(preset->suited_to(recording.frequencies()), words) : words;
   if (const auto channel = all.find("channel");
       channel != all.end() && !ChannelChoice::is_number_or_word(channel->second))
     channel->second = to_string(recording.channel_named(channel->second));
-  return hopscope::resolve(all, recording.rate_hz(), recording.duration_s());
+  return hopscope::resolve(all, recording.frequencies(), recording.duration_s());
 }
 
 Settings SettingsChoice::resolve(const Recording& recording, int best_size) const {
@@ -82,8 +84,9 @@ bool SettingsChoice::gives_size() const {
   return preset || words.contains("size") || has_fixed_fft_size;
 }
 
-Preset make_preset(std::string name, const Settings& settings, double rate_hz) {
-  SettingWords words = to_words(settings, rate_hz, 0);
+Preset make_preset(std::string name, const Settings& settings, const FrequencyAxis& axis) {
+  const double rate_hz = axis.rate_hz;
+  SettingWords words = to_words(settings, axis, 0);
   words.erase("time");
   words.erase("channel");
   const Analysis& analysis = settings.analysis;

@@ -17,7 +17,7 @@ struct Preset {
 
   /// The words for one rate. A built-in preset's size becomes the nearest power of two, which is the fastest,
   /// unless it must be exact. Any preset's lengths and frequency range are cut to what the rate allows.
-  SettingWords at_rate(double rate_hz) const;
+  SettingWords suited_to(const FrequencyAxis& axis) const;
 };
 
 const std::vector<Preset>& built_in_presets();
@@ -36,7 +36,7 @@ struct SettingsChoice {
 };
 
 /// Keeps the analysis, frequency axis and colours, but not the time range or channel.
-Preset make_preset(std::string name, const Settings& settings, double rate_hz);
+Preset make_preset(std::string name, const Settings& settings, const FrequencyAxis& axis);
 
 /// The user's own presets come first. Throws UsageError, listing the names.
 Preset find_preset(std::string_view name, const std::vector<Preset>& own);

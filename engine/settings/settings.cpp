@@ -12,7 +12,7 @@ Settings read_settings(const SettingWords& words, const SignalExtent& signal) {
   if (words.contains("hop") && words.contains("overlap")) {
     throw UsageError({Setting{"hop"}, " and ", Setting{"overlap"}, " cannot both be given."});
   }
-  const FrequencyAxis axis = signal.frequencies();
+  const FrequencyAxis& axis = signal.axis;
   Settings settings{.view = {{0, signal.duration_s, axis.lowest_hz, axis.highest_hz}}};
   for (const SettingOption& option : setting_options()) {
     if (words.contains(option.name)) option.read(words.at(option.name), signal, settings);
@@ -31,9 +31,25 @@ SettingWords merged(SettingWords under, const SettingWords& over) {
   return under;
 }
 
-Settings resolve(const SettingWords& words, double rate_hz, double duration_s) {
-  const SignalExtent signal{.rate_hz = rate_hz, .duration_s = duration_s};
-  Settings settings = read_settings(words, signal);
+void check_look(Scale scale, const Appearance& appearance, const FrequencyAxis& axis) {
+  if (scale != Scale::linear) require_real(axis, {Setting{"scale"}, " ", name_of(scale)});
+  if (appearance.tilt_db != 0) require_real(axis, Setting{"tilt"});
+  if (appearance.note_axis) require_real(axis, Setting{"notes"});
+  for (const TrackKind kind : {TrackKind::pitch, TrackKind::formants, TrackKind::intensity}) {
+    if (appearance.tracks.shows(kind)) require_real(axis, fmt::format("A track of {}", name_of(kind)));
+  }
+}
+
+void suit_to_iq(Scale& scale, Appearance& appearance) {
+  scale = Scale::linear;
+  appearance.tilt_db = 0;
+  appearance.note_axis = false;
+  appearance.tracks = {};
+}
+
+Settings resolve(const SettingWords& words, const FrequencyAxis& axis, double duration_s) {
+  Settings settings = read_settings(words, {axis, duration_s});
+  check_look(settings.view.scale, settings.appearance, axis);
   validate(settings.analysis);
 
   const Viewport& view = settings.view;
@@ -41,9 +57,13 @@ Settings resolve(const SettingWords& words, double rate_hz, double duration_s) {
     throw UsageError({Setting{"time"}, fmt::format(" starts at {:g} s, outside the signal, which lasts {:g} s.",
                                                    view.start_s, duration_s)});
   }
-  if (view.low_hz >= signal.frequencies().highest_hz) {
+  if (axis.is_complex && !axis.meets(view.low_hz, view.high_hz)) {
+    throw UsageError({Setting{"freq"}, fmt::format(" lies outside the signal, which holds {:.12g} to {:.12g} Hz.",
+                                                   axis.lowest_hz, axis.highest_hz)});
+  }
+  if (view.low_hz >= axis.highest_hz) {
     throw UsageError({Setting{"freq"}, fmt::format(" starts at {:g} Hz, outside the signal, which ends at {:g} Hz.",
-                                                   view.low_hz, signal.frequencies().highest_hz)});
+                                                   view.low_hz, axis.highest_hz)});
   }
   return settings;
 }
@@ -56,10 +76,10 @@ void check_words(SettingWords words) {
   if (!size_is_a_time) validate(analysis);
 }
 
-SettingWords to_words(const Settings& settings, double rate_hz, double duration_s) {
+SettingWords to_words(const Settings& settings, const FrequencyAxis& axis, double duration_s) {
   SettingWords words;
   for (const SettingOption& option : setting_options()) {
-    const auto text = option.write(settings, {.rate_hz = rate_hz, .duration_s = duration_s});
+    const auto text = option.write(settings, {axis, duration_s});
     if (text) words[option.name] = *text;
   }
   return words;

@@ -63,12 +63,16 @@ using SettingWords = std::map<std::string, std::string>;
 SettingWords merged(SettingWords under, const SettingWords& over);
 
 /// Throws UsageError naming the option. Open ends of the view become the recording's; others may lie beyond it.
-Settings resolve(const SettingWords& words, double rate_hz, double duration_s);
+Settings resolve(const SettingWords& words, const FrequencyAxis& axis, double duration_s);
+/// Throws UsageError for what counts in octaves or notes from 0 Hz, if the axis is that of IQ.
+void check_look(Scale scale, const Appearance& appearance, const FrequencyAxis& axis);
+/// Takes all that away.
+void suit_to_iq(Scale& scale, Appearance& appearance);
 /// Checks what can be checked before a recording is open.
 void check_words(SettingWords words);
 
 /// The words that resolve to these settings again, leaving out the defaults.
-SettingWords to_words(const Settings& settings, double rate_hz, double duration_s);
+SettingWords to_words(const Settings& settings, const FrequencyAxis& axis, double duration_s);
 /// {"--size", "512", "--symmetric"}.
 std::vector<std::string> to_arguments(const SettingWords& words);
 

@@ -15,7 +15,8 @@ namespace {
 /// Sets one axis's value, and returns what to call it. A hop that was given stays; padding keeps its ratio.
 std::string apply(const std::string& name, const std::string& value, double rate_hz, Analysis& analysis) {
   const Analysis read =
-      resolve(merged({{"size", std::to_string(analysis.size)}}, {{name, value}}), rate_hz, 1).analysis;
+      resolve(merged({{"size", std::to_string(analysis.size)}}, {{name, value}}), FrequencyAxis::of_real(rate_hz), 1)
+          .analysis;
   if (name == "window") {
     analysis.window = {read.window.type, read.window.parameter, analysis.window.symmetric};
     return to_string(read.window);

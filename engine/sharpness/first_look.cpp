@@ -90,8 +90,10 @@ FirstLook FirstLook::of(std::span<const Picture> pictures, DbRange range) {
   const int fewest_dark = std::ranges::min(dark);
   if (fewest_dark == request.height) return look;
 
-  const double top_hz = rounded_up(headroom * request.view.frequency_at(1 - 1.0 * fewest_dark / request.height));
-  if (request.view.fraction_of_frequency(top_hz) <= 1 - least_dark_share) look.top_hz = top_hz;
+  if (!request.signal.is_complex()) {
+    const double top_hz = rounded_up(headroom * request.view.frequency_at(1 - 1.0 * fewest_dark / request.height));
+    if (request.view.fraction_of_frequency(top_hz) <= 1 - least_dark_share) look.top_hz = top_hz;
+  }
 
   if (pictures.size() != 2) return look;
   look.is_other_channel_silent = std::ranges::max(dark) == request.height;

@@ -6,6 +6,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/picture/picture_kernels.hpp"
+#include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/source/placed_recording.hpp"
 #include "engine/threads/parallel.hpp"
@@ -241,9 +242,11 @@ SharpnessCurve judge_sizes(const FrameReader& reader, const Signal& whole, const
   std::vector<SizeSummary> summaries;
   constexpr int least_windows = 4;  // In the box. With fewer, nothing can be told from its background.
   const auto largest = std::min<std::int64_t>(SharpnessCurve::largest_size, samples.size() / least_windows);
-  // Measured data has a bias as a rule, and under a shorter window that would cover much of the picture.
-  constexpr std::int64_t smallest_for_measured = 256;
-  const std::int64_t smallest = whole.recording->is_measured() ? std::min(smallest_for_measured, largest / 2) : 0;
+  // Measured data has a bias as a rule, and under a shorter window that would cover much of the picture. A radio's
+  // channels would run together.
+  constexpr std::int64_t smallest_unless_sound = 256;
+  const bool is_sound = !whole.recording->is_measured() && !whole.is_complex();
+  const std::int64_t smallest = is_sound ? 0 : std::min(smallest_unless_sound, largest / 2);
   for (int size = SharpnessCurve::smallest_size; size <= largest; size *= 2) {
     const BinRange bins = bins_of(box, size, whole.frequencies());
     if (bins.empty() || size < smallest) continue;
@@ -262,8 +265,12 @@ SharpnessCurve judge_sizes(const FrameReader& reader, const Signal& whole, const
 
 SharpnessCurve measure_sharpness(const Backends& backends, const Signal& whole, const Window& window, const Box& box,
                                  const std::stop_token& stop, const Progress& progress) {
-  const auto judge = [&](const FrameReader& reader) { return judge_sizes(reader, whole, window, box); };
-  return scan_whole(backends, whole, judge, stop, progress);
+  // Of several tunings, the one that lasts longest speaks for all.
+  const std::vector<Signal> tunings = tunings_in(whole, box);
+  const auto missing = [](const Signal& one) { return one.recording->gaps()->samples(); };
+  const Signal signal = tunings.empty() ? tuned_at(whole, box.start_s) : std::ranges::min(tunings, {}, missing);
+  const auto judge = [&](const FrameReader& reader) { return judge_sizes(reader, signal, window, box); };
+  return scan_whole(backends, signal, judge, stop, progress);
 }
 
 }  // namespace hopscope

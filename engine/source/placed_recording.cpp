@@ -8,7 +8,7 @@
 namespace hopscope {
 
 PlacedRecording::PlacedRecording(std::shared_ptr<const Recording> stored, double rate_hz, SamplePlacement placement)
-    : Recording(rate_hz, stored->channels(), stored->titles()),
+    : Recording(stored->frequencies().at_rate(rate_hz), stored->channels(), stored->titles()),
       stored_(std::move(stored)),
       placement_(std::move(placement)) {
   publish_gaps();
@@ -51,7 +51,7 @@ void PlacedRecording::visit_runs(Range range, Visit visit) const {
 
 template <class Sample, class Read>
 void PlacedRecording::read_placed(Range range, Sample* out, Read read_stored) const {
-  const auto place_of = [&](std::int64_t sample) { return out + (sample - range.begin) * channels(); };
+  const auto place_of = [&](std::int64_t sample) { return out + (sample - range.begin) * frame_values(); };
   std::int64_t done = range.begin;
   visit_runs(range, [&](Range place, Range stored) {
     std::fill(place_of(done), place_of(place.begin), Sample{0});

@@ -19,6 +19,14 @@ double SamplePlacement::placed(double stored, bool is_end) const {
   return static_cast<double>(last.gap.end) + std::max(0.0, stored - static_cast<double>(last.skipped.end));
 }
 
+double SamplePlacement::stored(double placed) const {
+  const auto after = std::ranges::partition_point(
+      breaks_, [&](const Break& one) { return static_cast<double>(one.gap.begin) <= placed; });
+  if (after == breaks_.begin()) return placed;
+  const Break& last = *std::prev(after);
+  return static_cast<double>(last.skipped.end) + std::max(0.0, placed - static_cast<double>(last.gap.end));
+}
+
 std::int64_t SamplePlacement::placed_length(std::int64_t stored_length) const {
   return breaks_.empty() ? stored_length : breaks_.back().gap.end + stored_length - breaks_.back().skipped.end;
 }

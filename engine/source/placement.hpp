@@ -22,6 +22,8 @@ class SamplePlacement {
   const std::vector<Break>& breaks() const { return breaks_; }
   /// A position right on a break is placed after its gap, or before it if it is the end of something.
   double placed(double stored, bool is_end = false) const;
+  /// The way back. A position in a gap comes to that gap's break.
+  double stored(double placed) const;
   std::int64_t placed_length(std::int64_t stored_length) const;
 
   bool operator==(const SamplePlacement&) const = default;
@@ -36,6 +38,7 @@ struct TimeBase {
   double rate_hz = 1;
   double expansion = 1;  ///< By how much the stored sound was slowed down.
   SamplePlacement placement;
+  double center_hz = 0;  ///< Of IQ, at its start.
 
   bool is_headers() const { return rate_hz == header_rate_hz && placement.breaks().empty(); }
   double true_s(double header_s, bool is_end) const {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "engine/base/errors.hpp"
@@ -11,21 +10,31 @@
 namespace hopscope {
 namespace {
 
-/// Reads interleaved blocks that fit the cache, and keeps pick(frame) of each frame.
+/// Reads interleaved blocks that fit the cache. Of each frame it keeps pick(first value) for a real sample, and that
+/// and pick(second value) for a complex one.
 template <class Sample, class Read, class Pick>
-void deinterleave(Range range, int channels, Sample* out, Read read, Pick pick) {
-  constexpr int block_samples = 1 << 15;
-  thread_local std::vector<Sample> block(block_samples);
-  const int block_frames = block_samples / channels;
+void deinterleave(Range range, const Recording& recording, Sample* out, Read read, Pick pick) {
+  constexpr int block_values = 1 << 15;
+  thread_local std::vector<Sample> block(block_values);
+  const int frame_values = recording.frame_values();
+  const bool is_complex = recording.is_complex();
+  const int block_frames = block_values / frame_values;
   for (auto at = range.begin; at < range.end; at += block_frames) {
     const auto part = range.within({at, at + block_frames});
     read(part, block.data());
     const Sample* frame = block.data();
-    for (auto left = part.size(); left > 0; --left, frame += channels) *out++ = pick(frame);
+    for (auto left = part.size(); left > 0; --left, frame += frame_values) {
+      *out++ = pick(frame);
+      if (is_complex) *out++ = pick(frame + 1);
+    }
   }
 }
 
 }  // namespace
+
+void require_real(const FrequencyAxis& axis, const Phrase& what) {
+  if (axis.is_complex) throw UsageError({what, " has no meaning for IQ."});
+}
 
 SharedGaps Recording::gaps() const {
   const std::scoped_lock lock(gaps_mutex_);
@@ -104,32 +113,40 @@ Signal Signal::unscaled() const {
 }
 
 void Signal::read(Range range, float* out) const {
+  if (is_complex()) throw UsageError("This needs real samples, and the input is IQ.");
+  read_values(range, out);
+}
+
+void Signal::read_values(Range range, float* out) const {
+  const std::ptrdiff_t step = values_per_sample();
   const auto inside = range.within({0, length});
-  if (inside != range) std::fill_n(out, range.size(), 0.0F);
+  if (inside != range) std::fill_n(out, range.size() * step, 0.0F);
   if (inside.empty()) return;
-  out += inside.begin - range.begin;
+  out += (inside.begin - range.begin) * step;
   const int channels = recording->channels();
   const auto read_all = [&](Range part, float* block) { recording->read(part, block); };
   if (channels == 1) {
     read_all(inside, out);
   } else if (channel == Channel::mix()) {
-    deinterleave(inside, channels, out, read_all, [channels](const float* frame) {
-      return std::accumulate(frame, frame + channels, 0.0F) / static_cast<float>(channels);
+    deinterleave(inside, *recording, out, read_all, [channels, step](const float* frame) {
+      float sum = 0;
+      for (int index = 0; index < channels; ++index) sum += frame[index * step];
+      return sum / static_cast<float>(channels);
     });
   } else if (channel == Channel::side()) {
-    deinterleave(inside, channels, out, read_all, [](const float* frame) { return (frame[0] - frame[1]) / 2; });
-
+    deinterleave(inside, *recording, out, read_all,
+                 [step](const float* frame) { return (frame[0] - frame[step]) / 2; });
   } else {
-    deinterleave(inside, channels, out, read_all,
-                 [index = channel.index()](const float* frame) { return frame[index]; });
+    deinterleave(inside, *recording, out, read_all,
+                 [index = channel.index() * step](const float* frame) { return frame[index]; });
   }
 }
 
 void Signal::read_int16(Range range, std::int16_t* out) const {
   const auto read_all = [&](Range part, std::int16_t* block) { recording->read_int16(part, block); };
   if (recording->channels() == 1) return read_all(range, out);
-  deinterleave(range, recording->channels(), out, read_all,
-               [index = channel.index()](const std::int16_t* frame) { return frame[index]; });
+  deinterleave(range, *recording, out, read_all,
+               [index = channel.index() * values_per_sample()](const std::int16_t* frame) { return frame[index]; });
 }
 
 }  // namespace hopscope

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/errors.hpp"
 #include "engine/base/frequency_axis.hpp"
 #include "engine/base/range.hpp"
 #include "engine/source/calibration.hpp"
@@ -27,18 +28,34 @@ constexpr float full_scale_of_bits(int bits) {
 /// Stands for the unit of channels that are shown together and differ in theirs.
 constexpr const char* several_units = "channel unit";
 
+/// How 8-bit samples are stored.
+struct ByteSamples {
+  std::uint8_t flipped_bits = 0;  ///< Those that make a signed byte unsigned.
+  float zero = 128;
+
+  HOPSCOPE_HOST_DEVICE float value_of(std::uint8_t byte) const {
+    return (static_cast<float>(byte ^ flipped_bits) - zero) / 128;
+  }
+};
+
 /// Samples that any thread can read at any position. A recording may grow, but a sample never changes.
 class Recording {
  public:
   Recording(double rate_hz, int channels, std::vector<ChannelTitle> titles = {})
-      : rate_hz_(rate_hz), channels_(channels), titles_(std::move(titles)) {}
+      : Recording(FrequencyAxis::of_real(rate_hz), channels, std::move(titles)) {}
+  Recording(const FrequencyAxis& axis, int channels, std::vector<ChannelTitle> titles = {})
+      : axis_(axis), channels_(channels), titles_(std::move(titles)) {}
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   virtual ~Recording() = default;
 
-  double rate_hz() const { return rate_hz_; }
-  FrequencyAxis frequencies() const { return FrequencyAxis::of_real(rate_hz_); }
+  double rate_hz() const { return axis_.rate_hz; }
+  /// For one that was retuned, this reaches over all its tunings.
+  FrequencyAxis frequencies() const { return axis_; }
+  bool is_complex() const { return axis_.is_complex; }
   int channels() const { return channels_; }
+  /// In one sample of each channel.
+  int frame_values() const { return channels_ * axis_.values_per_sample(); }
   /// One for each channel of measured data, and none for sound.
   const std::vector<ChannelTitle>& titles() const { return titles_; }
   /// Its samples are then numbers in their channel's unit, of any size.
@@ -59,9 +76,10 @@ class Recording {
   virtual bool has_many_files() const { return false; }
   /// No copy of its samples is worth keeping.
   virtual bool is_read_once() const { return false; }
-  double duration_s() const { return static_cast<double>(length()) / rate_hz_; }
+  double duration_s() const { return static_cast<double>(length()) / rate_hz(); }
 
-  /// All channels, interleaved and finite, for a range within [0, length()). Throws FileError.
+  /// All channels, interleaved and finite, for a range within [0, length()). A complex sample is I and then Q.
+  /// Throws FileError.
   virtual void read(Range range, float* out) const = 0;
   /// Where this holds, read_int16 gives the samples as stored: 32768 times those of read.
   virtual bool is_int16() const { return false; }
@@ -72,6 +90,9 @@ class Recording {
   virtual const FlacStream* flac() const { return nullptr; }
   /// Roughly how much of it, from 0 to 1, is decoded from FLAC as it is read.
   virtual double flac_share() const { return flac() != nullptr ? 1 : 0; }
+  /// Set where read_bytes gives all channels as they are stored.
+  virtual std::optional<ByteSamples> byte_samples() const { return std::nullopt; }
+  virtual void read_bytes(Range /*range*/, std::byte* /*out*/) const {}
   /// False unless it is put together from other recordings. Then it lists, in order, those that these samples are from.
   virtual bool list_parts(SampleRange /*samples*/, std::vector<Origin>& /*parts*/) const { return false; }
 
@@ -84,6 +105,10 @@ class Recording {
   /// Those of its files, for the unchanged samples. Null where they all have the same.
   virtual const CalibrationMap* calibrations() const { return nullptr; }
 
+  /// Empty unless the receiver was retuned. Then there is one for each centre frequency, in which the others' times
+  /// are gaps, and only those have spectra.
+  virtual std::span<const std::shared_ptr<const Recording>> tunings() const { return {}; }
+
   /// Never null. Their samples read as zeros. Reading may find more, and then the pointer changes.
   SharedGaps gaps() const;
 
@@ -94,7 +119,7 @@ class Recording {
   void add_gaps(std::vector<Range> more) const;
 
  private:
-  double rate_hz_;
+  FrequencyAxis axis_;
   int channels_;
   std::vector<ChannelTitle> titles_;
   mutable FaultReport faults_;
@@ -116,6 +141,8 @@ struct Signal {
 
   double rate_hz() const { return recording->rate_hz(); }
   FrequencyAxis frequencies() const { return recording->frequencies(); }
+  bool is_complex() const { return recording->is_complex(); }
+  int values_per_sample() const { return frequencies().values_per_sample(); }
   std::string unit() const { return recording->unit_of(channel); }
   /// The samples from one time to another, as far as they lie in the signal.
   SampleRange samples_between(double start_s, double end_s) const;
@@ -123,7 +150,9 @@ struct Signal {
   /// With each file's own sample values: see Recording::unscaled.
   Signal unscaled() const;
 
-  /// Any range; zeros outside the signal.
+  /// Any range; zeros outside the signal. A complex sample takes two floats.
+  void read_values(Range range, float* out) const;
+  /// The same for work that knows only real samples. Throws UsageError for complex ones.
   void read(Range range, float* out) const;
   bool is_int16() const { return channel.is_single() && recording->is_int16(); }
   /// Only where is_int16(), and within the signal.
@@ -133,5 +162,8 @@ struct Signal {
   bool same_source(const Signal& other) const { return recording == other.recording && channel == other.channel; }
   bool operator==(const Signal&) const = default;
 };
+
+/// Throws UsageError for complex samples: "WHAT has no meaning for IQ."
+void require_real(const FrequencyAxis& axis, const Phrase& what);
 
 }  // namespace hopscope

@@ -10,14 +10,14 @@ namespace {
 class SplicedRecording final : public Recording {
  public:
   SplicedRecording(Signal signal, std::vector<SplicePiece> pieces, std::int64_t length)
-      : Recording(signal.rate_hz(), 1), signal_(std::move(signal)), pieces_(std::move(pieces)), length_(length) {}
+      : Recording(signal.frequencies(), 1), signal_(std::move(signal)), pieces_(std::move(pieces)), length_(length) {}
 
   std::int64_t length() const override { return length_; }
   bool is_read_once() const override { return true; }
   bool is_int16() const override { return signal_.is_int16(); }
 
   void read(Range range, float* out) const override {
-    read_pieces(range, out, [this](Range part, float* to) { signal_.read(part, to); });
+    read_pieces(range, out, [this](Range part, float* to) { signal_.read_values(part, to); });
   }
   void read_int16(Range range, std::int16_t* out) const override {
     read_pieces(range, out, [this](Range part, std::int16_t* to) { signal_.read_int16(part, to); });
@@ -48,12 +48,12 @@ class SplicedRecording final : public Recording {
   void read_pieces(Range range, Sample* out, Read read_signal) const {
     Sample* done = out;
     visit_pieces(range, [&](SampleRange place, Range source) {
-      Sample* const to = out + (place.begin - range.begin);
+      Sample* const to = out + (place.begin - range.begin) * frame_values();
       std::fill(done, to, Sample{0});
       read_signal(source, to);
-      done = to + source.size();
+      done = to + source.size() * frame_values();
     });
-    std::fill(done, out + range.size(), Sample{0});
+    std::fill(done, out + range.size() * frame_values(), Sample{0});
   }
 
   Signal signal_;

@@ -25,11 +25,11 @@ Analysis normalised(Analysis analysis) {
 /// A column belongs to the pixel that its middle lies in. A pixel that gets none shows those that reach into it.
 class PixelSums {
  public:
-  PixelSums(const PixelGrid& grid, PixelRange pixels, const Analysis& analysis, std::span<float> out)
+  PixelSums(const PixelGrid& grid, PixelRange pixels, const Summary& summary, std::span<float> out)
       : grid_(grid), pixels_(pixels) {
-    const std::size_t bins = analysis.bins();
+    const std::size_t bins = summary.bins();
     for (std::int64_t index = 0; index < pixels.size(); ++index)
-      sums_.push_back({ColumnSum(out.subspan(index * bins, bins), analysis.pool)});
+      sums_.push_back({ColumnSum(out.subspan(index * bins, bins), summary.analysis().pool)});
   }
 
   /// It changes only pixels within `own`.
@@ -80,7 +80,7 @@ void sample_empty_pixels(const Summary& summary, const PixelGrid& grid, PixelRan
   }
 
   const Stopwatch stopwatch;
-  const std::size_t bins = analysis.bins();
+  const std::size_t bins = summary.bins();
   const std::size_t coarsest = std::bit_ceil(std::max<std::size_t>(1, wanted.size() / 8));
   for (std::size_t step = coarsest; step > 0 && stopwatch.elapsed_ms() < sampling_ms; step /= 2) {
     std::vector<std::size_t> chosen;
@@ -136,7 +136,7 @@ bool Summaries::pool(const Subject& subject, const PixelGrid& grid, PixelRange p
                      std::span<float> out, const FrameReader& reader) {
   const std::stop_token& stop = reader.stop();
   const auto summary = of(subject);
-  PixelSums sums(grid, pixels, summary->analysis(), out);
+  PixelSums sums(grid, pixels, *summary, out);
   const auto pixels_of = [&](std::int64_t part) {
     return pixels.within({pixels.begin + part * part_pixels, pixels.begin + (part + 1) * part_pixels});
   };
@@ -152,13 +152,13 @@ bool Summaries::pool(const Subject& subject, const PixelGrid& grid, PixelRange p
     // Pictures must not depend on what was in the cache, so it is walked again. Only what it could not keep is then
     // missing.
     summary->fill(tiles, reader.backend(), nullptr, stop, reader.progress());
-    sums = PixelSums(grid, pixels, summary->analysis(), out);
+    sums = PixelSums(grid, pixels, *summary, out);
     summary->fill(summary->walk(walk, stop), reader.backend(), &walk, stop, {});
     tiles.clear();
   }
   if (!tiles.empty()) sample_empty_pixels(*summary, grid, pixels, sums, reader);
 
-  const std::size_t bins = summary->analysis().bins();
+  const std::size_t bins = summary->bins();
   for (auto x = pixels.begin; x < pixels.end; ++x) {
     if (sums.at(x).frames() == 0) std::ranges::fill(out.subspan((x - pixels.begin) * bins, bins), 0);
   }

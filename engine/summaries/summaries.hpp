@@ -28,7 +28,9 @@ class Summaries {
   const CacheFolder& cache() const { return *cache_; }
 
   /// The length of the finest columns.
-  static std::int64_t column_samples(const Analysis& analysis) { return TilePlan::column_samples_for(analysis); }
+  std::int64_t column_samples(const Analysis& analysis) const {
+    return TilePlan::column_samples_for(analysis, timeline_->frequencies());
+  }
   /// Whether they only save time, and are to be passed over unless they are at hand and as good as the samples.
   bool is_optional() const { return is_optional_; }
   /// Whether all of these samples are known to be summarised. It touches no file.

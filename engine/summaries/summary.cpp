@@ -127,7 +127,7 @@ Summary::Summary(std::shared_ptr<const Timeline> timeline, std::shared_ptr<Cache
       signal_(Signal::of(timeline_, channel)),
       analysis_(analysis),
       plan_(*timeline_, analysis),
-      store_(std::move(cache), analysis, signal_.channel),
+      store_(std::move(cache), analysis, signal_),
       known_(plan_.tiles().size()),
       groups_(plan_, analysis_, store_, known_) {}
 

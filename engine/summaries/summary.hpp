@@ -24,6 +24,7 @@ class Summary {
   const Signal& signal() const { return signal_; }
   const Analysis& analysis() const { return analysis_; }
   const TilePlan& plan() const { return plan_; }
+  int bins() const { return plan_.bins(); }
 
   /// Visits what is there, and returns the tiles that are not, in order.
   std::vector<std::size_t> walk(const Walk& walk, const std::stop_token& stop);

@@ -27,15 +27,15 @@ struct Batch {
 };
 
 /// `base` is rung 0 and the edges, which join the first and the last column above them.
-PackedColumns with_ladder(const Tile& tile, const PackedColumns& base, const Analysis& analysis) {
-  std::vector<float> powers(analysis.bins());
+PackedColumns with_ladder(const Tile& tile, const PackedColumns& base, int bins, Pool pool) {
+  std::vector<float> powers(bins);
   std::vector<PackedColumns> rungs;
   rungs.reserve(tile.top_rung());
   for (int rung = 1; rung <= tile.top_rung(); ++rung) {
     const PackedColumns& below = rung == 1 ? base : rungs.back();
-    PackedColumns own(analysis.bins());
+    PackedColumns own(bins);
     for (std::int64_t column = 0; column < tile.columns_of(rung); ++column) {
-      ColumnSum sum(powers, analysis.pool);
+      ColumnSum sum(powers, pool);
       const Range members =
           Range{column * Tile::fan_out, (column + 1) * Tile::fan_out}.within({0, tile.columns_of(rung - 1)});
       for (auto member = members.begin; member < members.end; ++member) sum.add(below[member]);
@@ -46,7 +46,7 @@ PackedColumns with_ladder(const Tile& tile, const PackedColumns& base, const Ana
     rungs.push_back(std::move(own));
   }
 
-  PackedColumns all(analysis.bins());
+  PackedColumns all(bins);
   for (auto rung = rungs.rbegin(); rung != rungs.rend(); ++rung) all.append(*rung, 0, rung->size());
   all.append(base, 0, base.size());
   return all;
@@ -59,11 +59,11 @@ void make_tiles(std::vector<TileWork>& work, const TilePlan& plan, const Signal&
   const Batch batch(work, plan, *signal.recording->gaps());
   const std::vector<float> pooled = reader.pool_runs(signal, analysis, batch.runs);
 
-  const std::size_t bins = analysis.bins();
+  const std::size_t bins = plan.bins();
   parallel_for(std::ssize(work), [&](std::int64_t index, int /*worker*/) {
     TileWork& own = work[index];
     if (own.made) return;
-    PackedColumns base = own.body.value_or(PackedColumns(analysis.bins()));
+    PackedColumns base = own.body.value_or(PackedColumns(plan.bins()));
     std::vector<float> powers(bins);
     for (const Range runs : batch.runs_of_columns[index]) {
       ColumnSum sum(powers, analysis.pool);
@@ -71,7 +71,7 @@ void make_tiles(std::vector<TileWork>& work, const TilePlan& plan, const Signal&
         sum.add(std::span(pooled).subspan(run * bins, bins), static_cast<float>(batch.runs[run].frames));
       base.append(sum);
     }
-    own.made = with_ladder(*own.tile, base, analysis);
+    own.made = with_ladder(*own.tile, base, plan.bins(), analysis.pool);
   });
 }
 

@@ -37,14 +37,14 @@ std::int64_t Tile::place_of(int rung) const {
   return place;
 }
 
-std::int64_t TilePlan::column_samples_for(const Analysis& analysis) {
+std::int64_t TilePlan::column_samples_for(const Analysis& analysis, const FrequencyAxis& axis) {
   constexpr std::int64_t samples_per_bin = 80;
   const std::int64_t hop = analysis.nominal_hop();
-  return ceil_div(samples_per_bin * (analysis.bins() + 4), hop) * hop;
+  return ceil_div(samples_per_bin * (analysis.bins(axis) + 4), hop) * hop;
 }
 
 TilePlan::TilePlan(const Timeline& timeline, const Analysis& analysis)
-    : timeline_(timeline), analysis_(analysis), column_samples_(column_samples_for(analysis)) {
+    : timeline_(timeline), analysis_(analysis), column_samples_(column_samples_for(analysis, timeline.frequencies())) {
   const std::int64_t tile_samples =
       column_samples_ * std::clamp<std::int64_t>(usual_tile_samples / column_samples_, Tile::fan_out, 4096);
   const auto& segments = timeline.segments();

@@ -35,7 +35,8 @@ class TilePlan {
   TilePlan(const Timeline& timeline, const Analysis& analysis);
 
   /// Long enough for the whole ladder to take under 2 % of the 16-bit samples.
-  static std::int64_t column_samples_for(const Analysis& analysis);
+  static std::int64_t column_samples_for(const Analysis& analysis, const FrequencyAxis& axis);
+  int bins() const { return analysis_.bins(timeline_.frequencies()); }
 
   const std::vector<Tile>& tiles() const { return tiles_; }
   /// Those that hold any of these samples.

@@ -9,16 +9,17 @@ namespace {
 
 constexpr std::size_t most_held_bytes = std::size_t{192} << 20;
 
-std::uint64_t key_of(const Analysis& analysis, Channel channel) {
+std::uint64_t key_of(const Analysis& analysis, const Signal& signal) {
   return stable_hash(fmt::format("{} {} {} {} {} {} {} {} {}", to_string(analysis.window), analysis.window.symmetric,
                                  analysis.size, analysis.nominal_hop(), analysis.fft_size(), method_text(analysis),
-                                 name_of(analysis.unit), name_of(analysis.pool), to_string(channel)));
+                                 name_of(analysis.unit), name_of(analysis.pool),
+                                 to_string(signal.channel) + (signal.is_complex() ? " IQ" : "")));
 }
 
 }  // namespace
 
-TileStore::TileStore(std::shared_ptr<CacheFolder> cache, const Analysis& analysis, Channel channel)
-    : cache_(std::move(cache)), bins_(analysis.bins()), key_(key_of(analysis, channel)) {}
+TileStore::TileStore(std::shared_ptr<CacheFolder> cache, const Analysis& analysis, const Signal& signal)
+    : cache_(std::move(cache)), bins_(analysis.bins(signal.frequencies())), key_(key_of(analysis, signal)) {}
 
 std::string TileStore::name_of(const Tile& tile) const {
   constexpr int folders = 64;

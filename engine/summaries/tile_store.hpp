@@ -11,7 +11,7 @@ namespace hopscope {
 /// The tiles of one analysis and channel: in the cache, or in memory where that cannot be written. Any thread may call.
 class TileStore {
  public:
-  TileStore(std::shared_ptr<CacheFolder> cache, const Analysis& analysis, Channel channel);
+  TileStore(std::shared_ptr<CacheFolder> cache, const Analysis& analysis, const Signal& signal);
 
   /// These of a tile's columns. Nothing where it is missing or damaged, or its edges are out of date.
   std::optional<PackedColumns> read(const Tile& tile, ColumnRange columns) const;

@@ -8,6 +8,7 @@
 #include "engine/base/table.hpp"
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/scan/stretches.hpp"
 #include "engine/threads/parallel.hpp"
@@ -144,7 +145,8 @@ std::string npy_header(std::int64_t rows, std::int64_t columns, bool is_complex)
   return std::string("\x93NUMPY\1\0", 8) + to_little_endian(description.size() + 1, 2) + description + '\n';
 }
 
-FrameTable FrameTable::of(const Signal& signal, const Analysis& analysis, const Box& box, const std::stop_token& stop) {
+FrameTable FrameTable::of(const Signal& whole, const Analysis& analysis, const Box& box, const std::stop_token& stop) {
+  const Signal signal = tuned_for(whole, box);
   validate(analysis);
   if (!method_info(analysis.method).has_frame_spectra) {
     throw UsageError({Setting{"method"}, " ", name_of(analysis.method),

@@ -22,23 +22,16 @@ json to_row(const FileFacts& file) {
   for (const Range gap : file.gaps) gaps.insert(gaps.end(), {gap.begin, gap.end});
   json titles = json::array();
   for (const auto& [name, unit] : file.titles) titles.push_back(json::array({name, unit}));
-  return {file.key,
-          file.rate_hz,
-          file.expansion,
-          file.channels,
-          file.length,
-          file.is_int16,
-          file.has_markers,
-          start.day ? start.text() + start.offset_text() : "",
-          start.source,
-          gaps,
-          file.recorder,
-          file.warnings,
-          file.full_scale,
-          file.content_key,
-          file.name(),
-          file.is_flac,
-          titles};
+  return {file.key,         file.rate_hz,
+          file.expansion,   file.channels,
+          file.length,      file.is_int16,
+          file.has_markers, start.day ? start.text() + start.offset_text() : "",
+          start.source,     gaps,
+          file.recorder,    file.warnings,
+          file.full_scale,  file.content_key,
+          file.name(),      file.is_flac,
+          titles,           file.center_hz ? json(*file.center_hz) : json(),
+          file.is_8_bit,    file.takes_given_rate};
 }
 
 FileFacts from_row(const json& row) {
@@ -55,7 +48,10 @@ FileFacts from_row(const json& row) {
                  .content_key = row.at(13),
                  .stated_start = StartTime::parse(row.at(7).get<std::string>()),
                  .recorder = row.at(10),
-                 .warnings = row.at(11)};
+                 .warnings = row.at(11),
+                 .is_8_bit = row.at(18),
+                 .takes_given_rate = row.at(19)};
+  if (!row.at(17).is_null()) file.center_hz = row.at(17).get<double>();
   if (file.stated_start) file.stated_start->source = row.at(8);
   for (std::size_t at = 0; at < row.at(9).size(); at += 2)
     file.gaps.push_back({row.at(9).at(at), row.at(9).at(at + 1)});

@@ -102,8 +102,9 @@ void add_groups(const std::string& recorder, const char* clock_words, std::vecto
     return;
   }
   const FileFacts& first = files.front();
+  const std::string tuning = first.center_hz ? fmt::format(" of IQ at {:.12g} MHz", *first.center_hz / 1e6) : "";
   std::string name = fmt::format("{}{}{}, {} channel{}, {} file{}{}", recorder, recorder.empty() ? "" : ", ",
-                                 format_rate(first.rate_hz), first.channels, first.channels == 1 ? "" : "s",
+                                 format_rate(first.rate_hz) + tuning, first.channels, first.channels == 1 ? "" : "s",
                                  files.size(), files.size() == 1 ? "" : "s", clock_words);
   groups.push_back({std::move(name), std::move(files)});
 }
@@ -114,12 +115,14 @@ std::vector<FileGroup> group_files(std::vector<FileFacts> files, std::vector<Fil
   const std::vector<std::string> recorders = recorders_of(files);
   const bool any_has_zone =
       std::ranges::any_of(files, [](const FileFacts& file) { return file.start && file.start->utc_offset_min; });
-  std::map<std::tuple<std::string, double, int, ClockKind, std::vector<ChannelTitle>>, std::vector<FileFacts>> alike;
+  std::map<std::tuple<std::string, double, int, ClockKind, std::vector<ChannelTitle>, std::optional<double>>,
+           std::vector<FileFacts>>
+      alike;
   for (std::size_t index = 0; index < files.size(); ++index) {
     FileFacts& file = files[index];
-    auto& home = file.problem.empty()
-                     ? alike[{recorders[index], file.rate_hz, file.channels, clock_of(file, any_has_zone), file.titles}]
-                     : unusable;
+    auto& home = file.problem.empty() ? alike[{recorders[index], file.rate_hz, file.channels,
+                                               clock_of(file, any_has_zone), file.titles, file.center_hz}]
+                                      : unusable;
     home.push_back(std::move(file));
   }
 

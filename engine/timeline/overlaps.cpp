@@ -28,8 +28,11 @@ struct Sighting {
 };
 
 std::vector<double> centred_samples(const Signal& signal, Range samples) {
-  std::vector<float> values(samples.size());
-  signal.read(samples, values.data());
+  // Of IQ, the I alone is enough to know a recording by.
+  std::vector<float> values(samples.size() * signal.values_per_sample());
+  signal.read_values(samples, values.data());
+  for (std::int64_t n = 0; n < samples.size(); ++n) values[n] = values[n * signal.values_per_sample()];
+  values.resize(samples.size());
   const double mean = std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   std::vector<double> centred(values.size());
   std::ranges::transform(values, centred.begin(), [&](float value) { return value - mean; });

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/audio/metadata/time_clues.hpp"
+#include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/base/hash.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/threads/parallel.hpp"
@@ -38,6 +39,9 @@ std::uint64_t key_of(const InputSpec& spec, bool has_log) {
   std::string text = fmt::format("{} {} {} {}", spec.path.native(), stamp_text(spec.path),
                                  overrides.time_expansion.value_or(0), overrides.audio_track.value_or(0));
   if (has_log) text += ' ' + stamp_text(soundtrap_log_of(spec.path));
+  if (radio::has_sigmf_name(spec.path)) text += ' ' + stamp_text(radio::sigmf_meta_path(spec.path));
+  if (overrides.is_iq) text += *overrides.is_iq ? " IQ" : " real";
+  if (overrides.center_hz) text += fmt::format(" at {} Hz", *overrides.center_hz);
   if (overrides.rate_hz) text += fmt::format(" {} Hz", *overrides.rate_hz);
   if (spec.raw)
     text += fmt::format(" {} {} {}", raw_format_name(*spec.raw), spec.raw->true_rate_hz(), spec.raw->channels);
@@ -48,7 +52,15 @@ void take_users_facts(const InputSpec& spec, FileFacts& file) {
   file.overrides = spec.overrides_in_force();
   file.calibration = spec.calibration;
   file.start = file.overrides.corrected(file.stated_start);
-  if (file.titles.empty()) file.overrides.rate_hz.reset();
+  // A folder's notes may be meant for files of another kind.
+  if (!file.takes_given_rate) file.overrides.rate_hz.reset();
+  if (file.center_hz) {
+    file.overrides.time_expansion.reset();
+    file.calibration = nullptr;
+  } else {
+    file.overrides.center_hz.reset();
+    if (file.overrides.is_iq.value_or(false)) file.overrides.is_iq.reset();
+  }
   if (file.start && !file.start->day) file.start.reset();
 }
 
@@ -92,6 +104,8 @@ InputSpec FileFacts::spec(const std::optional<PcmFormat>& raw) const {
 FileFacts FileFacts::of(const Input& input) {
   const Recording& recording = *input.recording;
   const FileInfo& info = input.info;
+  if (!recording.tunings().empty())
+    throw FileError("use", input.spec.path.string(), "the receiver was retuned, so it opens only by itself");
   InputSpec absolute = input.spec;
   absolute.path = input.spec.absolute_path();
   FileFacts file{.path = absolute.path,
@@ -109,7 +123,10 @@ FileFacts FileFacts::of(const Input& input) {
                  .gaps = recording.gaps()->all(),
                  .recorder = recorder_of(info),
                  .warnings = info.warnings,
-                 .titles = recording.titles()};
+                 .titles = recording.titles(),
+                 .center_hz = recording.is_complex() ? std::optional(recording.frequencies().center_hz) : std::nullopt,
+                 .is_8_bit = info.bare_samples && info.bare_samples->format.frame_bytes() == recording.frame_values(),
+                 .takes_given_rate = info.takes_given_rate};
   take_users_facts(input.spec, file);
   return file;
 }

@@ -28,6 +28,9 @@ struct FileFacts {
   std::string recorder;  ///< Its serial number or model, where the file gives one.
   Warnings warnings;
   std::vector<ChannelTitle> titles;
+  std::optional<double> center_hz;  ///< Set for IQ.
+  bool is_8_bit = false;
+  bool takes_given_rate = false;
 
   // These follow from the notes and the options, and so are never cached.
   std::optional<StartTime> start;  ///< Only one with a date.
@@ -43,6 +46,11 @@ struct FileFacts {
   std::string_view folder() const { return std::string_view(path).substr(0, path.rfind('/')); }
   double duration_s() const { return static_cast<double>(length) / rate_hz; }
 
+  FrequencyAxis frequencies() const {
+    return center_hz ? FrequencyAxis::of_complex(rate_hz, *center_hz) : FrequencyAxis::of_real(rate_hz);
+  }
+
+  /// Throws FileError for a recording that was retuned.
   static FileFacts of(const Input& input);
   /// Opens it with these facts, and needs no notes. `raw` is as in InputSpec.
   InputSpec spec(const std::optional<PcmFormat>& raw) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/keeping/recording_place.hpp"
 #include "engine/platform/file_stamp.hpp"
@@ -32,7 +33,7 @@ struct Timeline::OpenFile {
 };
 
 Timeline::Timeline(std::vector<FileFacts> files, const InputSpec& spec, Others others, Gains gains)
-    : Recording(files.front().rate_hz, files.front().channels, files.front().titles),
+    : Recording(files.front().frequencies(), files.front().channels, files.front().titles),
       raw_(spec.raw),
       others_(std::move(others)),
       closes_gaps_(spec.timeline && spec.timeline->closes_gaps),
@@ -190,7 +191,7 @@ std::list<std::shared_ptr<Timeline::OpenFile>> Timeline::make_latest(std::size_t
   }
   const FileFacts& facts = segments_[segment].file;
   OpenFile& latest = *open_.front();
-  const bool starts_decoding = use == Use::decoding && !facts.is_int16 && latest.decoded_bytes == 0;
+  const bool starts_decoding = use == Use::decoding && !facts.is_int16 && !facts.center_hz && latest.decoded_bytes == 0;
   if (starts_decoding) latest.decoded_bytes = std::min(most_decoded_bytes / 3, facts.length * facts.channels * 4);
   if (!is_new && !starts_decoding) return {};
 
@@ -217,7 +218,7 @@ std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment, Use
     try {
       Input input = open_input(spec_of(segment));
       const Recording& now = *input.recording;
-      if (now.rate_hz() != rate_hz() || now.channels() != channels() || (is_int16_ && !now.is_int16()))
+      if (now.frequencies() != frequencies() || now.channels() != channels() || (is_int16_ && !now.is_int16()))
         throw FileError("read", facts.path, "it has changed since the timeline was opened");
       file->input = std::make_shared<const Input>(std::move(input));
       const Range samples = segments_[segment].samples;
@@ -294,7 +295,7 @@ void Timeline::adopt_gaps(std::size_t segment, OpenFile& file) const {
 
 template <class Sample, class Read>
 void Timeline::read_segments(Range range, Sample* out, Read read_file) const {
-  const auto place_of = [&](std::int64_t sample) { return out + (sample - range.begin) * channels(); };
+  const auto place_of = [&](std::int64_t sample) { return out + (sample - range.begin) * frame_values(); };
   std::int64_t done = range.begin;
   const Range segments = segments_in(range);
   for (auto segment = segments.begin; segment < segments.end; ++segment) {
@@ -326,8 +327,9 @@ bool Timeline::list_parts(SampleRange samples, std::vector<Origin>& parts) const
   for (auto index = segments.begin; index < segments.end; ++index) {
     const Segment& segment = segments_[index];
     Origin part{.samples = samples.within(segment.samples)};
-    // Only FLAC is worth opening for this. All that is wrong with a file is left for `read` to deal with.
-    const auto file = segment.file.is_flac ? open_file(index, Use::bytes_only) : nullptr;
+    // Only FLAC and 8-bit samples are worth opening for this. All that is wrong with a file is left for `read` to deal
+    // with.
+    const auto file = segment.file.is_flac || segment.file.is_8_bit ? open_file(index, Use::bytes_only) : nullptr;
     if (file && file->input->recording->length() >= segment.samples.size()) {
       part.source = file->input->recording;
       part.first = part.samples.begin - segment.samples.begin;
@@ -346,7 +348,8 @@ void Timeline::read_int16(Range range, std::int16_t* out) const {
   read_segments(range, out, [](const Recording& file, Range part, std::int16_t* to) { file.read_int16(part, to); });
 }
 
-void refuse_overwriting(const Input& input, const std::filesystem::path& output) {
+void refuse_overwriting(const Input& input, const std::filesystem::path& written) {
+  const std::filesystem::path output = radio::own_path_of(written);
   const Timeline* timeline = timeline_of(input);
   if (timeline == nullptr) return refuse_overwriting(input.spec.path, output);
   if (!FileStamp::of(output).exists) return;

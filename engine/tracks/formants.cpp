@@ -94,7 +94,7 @@ Roots spread_roots() {
   return roots;
 }
 
-void write_formants(const Roots& roots, double rate_hz, float* out) {
+void write_formants(const Roots& roots, double rate_hz, double* out) {
   std::vector<std::pair<double, double>> formants;
   for (const auto root : roots) {
     if (root.imag() <= 0) continue;

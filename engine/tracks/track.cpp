@@ -16,6 +16,7 @@ TrackRequest TrackRequest::of(const Signal& signal, TrackKind kind, const TrackS
   TrackSettings& own = request.settings;
   const double rate_hz = signal.rate_hz();
   if (settings.step_s * rate_hz < 1) throw UsageError({Setting{"step"}, " must be at least one sample."});
+  if (kind != TrackKind::peak) require_real(signal.frequencies(), fmt::format("A track of {}", name_of(kind)));
   if (kind == TrackKind::formants) {
     own.formant_ceiling_hz = settings.formant_ceiling_hz;
     constexpr double most_resampling = 1000;
@@ -37,9 +38,11 @@ TrackRequest TrackRequest::of(const Signal& signal, TrackKind kind, const TrackS
     own.peak_low_hz = settings.peak_low_hz;
     own.peak_high_hz = settings.peak_high_hz;
     request.analysis = {.window = analysis.window, .size = analysis.size};
-    const double highest_hz = signal.frequencies().highest_hz;
-    if (own.peak_low_hz >= highest_hz)
-      throw UsageError({Setting{"peak-range"}, fmt::format(" must start below {:g} Hz.", highest_hz)});
+    const FrequencyAxis axis = signal.frequencies();
+    if (own.peak_low_hz >= axis.highest_hz)
+      throw UsageError({Setting{"peak-range"}, fmt::format(" must start below {:.12g} Hz.", axis.highest_hz)});
+    if (own.peak_high_hz <= axis.lowest_hz)
+      throw UsageError({Setting{"peak-range"}, fmt::format(" must end above {:.12g} Hz.", axis.lowest_hz)});
   }
   return request;
 }

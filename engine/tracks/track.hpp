@@ -38,12 +38,12 @@ struct TrackBlock {
   TrackBlock(FrameRange frames, std::size_t width)
       : frames(frames), width(width), values(frames.size() * width, NAN), levels_db(frames.size(), NAN) {}
 
-  float* at(std::int64_t frame) { return &values[(frame - frames.begin) * width]; }
-  const float* at(std::int64_t frame) const { return &values[(frame - frames.begin) * width]; }
+  double* at(std::int64_t frame) { return &values[(frame - frames.begin) * width]; }
+  const double* at(std::int64_t frame) const { return &values[(frame - frames.begin) * width]; }
 
   FrameRange frames;
   std::size_t width;
-  std::vector<float> values;
+  std::vector<double> values;    ///< A float would lose whole kilohertz of a radio's frequency.
   std::vector<float> levels_db;  ///< For the kinds whose faint frames are not drawn.
 };
 

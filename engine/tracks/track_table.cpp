@@ -21,7 +21,7 @@ std::string track_rows(const TrackRequest& request, const TrackBlock& block, Fra
     const SharedCalibration& calibration = calibrations.at(sample);
     const double offset_db = is_level ? offset_db_of(calibration) : 0;
     csv.number(request.time_of(frame), decimals_of_seconds(request.signal.rate_hz()));
-    for (const float value : std::span(block.at(frame), block.width))
+    for (const double value : std::span(block.at(frame), block.width))
       csv.number(value > floor_db ? value + offset_db : value, decimals);
     csv.plain(channel);
     if (is_level) csv.text(level_unit_of(calibration, request.signal.unit()));

@@ -30,8 +30,9 @@ class PlotMaker {
       if (frame / per_point_ != point_) move_to(frame / per_point_);
       if (block.levels_db[frame - block.frames.begin] < loudest_db - faint_db) continue;
       for (std::size_t line = 0; line < sums_.size(); ++line) {
-        if (!(block.at(frame)[line] > floor_db)) continue;
-        sums_[line].first += block.at(frame)[line];
+        const double value = block.at(frame)[line];
+        if (std::isnan(value) || value == floor_db) continue;
+        sums_[line].first += value;
         ++sums_[line].second;
       }
     }
@@ -48,7 +49,7 @@ class PlotMaker {
     const double seconds = plot_.request.time_of(point_ * per_point_) + plot_.request.time_of(per_point_ - 1) / 2;
     for (std::size_t line = 0; line < sums_.size(); ++line) {
       const auto [sum, count] = std::exchange(sums_[line], {});
-      plot_.lines[line].push_back({seconds, count > 0 ? static_cast<float>(sum / count) : NAN});
+      plot_.lines[line].push_back({seconds, count > 0 ? sum / count : NAN});
       if (next_point != point_ + 1) plot_.lines[line].push_back({seconds, NAN});
     }
     point_ = next_point;
@@ -212,13 +213,13 @@ std::vector<TrackStats> Tracker::stats(double from_s, double to_s, const std::st
     TrackStats stats;
     double sum = 0;
     std::int64_t count = 0;
-    std::vector<float> kept;
+    std::vector<double> kept;
   };
   std::vector<Tally> tallies(request_.main_columns());
   const auto add = [&](const TrackBlock& block) {
     const Range own = block.frames.within(frames);
     for (auto frame = own.begin; frame < own.end; ++frame) {
-      const float* value = block.at(frame);
+      const double* value = block.at(frame);
       for (auto tally = tallies.begin(); tally != tallies.end(); ++tally, ++value) {
         if (std::isnan(*value)) continue;
         tally->stats.lowest = std::fmin(tally->stats.lowest, *value);

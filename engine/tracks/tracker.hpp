@@ -15,7 +15,7 @@ namespace hopscope {
 struct TrackPlot {
   struct Point {
     double seconds = 0;
-    float value = 0;  ///< NaN breaks the line.
+    double value = 0;  ///< NaN breaks the line.
   };
 
   TrackRequest request;

@@ -40,8 +40,8 @@ Extremes read_extremes(const Signal& signal, Range range, std::vector<float>& bu
     const Range recorded = stretch.within(range);
     for (auto at = recorded.begin; at < recorded.end; at += read_samples) {
       const Range part = recorded.within({at, at + read_samples});
-      buffer.resize(part.size());
-      signal.read(part, buffer.data());
+      buffer.resize(part.size() * signal.values_per_sample());
+      signal.read_values(part, buffer.data());
       all = merged(all, extremes_of(buffer));
     }
   }

@@ -13,8 +13,8 @@ struct Extremes {
   float high = 0;
 };
 
-/// A waveform's lowest and highest sample in each pixel, so that no click is lost. It keeps a summary of the signal
-/// that it last saw, filled in as views need it. One thread at a time.
+/// A waveform's lowest and highest sample in each pixel, so that no click is lost; of IQ, its lowest and highest I or
+/// Q. It keeps a summary of the signal that it last saw, filled in as views need it. One thread at a time.
 class Envelope {
  public:
   /// Pixels outside the signal get low > high.

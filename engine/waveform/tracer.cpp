@@ -29,41 +29,69 @@ void read_single_samples(const Signal& signal, Trace& trace) {
   trace.first_sample = range.begin;
   trace.samples.resize(range.size());
   signal.read(range, trace.samples.data());
+  trace.rate_hz = signal.rate_hz();
+}
+
+bool are_of_the_same(const TraceRequest& a, const TraceRequest& b) {
+  return a.signal.same_source(b.signal) && a.band == b.band && a.of_iq == b.of_iq;
+}
+
+std::vector<Signal> signals_to_trace(const TraceRequest& request) {
+  const Signal& signal = request.signal;
+  const Band band = request.band;
+  if (!request.of_iq) return {band.empty() ? signal : band_of(signal, band)};
+
+  const auto retuned = signal.recording->tunings();
+  const Demodulation way = request.of_iq == IqTrace::amplitude ? Demodulation::am : Demodulation::fm;
+  std::vector<Signal> signals;
+  for (const auto& tuning : retuned.empty() ? std::span(&signal.recording, 1) : retuned) {
+    if (tuning->frequencies().meets(band.low_hz, band.high_hz))
+      signals.push_back(demodulated({tuning, signal.channel, signal.length}, band, way));
+  }
+  return signals;
 }
 
 }  // namespace
 
-Tracer::Summary& Tracer::summary_of(const Signal& signal, Band band) {
-  auto known = std::ranges::find_if(
-      summaries_, [&](const Summary& summary) { return summary.source.same_source(signal) && summary.band == band; });
-  if (known == summaries_.end()) known = summaries_.insert(known, {.band = band});
-  if (known->source != signal) {
-    known->source = signal;
-    known->traced = band.empty() ? signal : band_of(signal, band);
+Tracer::Summary& Tracer::summary_of(const TraceRequest& request) {
+  auto known =
+      std::ranges::find_if(summaries_, [&](const Summary& one) { return are_of_the_same(one.subject, request); });
+  if (known == summaries_.end()) known = summaries_.insert(known, Summary());
+  if (known->subject.signal != request.signal) {
+    known->subject = request;
+    known->traced = signals_to_trace(request);
+    known->envelopes.resize(known->traced.size());
   }
   return *known;
 }
 
 Trace Tracer::trace(const TraceRequest& request, const std::stop_token& stop, const Progress& progress) {
-  // Of a timeline that is zoomed out, since that would take as long as summarising it.
-  constexpr std::int64_t most_samples_of_many_files = std::int64_t{1} << 30;
+  // Of a timeline or IQ that is zoomed out, since that would take as long as summarising it.
   const Recording& recording = *request.signal.recording;
+  const std::int64_t most_samples = std::int64_t{1} << (recording.is_complex() ? 28 : 30);
   const Range in_view{std::llround(request.start_s * recording.rate_hz()),
                       std::llround(request.end_s * recording.rate_hz())};
-  if (recording.has_many_files() && recording.gaps()->recorded_in(in_view) > most_samples_of_many_files)
+  if ((recording.has_many_files() || recording.is_complex()) && recording.gaps()->recorded_in(in_view) > most_samples)
     return {.request = request};
 
-  const auto pixels_of = [&](Summary& summary, const Progress& step) {
-    return summary.envelope.pixels(summary.traced, request.start_s, request.end_s, request.width_px, stop, step);
+  const auto pixels_of = [&](Summary& summary, const Progress& all) {
+    std::vector<Extremes> pixels(request.width_px, {1, -1});
+    for (std::size_t index = 0; index < summary.traced.size(); ++index) {
+      const std::vector<Extremes> own =
+          summary.envelopes[index].pixels(summary.traced[index], request.start_s, request.end_s, request.width_px, stop,
+                                          all.step(index, summary.traced.size()));
+      std::ranges::transform(own, pixels, pixels.begin(),
+                             [](Extremes a, Extremes b) { return a.low <= a.high ? a : b; });
+    }
+    return pixels;
   };
   const double whole_share = request.band.empty() ? 1 : 0.1;  // Filtering takes far longer than reading.
-  Trace trace{.request = request,
-              .pixels = pixels_of(summary_of(request.signal, {}), progress.between(0, whole_share))};
+  Trace trace{.request = request, .pixels = pixels_of(summary_of({request.signal}), progress.between(0, whole_share))};
   trace.clipped_pixels = clipped_among(trace.pixels, request);
 
-  Summary& shown = summary_of(request.signal, request.band);
+  Summary& shown = summary_of(request);
   if (!request.band.empty()) trace.pixels = pixels_of(shown, progress.between(whole_share, 1));
-  read_single_samples(shown.traced, trace);
+  if (shown.traced.size() == 1 && !shown.traced.front().is_complex()) read_single_samples(shown.traced.front(), trace);
 
   for (const Extremes pixel : trace.pixels) {
     if (pixel.low <= pixel.high) trace.largest = std::max({trace.largest, -pixel.low, pixel.high});
@@ -75,7 +103,7 @@ Trace Tracer::trace(const TraceRequest& request, const std::stop_token& stop, co
 void Tracer::keep_only(const std::vector<TraceRequest>& requests) {
   std::erase_if(summaries_, [&](const Summary& summary) {
     return std::ranges::none_of(requests, [&](const TraceRequest& request) {
-      return request.signal.same_source(summary.source) && (summary.band.empty() || summary.band == request.band);
+      return are_of_the_same(summary.subject, request) || are_of_the_same(summary.subject, {request.signal});
     });
   });
 }

@@ -2,10 +2,17 @@
 
 #include <list>
 
-#include "engine/listen/band_filter.hpp"
+#include "engine/listen/demodulator.hpp"
 #include "engine/waveform/envelope.hpp"
 
 namespace hopscope {
+
+/// What a waveform shows of IQ.
+enum class IqTrace { amplitude, frequency };
+template <>
+struct EnumNames<IqTrace> {
+  static constexpr std::array names{"amplitude", "frequency"};
+};
 
 /// Everything that decides a drawn waveform.
 struct TraceRequest {
@@ -14,6 +21,9 @@ struct TraceRequest {
   double end_s = 0;
   int width_px = 0;
   Band band = {};  ///< Unless it is empty, the other frequencies are left out.
+
+  /// Set, with a band, for IQ. A frequency counts in Hz from the band's middle.
+  std::optional<IqTrace> of_iq = std::nullopt;
 
   bool operator==(const TraceRequest&) const = default;
 };
@@ -27,6 +37,7 @@ struct Trace {
   /// Where a sample is wider than a pixel: those in view, and one more on either side.
   std::vector<float> samples;
   std::int64_t first_sample = 0;
+  double rate_hz = 0;  ///< Of those.
 };
 
 /// Makes traces, and keeps the summaries of their signals for the next ones. One thread at a time.
@@ -39,13 +50,13 @@ class Tracer {
 
  private:
   struct Summary {
-    Signal source;
-    Band band;
-    Signal traced;  ///< The source, or that band of it.
-    Envelope envelope;
+    TraceRequest subject;  ///< Its times and width mean nothing.
+    /// The signal, or what the request makes of it; one for each tuning of IQ that has some of the band.
+    std::vector<Signal> traced = {};
+    std::vector<Envelope> envelopes = {};
   };
 
-  Summary& summary_of(const Signal& signal, Band band);
+  Summary& summary_of(const TraceRequest& request);
 
   std::list<Summary> summaries_;
 };

@@ -25,10 +25,10 @@ def info(source: Source, rate: float | None = None, **options: Any) -> dict[str,
         return dict(json.load(file))
 
 
-def read(path: Path | list[Path], **options: Any) -> tuple[NDArray[np.float32], float]:
+def read(path: Path | list[Path], **options: Any) -> tuple[NDArray[np.float32 | np.complex64], float]:
     """A recording's samples, with a full scale of 1, and their rate in Hz.
 
-    They are (samples,) for one channel, and otherwise (channels, samples). Gaps are zeros.
+    They are (samples,) for one channel, and otherwise (channels, samples). Gaps are zeros. IQ is complex.
     `channel` picks one, and `time=(start_s, end_s)` a part. The options that say how to open a file hold too.
     """
     files = Files(path if isinstance(path, (list, tuple)) else [path], None)
@@ -37,7 +37,8 @@ def read(path: Path | list[Path], **options: Any) -> tuple[NDArray[np.float32], 
     caller = _engine.Caller()
     reading = _engine.Reading(caller, command_words(options_for(files, options, True), files.paths))
     channels, length, rate_hz = reading.channels_length_and_rate()
-    samples = np.empty(length if channels == 1 else (channels, length), np.float32)
+    shape = length if channels == 1 else (channels, length)
+    samples = np.empty(shape, "complex64" if reading.is_complex() else "float32")
     reading.copy_to(samples)
     pass_on_warnings(caller, 2)
     return samples, int(rate_hz) if rate_hz.is_integer() else rate_hz
@@ -84,6 +85,19 @@ def detect(source: Source, rate: float | None = None, **options: Any) -> Table:
 def track(source: Source, rate: float | None = None, **options: Any) -> Table:
     """A row for each step, as `hopscope track` gives it. `kind` is "pitch", "formants", "intensity" or "peak"."""
     return _table_of("track", _engine.Caller(), source, rate, options)
+
+
+def extract(source: Source, output: Path, rate: float | None = None, **options: Any) -> None:
+    """Saves the box of `time` and `freq`, or each of `labels`, as a recording, as `hopscope extract` does.
+
+    With labels, `output` is a folder, or a name such as "clips/{label}/{file}_{start}.wav".
+    """
+    caller = _engine.Caller()
+    opened = source_of(source, rate)
+    with tempfile.TemporaryDirectory(prefix="hopscope-") as folder:
+        options = options_for(opened, with_labels_in_file(options, folder), options.get("labels") is None)
+        caller.run("extract", [b"-o", os.fsencode(output), *command_words(options, opened.operands(caller))])
+    pass_on_warnings(caller, 2)
 
 
 def with_labels_in_file(options: Options, folder: str) -> Options:

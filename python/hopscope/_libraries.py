@@ -174,11 +174,19 @@ def as_samples(array: Any, library: Library) -> Any:
     dtype = library.type_of(array)
     if array.ndim == 0:
         raise ValueError("The samples must be an array with at least one axis.")
-    if dtype in ("float32", "float64", "int16"):
+    if dtype in ("float32", "float64", "int16", "complex64", "complex128"):
         return array
+    if "complex" in dtype:
+        return library.packed(array, "complex64")
     if "float" not in dtype:
-        raise ValueError(f"Samples must be floats, or int16 with a full scale of 32768, not {dtype}.")
+        raise ValueError(f"Samples must be floats, complex, or int16 with a full scale of 32768, not {dtype}.")
     return library.packed(array, "float32")
+
+
+def type_on_gpu(array: Any, library: Library) -> str:
+    """The one of the three types that kernels read which these samples are packed as."""
+    dtype = library.type_of(array)
+    return "complex64" if "complex" in dtype else "int16" if dtype == "int16" else "float32"
 
 
 def as_rows(array: NDArray[Any]) -> NDArray[Any]:

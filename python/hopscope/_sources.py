@@ -1,5 +1,6 @@
 """What the functions take as a recording: a path, several, or an array."""
 
+import cmath
 import math
 import os
 import warnings
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _engine
-from ._libraries import GpuLibrary, as_rows, as_samples, library_of
+from ._libraries import GpuLibrary, as_rows, as_samples, library_of, type_on_gpu
 from ._words import Options, words_for
 
 Path = str | bytes | os.PathLike[str]
@@ -46,14 +47,14 @@ class Samples:
         return [word.encode()]
 
     def operands_on_gpu(self, caller: _engine.Caller) -> list[bytes] | None:
-        """The same without a trip to the host, for one channel of finite floats on the first GPU."""
+        """The same without a trip to the host, for one channel of finite numbers on the first GPU."""
         if not self.library.is_on_gpu(self.array) or self.array.ndim > 1:
             return None
         library = cast(GpuLibrary, self.library)
         if library.type_of(self.array) == "int16" or library.device_of(self.array) != 0:
             return None
-        packed = library.packed(self.array, "float32")
-        if not math.isfinite(packed.sum()):  # This also waits until the samples are ready.
+        packed = library.packed(self.array, type_on_gpu(self.array, library))
+        if not cmath.isfinite(complex(packed.sum())):  # This also waits until the samples are ready.
             return None
         caller.add_array("array", library.capsule(packed), self.rate)
         return [b"array"]
@@ -67,14 +68,15 @@ class Samples:
 
     def write_to(self, file: IO[bytes]) -> Options:
         """As a headerless file, in bounded memory. Returns the options that describe it."""
-        is_int16 = self.library.type_of(self.array) == "int16"
+        formats = {"int16": ("<i2", "s16le"), "float32": ("<f4", "f32le"), "complex64": ("<c8", "cf32le")}
+        dtype, raw_format = formats[type_on_gpu(self.array, self.library)]
         channels = math.prod(self.array.shape[:-1])
         step = 1 + (1 << 22) // channels
         for first in range(0, self.array.shape[-1], step):
             part = self._part(slice(first, first + step)).T
-            file.write(np.ascontiguousarray(part, "<i2" if is_int16 else "<f4").data)
+            file.write(np.ascontiguousarray(part, dtype).data)
         file.flush()
-        return {"raw_format": "s16le" if is_int16 else "f32le", "channels": channels, "rate": self.rate}
+        return {"raw_format": raw_format, "channels": channels, "rate": self.rate}
 
 
 def source_of(source: Source, rate: float | None) -> Files | Samples:

@@ -11,7 +11,7 @@ from typing import Any, Literal, cast
 import numpy as np
 
 from . import _engine
-from ._libraries import GpuLibrary, Shape, as_rows, as_samples, library_of
+from ._libraries import GpuLibrary, Shape, as_rows, as_samples, library_of, type_on_gpu
 from ._words import word_for
 
 Array = Any
@@ -28,6 +28,7 @@ def stft(x: Array, *, size: int = 2048, hop: int | None = None, window: Window =
     """The short-time Fourier transform of `x`, which is (..., samples), as (..., frames, bins).
 
     The result is an array of the same library on the same device, and is ordered on the caller's stream.
+    Complex samples give a bin for each point of the FFT, from the lowest frequency up, as after `fftshift`.
     The arithmetic is in float32, whatever the samples are. Gradients do not flow through it.
 
     size: the window's length in samples.
@@ -40,7 +41,7 @@ def stft(x: Array, *, size: int = 2048, hop: int | None = None, window: Window =
     symmetric: takes NumPy's symmetric window in place of the periodic one.
     backend: for an array in host memory. By default, whichever will be done first.
     """
-    plan = _planned(_stft_plan, (size, hop, window, symmetric, fft_size, center), values, None)
+    plan = _planned(_stft_plan, (size, hop, window, symmetric, fft_size, center), values, None, _is_complex(x))
     return _transform(x, plan, values == "complex", backend)
 
 
@@ -53,7 +54,7 @@ def mel(x: Array, rate: float, *, size: int = 2048, hop: int | None = None, band
     The bands reach from `low_hz` to `high_hz`, by default half the rate. All else is as for `stft`.
     """
     plan = _planned(_stft_plan, (size, hop, window, symmetric, fft_size, center), values,
-                    (rate, bands, low_hz, high_hz))
+                    (rate, bands, low_hz, high_hz), _is_complex(x))
     if empty := plan.empty_bands():
         warnings.warn(f"{empty} of the {bands} mel bands hold no bin, and so no power; "
                       "use fewer bands or a larger size.", stacklevel=2)
@@ -64,6 +65,7 @@ def istft(spectra: Array, *, size: int = 2048, hop: int | None = None, window: W
           length: int | None = None, fft_size: int | None = None, symmetric: bool = False) -> Array:
     """Samples, as (..., samples) in float32, from complex `spectra`, which are (..., frames, bins).
 
+    The samples are complex where the spectra have a bin for each point of the FFT.
     Give the settings that `stft` was given. Changed spectra come back with the least squared error, as in librosa.
     `length` cuts the result, or pads it with zeros. Raises ValueError where the hop misses samples.
     """
@@ -75,6 +77,10 @@ def istft(spectra: Array, *, size: int = 2048, hop: int | None = None, window: W
         raise ValueError(f"Spectra must be complex, with the shape (..., frames, bins), and these are {dtype} with "
                          f"the shape {tuple(spectra.shape)}.")
     *batch, frames, bins = spectra.shape
+    if bins == (size if fft_size is None else fft_size):
+        real, imaginary = (istft(half, size=size, hop=hop, window=window, center=center, length=length,
+                                 fft_size=fft_size, symmetric=symmetric) for half in _halves_of(spectra))
+        return real + 1j * imaginary
     natural_length = plan.length_of(frames, bins)
     length = natural_length if length is None else operator.index(length)
     if length < 0:
@@ -91,6 +97,20 @@ def istft(spectra: Array, *, size: int = 2048, hop: int | None = None, window: W
     return library.from_host(out, spectra)
 
 
+def _is_complex(x: Array) -> bool:
+    library = library_of(x)
+    return "complex" in library.type_of(library.adopt(x))
+
+
+def _halves_of(two_sided: Array) -> tuple[Array, Array]:
+    """The spectra of the samples' real parts, and of their imaginary parts."""
+    points = two_sided.shape[-1]
+    steps = np.arange(points // 2 + 1)
+    above = two_sided[..., (points // 2 + steps) % points]
+    mirrored = two_sided[..., points // 2 - steps].conj()
+    return 0.5 * (above + mirrored), -0.5j * (above - mirrored)
+
+
 def _transform(x: Array, plan: _engine.Stft, is_complex: bool, backend: Backend) -> Array:
     library = library_of(x)
     x = as_samples(x, library)
@@ -101,8 +121,7 @@ def _transform(x: Array, plan: _engine.Stft, is_complex: bool, backend: Backend)
     if library.is_on_gpu(x):
         if backend not in ("auto", "cuda"):
             raise ValueError(f"An array on a GPU is transformed there, so backend cannot be {backend!r}.")
-        read_as = "int16" if library.type_of(x) == "int16" else "float32"
-        return _on_gpu(plan.on_gpu, cast(GpuLibrary, library), x, read_as, shape, dtype)
+        return _on_gpu(plan.on_gpu, cast(GpuLibrary, library), x, type_on_gpu(x, library), shape, dtype)
     if backend == "auto" and multiprocessing.parent_process() is not None:
         backend = "cpu"  # Each of a data loader's workers would take its own share of the GPU's memory.
     out = np.empty(shape, dtype)
@@ -140,9 +159,9 @@ def _analysis(frames: _Frames) -> _engine.Analysis:
 
 
 @functools.lru_cache(maxsize=32)
-def _stft_plan(frames: _Frames, values: str, mel: _Mel | None) -> _engine.Stft:
+def _stft_plan(frames: _Frames, values: str, mel: _Mel | None, is_for_complex: bool) -> _engine.Stft:
     bands = None if mel is None else _engine.MelBands(mel[0], str(mel[1]), mel[2], mel[3])
-    return _engine.Stft(_analysis(frames), values, bands)
+    return _engine.Stft(_analysis(frames), values, bands, is_for_complex)
 
 
 @functools.lru_cache(maxsize=32)

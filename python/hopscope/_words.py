@@ -27,13 +27,15 @@ def word_for(value: Any, separator: str = ":") -> str:
 
 
 def words_for(options: Options) -> list[bytes]:
-    """None and False leave an option out. `from_` is --from, and `center=False` is --no-center."""
+    """None and False leave an option out. `from_` is --from, `center=False` --no-center, `iq=False` --no-iq."""
     words = []
     for name, value in options.items():
         if name in _OF_TERMINALS:
             raise ValueError(f"There is no option {name} here.")
         if name == "center":
             name, value = "no_center", not value
+        if name == "iq" and value is not None and not value:
+            name, value = "no_iq", True
         is_flag = isinstance(value, (bool, np.bool_))
         if value is None or (is_flag and not value):
             continue

@@ -55,6 +55,27 @@ void time_picture(benchmark::State& state, const std::shared_ptr<Backend>& backe
   measure(state, run);
 }
 
+void time_iq_picture(benchmark::State& state, const std::shared_ptr<Backend>& backend, int size, bool int16) {
+  if (!backend) return;
+  constexpr std::int64_t samples = 200'000'000;
+  static std::map<bool, Signal> made;
+  if (!made.contains(int16)) made[int16] = test::iq_of(test::noise(2 * samples), 20'000'000, 0, int16);
+  const Layer layer = plan_layers(request_for(made[int16], {.size = size, .hop = size / 2})).front();
+  const auto out = backend->allocate(layer.columns().size() * layer.job.values, Buffer::Contents::undefined);
+  const auto run = [&] { backend->analyse(layer.job, layer.columns(), *out, 0, {}); };
+  if (backend->is_gpu()) run();
+  measure(state, run);
+}
+
+void add_iq() {
+  for (const int size : {256, 1024, 4096, 8192, 16384}) {
+    add(fmt::format("gpu-iq/{}", size), 21, [=](auto& state) { time_iq_picture(state, gpu_for(state), size, false); });
+    add(fmt::format("cpu-iq/{}", size), 3,
+        [=](auto& state) { time_iq_picture(state, make_cpu_backend(), size, false); });
+  }
+  add("gpu-iq/4096-int16", 21, [](auto& state) { time_iq_picture(state, gpu_for(state), 4096, true); });
+}
+
 void add_kernels() {
   std::vector<Workload> workloads{{"sine", 200'000, {.size = 512, .hop = 16}},
                                   {"song", song_samples, {.hop = 512}},
@@ -201,6 +222,7 @@ void measure_memory(benchmark::State& state) {
 void add_engine_benchmarks() {
   add("gpu-memory/hour", 1, measure_memory);  // First, while CUDA's memory pool is empty.
   add_kernels();
+  add_iq();
   add_methods();
   add_hues();
   add_views();

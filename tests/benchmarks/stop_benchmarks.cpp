@@ -60,7 +60,7 @@ void add_stop_benchmarks() {
   });
   add("cpu-stop/largest-slepian-tapers", 1, [](benchmark::State& state) {
     time_stops(state, [](const std::stop_token& stop) {
-      tapers_for({.size = 1 << 20, .method = Method::multitaper, .nw = 16}, 48000, stop);
+      tapers_for({.size = 1 << 20, .method = Method::multitaper, .nw = 16}, FrequencyAxis::of_real(48000), stop);
     });
   });
 }

@@ -45,7 +45,8 @@ InputSpec minute_files(int hours) {
 }
 
 PictureRequest request_for(const Signal& signal, const Analysis& analysis) {
-  return {signal, analysis, {{0, signal.duration_s(), 0, signal.rate_hz() / 2}}, columns, 1025};
+  const FrequencyAxis axis = signal.frequencies();
+  return {signal, analysis, {{0, signal.duration_s(), axis.lowest_hz, axis.highest_hz}}, columns, 1025};
 }
 
 std::shared_ptr<Backend> gpu_for(benchmark::State& state, const CudaOptions& options) {

@@ -110,12 +110,13 @@ inline bool check_option_text(std::string_view text) {
   try {
     if (text.find('=') != std::string_view::npos) Sweep::of({SweepAxis::parse(text)}, {}, 48000);
     check_words(words);
-    settings = resolve(words, 48000, 100);
+    settings = resolve(words, FrequencyAxis::of_real(48000), 100);
   } catch (const UsageError&) {
     return false;
   }
   require(settings.view.duration_s() > 0 && settings.view.high_hz > settings.view.low_hz, "the view is not empty");
-  const Settings again = resolve(to_words(settings, 48000, 100), 48000, 100);
+  const Settings again =
+      resolve(to_words(settings, FrequencyAxis::of_real(48000), 100), FrequencyAxis::of_real(48000), 100);
   require(again.analysis == settings.analysis && again.view == settings.view &&
               again.appearance == settings.appearance && again.channel == settings.channel,
           "settings round-trip");

@@ -11,7 +11,7 @@ def stft(x, size=2048, hop=None, window="hann", fft_size=None, center=True):
     weights = np.pad(scipy.signal.get_window(window, size), (before, fft_size - size - before))
     x = np.pad(x, [(0, 0)] * (x.ndim - 1) + [(fft_size // 2 if center else 0,) * 2])
     frames = np.lib.stride_tricks.sliding_window_view(x, fft_size, -1)[..., ::hop or size // 4, :]
-    return np.fft.rfft(frames * weights)
+    return np.fft.fftshift(np.fft.fft(frames * weights), -1) if np.iscomplexobj(x) else np.fft.rfft(frames * weights)
 
 
 def mel_filters(rate, fft_size, bands=128, low_hz=0, high_hz=None):

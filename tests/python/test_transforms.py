@@ -197,7 +197,6 @@ def test_results_equal_librosas(path):
     (lambda x: hopscope.stft(x[:0]), "no samples"),
     (lambda x: hopscope.stft(x[0]), "at least one axis"),
     (lambda x: hopscope.stft(x.astype(np.int32)), "not int32"),
-    (lambda x: hopscope.stft(x + 0j), "not complex"),
     (lambda x: hopscope.mel(x, 0), "rate"),
     (lambda x: hopscope.mel(x, float("nan")), "rate"),
     (lambda x: hopscope.mel(x, 8000, high_hz=5000), "high_hz"),
@@ -259,3 +258,14 @@ def test_an_array_on_a_gpu_has_the_same_picture_and_levels(name, calls):
     placed = Place(name).put(x)
     assert_near(10 ** (hopscope.picture(placed, 16000).db / 20), 10 ** (hopscope.picture(x, 16000).db / 20))
     assert hopscope.levels(placed, 16000)["level_db"] == hopscope.levels(x, 16000)["level_db"]
+
+
+@pytest.mark.parametrize("size, fft_size", [(64, None), (255, None), (400, 512), (4096, None), (16384, None)])
+def test_complex_samples_have_two_sided_spectra_and_come_back(place, size, fft_size):
+    x = noise(2, 5 * size) + 1j * noise(2, 5 * size, seed=1)
+    frames = {"size": size, "fft_size": fft_size}
+    expected = reference.stft(x, **frames)
+    spectra = place.call(hopscope.stft, x, **frames)
+    assert_near(spectra, expected)
+    assert_near(place.call(hopscope.stft, x, values="power", **frames), np.abs(expected) ** 2)
+    assert_near(place.call(hopscope.istft, spectra, length=5 * size, **frames), x)

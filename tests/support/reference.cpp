@@ -62,11 +62,11 @@ std::vector<std::vector<double>> reference_power(const std::vector<float>& sampl
   std::vector<std::vector<double>> frames;
   const std::int64_t last_at = std::ssize(samples) - (analysis.centered ? 0 : analysis.size);
   for (std::int64_t at = 0; at <= last_at; at += analysis.hop) {
-    auto& power = frames.emplace_back(analysis.bins());
+    auto& power = frames.emplace_back(analysis.bins(FrequencyAxis::of_real(rate_hz)));
     for (const auto& taper : tapers) {
       const auto spectrum =
           reference_dft(samples, at - (analysis.centered ? analysis.size / 2 : 0), taper, analysis.fft_size());
-      for (int bin = 0; bin < analysis.bins(); ++bin) {
+      for (int bin = 0; bin < analysis.bins(FrequencyAxis::of_real(rate_hz)); ++bin) {
         const double sides = bin == 0 || 2 * bin == analysis.fft_size() ? 1 : 2;
         power[bin] += std::norm(spectrum[bin]) *
                       (analysis.unit == Unit::dbfs ? sides * sides / squared_sums : sides / (energy * rate_hz));

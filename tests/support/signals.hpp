@@ -6,6 +6,7 @@
 #include <random>
 #include <vector>
 
+#include "engine/source/iq_recording.hpp"
 #include "engine/source/recording.hpp"
 #include "engine/source/synth.hpp"
 
@@ -34,6 +35,12 @@ class MemoryRecording final : public Recording {
 
 inline Signal signal_of(std::vector<float> samples, int rate_hz = 48000, bool int16 = false) {
   return Signal::of(std::make_shared<MemoryRecording>(std::move(samples), rate_hz, 1, int16));
+}
+
+/// From I and Q in turn.
+inline Signal iq_of(std::vector<float> values, int rate_hz = 48000, double center_hz = 0, bool int16 = false) {
+  const Tuning tuning{0, center_hz};
+  return Signal::of(as_iq(std::make_shared<MemoryRecording>(std::move(values), rate_hz, 2, int16), {&tuning, 1}));
 }
 
 inline Signal signal_of(const SynthSpec& spec) { return Signal::of(synthesise(spec)); }

@@ -115,9 +115,10 @@ class Adjusting final : public RowDrag {
     // Frequencies move by pixels, so that a box keeps its look on any scale. A log scale has no place for 0 Hz.
     constexpr double lowest_hz = 1e-3;
     const auto shifted = [&](double hz) {
-      return map.frequency_at(map.y_of(std::max(hz, lowest_hz)) + position.y() - from_.y());
+      return map.frequency_at(map.y_of(map.view.scale == Scale::log ? std::max(hz, lowest_hz) : hz) + position.y() -
+                              from_.y());
     };
-    const bool spans_all_frequencies = box.low_hz <= 0 && box.high_hz >= limits.high_hz;
+    const bool spans_all_frequencies = box.low_hz <= limits.low_hz && box.high_hz >= limits.high_hz;
     const bool keeps_band = !row_.is_picture() || (edges_ == all_edges && spans_all_frequencies);
     if (edges_.testFlag(Qt::TopEdge) && !keeps_band) box.high_hz = shifted(box.high_hz);
     if (edges_.testFlag(Qt::BottomEdge) && !keeps_band) box.low_hz = shifted(box.low_hz);

@@ -50,8 +50,9 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
   Ink ink(painter, style);
   ink.trace_plate(trace_rect());
   if (const auto& trace = models_.traces.overview()) {
+    const float top = trace->largest > 0 ? trace->largest : 1;
     ink.trace(*trace, trace_rect().adjusted(0, 1, 0, -1), map().x_of(trace->request.start_s),
-              map().x_of(trace->request.end_s), trace->largest > 0 ? trace->largest : 1, style.faint_ink);
+              map().x_of(trace->request.end_s), {-top, top}, style.faint_ink);
   }
   if (const auto recording = models_.state().side().recording(); recording && recording->has_many_files())
     paint_coverage(ink, *recording);

@@ -63,7 +63,7 @@ class PointerOverlay final : public Overlay {
     const Style& style = view.style;
     const QPointF at(map.x_of(spot.seconds), std::clamp(map.y_of(peak.hz), map.rect.top(), map.rect.bottom()));
     if (at.x() < map.rect.left() || at.x() > map.rect.right()) return;  // It was read before a zoom.
-    const bool has_harmonics = marks_.marks().harmonics;
+    const bool has_harmonics = marks_.marks().harmonics && !view.pane.frequencies().is_complex;
     if (has_harmonics) paint_harmonics(ink, view, at.x(), peak.hz);
 
     QPainter& painter = ink.painter();

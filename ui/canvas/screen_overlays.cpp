@@ -110,7 +110,8 @@ void paint_grips(QPainter& painter, const Painting& painting) {
 
 QRect sign_of_more(const Scene& scene, const FigureLayout& layout, const Style& style) {
   const Pane& pane = scene.panes.front();
-  if (pane.own || scene.view.high_hz >= pane.frequencies().highest_hz) return {};
+  // It tells of what the first look has left out, and that leaves IQ whole.
+  if (pane.own || pane.frequencies().is_complex || scene.view.high_hz >= pane.frequencies().highest_hz) return {};
   return {0, style.px(2), layout.span().left() - style.px(4), style.px(16)};
 }
 

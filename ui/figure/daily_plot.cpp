@@ -37,8 +37,8 @@ Axis dates_of(const DailyLevels& levels, double room) {
 }  // namespace
 
 std::string DailyPlot::caption_for(const DailyRequest& request) {
-  return fmt::format("{} from {} to {}", request.analysis.pool == Pool::max ? "Strongest bin" : "Mean level",
-                     format_bandwidth(request.box.low_hz), format_bandwidth(request.box.high_hz));
+  return fmt::format("{}, {}", request.analysis.pool == Pool::max ? "Strongest bin" : "Mean level",
+                     format_band(request.box.low_hz, request.box.high_hz));
 }
 
 DbRange DailyPlot::db_range() const {

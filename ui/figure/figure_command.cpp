@@ -19,7 +19,7 @@ void append(Words& words, const Words& more) { words.insert(words.end(), more.be
 Words arguments_of(const PanelCommand& panel, InputSpec::Paths paths) {
   const Recording& recording = *panel.input->recording;
   Words words = panel.input->spec.arguments(paths);
-  append(words, to_arguments(to_words(panel.settings, recording.rate_hz(), recording.duration_s())));
+  append(words, to_arguments(to_words(panel.settings, recording.frequencies(), recording.duration_s())));
   if (panel.minus) append(words, {"--minus", path_argument(panel.minus->spec.path, paths)});
   if (panel.minus && panel.is_aligned) append(words, {"--align"});
   for (const auto& axis : panel.sweep) append(words, {"--sweep", axis.text()});
@@ -28,6 +28,10 @@ Words arguments_of(const PanelCommand& panel, InputSpec::Paths paths) {
     append(words, {"--waveform"});
     if (waveform->share) append(words, {"--waveform-height", fmt::format("{:g}%", 100 * *waveform->share)});
     if (waveform->band_only) append(words, {"--waveform-band"});
+    if (const auto& band = waveform->band)
+      append(words, {"--waveform-freq", fmt::format("{}:{}", band->low_hz, band->high_hz)});
+    if (recording.is_complex() && waveform->of_iq != WaveformLook().of_iq)
+      append(words, {"--waveform-of", name_of(waveform->of_iq)});
   }
 
   const std::filesystem::path& table = panel.labels_path;

@@ -154,9 +154,12 @@ std::vector<TraceRequest> FigureLayout::trace_requests(const Scene& scene) const
     const Viewport& view = scene.view_of(pane);
     requests.push_back(
         {.signal = signal_of(scene, row), .start_s = view.start_s, .end_s = view.end_s, .width_px = row.rect.width()});
-    const Band band{view.bottom_hz(), pane.frequencies().clamp(view.high_hz)};
-    const bool leaves_out_some = !pane.frequencies().lies_within(band.low_hz, band.high_hz);
-    if (scene.waveform.band_only && leaves_out_some) requests.back().band = band;
+    const FrequencyAxis axis = pane.frequencies();
+    const Band wanted = scene.waveform.band.value_or(Band{view.bottom_hz(), view.high_hz});
+    const Band band{axis.clamp(wanted.low_hz), axis.clamp(wanted.high_hz)};
+    const bool wants_band = scene.waveform.band_only || scene.waveform.band;
+    if (axis.is_complex || (wants_band && !axis.lies_within(band.low_hz, band.high_hz))) requests.back().band = band;
+    if (axis.is_complex) requests.back().of_iq = scene.waveform.of_iq;
   }
   return requests;
 }

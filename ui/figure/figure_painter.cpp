@@ -193,15 +193,11 @@ class FramePainter {
     const std::string unit = trace->request.signal.unit();
     double full_scale = 0;
     for (const Trace& any : painting_.traces) {
-      if (!any.pixels.empty() && any.request.signal.unit() == unit)
+      if (!any.pixels.empty() && any.request.signal.unit() == unit && any.request.of_iq == trace->request.of_iq)
         full_scale = std::max(full_scale, full_scale_of(any));
     }
     paint_waveform(ink_, RowView::of(scene_, row, style_), *trace, full_scale);
-    const std::string end = QString::number(full_scale, 'g', 4).toStdString();
-    const bool has_room_for_zero = row.rect.height() > style_.px(3 * AxisPainter::text_line);
-    return {{.value = -full_scale, .fraction = 0, .label = '-' + end},
-            {.value = 0, .fraction = 0.5, .label = has_room_for_zero ? "0" : ""},
-            {.value = full_scale, .fraction = 1, .label = end}};
+    return waveform_ticks(*trace, full_scale, row.rect.height() > style_.px(3 * AxisPainter::text_line));
   }
 
   Ink& ink_;

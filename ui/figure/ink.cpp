@@ -188,9 +188,11 @@ void Ink::outlines(std::span<const QRectF> rects, const QRectF& bounds, const QC
 
 void Ink::trace_plate(const QRect& rect) { painter_.fillRect(rect, QColor(128, 136, 150, 26)); }
 
-void Ink::trace(const Trace& trace, const QRect& rect, double left, double right, double full_scale,
-                const QColor& colour) {
-  const auto y_of = [&](float value) { return qRound((1 - value / full_scale) / 2 * (rect.height() - 1)); };
+void Ink::trace(const Trace& trace, const QRect& rect, double left, double right, Extremes ends, const QColor& colour) {
+  const auto y_of = [&](float value) {
+    const double share = (double{ends.high} - std::clamp(value, ends.low, ends.high)) / (double{ends.high} - ends.low);
+    return qRound(share * (rect.height() - 1));
+  };
   const auto pixel_count = static_cast<double>(trace.pixels.size());
 
   // One image is one call to OpenGL, and one element of an SVG, where a stroke for each pixel would be thousands.

@@ -46,9 +46,9 @@ class Ink {
   void outline(const QRectF& rect, const QRectF& bounds, const QColor& colour) { outlines({&rect, 1}, bounds, colour); }
   void outlines(std::span<const QRectF> rects, const QRectF& bounds, const QColor& colour);
 
-  /// A waveform from x = `left` to `right`, which may lie outside the rectangle. `full_scale` is the sample value at
-  /// the top: above 0, and at least the trace's largest.
-  void trace(const Trace& trace, const QRect& rect, double left, double right, double full_scale, const QColor& colour);
+  /// A waveform from x = `left` to `right`, which may lie outside the rectangle. `ends` are the values at its bottom
+  /// and its top.
+  void trace(const Trace& trace, const QRect& rect, double left, double right, Extremes ends, const QColor& colour);
   /// The faint ground behind a waveform.
   void trace_plate(const QRect& rect);
 

@@ -190,7 +190,8 @@ std::map<QRgb, std::vector<Chip>> names_of(const Boxes& boxes, const RowView& vi
     // Measuring text is slow, so its corner is tried first.
     if (entry.label->text.empty() || !is_free({corner, QSizeF(1, view.style.px(18))})) continue;
     const QString text = (entry.label->verdict == Verdict::rejected ? "not " : "") + display_text(entry.label->text);
-    const QRectF plate(corner, Ink::chip_size(text, view.style));
+    QRectF plate(corner, Ink::chip_size(text, view.style));
+    plate.moveRight(std::min(plate.right(), size.width()));  // As it will be drawn.
     if (!is_free(plate)) continue;
 
     names[colour.rgb()].push_back({text, corner, plate.size()});

@@ -5,6 +5,7 @@
 #include "engine/labels/label_list.hpp"
 #include "engine/picture/picture.hpp"
 #include "engine/settings/sweep.hpp"
+#include "engine/waveform/tracer.hpp"
 #include "ui/figure/palette.hpp"
 
 namespace hopscope {
@@ -45,6 +46,9 @@ struct WaveformLook {
 
   std::optional<double> share;  ///< Of the figure's height. Left open, it is a low strip.
   bool band_only = false;       ///< Leaves out the frequencies that are not in view.
+
+  IqTrace of_iq = IqTrace::amplitude;
+  std::optional<Band> band = std::nullopt;  ///< The only frequencies to keep. For IQ, those in view unless it is set.
 
   bool operator==(const WaveformLook&) const = default;
 };

@@ -37,8 +37,16 @@ QMarginsF compact_margins(const Scene& scene) {
   return {left_px, top_px, right_px, bottom_px};
 }
 
+/// A radio's frequencies have more digits than those of sound.
+double left_margin_px(const Scene& scene, double for_sound_px) {
+  const auto is_of_radio = [](const Pane& pane) {
+    return pane.frequencies().is_complex || pane.frequencies().highest_hz >= 1e6;
+  };
+  return std::ranges::any_of(scene.panes, is_of_radio) ? 90 : for_sound_px;
+}
+
 /// They never depend on the view, and leave the picture all that they can.
-QMarginsF screen_margins() { return {66, 26, 71, 40}; }
+QMarginsF screen_margins(const Scene& scene) { return {left_margin_px(scene, 66), 26, 71, 40}; }
 
 QMarginsF usual_margins(const Scene& scene, double width_px) {
   constexpr double settings_px = 600;
@@ -48,7 +56,7 @@ QMarginsF usual_margins(const Scene& scene, double width_px) {
 
   double top_px = header_parts_of(scene) == 0 ? 12 : 30;
   if (needs_two_lines) top_px = 46;
-  constexpr double left_px = 74;
+  const double left_px = left_margin_px(scene, 74);
   const double right_px = scene.has_colour_bar ? 84 : 24;
   constexpr double bottom_px = 44;
   return {left_px, top_px, right_px, bottom_px};
@@ -90,7 +98,7 @@ Spacing Spacing::of(const Scene& scene, QSize size, const Style& style, Framing 
                                 width_px / (scene.has_own_bands() ? scene.columns : 1) < compact_below_px};
 
   QMarginsF for_text = spacing.is_compact ? compact_margins(scene) : usual_margins(scene, width_px);
-  if (framing == Framing::screen) for_text = screen_margins();
+  if (framing == Framing::screen) for_text = screen_margins(scene);
   spacing.margins = (for_text * style.scale).toMargins() + QMargins(0, spacing.headings + spacing.legend_height,
                                                                     spacing.histogram_width + spacing.headings, 0);
 

@@ -212,10 +212,14 @@ class SpectrumPainter {
 void SpectrumPlot::add(const Measurement& measurement, int steps_per_bin, const std::string& name, Role role) {
   const bool has_maximum = measurement.max_levels != measurement.mean_levels;
   const auto named = [&](const char* kind) { return name.empty() ? kind : name + ' ' + kind; };
-  curves.push_back(
-      {has_maximum ? named("mean") : name, {measurement.mean_levels, measurement.hz_per_bin, steps_per_bin}, role});
+  curves.push_back({has_maximum ? named("mean") : name,
+                    {measurement.mean_levels, measurement.hz_per_bin, steps_per_bin, measurement.first_bin_hz},
+                    role});
   if (has_maximum)
-    curves.push_back({named("max"), {measurement.max_levels, measurement.hz_per_bin, steps_per_bin}, role, true});
+    curves.push_back({named("max"),
+                      {measurement.max_levels, measurement.hz_per_bin, steps_per_bin, measurement.first_bin_hz},
+                      role,
+                      true});
 }
 
 DbRange SpectrumPlot::db_range() const {

@@ -15,18 +15,30 @@ QColor colour_of_trace(const RowView& view) {
   return view.style.side_colour(view.scene.active_pane >= 0 && view.pane.letter == 'B' ? 1 : 0);
 }
 
+Extremes ends_of(const Trace& trace, double full_scale) {
+  const auto top = static_cast<float>(full_scale);
+  return {trace.request.of_iq == IqTrace::amplitude ? 0 : -top, top};
+}
+
+std::string chip_text(const TraceRequest& request) {
+  const auto [low_hz, high_hz] = request.band;
+  if (request.of_iq == IqTrace::frequency)
+    return "Frequency, in Hz from " + format_frequency((low_hz + high_hz) / 2, (high_hz - low_hz) / 1000);
+  return (request.of_iq ? "Amplitude, " : "") + format_band(low_hz, high_hz);
+}
+
 /// Into an image, which cuts the line at the row's ends in an SVG too.
-void paint_samples(Ink& ink, const RowView& view, const Trace& trace, double full_scale) {
+void paint_samples(Ink& ink, const RowView& view, const Trace& trace, Extremes ends) {
   const QRect& rect = view.row.rect;
   const RowMap map{QRect({}, rect.size()), view.viewport()};
-  const double rate_hz = trace.request.signal.rate_hz();
+  const double rate_hz = trace.rate_hz;
   const double pitch_px = map.x_of(1 / rate_hz) - map.x_of(0);
 
   QPolygonF points;
   for (std::int64_t index = 0; index < std::ssize(trace.samples); ++index) {
     const double x = map.x_of(static_cast<double>(trace.first_sample + index) / rate_hz);
     if (x < -pitch_px || x > rect.width() + pitch_px) continue;
-    points << QPointF(x, 0.5 + (1 - trace.samples[index] / full_scale) / 2 * (rect.height() - 1));
+    points << QPointF(x, 0.5 + (ends.high - trace.samples[index]) / (ends.high - ends.low) * (rect.height() - 1));
   }
 
   QImage image(rect.size(), QImage::Format_ARGB32_Premultiplied);
@@ -70,6 +82,9 @@ void paint_clipping(Ink& ink, const RowView& view, const Trace& trace) {
 }  // namespace
 
 double full_scale_of(const Trace& trace) {
+  // Between transmissions the frequency is noise, which says nothing of the scale.
+  if (trace.request.of_iq == IqTrace::frequency && !trace.request.band.empty())
+    return (trace.request.band.high_hz - trace.request.band.low_hz) / 2;
   if (trace.largest <= 0) return 1;
   const double decade = std::pow(10, std::floor(std::log10(trace.largest)));
   for (const double mantissa : {1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0}) {
@@ -78,21 +93,33 @@ double full_scale_of(const Trace& trace) {
   return 10 * decade;
 }
 
+std::vector<Tick> waveform_ticks(const Trace& trace, double full_scale, bool has_room_for_zero) {
+  std::string end = QString::number(full_scale, 'g', 4).toStdString();
+  if (trace.request.of_iq == IqTrace::amplitude)
+    return {{.label = "0"}, {.value = full_scale, .fraction = 1, .label = end}};
+  if (trace.request.of_iq) {
+    end = format_bandwidth(full_scale);
+    std::erase_if(end, [](char c) { return c == ' ' || c == 'H' || c == 'z'; });
+  }
+  return {{.value = -full_scale, .fraction = 0, .label = '-' + end},
+          {.value = 0, .fraction = 0.5, .label = has_room_for_zero ? "0" : ""},
+          {.value = full_scale, .fraction = 1, .label = end}};
+}
+
 void paint_waveform(Ink& ink, const RowView& view, const Trace& trace, double full_scale) {
   const RowMap map = view.map();
   const QRect& rect = view.row.rect;
   if (trace.samples.empty()) {
-    ink.trace(trace, rect, map.x_of(trace.request.start_s), map.x_of(trace.request.end_s), full_scale,
+    ink.trace(trace, rect, map.x_of(trace.request.start_s), map.x_of(trace.request.end_s), ends_of(trace, full_scale),
               colour_of_trace(view));
   } else {
-    paint_samples(ink, view, trace, full_scale);
+    paint_samples(ink, view, trace, ends_of(trace, full_scale));
   }
   paint_clipping(ink, view, trace);
 
-  if (const auto& band = trace.request.band; !band.empty() && rect.height() > view.style.px(28)) {
+  if (!trace.request.band.empty() && rect.height() > view.style.px(28)) {
     const int inset = view.style.px(4);
-    ink.chip(QString::fromStdString(format_bandwidth(band.low_hz) + " to " + format_bandwidth(band.high_hz)),
-             rect.topLeft(), rect.adjusted(inset, inset, 0, 0));
+    ink.chip(QString::fromStdString(chip_text(trace.request)), rect.topLeft(), rect.adjusted(inset, inset, 0, 0));
   }
 }
 

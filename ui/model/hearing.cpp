@@ -56,7 +56,9 @@ Excerpt masked(Excerpt excerpt, const ViewState& state, const LabelList& labels,
 
 }  // namespace
 
-bool is_heard_changed(const ViewState& state) { return state.hearing != Hearing::plain || hears_difference(state); }
+bool is_heard_changed(const ViewState& state) {
+  return state.hearing != Hearing::plain || hears_difference(state) || state.frequencies().is_complex;
+}
 
 Excerpt as_heard(Excerpt excerpt, const ViewState& state, const LabelList& labels, double from_s) {
   if (hears_difference(state)) {

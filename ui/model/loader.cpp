@@ -99,16 +99,17 @@ void Loader::open(InputSpec spec, const std::optional<SettingsChoice>& choice, G
   };
   opening->task.run(work, done, [this, opening, spec, choice](const std::exception_ptr& error) {
     fail(*opening, error);
-    ask_if_rate_is_lacking(spec, choice, error);
+    ask_for_what_is_lacking(spec, choice, error);
   });
 }
 
-void Loader::ask_if_rate_is_lacking(const InputSpec& spec, const std::optional<SettingsChoice>& choice,
-                                    const std::exception_ptr& error) {
+void Loader::ask_for_what_is_lacking(const InputSpec& spec, const std::optional<SettingsChoice>& choice,
+                                     const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);
-  } catch (const measured::UnknownRate& unknown) {
-    if (spec.is_file()) Q_EMIT lacks_rate(spec, choice, unknown);
+  } catch (const FileError& lack) {
+    const bool has_answer = lack.fault() == FileFault::unknown_rate || lack.fault() == FileFault::doubtful_iq;
+    if (has_answer && spec.is_file()) Q_EMIT lacks_answer(spec, choice, lack);
   } catch (...) {
     return;  // The user has been told of it.
   }

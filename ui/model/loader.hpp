@@ -2,7 +2,6 @@
 
 #include <list>
 
-#include "engine/audio/measured/measured.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "ui/model/activities.hpp"
 #include "ui/model/view_memory.hpp"
@@ -36,9 +35,9 @@ class Loader : public QObject {
   void opened(const hopscope::Input& input, const hopscope::FileStamp& stamp, double open_ms);
   /// The user has been told.
   void failed(const std::exception_ptr& error);
-  /// After `failed`, where a sample rate is all that the file lacks.
-  void lacks_rate(const hopscope::InputSpec& spec, const std::optional<hopscope::SettingsChoice>& choice,
-                  const hopscope::measured::UnknownRate& error);
+  /// After `failed`, where the file lacks only what the user can say: its rate, or whether it is IQ.
+  void lacks_answer(const hopscope::InputSpec& spec, const std::optional<hopscope::SettingsChoice>& choice,
+                    const hopscope::FileError& error);
 
  private:
   struct Opening {
@@ -59,8 +58,8 @@ class Loader : public QObject {
   bool deliver(Opening& opening, const Input& input, double expected_s);
   void give_up(Opening& opening);
   void fail(Opening& opening, const std::exception_ptr& error);
-  void ask_if_rate_is_lacking(const InputSpec& spec, const std::optional<SettingsChoice>& choice,
-                              const std::exception_ptr& error);
+  void ask_for_what_is_lacking(const InputSpec& spec, const std::optional<SettingsChoice>& choice,
+                               const std::exception_ptr& error);
   void drop_unwanted();
 
   Workspace& workspace_;

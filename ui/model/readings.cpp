@@ -2,12 +2,14 @@
 
 #include "engine/api/measuring.hpp"
 #include "engine/dsp/format.hpp"
+#include "engine/scan/box_in_signal.hpp"
 
 namespace hopscope {
 namespace {
 
 bool lies_in(const Spot& spot, const Signal& signal) {
-  return spot.seconds <= signal.duration_s() && spot.hz <= signal.frequencies().highest_hz &&
+  return spot.seconds <= signal.duration_s() &&
+         spot.hz == tuned_at(signal, spot.seconds).frequencies().clamp(spot.hz) &&
          !is_in_gap(*signal.recording, spot.seconds);
 }
 

@@ -17,6 +17,8 @@ void follow_limits(ViewState& state, const Box& before) {
     view.start_s = after.start_s;
     view.end_s = after.end_s;
   }
+  if (view.low_hz == before.low_hz && (after.low_hz < view.high_hz || view.high_hz == before.high_hz))
+    view.low_hz = after.low_hz;
   if (view.high_hz == before.high_hz && view.bottom_hz() < after.high_hz) view.high_hz = after.high_hz;
   view = view.slid_inside(after);
 }
@@ -50,6 +52,19 @@ void forget_lesson_settings(ViewState& state) {
   state.appearance = {};
 }
 
+/// What was chosen for sound would refuse a radio's recording.
+void drop_what_is_for_sound(ViewState& state, Side& side) {
+  const TrackLook tracks = state.appearance.tracks;
+  suit_to_iq(state.view.scale, state.appearance);
+  if (side.input && side.recording()->is_complex()) state.appearance.tracks = tracks;
+  if (state.other_ranges) state.other_ranges->view.scale = state.view.scale;
+  state.hearing = Hearing::plain;
+  if (side.last_preset && side.last_preset->preset.built_in) {
+    if (side.preset() != nullptr) side.size_origin = SizeOrigin::automatic;
+    side.last_preset.reset();
+  }
+}
+
 void show_all_channels(Side& side) {
   side.channel = {};
   side.is_channel_automatic = false;
@@ -77,6 +92,7 @@ void replace_input(ViewState& state, int side_index, const Input& input, double 
   const Box before = state.limits();
   Side& side = state.sides.at(side_index);
   if (!side.input || side.recording()->channels() != input.recording->channels()) show_all_channels(side);
+  if (input.recording->is_complex()) drop_what_is_for_sound(state, side);
   side.input = std::make_shared<const Input>(input);
   side.expected_s = expected_s;
   follow_limits(state, before);
@@ -100,7 +116,8 @@ void show_input(ViewState& state, int side_index, const Input& input, const std:
     if (side.size_origin != SizeOrigin::chosen) side.size_origin = is_new ? SizeOrigin::awaited : SizeOrigin::automatic;
     state.view = {state.limits(), state.view.scale};
     state.cursor = {};
-    if (side.preset() != nullptr) apply_preset(state, Preset(*side.preset()));
+    // One's own preset may be for sound too, and is not applied to IQ unasked.
+    if (side.preset() != nullptr && !state.shows_iq()) apply_preset(state, Preset(*side.preset()));
   }
   if (state.other_ranges && side_index == state.active) state.view = {state.limits(), state.view.scale};
   if (!choice) return;
@@ -129,7 +146,8 @@ void restore_view(ViewState& state, const SettingWords& words) {
     next.side().open_choices.band = false;
     // The size is this file's own, and says nothing about the next.
     if (state.side().size_origin != SizeOrigin::chosen) next.side().size_origin = SizeOrigin::automatic;
-    if (const Preset* preset = state.side().preset()) apply_preset(next, *preset);
+    if (const Preset* preset = state.side().preset(); preset != nullptr && !state.shows_iq())
+      apply_preset(next, *preset);
     validate(next);
     state = next;
   } catch (const UsageError&) {
@@ -138,7 +156,7 @@ void restore_view(ViewState& state, const SettingWords& words) {
 }
 
 void keep_view(ViewState& state, const ViewState& before) {
-  if (!before.has_input()) return;
+  if (!before.has_input() || before.shows_iq() != state.shows_iq()) return;
   Side& side = state.side();
   side.size_origin = before.side().size_origin;
   side.open_choices.band = false;

@@ -50,7 +50,7 @@ void ViewMemory::follow() {
 
   const bool is_settled = side.expected_s == 0 && side.size_origin != SizeOrigin::awaited && !side.open_choices.band;
   if (path.empty() || !is_settled) return;
-  latest_ = {.path = path, .words = to_words(state.settings(), state.rate_hz(), side.recording()->duration_s())};
+  latest_ = {.path = path, .words = to_words(state.settings(), state.frequencies(), side.recording()->duration_s())};
   if (side.is_channel_automatic) latest_->words.erase("channel");
   if (const auto& timeline = side.input->spec.timeline)
     latest_->words["gaps"] = timeline->closes_gaps ? "close" : "keep";

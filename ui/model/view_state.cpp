@@ -16,6 +16,10 @@ bool ViewState::shows(const std::shared_ptr<const Recording>& recording) const {
   return recording && std::ranges::find(sides, recording, &Side::recording) != sides.end();
 }
 
+bool ViewState::shows_iq() const {
+  return std::ranges::any_of(sides, [](const Side& one) { return one.input && one.recording()->is_complex(); });
+}
+
 std::optional<int> ViewState::index_of(SideId id) const {
   const auto* const found = std::ranges::find(sides, id, &Side::id);
   if (found == sides.end()) return std::nullopt;
@@ -29,12 +33,14 @@ Settings ViewState::settings(int side_index) const {
 
 Box ViewState::limits() const {
   if (!has_input()) return limits_without_input;
-  Box box{.start_s = std::numeric_limits<double>::max()};
+  constexpr double far = std::numeric_limits<double>::max();
+  Box box{.start_s = far, .low_hz = far, .high_hz = -far};
   for (const Side& one : sides) {
     if (!one.input || (other_ranges && one.id != side().id)) continue;
     const Recording& recording = *one.input->recording;
     box.start_s = std::min(box.start_s, static_cast<double>(recording.oldest()) / recording.rate_hz());
     box.end_s = std::max(box.end_s, one.expected_s > 0 ? one.expected_s : recording.duration_s());
+    box.low_hz = std::min(box.low_hz, recording.frequencies().lowest_hz);
     box.high_hz = std::max(box.high_hz, recording.frequencies().highest_hz);
   }
   return box;
@@ -47,7 +53,7 @@ Signal ViewState::signal() const {
 }
 
 std::optional<SignalPair> ViewState::pair() const {
-  if (!has_input()) return std::nullopt;
+  if (!has_input() || shows_iq()) return std::nullopt;
   if (comparison != Comparison::off) {
     const auto first_of = [](const Side& one) { return Signal::of(one.recording(), one.channels().front()); };
     const SignalPair of_sides{first_of(sides[0]), first_of(sides[1])};
@@ -71,6 +77,7 @@ void validate(const ViewState& state) {
     validate(side.analysis);
     if (!side.input) continue;
 
+    check_look(state.view.scale, state.appearance, side.recording()->frequencies());
     for (const Channel channel : side.channels()) Signal::of(side.recording(), channel);
   }
   Sweep::of(state.sweep, state.side().analysis, state.rate_hz());

@@ -5,6 +5,7 @@
 #include "engine/audio/input.hpp"
 #include "engine/cross/alignment.hpp"
 #include "engine/labels/label_list.hpp"
+#include "engine/listen/demodulator.hpp"
 #include "engine/settings/presets.hpp"
 #include "engine/settings/sweep.hpp"
 #include "ui/figure/scene.hpp"
@@ -112,6 +113,7 @@ struct ViewState {
   std::optional<Selection> selection;
   Cursor cursor;
   Hearing hearing = Hearing::plain;
+  Demodulation demodulation = Demodulation::am;  ///< How IQ is heard.
   /// What a difference subtracts in place of A. It ends when the pair changes.
   std::optional<AlignedSide> aligned;
 
@@ -119,6 +121,9 @@ struct ViewState {
   const Side& side() const { return sides.at(active); }
   bool has_input() const { return side().input != nullptr; }
   bool shows(const std::shared_ptr<const Recording>& recording) const;
+  /// On either side.
+  bool shows_iq() const;
+  bool shows_no_iq() const { return !shows_iq(); }
   /// In `sides`.
   std::optional<int> index_of(SideId id) const;
 

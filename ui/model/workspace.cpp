@@ -21,7 +21,8 @@ Aspects differences(const ViewState& a, const ViewState& b) {
                                 a.shows_waveform != b.shows_waveform ||
                                 a.other_ranges.has_value() != b.other_ranges.has_value());
   note(Aspect::view, a.view != b.view || a.other_ranges != b.other_ranges);
-  note(Aspect::appearance, a.appearance != b.appearance || a.waveform != b.waveform || a.hearing != b.hearing);
+  note(Aspect::appearance, a.appearance != b.appearance || a.waveform != b.waveform || a.hearing != b.hearing ||
+                               a.demodulation != b.demodulation);
   note(Aspect::arrangement, a.aligned != b.aligned);
   note(Aspect::selection, a.selection != b.selection);
   note(Aspect::cursor, a.cursor != b.cursor);
@@ -35,6 +36,14 @@ void drop_unfit_hue(ViewState& state) {
   } catch (const UsageError&) {
     state.appearance.hue = Hue::level;
   }
+}
+
+/// IQ's waveform is that of the selected band, or else of the one in view.
+void tune_waveform(ViewState& state) {
+  state.waveform.band.reset();
+  if (!state.shows_waveform || !state.shows_iq() || !state.selection) return;
+  const Box& box = state.selection->box;
+  if (box.low_hz < box.high_hz) state.waveform.band = {box.low_hz, box.high_hz};
 }
 
 bool shows_level_difference(const ViewState& state) {
@@ -62,6 +71,7 @@ void Workspace::commit(ViewState next) {
   if (next.comparison == state_.comparison && shows_level_difference(next) != shows_level_difference(state_))
     next.appearance.db.reset();
   validate(next);
+  tune_waveform(next);
   if (next.aligned && (next.comparison == Comparison::off || next.aligned->pair != next.pair())) next.aligned.reset();
 
   const Aspects aspects = differences(state_, next);

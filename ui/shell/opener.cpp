@@ -37,7 +37,7 @@ void Opener::ask_for_file() {
     const QString pattern = "*." + QString::fromUtf8(QByteArrayView(extension));
     patterns << pattern << pattern.toUpper();
   }
-  for (const QString pattern : {"*.csv", "*.tsv", "*.txt", "*.dat", "*.lvm", "*.npy", "*.mat"})
+  for (const QString pattern : {"*.csv", "*.tsv", "*.txt", "*.dat", "*.lvm", "*.npy", "*.mat", "*.sigmf-meta"})
     patterns << pattern << pattern.toUpper();
   const QString filters = QObject::tr("Recordings and measured data (%1);;All files (*)").arg(patterns.join(' '));
   ask_open_paths(&window_, QObject::tr("Open a recording, or several as a timeline"), filters,

@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
+#include "engine/api/label_clips.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "ui/figure/png_writer.hpp"
 #include "ui/model/excerpt.hpp"
@@ -10,7 +11,6 @@
 
 namespace hopscope {
 namespace fs = std::filesystem;
-namespace {}  // namespace
 
 void write_screenshot(const QImage& image, const fs::path& path) {
   OutputFile output(path);
@@ -173,7 +173,32 @@ void Saver::save_sound(const fs::path& path, Frequencies frequencies) {
     excerpt.band.reset();
     excerpt.channels = all_channels_of(recording);
   }
-  write_excerpt(excerpt, path, {});
+  if (state.side().input->spec.is_live()) return write_excerpt(excerpt, path, {});
+  write_clip(excerpt, std::nullopt, path);
+}
+
+void Saver::write_clip(const Excerpt& excerpt, std::optional<Demodulation> demodulation, const fs::path& path) {
+  const double rate_hz = excerpt.channels.front().rate_hz();
+  const Band band = excerpt.band_or_all();
+  const Box box{static_cast<double>(excerpt.samples.begin) / rate_hz,
+                static_cast<double>(excerpt.samples.end) / rate_hz, band.low_hz, band.high_hz};
+  std::vector<Channel> channels(excerpt.channels.size());
+  std::ranges::transform(excerpt.channels, channels.begin(), &Signal::channel);
+  write(path, [=, input = models_.state().side().input](const JobControl& job, Warnings&) {
+    api::save_clip(*input, api::excerpt_in(*input, channels, box), demodulation, path, job.stop, job.progress);
+  });
+}
+
+void Saver::save_label_clips(const LabelSnapshot& labels, const fs::path& folder, double pad_s) {
+  run(tr("Saving"), [=, this, input = models_.state().side().input](const JobControl& job, Warnings& warnings) -> Done {
+    const api::ClipChoice choice{.channels = ChannelChoice().searched(input->recording->channels()), .pad_s = pad_s};
+    api::ClipNames names = api::ClipNames::in_folder(folder);
+    const std::vector<api::LabelClip> clips = api::plan_clips(*input, *labels, choice, names);
+    warnings = api::save_clips(*input, clips, choice, job.stop, job.progress);
+    return [this, folder, count = static_cast<int>(clips.size() - warnings.size())] {
+      models_.messages.remark(tr("Saved %n clip(s) in '%1'.", nullptr, count).arg(to_text(folder)));
+    };
+  });
 }
 
 void Saver::save_whole(const std::shared_ptr<const Recording>& recording, const fs::path& path, const Done& done) {
@@ -212,11 +237,21 @@ void Saver::import_labels(const fs::path& path, const LabelReading& reading) {
       });
 }
 
+void Saver::export_annotations(const LabelSnapshot& labels, const fs::path& path, const Done& done) {
+  write(
+      path,
+      [labels, path, input = models_.state().side().input](const JobControl&, Warnings&) {
+        save_text(path, format_annotations(labels->to_set(), *input));
+      },
+      done);
+}
+
 void Saver::export_labels(const LabelSnapshot& labels, const fs::path& path, LabelFormat format, const Done& done) {
   // Labels that were left behind unsaved belong to a recording whose rate is no longer known.
   const auto recording = labels == models_.labels.labels() || labels == models_.labels.all_labels()
                              ? models_.state().side().recording()
                              : nullptr;
+  if (format == LabelFormat::sigmf && recording) return export_annotations(labels, path, done);
   const auto axis = recording ? std::optional(recording->frequencies()) : std::nullopt;
   const auto writing = [labels, path, format, axis, recording, own_file = models_.labels.path()](const JobControl& job,
                                                                                                  Warnings& warnings) {

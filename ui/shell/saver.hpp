@@ -35,6 +35,10 @@ class Saver : public QObject {
   /// The selection, or all of the active side. A finished capture that is saved whole gives way to its file.
   void save_sound(const std::filesystem::path& path, Frequencies frequencies);
   void write_excerpt(Excerpt excerpt, const std::filesystem::path& path, const Done& done);
+  /// Of the active input's own samples, with their start time and calibration.
+  void write_clip(const Excerpt& excerpt, std::optional<Demodulation> demodulation, const std::filesystem::path& path);
+  /// Into a folder for each name.
+  void save_label_clips(const LabelSnapshot& labels, const std::filesystem::path& folder, double pad_s);
   void save_whole(const std::shared_ptr<const Recording>& recording, const std::filesystem::path& path,
                   const Done& done);
   bool has_saved_whole(const std::shared_ptr<const Recording>& recording) const;
@@ -58,6 +62,7 @@ class Saver : public QObject {
   void needs_consent(const std::filesystem::path& path, const hopscope::LabelReading& with_its_name);
 
  private:
+  void export_annotations(const LabelSnapshot& labels, const std::filesystem::path& path, const Done& done);
   /// Returns what to do back on the GUI thread.
   using Work = std::function<Done(const JobControl& job, Warnings& warnings)>;
 

@@ -9,6 +9,8 @@ namespace hopscope {
 
 void ask_sound_path(QWidget& window, const QString& suggestion,
                     const std::function<void(const std::filesystem::path&)>& chosen);
+void ask_iq_path(QWidget& window, const QString& suggestion,
+                 const std::function<void(const std::filesystem::path&)>& chosen);
 void ask_label_table_path(QWidget& window, const QString& suggestion,
                           const std::function<void(const std::filesystem::path&, LabelFormat)>& chosen);
 

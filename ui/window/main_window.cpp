@@ -6,6 +6,7 @@
 #include <QMimeData>
 #include <QScreen>
 
+#include "engine/audio/measured/measured.hpp"
 #include "ui/canvas/gestures.hpp"
 #include "ui/canvas/overview_strip.hpp"
 #include "ui/model/view_changes.hpp"

@@ -2,6 +2,7 @@
 
 #include "engine/audio/containers/chunks.hpp"
 #include "engine/audio/metadata/wav_metadata.hpp"
+#include "engine/audio/radio/wav_chunks.hpp"
 
 namespace hopscope {
 namespace {
@@ -25,6 +26,7 @@ struct Wave {
   std::optional<Range> audio;
   std::vector<Chunk> metadata;
   std::int64_t end = 0;
+  radio::KiwiBlocks kiwi = {};
 
   std::int64_t field(std::size_t at, std::size_t bytes) const {
     return static_cast<std::int64_t>(style.number(format, at, bytes));
@@ -48,6 +50,15 @@ Wave read_wave(const Source& source, std::int64_t begin, FileInfo& info) {
   for (int count = 0; count < most_chunks; ++count) {
     auto chunk = walker.chunk_at(wave.end);
     if (!chunk || starts_wave(chunk->id)) break;
+    if (chunk->id == "kiwi" && !wave.audio) wave.kiwi = radio::KiwiBlocks::read(source, wave.end);
+    if (!wave.kiwi.bytes.empty()) {
+      wave.audio = wave.kiwi.bytes.front();
+      wave.end = wave.kiwi.end;
+      if (wave.end > source.range.end) info.warn("The file is cut off inside its last block of samples.");
+      if (wave.end + 64 < source.range.end)
+        info.warn("The file is damaged after some blocks of samples; the rest was left out.");
+      break;
+    }
     if (chunk->id == "data" && (!wave.audio || wave.audio->empty())) {
       if (long_size && chunk->body.size() == 0xFFFFFFFF) chunk->body.end = chunk->body.begin + *long_size;
       wave.audio = chunk->body = walker.audio_extent(chunk->body, outer->body.end);
@@ -161,11 +172,13 @@ Layout walk_wav(const Source& source) {
         source.bytes(chunk.body.begin, std::min(chunk.body.size(), is_list ? most_list_bytes : most_metadata_bytes));
     metadata.read(chunk.id, body);
     if (chunk.id == "harp") harp_chunk = body;
+    if (chunk.id == "auxi") radio::read_auxi(body, info);
   }
   metadata.finish();
 
-  const auto audio = joined_audio(source, wave, info);
+  const auto audio = wave.kiwi.bytes.empty() ? joined_audio(source, wave, info) : wave.kiwi.bytes;
   if (const auto format = pcm_format(source, wave, info)) {
+    if (!wave.kiwi.bytes.empty()) wave.kiwi.describe(*format, info);
     Layout layout = pcm_layout(source, info, *format, audio);
     layout.harp_chunk = harp_chunk;
     layout.valid_bits = valid_bits_of(wave);

@@ -3,20 +3,34 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "engine/base/text.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr std::array raw_names{"s16le", "s16be", "s24le", "s24be", "s32le", "s32be", "f32le",
-                               "f32be", "f64le", "f64be", "u8",    "s8",    "mulaw", "alaw"};
-constexpr std::array raw_encodings{SF_FORMAT_PCM_16, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_24,
-                                   SF_FORMAT_PCM_32, SF_FORMAT_PCM_32, SF_FORMAT_FLOAT,  SF_FORMAT_FLOAT,
-                                   SF_FORMAT_DOUBLE, SF_FORMAT_DOUBLE, SF_FORMAT_PCM_U8, SF_FORMAT_PCM_S8,
-                                   SF_FORMAT_ULAW,   SF_FORMAT_ALAW};
+constexpr std::array raw_names{"s16le", "s16be", "s24le", "s24be", "s32le", "s32be",  "f32le",  "f32be", "f64le",
+                               "f64be", "u8",    "s8",    "mulaw", "alaw",  "cf32le", "cs16le", "cs8",   "cu8"};
+constexpr std::array raw_encodings{
+    SF_FORMAT_PCM_16, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32, SF_FORMAT_PCM_32,
+    SF_FORMAT_FLOAT,  SF_FORMAT_FLOAT,  SF_FORMAT_DOUBLE, SF_FORMAT_DOUBLE, SF_FORMAT_PCM_U8, SF_FORMAT_PCM_S8,
+    SF_FORMAT_ULAW,   SF_FORMAT_ALAW,   SF_FORMAT_FLOAT,  SF_FORMAT_PCM_16, SF_FORMAT_PCM_S8, SF_FORMAT_PCM_U8};
+
+/// What the receivers that write unsigned bytes give for no signal, on average. With 128 there would be a false carrier
+/// in the middle of the band.
+constexpr float zero_of_unsigned_iq = 127.4F;
+
+bool is_native(const PcmFormat& format) { return format.big_endian == (std::endian::native == std::endian::big); }
 
 }  // namespace
+
+PcmFormat PcmFormat::at_rate(double hz) const {
+  PcmFormat format = *this;
+  format.rate_hz = std::max(1, static_cast<int>(std::lround(hz)));
+  format.exact_rate_hz = format.rate_hz == hz ? 0 : hz;
+  return format;
+}
 
 int PcmFormat::frame_bytes() const {
   for (const int bytes : {2, 3, 4, 8}) {
@@ -35,17 +49,19 @@ std::span<const char* const> raw_format_names() { return raw_names; }
 
 PcmFormat parse_raw_format(std::string_view name, double rate_hz, int channels) {
   const auto index = parse_choice(name, Setting{"raw-format"}, raw_names);
-  const int whole_hz = std::max(1, static_cast<int>(std::lround(rate_hz)));
-  return {.encoding = raw_encodings.at(index),
-          .big_endian = std::string_view(raw_names.at(index)).ends_with("be"),
-          .rate_hz = whole_hz,
-          .channels = channels,
-          .exact_rate_hz = whole_hz == rate_hz ? 0 : rate_hz};
+  const std::string_view known = raw_names.at(index);
+  const bool is_complex = known.starts_with('c');
+  return PcmFormat{.encoding = raw_encodings.at(index),
+                   .big_endian = known.ends_with("be"),
+                   .channels = is_complex ? 2 * channels : channels,
+                   .is_complex = is_complex}
+      .at_rate(rate_hz);
 }
 
 std::string raw_format_name(const PcmFormat& format) {
   for (const char* name : raw_names) {
-    if (parse_raw_format(name, format.true_rate_hz(), format.channels) == format) return name;
+    if (parse_raw_format(name, format.true_rate_hz(), format.channels / (format.is_complex ? 2 : 1)) == format)
+      return name;
   }
   return "";
 }
@@ -55,10 +71,24 @@ PcmRecording::PcmRecording(Splice data, const PcmFormat& format, float full_scal
       data_(std::move(data)),
       format_(format),
       full_scale_(full_scale > 0 ? full_scale : full_scale_of(format.encoding)),
-      length_(data_.size() / format.frame_bytes()) {}
+      length_(data_.size() / format.frame_bytes()) {
+  data_.index();
+  if (format.is_complex && format.encoding == SF_FORMAT_PCM_U8) full_scale_ = zero_of_unsigned_iq / 128;
+}
 
 bool PcmRecording::is_int16() const {
-  return format_.encoding == SF_FORMAT_PCM_16 && format_.big_endian == (std::endian::native == std::endian::big);
+  return format_.encoding == SF_FORMAT_PCM_16 && is_native(format_) && !format_.is_unsigned &&
+         format_.unused_top_bits == 0;
+}
+
+std::optional<ByteSamples> PcmRecording::byte_samples() const {
+  if (format_.encoding == SF_FORMAT_PCM_S8) return ByteSamples{.flipped_bits = 0x80};
+  if (format_.encoding != SF_FORMAT_PCM_U8) return std::nullopt;
+  return format_.is_complex ? ByteSamples{.zero = zero_of_unsigned_iq} : ByteSamples();
+}
+
+void PcmRecording::read_bytes(Range range, std::byte* out) const {
+  data_.read(range.begin * channels(), out, range.size() * channels());
 }
 
 void PcmRecording::read_int16(Range range, std::int16_t* out) const {
@@ -70,21 +100,30 @@ void PcmRecording::read(Range range, float* out) const {
     faults().report("Some samples are NaN or infinite and read as zero.");
 }
 
-std::int64_t PcmRecording::read_counting(Range range, float* out) const {
-  if (!is_int16()) {
-    decode(range, out);
-    return format_.is_float() ? zero_non_finite({out, static_cast<std::size_t>(range.size() * channels())}) : 0;
-  }
-  // The commonest case needs no decoder, and so no lock and no seek.
-  std::array<std::int16_t, 16384> block;
+template <class Stored, class ValueOf>
+void PcmRecording::convert(Range range, float* out, ValueOf value_of) const {
+  std::array<Stored, 16384> block;
   const std::int64_t block_frames = std::ssize(block) / channels();
+  const std::int64_t frame_bytes = channels() * std::int64_t{sizeof(Stored)};
   for (auto at = range.begin; at < range.end; at += block_frames) {
     const Range part = range.within({at, at + block_frames});
-    read_int16(part, block.data());
-    out = std::transform(block.begin(), block.begin() + part.size() * channels(), out,
-                         [](std::int16_t sample) { return static_cast<float>(sample) / 32768; });
+    data_.read(part.begin * frame_bytes, block.data(), part.size() * frame_bytes);
+    out = std::transform(block.begin(), block.begin() + part.size() * channels(), out, value_of);
   }
-  return 0;
+}
+
+std::int64_t PcmRecording::read_counting(Range range, float* out) const {
+  const std::int64_t values = range.size() * channels();
+  if (is_int16()) {
+    convert<std::int16_t>(range, out, [](std::int16_t sample) { return static_cast<float>(sample) / 32768; });
+  } else if (const auto bytes = byte_samples()) {
+    convert<std::uint8_t>(range, out, [form = *bytes](std::uint8_t byte) { return form.value_of(byte); });
+  } else if (format_.encoding == SF_FORMAT_FLOAT && is_native(format_)) {
+    data_.read(range.begin * format_.frame_bytes(), out, values * std::int64_t{sizeof(float)});
+  } else {
+    decode(range, out);
+  }
+  return format_.is_float() ? zero_non_finite({out, static_cast<std::size_t>(values)}) : 0;
 }
 
 void PcmRecording::decode(Range range, float* out) const {
@@ -102,13 +141,15 @@ void PcmRecording::decode(Range range, float* out) const {
   }
   sf_count_t frames = 0;
   if (decoder->is_open() && sf_seek(decoder->handle(), range.begin, SEEK_SET) == range.begin) {
-    if (format_.unused_top_bits == 0) {
+    if (format_.unused_top_bits == 0 && !format_.is_unsigned) {
       frames = sf_readf_float(decoder->handle(), out, range.size());
     } else {
       std::vector<int> words(range.size() * channels());
       frames = sf_readf_int(decoder->handle(), words.data(), range.size());
-      std::transform(words.begin(), words.end(), out,
-                     [&](int word) { return static_cast<float>(word << format_.unused_top_bits) * 0x1p-31F; });
+      const int flipped_bit = format_.is_unsigned ? std::numeric_limits<int>::min() : 0;
+      std::transform(words.begin(), words.end(), out, [&](int word) {
+        return static_cast<float>((word << format_.unused_top_bits) ^ flipped_bit) * 0x1p-31F;
+      });
     }
   }
   decoder->rethrow_read_failure();

@@ -17,6 +17,11 @@ struct PcmFormat {
 
   double exact_rate_hz = 0;  ///< Set where the rate is not whole.
 
+  bool is_unsigned = false;  ///< For 16 and 32 bits, which libsndfile knows only with a sign.
+  bool is_complex = false;   ///< Each two of its channels are an I and a Q.
+
+  /// With the rate as near as whole hertz get, and exactly.
+  PcmFormat at_rate(double hz) const;
   double true_rate_hz() const { return exact_rate_hz > 0 ? exact_rate_hz : rate_hz; }
   int frame_bytes() const;
   bool is_float() const { return encoding == SF_FORMAT_FLOAT || encoding == SF_FORMAT_DOUBLE; }
@@ -26,9 +31,9 @@ struct PcmFormat {
 /// The libsndfile subtype for signed integers or floats of this many bytes, or 0.
 int pcm_encoding(std::int64_t bytes, bool is_float);
 
-/// The sample formats of headerless data, by ffmpeg's names: "s16le", "f32be", "u8", ...
+/// The sample formats of headerless data, by ffmpeg's names: "s16le", "f32be", "u8", ...; and of IQ, such as "cu8".
 std::span<const char* const> raw_format_names();
-/// Throws UsageError.
+/// An I and its Q count as one of the channels. Throws UsageError.
 PcmFormat parse_raw_format(std::string_view name, double rate_hz, int channels);
 std::string raw_format_name(const PcmFormat& format);
 
@@ -49,7 +54,13 @@ class PcmRecording final : public Recording {
   bool is_int16() const override;
   void read_int16(Range range, std::int16_t* out) const override;
 
+  std::optional<ByteSamples> byte_samples() const override;
+  void read_bytes(Range range, std::byte* out) const override;
+
  private:
+  /// For the commonest integers, which need no decoder, and so no lock and no seek.
+  template <class Stored, class ValueOf>
+  void convert(Range range, float* out, ValueOf value_of) const;
   void decode(Range range, float* out) const;
 
   Splice data_;

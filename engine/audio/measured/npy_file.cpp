@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "engine/audio/measured/columns.hpp"
+#include "engine/audio/measured/npy_header.hpp"
 
 namespace hopscope::measured {
 namespace {
@@ -14,34 +14,27 @@ std::string_view npy_entry(std::string_view header, std::string_view key) {
   return colon == std::string_view::npos ? "" : trim(header.substr(colon + 1));
 }
 
-struct NpyType {
-  char kind = 'f';  ///< f, i or u.
-  int bytes = 8;
-  bool is_big_endian = false;
+/// From such as "'<f8'".
+void read_npy_type(std::string_view entry, const Source& source, NpyHeader& header) {
+  constexpr std::size_t shortest_text = 5;
+  if (entry.starts_with('[')) source.refuse("it is an array of records; save one field, or a plain array");
+  if (entry.size() < shortest_text) source.refuse("its NumPy header is damaged");
+  const std::string_view type = entry.substr(2, entry.find(entry[0], 2) - 2);
+  if (std::ranges::count(split("i1 i2 i4 i8 u1 u2 u4 u8 f4 f8 c8 c16", ' '), type) == 0)
+    source.refuse("its elements are not integers, float32 or float64");
+  header.kind = type.front();
+  header.element_bytes = static_cast<int>(to_number(type.substr(1)).value_or(0));
+  header.is_big_endian = entry[1] == '>';
+}
 
-  /// From such as "'<f8'".
-  static NpyType of(std::string_view entry, const Source& source) {
-    constexpr std::size_t text_size = 5;
-    if (entry.starts_with('[')) source.refuse("it is an array of records; save one field, or a plain array");
-    if (entry.size() < text_size) source.refuse("its NumPy header is damaged");
-    const NpyType type{entry[2], entry[3] - '0', entry[1] == '>'};
-    if (type.kind == 'c') source.refuse("its numbers are complex, and only real ones can be opened");
-    const bool has_usual_size = entry[4] == entry[0] && type.bytes <= 8 && std::has_single_bit(unsigned(type.bytes));
-    if (!has_usual_size || !(type.kind == 'i' || type.kind == 'u' || (type.kind == 'f' && type.bytes >= 4)))
-      source.refuse("its elements are not integers, float32 or float64");
-    return type;
-  }
-
-  double read(std::string_view data, std::int64_t index) const {
-    const std::uint64_t bits = (is_big_endian ? big_endian : little_endian)(data, index * bytes, bytes);
-    if (kind == 'u') return static_cast<double>(bits);
-    const int spare_bits = 64 - 8 * bytes;
-    if (kind == 'i') return static_cast<double>(static_cast<std::int64_t>(bits << spare_bits) >> spare_bits);
-    return bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
-  }
-
-  std::string name() const { return fmt::format("{}-bit {}", 8 * bytes, kind == 'f' ? "float" : "integer"); }
-};
+double npy_element(const NpyHeader& header, std::string_view data, std::int64_t index) {
+  const int bytes = header.element_bytes;
+  const std::uint64_t bits = (header.is_big_endian ? big_endian : little_endian)(data, index * bytes, bytes);
+  if (header.kind == 'u') return static_cast<double>(bits);
+  const int spare_bits = 64 - 8 * bytes;
+  if (header.kind == 'i') return static_cast<double>(static_cast<std::int64_t>(bits << spare_bits) >> spare_bits);
+  return bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
+}
 
 Matrix npy_matrix(std::string_view header, const Source& source) {
   const std::string_view shape = npy_entry(header, "shape");
@@ -61,23 +54,37 @@ Matrix npy_matrix(std::string_view header, const Source& source) {
 
 }  // namespace
 
-std::optional<Columns> read_npy(const Source& source) {
+std::optional<NpyHeader> NpyHeader::read(const Source& source) {
   const std::string start = source.bytes(0, 12);
   if (!start.starts_with("\x93NUMPY")) return std::nullopt;
   const int length_bytes = little_endian(start, 6, 1) == 1 ? 2 : 4;
   const auto header_bytes = static_cast<std::int64_t>(little_endian(start, 8, length_bytes));
   constexpr std::int64_t most_header_bytes = 1 << 16;
   const std::string header = source.bytes(8 + length_bytes, std::min(header_bytes, most_header_bytes));
-  const NpyType type = NpyType::of(npy_entry(header, "descr"), source);
-  const Matrix matrix = npy_matrix(header, source);
+  NpyHeader result{.first_byte = 8 + length_bytes + header_bytes};
+  read_npy_type(npy_entry(header, "descr"), source, result);
+  result.matrix = npy_matrix(header, source);
+  return result;
+}
+
+Range NpyHeader::data_in(const Source& source) const {
+  const double bytes = static_cast<double>(matrix.rows) * static_cast<double>(matrix.columns) * element_bytes;
+  const std::int64_t held = Range{first_byte, source.range.end}.size();
+  if (static_cast<double>(held) < bytes)
+    source.refuse(fmt::format("it is cut short: it holds {} of its array's {:.0f} bytes", held, bytes));
+  return {first_byte, first_byte + std::llround(bytes)};
+}
+
+std::optional<Columns> read_npy(const Source& source) {
+  const auto header = NpyHeader::read(source);
+  if (!header) return std::nullopt;
+  if (header->kind == 'c') source.refuse("its numbers are complex");
+  const Matrix& matrix = header->matrix;
   check_size(source, matrix.samples(), matrix.signals());
+  const std::string data = source.bytes(header->first_byte, header->data_in(source).size());
 
-  const std::int64_t data_bytes = matrix.rows * matrix.columns * type.bytes;
-  const std::string data = source.bytes(8 + length_bytes + header_bytes, data_bytes);
-  if (std::ssize(data) < data_bytes)
-    source.refuse(fmt::format("it is cut short: it holds {} of its array's {} bytes", data.size(), data_bytes));
-
-  Columns columns{.info = {"NPY", type.name()}};
+  Columns columns{
+      .info = {"NPY", fmt::format("{}-bit {}", 8 * header->element_bytes, header->kind == 'f' ? "float" : "integer")}};
   for (std::int64_t signal = 0; signal < matrix.signals(); ++signal) {
     throw_if_stopped(source.stop);
     // As NumPy counts them.
@@ -86,7 +93,7 @@ std::optional<Columns> read_npy(const Source& source) {
                   .values = std::vector<double>(matrix.samples()),
                   .has_own_name = false};
     for (std::int64_t sample = 0; sample < matrix.samples(); ++sample)
-      column.values[sample] = type.read(data, matrix.index_of(signal, sample));
+      column.values[sample] = npy_element(*header, data, matrix.index_of(signal, sample));
     columns.all.push_back(std::move(column));
   }
   return columns;

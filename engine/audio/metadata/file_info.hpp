@@ -1,10 +1,14 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/audio/decoders/pcm_recording.hpp"
 #include "engine/audio/metadata/start_time.hpp"
+#include "engine/source/iq_recording.hpp"
 #include "engine/source/placement.hpp"
 
 namespace hopscope {
@@ -16,10 +20,13 @@ struct FileInfo {
     std::string value;
     bool operator==(const Tag&) const = default;
   };
-  /// A cue point, or a region.
+  /// A cue point, a region, or a SigMF annotation.
   struct Marker {
     Range stored_samples;
     std::string text;
+    std::optional<double> low_hz = std::nullopt;
+    std::optional<double> high_hz = std::nullopt;
+    std::map<std::string, std::string> fields = {};  ///< An annotation's others.
   };
 
   std::string format;    ///< "WAV", "FLAC", ...
@@ -36,7 +43,20 @@ struct FileInfo {
   /// By the recorder's clock. `start` is this with the user's corrections.
   std::optional<StartTime> stated_start = std::nullopt;
 
-  bool is_resampled = false;  ///< From uneven times.
+  bool is_resampled = false;      ///< From uneven times.
+  bool takes_given_rate = false;  ///< A sound file keeps its own.
+
+  /// Set where the file says whether its channels are pairs of I and Q.
+  std::optional<bool> holds_iq = std::nullopt;
+  std::vector<Tuning> tunings = {};                         ///< In stored samples. None where it does not say.
+  std::shared_ptr<const std::string> sigmf_meta = nullptr;  ///< Its own.
+  /// Set where the samples lie in one uncompressed run.
+  struct BareSamples {
+    PcmFormat format;
+    std::int64_t header_bytes = 0;
+    std::int64_t trailing_bytes = 0;
+  };
+  std::optional<BareSamples> bare_samples = std::nullopt;
 
   void warn(std::string sentence);
   /// Ignores an empty value, and anything after a NUL.

@@ -24,9 +24,18 @@ int take_digits(std::string_view& text, std::size_t count) {
 }  // namespace
 
 const char* words_for(TimeSource source) {
-  constexpr std::array words{
-      "you",           "GUANO",           "the wamd chunk", "the HARP header", "AudioMoth's comment",
-      "FLAC comments", "SoundTrap's log", "the bext chunk", "the time column", "the file's name"};
+  constexpr std::array words{"you",
+                             "GUANO",
+                             "the wamd chunk",
+                             "the HARP header",
+                             "AudioMoth's comment",
+                             "FLAC comments",
+                             "SoundTrap's log",
+                             "the bext chunk",
+                             "SigMF",
+                             "the receiver",
+                             "the time column",
+                             "the file's name"};
   return words.at(static_cast<std::size_t>(source));
 }
 

@@ -8,11 +8,11 @@
 namespace hopscope {
 
 /// Where a start time comes from, most trusted first.
-enum class TimeSource { user, guano, wamd, harp, audiomoth, flac, soundtrap, bext, column, name };
+enum class TimeSource { user, guano, wamd, harp, audiomoth, flac, soundtrap, bext, sigmf, receiver, column, name };
 template <>
 struct EnumNames<TimeSource> {
-  static constexpr std::array names{"user", "guano",     "wamd", "harp",   "audiomoth",
-                                    "flac", "soundtrap", "bext", "column", "name"};
+  static constexpr std::array names{"user",      "guano", "wamd",  "harp",     "audiomoth", "flac",
+                                    "soundtrap", "bext",  "sigmf", "receiver", "column",    "name"};
 };
 /// "the file's name".
 const char* words_for(TimeSource source);

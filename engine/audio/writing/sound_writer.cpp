@@ -85,6 +85,14 @@ void SoundWriter::rethrow_write_failure() const {
   if (failure_) std::rethrow_exception(failure_);
 }
 
+bool SoundWriter::set_start(const StartTime& start) {
+  if (format_ != bare_floats || !start.day) return false;
+  std::string guano = fmt::format("GUANO|Version: 1.0\nTimestamp: {}{}\n", start.text(), start.offset_text());
+  guano.resize(guano.size() + guano.size() % 2, ' ');
+  last_chunk_ = "guan" + to_little_endian(guano.size(), 4) + guano;
+  return true;
+}
+
 void SoundWriter::append(std::span<const float> samples) {
   const auto is_too_loud = [](float sample) { return std::abs(sample) > 1; };
   if ((format_ & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && std::ranges::any_of(samples, is_too_loud)) {
@@ -108,13 +116,14 @@ std::string SoundWriter::wav_header() const {
                              two(frame_bytes) + two(32) + two(0);
   const std::string chunks = "WAVEfmt " + four(std::ssize(format)) + format + "fact" + four(4) +
                              four(size_bytes_ / frame_bytes) + "data" + four(size_bytes_);
-  return "RIFF" + four(std::ssize(chunks) + size_bytes_) + chunks;
+  return "RIFF" + four(std::ssize(chunks) + size_bytes_ + std::ssize(last_chunk_)) + chunks;
 }
 
 void SoundWriter::commit() {
   handle_.reset();  // Writes FLAC's last block, and the final header.
   rethrow_write_failure();
   if (header_bytes_ > 0) output_.file().write(0, wav_header().data(), header_bytes_);
+  output_.file().write(header_bytes_ + size_bytes_, last_chunk_.data(), std::ssize(last_chunk_));
   output_.commit();
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "engine/audio/metadata/start_time.hpp"
 #include "engine/platform/output_file.hpp"
 
 namespace hopscope {
@@ -17,6 +18,9 @@ class SoundWriter {
   SoundWriter(const std::filesystem::path& path, double rate_hz, int channels, std::int64_t expected_frames);
   SoundWriter(const SoundWriter&) = delete;
   SoundWriter& operator=(const SoundWriter&) = delete;
+
+  /// Puts a start time that has a date into a .wav file, as GUANO. Returns whether the file will hold it.
+  bool set_start(const StartTime& start);
 
   /// Whole frames, interleaved. Throws FileError for a sample that FLAC cannot hold, since nothing is ever clipped.
   void append(std::span<const float> samples);
@@ -36,6 +40,7 @@ class SoundWriter {
   int rate_hz_;
   int channels_;
   std::int64_t header_bytes_ = 0;  ///< Of our own, before what libsndfile writes.
+  std::string last_chunk_;
   OutputFile output_;
   std::int64_t position_bytes_ = 0;
   std::int64_t size_bytes_ = 0;

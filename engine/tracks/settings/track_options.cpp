@@ -60,7 +60,8 @@ SettingOption range_option(SettingOption option, Field low, Field high) {
   option.value_name = "LO:HI";
   option.read = [=, name = option.name](std::string_view text, const SignalExtent&, Settings& settings) {
     TrackSettings& own = settings.appearance.tracks.settings;
-    parse_interval(text, Quantity::frequency, Setting{name}, 0, TrackSettings::no_limit_hz, own.*low, own.*high);
+    parse_interval(text, Quantity::frequency, Setting{name}, std::min(0.0, TrackSettings().*low),
+                   TrackSettings::no_limit_hz, own.*low, own.*high);
   };
   option.write = [=](const Settings& settings, const SignalExtent&) {
     const TrackSettings& own = settings.appearance.tracks.settings;

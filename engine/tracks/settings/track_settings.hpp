@@ -2,6 +2,7 @@
 
 #include <bitset>
 
+#include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
@@ -18,13 +19,13 @@ struct TrackSettings {
   static constexpr double longest_step_s = 10;
   static constexpr double lowest_ceiling_hz = 100;
   static constexpr double highest_ceiling_hz = 100'000;
-  static constexpr double no_limit_hz = 1e9;
+  static constexpr double no_limit_hz = limits::max_frequency_hz;
 
   double step_s = 0.01;
   double pitch_low_hz = 75;
   double pitch_high_hz = 600;
   double formant_ceiling_hz = 5500;
-  double peak_low_hz = 0;
+  double peak_low_hz = -no_limit_hz;
   double peak_high_hz = no_limit_hz;
 
   bool operator==(const TrackSettings&) const = default;

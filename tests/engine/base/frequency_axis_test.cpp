@@ -23,7 +23,7 @@ TEST(FrequencyAxis, RealSamplesHaveTheBinsOfNumPysRfftfreq) {
 }
 
 TEST(FrequencyAxis, BinsCountFromItsLowestFrequency) {
-  const FrequencyAxis axis{.rate_hz = 1000, .lowest_hz = 1e10 - 500, .highest_hz = 1e10 + 400};
+  const FrequencyAxis axis = FrequencyAxis::of_complex(1000, 1e10);
   EXPECT_EQ(axis.all_bins(10), (Range{0, 10}));
   EXPECT_EQ(axis.hz_of_bin(5.25, 10), 1e10 + 25);
   EXPECT_EQ(axis.bins_between(1e10 - 100, 1e10, 10), (Range{4, 6}));

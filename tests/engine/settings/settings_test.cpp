@@ -63,13 +63,14 @@ TEST(Settings, AnyWordsAreRefusedOrRoundTrip) {
 TEST(Settings, EveryChoiceInTheTableIsTaken) {
   for (const SettingOption& option : setting_options()) {
     for (const char* choice : option.choices)
-      EXPECT_NO_THROW(resolve({{option.name, choice}}, 48000, 1)) << option.name << choice;
+      EXPECT_NO_THROW(resolve({{option.name, choice}}, FrequencyAxis::of_real(48000), 1)) << option.name << choice;
   }
 }
 
 TEST(Presets, ComeBackWithTheSameSettings) {
   const Analysis awkward{.size = 1200, .padded_size = 2048};
-  EXPECT_EQ(at_rate(make_preset("", {awkward, {{0, 1, 0, 24000}}}, 48000), 48000).analysis, awkward);
+  EXPECT_EQ(at_rate(make_preset("", {awkward, {{0, 1, 0, 24000}}}, FrequencyAxis::of_real(48000)), 48000).analysis,
+            awkward);
 
   std::mt19937 random(11);
   for (int round = 0; round < 2000; ++round) {
@@ -77,7 +78,7 @@ TEST(Presets, ComeBackWithTheSameSettings) {
     Analysis analysis{.size = static_cast<int>(8 + random() % 5000), .hop = static_cast<std::int64_t>(random() % 3000)};
     analysis.padded_size = analysis.size + 1 + static_cast<int>(random() % 1'000'000);
     const Settings settings{analysis, {{0, 1, 0, rate_hz / 2.0}}};
-    ASSERT_EQ(at_rate(make_preset("", settings, rate_hz), rate_hz).analysis, analysis) << round;
+    ASSERT_EQ(at_rate(make_preset("", settings, FrequencyAxis::of_real(rate_hz)), rate_hz).analysis, analysis) << round;
   }
 }
 
@@ -89,8 +90,8 @@ TEST(Presets, FollowTheSampleRate) {
     for (const int rate_hz : {200, 8000, 768000})
       EXPECT_LE(at_rate(preset, rate_hz).view.high_hz, rate_hz / 2.0) << preset.name;
   }
-  const Preset own =
-      make_preset("mine", {{{WindowType::kaiser, 7}, 1200, 480, 2400}, {{0, 1, 100, 9000}, Scale::mel}}, 48000);
+  const Preset own = make_preset("mine", {{{WindowType::kaiser, 7}, 1200, 480, 2400}, {{0, 1, 100, 9000}, Scale::mel}},
+                                 FrequencyAxis::of_real(48000));
   EXPECT_EQ(at_rate(own, 96000).analysis, (Analysis{{WindowType::kaiser, 7}, 2400, 960, 4800}));
 }
 

@@ -7,7 +7,9 @@
 namespace hopscope {
 namespace {
 
-SettingWords understood(const SettingWords& typed) { return to_words(resolve(typed, 44100, 7200), 44100, 7200); }
+SettingWords understood(const SettingWords& typed) {
+  return to_words(resolve(typed, FrequencyAxis::of_real(44100), 7200), FrequencyAxis::of_real(44100), 7200);
+}
 
 TEST(Typing, UnitsAndOtherSpellingsMeanWhatTheirPlainFormsDo) {
   struct Case {

@@ -10,9 +10,11 @@ namespace {
 namespace fs = std::filesystem;
 
 const Analysis small{.size = 64, .hop = 16};
+const int small_bins = small.size / 2 + 1;
 
 PictureRequest zoomed_out(const Input& input, const Analysis& analysis, int width) {
-  PictureRequest request = whole(Signal::of(input.recording), analysis, width, analysis.bins());
+  PictureRequest request =
+      whole(Signal::of(input.recording), analysis, width, analysis.bins(input.recording->frequencies()));
   request.summaries = input.summaries;
   return request;
 }
@@ -51,13 +53,13 @@ TEST_P(Summarised, EveryFrameCountsOnceAcrossFileBorders) {
     Analysis analysis = small;
     analysis.pool = pool;
     const Levels levels = render(zoomed_out(open(), analysis, 1));
-    for (int bin = 0; bin < small.bins(); ++bin) {
+    for (int bin = 0; bin < small_bins; ++bin) {
       double power = 0;
       for (const auto& frame : frames) {
         power =
             pool == Pool::max ? std::max(power, frame[bin]) : power + frame[bin] / static_cast<double>(frames.size());
       }
-      EXPECT_NEAR(levels.at(0, small.bins() - 1 - bin), 10 * std::log10(power), 0.03) << bin;
+      EXPECT_NEAR(levels.at(0, small_bins - 1 - bin), 10 * std::log10(power), 0.03) << bin;
     }
   }
 }
@@ -188,7 +190,7 @@ TEST_F(SummarySheets, AWideViewNeedsNoFileOfTheirTiles) {
   summarise(open());
 
   // A sheet has a header of 24 bytes and 64 columns.
-  const std::size_t sheet_bytes = 24 + 64 * PackedColumns(small.bins()).column_bytes();
+  const std::size_t sheet_bytes = 24 + 64 * PackedColumns(small_bins).column_bytes();
   for (const fs::path& file : files_under(cache.folder())) {
     if (fs::file_size(file) != sheet_bytes) fs::remove(file);
   }

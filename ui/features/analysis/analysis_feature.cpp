@@ -71,7 +71,7 @@ void ask_preset_name(const AnalysisParts& parts);
 
 void save_preset(const AnalysisParts& parts, const QString& name) {
   AnalysisModels& models = parts.models;
-  const Preset preset = make_preset(name.toStdString(), models.state().settings(), models.state().rate_hz());
+  const Preset preset = make_preset(name.toStdString(), models.state().settings(), models.state().frequencies());
   const bool replaces_own = std::ranges::any_of(models.preferences.get().presets, named(preset.name));
   const bool hides_built_in = std::ranges::any_of(built_in_presets(), named(preset.name));
   if (!replaces_own && !hides_built_in) return store_preset(models, preset);
@@ -117,7 +117,9 @@ void add_presets(QMenu* menu, const AnalysisParts& parts) {
                     [&navigator = parts.models.navigator] { navigator.jump(drop_preset); });
   menu->addSeparator();
   for (const Preset& preset : built_in_presets()) {
-    parts.actions.add(menu, title_of_choice(preset.name), QString::number(++number), applying(preset, parts.models));
+    QAction* const action = parts.actions.add(menu, title_of_choice(preset.name), QString::number(++number),
+                                              applying(preset, parts.models));
+    parts.actions.show_while(action, &ViewState::shows_no_iq);
   }
   menu->addSeparator();
   QMenu* own = menu->addMenu(tr("Your presets"));

@@ -16,6 +16,11 @@ void follow_settings(AnalysisModels& models, QWidget* section, const std::functi
   show();
 }
 
+void add_row_for_sound(QFormLayout& form, AnalysisModels& models, const char* option, QWidget* field) {
+  add_row(form, title_of_option(option), field);
+  follow_settings(models, field, [&form, &models, field] { show_row(form, field, !models.state().shows_iq()); });
+}
+
 /// A list of an option's choices, for the enum that `field` picks out of a state, const or not.
 template <class Field>
 QComboBox* bound_box(AnalysisModels& models, const char* option, Field field) {
@@ -137,9 +142,9 @@ QWidget* make_picture_section(AnalysisModels& models) {
       models, "method", [](auto& state) -> auto& { return state.side().analysis.method; });
   method->setToolTip(method_tip());
   add_row(form, title_of_option("method"), method);
-  add_row(form, title_of_option("scale"),
-          bound_box(
-              models, "scale", [](auto& state) -> auto& { return state.view.scale; }));
+  add_row_for_sound(form, models, "scale",
+                    bound_box(
+                        models, "scale", [](auto& state) -> auto& { return state.view.scale; }));
   add_range_fields(form, models);
 
   QLabel* const resolution = described(
@@ -186,7 +191,7 @@ QWidget* make_more_section(AnalysisModels& models) {
   QDoubleSpinBox* const tilt = number_box(title_of_option("tilt"), tip_of_option("tilt"), -Appearance::max_tilt_db,
                                           Appearance::max_tilt_db, 1, tr(" dB/octave"));
   QCheckBox* const smooth = option_switch("interpolate");
-  add_row(form, title_of_option("tilt"), tilt);
+  add_row_for_sound(form, models, "tilt", tilt);
   add_row(form, {}, smooth);
   QObject::connect(tilt, &QDoubleSpinBox::valueChanged, section,
                    [&models](double db) { edit_look(models, [db](Appearance& look) { look.tilt_db = db; }); });

@@ -1,5 +1,6 @@
 #include "ui/features/analysis/range_fields.hpp"
 
+#include "engine/base/limits.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
@@ -27,19 +28,24 @@ Viewport with_end(Viewport view, Ends ends, double Box::*typed, double value, co
 QDoubleSpinBox* end_field(AnalysisModels& models, const QString& name, const QString& tip, Ends ends,
                           double Box::*end) {
   const bool is_time = ends.low == &Box::start_s;
-  QDoubleSpinBox* field = number_box(name, tip, 0, 1e9, is_time ? 3 : 0, is_time ? " s" : " Hz");
-  const auto show = [&models, field, ends, end] {
-    // Enough digits to tell the ends apart at any zoom.
+  QDoubleSpinBox* field = is_time
+                              ? number_box(name, tip, 0, 1e9, 3, " s")
+                              : number_box(name, tip, -limits::max_frequency_hz, limits::max_frequency_hz, 0, " Hz");
+  const auto unit = [field] { return field->suffix() == " MHz" ? 1e6 : 1.0; };
+  const auto show = [&models, field, ends, end, is_time, unit] {
     const Viewport& view = models.state().view;
-    const int decimals = std::clamp(static_cast<int>(3.5 - std::log10(view.*ends.high - view.*ends.low)), 0, 7);
     const QSignalBlocker blocker(field);
+    if (!is_time) field->setSuffix(models.state().limits().high_hz >= 2e6 ? " MHz" : " Hz");
+    // Enough digits to tell the ends apart at any zoom.
+    const double span = (view.*ends.high - view.*ends.low) / unit();
+    const int decimals = std::clamp(static_cast<int>(3.5 - std::log10(span)), 0, 8);
     if (field->decimals() != decimals && !field->hasFocus()) field->setDecimals(decimals);
-    show_value(field, view.*end);
+    show_value(field, view.*end / unit());
   };
   models.workspace.on_change(Aspect::view | Aspect::refusal, field, show);
-  QObject::connect(field, &QDoubleSpinBox::valueChanged, field, [&models, ends, end, show](double value) {
+  QObject::connect(field, &QDoubleSpinBox::valueChanged, field, [&models, ends, end, show, unit](double value) {
     const ViewState& state = models.state();
-    models.navigator.set_view(with_end(state.view, ends, end, value, state.limits()), Navigator::Move::jump);
+    models.navigator.set_view(with_end(state.view, ends, end, value * unit(), state.limits()), Navigator::Move::jump);
     show();
   });
   show();
@@ -57,7 +63,7 @@ void add_range_fields(QFormLayout& form, AnalysisModels& models) {
                         end_field(models, tr("End of the view"), time_tip, time, time.high)}));
 
   constexpr Ends band{&Box::low_hz, &Box::high_hz};
-  const QString band_tip = tr("In Hz, or such as 8k");
+  const QString band_tip = tr("In the unit shown, or such as 8k");
   add_row(form, tr("Band"),
           side_by_side({end_field(models, tr("Lowest frequency"), band_tip, band, band.low),
                         end_field(models, tr("Highest frequency"), band_tip, band, band.high)}));

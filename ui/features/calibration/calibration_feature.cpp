@@ -36,12 +36,13 @@ void keep_calibration(const CalibrationParts& parts, const Input& input, const C
 
 void add_calibration_feature(const CalibrationParts& parts) {
   QMenu* menu = &parts.menus.analyse;
-  parts.actions.add(menu, tr("Calibration…"), tr("Shift+C"), [parts] {
+  QAction* const action = parts.actions.add(menu, tr("Calibration…"), tr("Shift+C"), [parts] {
     const auto keep = [parts, input = parts.models.state().side().input](const CalibrationChoice& choice) {
       keep_calibration(parts, *input, choice);
     };
     make_calibration_dialog(parts.models, &parts.window, keep)->open();
   });
+  parts.actions.show_while(action, &ViewState::shows_no_iq);
 }
 
 }  // namespace hopscope

@@ -1,7 +1,9 @@
 #include <QMenuBar>
 
+#include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/settings/notes.hpp"
 #include "ui/features/files/file_feature.hpp"
+#include "ui/figure/ink.hpp"
 #include "ui/widgets/panel.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -41,24 +43,41 @@ void ask_overrides(const FileParts& parts) {
   })->open();
 }
 
+void ask_whether_iq(const FileError& doubt, QWidget& window, const std::function<void(const Overrides&)>& chosen) {
+  ask_question(&window, tr("Is this a radio's I and Q?"),
+               tr("%1 cannot be opened yet: %2. Your answer is kept beside the file, and can be changed with Shift+T.")
+                   .arg(display_text(fs::path(doubt.file()).filename()), display_text(doubt.cause())),
+               {{tr("I and Q"), tr("Show one complex signal, on both sides of its centre"),
+                 [chosen] { chosen({.is_iq = true}); }},
+                {tr("Two channels"), tr("Show it as ordinary stereo"), [chosen] { chosen({.is_iq = false}); }}});
+}
+
 /// The answer goes into the file's notes once the file has opened with it.
-void ask_for_lacking_rates(const FileParts& parts) {
-  Loader* const loader = &parts.models.loader;
-  const auto answered = std::make_shared<fs::path>();
-  const auto ask = [parts, answered](const InputSpec& spec, const std::optional<SettingsChoice>& choice,
-                                     const measured::UnknownRate& error) {
-    make_rate_dialog(error, &parts.window, [parts, answered, spec, choice](double rate_hz) {
-      InputSpec with_rate = spec;
-      with_rate.overrides.rate_hz = rate_hz;
-      *answered = spec.path;
-      if (choice) parts.opener.use_for_next_input(*choice);
-      parts.opener.open(with_rate);
-    })->open();
+void ask_for_what_files_lack(const FileParts& parts) {
+  struct Answered {
+    fs::path path;
+    SettingWords words;
   };
-  QObject::connect(loader, &Loader::lacks_rate, &parts.window, ask);
+  Loader* const loader = &parts.models.loader;
+  const auto answered = std::make_shared<Answered>();
+  const auto ask = [parts, answered](const InputSpec& spec, const std::optional<SettingsChoice>& choice,
+                                     const FileError& error) {
+    const auto open_with = [parts, answered, spec, choice](const Overrides& answer) {
+      InputSpec completed = spec;
+      completed.overrides = answer.over(spec.overrides);
+      *answered = {radio::own_path_of(spec.path), to_words(answer)};
+      std::erase_if(answered->words, [](const auto& word) { return word.second.empty(); });
+      if (choice) parts.opener.use_for_next_input(*choice);
+      parts.opener.open(completed);
+    };
+    if (error.fault() == FileFault::doubtful_iq) return ask_whether_iq(error, parts.window, open_with);
+    make_rate_dialog(error, &parts.window, open_with)->open();
+  };
+  QObject::connect(loader, &Loader::lacks_answer, &parts.window, ask);
   QObject::connect(loader, &Loader::opened, &parts.window, [parts, answered](const Input& input) {
-    if (std::exchange(*answered, {}) != input.spec.path || !input.spec.overrides.rate_hz) return;
-    parts.models.notes.save(input, input.spec.path, {{"rate", to_words(input.spec.overrides).at("rate")}});
+    const Answered last = std::exchange(*answered, {});
+    if (!last.words.empty() && last.path == input.spec.path)
+      parts.models.notes.save(input, input.spec.path, last.words);
   });
 }
 
@@ -81,7 +100,10 @@ void add_opening(QMenu* menu, const FileParts& parts) {
   menu->addSeparator();
   parts.actions.add(menu, tr("Open again"), Qt::Key_F5, [&opener] { opener.open_again(); });
   QAction* overrides =
-      parts.actions.add(menu, tr("Clock and time expansion…"), tr("Shift+T"), [parts] { ask_overrides(parts); });
+      parts.actions.add(menu, overrides_title(nullptr) + "…", tr("Shift+T"), [parts] { ask_overrides(parts); });
+  parts.models.workspace.on_change(Aspect::recording | Aspect::arrangement, overrides, [parts, overrides] {
+    overrides->setText(overrides_title(parts.models.state().side().input.get()) + "…");
+  });
   QObject::connect(parts.window.findChild<QPushButton*>(overrides_button_name), &QPushButton::clicked, overrides,
                    &QAction::trigger);
   menu->addSeparator();
@@ -95,7 +117,7 @@ void add_file_feature(const FileParts& parts) {
                            make_properties_panel(parts.models));
   add_opening(menu, parts);
   remember_recent_files(parts.models);
-  ask_for_lacking_rates(parts);
+  ask_for_what_files_lack(parts);
 }
 
 }  // namespace hopscope

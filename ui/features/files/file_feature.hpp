@@ -29,9 +29,10 @@ void add_file_feature(const FileParts& parts);
 /// Its button of this object name does nothing until it is connected.
 constexpr const char* overrides_button_name = "overrides";
 Panel* make_properties_panel(FileModels& models);
-/// Shows the file's first rows.
-QDialog* make_rate_dialog(const measured::UnknownRate& error, QWidget* parent,
-                          const std::function<void(double rate_hz)>& chosen);
+/// For a file that does not say its rate. It shows a table's first rows, and also asks for a radio's centre frequency.
+QDialog* make_rate_dialog(const FileError& error, QWidget* parent, const std::function<void(const Overrides&)>& chosen);
+/// Of the dialog below, for this input.
+QString overrides_title(const Input* input);
 QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
                                const std::function<void(const Overrides&)>& chosen);
 

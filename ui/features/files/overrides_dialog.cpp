@@ -21,6 +21,11 @@ Overrides with_start_as_offset(Overrides overrides, const Input& input) {
 
 }  // namespace
 
+QString overrides_title(const Input* input) {
+  return input != nullptr && input->recording->is_complex() ? QObject::tr("Clock and tuning")
+                                                            : QObject::tr("Clock and time expansion");
+}
+
 QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
                                const std::function<void(const Overrides&)>& chosen) {
   const auto tr = [](const char* text) { return QObject::tr(text); };
@@ -47,8 +52,15 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
   auto* expansion = described(new QLineEdit(QString::fromStdString(words.at("time-expansion"))), tr("Time expansion"),
                               tr("By how much a bat detector slowed the sound down; 1 for not at all"));
   expansion->setPlaceholderText(now.time_expansion ? QString() : QString::number(info.time_base.expansion));
-  QLineEdit* rate = make_field("rate", tr("Sample rate"), tr("Rows per second, in place of what the file says"),
+  QLineEdit* rate = make_field("rate", tr("Sample rate"), tr("Per second, in place of what the file says"),
                                QString::number(info.time_base.header_rate_hz, 'g', 10));
+  const bool is_iq = input.recording->is_complex();
+  QLineEdit* center =
+      make_field("center-freq", tr("Centre frequency"), tr("What the radio was tuned to, such as 433.92M"),
+                 QString::number(input.recording->frequencies().center_hz, 'f', 0));
+  QComboBox* content = choice_box(tr("Two channels are"), tr("A radio stores one complex signal as two channels"),
+                                  {tr("What the file says"), tr("Sound"), tr("A radio's I and Q")});
+  if (now.is_iq) content->setCurrentIndex(*now.is_iq ? 2 : 1);
   QStringList tracks;
   for (int number = 1; number <= info.audio_tracks; ++number) tracks << QString::number(number);
   QComboBox* track = choice_box(tr("Audio track"), tr("Which of the file's audio tracks to show"), tracks);
@@ -57,18 +69,25 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
       tr("Where a field is empty, the file or a folder above it decides. The rest is kept beside the recording.");
   QLabel* note = note_label(hint);
 
-  QDialog* dialog = make_dialog(tr("Clock and time expansion"), parent);
+  QDialog* dialog = make_dialog(overrides_title(&input), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   form->addRow(tr("Start time"), start);
   form->addRow(tr("Clock offset"), offset);
   form->addRow(tr("Zone"), zone);
   form->addRow(tr("Time expansion"), expansion);
-  form->addRow(tr("Audio track"), track);
+  show_row(*form, expansion, !is_iq);
+  form->addRow(is_iq ? tr("Recording") : tr("Audio track"), track);
   show_row(*form, track, info.audio_tracks > 1);
   form->addRow(tr("Sample rate"), rate);
-  show_row(*form, rate, input.recording->is_measured());
+  show_row(*form, rate, input.recording->is_measured() || info.takes_given_rate);
+  form->addRow(tr("Two channels are"), content);
+  show_row(*form, content, is_iq || input.recording->channels() % 2 == 0);
+  form->addRow(tr("Centre frequency"), center);
+  show_row(*form, center, is_iq);
+  QObject::connect(content, &QComboBox::activated, center,
+                   [=](int choice) { show_row(*form, center, choice == 2 || (choice == 0 && is_iq)); });
   form->addRow(note);
-  for (const QLineEdit* field : {start, offset, zone, expansion, rate})
+  for (const QLineEdit* field : {start, offset, zone, expansion, rate, center})
     QObject::connect(field, &QLineEdit::textChanged, note, [note, hint] { show_note(note, hint); });
 
   add_buttons(dialog, tr("Apply"), tr("Open the recording again this way"), [=] {
@@ -77,6 +96,8 @@ QDialog* make_overrides_dialog(const Input& input, QWidget* parent,
                        {"utc-offset", zone->text().trimmed().toStdString()},
                        {"time-expansion", expansion->text().trimmed().toStdString()},
                        {"rate", rate->text().trimmed().toStdString()},
+                       {"iq", std::array{"", "false", "true"}.at(content->currentIndex())},
+                       {"center-freq", center->isHidden() ? "" : center->text().trimmed().toStdString()},
                        {"audio-track", track->count() > 1 ? track->currentText().toStdString() : ""}};
     std::erase_if(typed, [](const auto& word) { return word.second.empty(); });
     try {

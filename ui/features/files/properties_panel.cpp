@@ -11,6 +11,11 @@
 namespace hopscope {
 namespace {
 
+std::string centers_text(const Recording& iq) {
+  if (iq.tunings().empty()) return format_frequency(iq.frequencies().center_hz, 1);
+  return fmt::format("{} frequencies in turn", iq.tunings().size());
+}
+
 class PropertiesPanel final : public Panel {
  public:
   explicit PropertiesPanel(FileModels& models) : models_(models) {
@@ -27,10 +32,8 @@ class PropertiesPanel final : public Panel {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(margin_px, 0, margin_px, margin_px);
     layout->addWidget(text_);
-    QPushButton* change = button(tr("Clock and time expansion…"),
-                                 tr("Type in the start time or the time expansion, or choose an audio track"), [] {});
-    change->setObjectName(overrides_button_name);
-    layout->addWidget(change);
+    change_->setObjectName(overrides_button_name);
+    layout->addWidget(change_);
     models.workspace.on_change(Aspect::input | Aspect::arrangement, this, [this] { invalidate(); });
   }
 
@@ -43,6 +46,7 @@ class PropertiesPanel final : public Panel {
   void refresh() override {
     const auto input = models_.state().side().input;
     if (input && std::exchange(shown_, input).lock() == input) return;
+    change_->setText(overrides_title(input.get()) + "…");
     if (!input) return text_->clear();
     QString html;
     // Each value follows its name and wraps, even inside a word, so a narrow panel cuts nothing off.
@@ -56,6 +60,7 @@ class PropertiesPanel final : public Panel {
     add("Name", input->spec.name());
     add("Format", info.format + ", " + info.encoding);
     add("Sample rate", fmt::format("{:.10g} Hz", recording.rate_hz()));
+    if (recording.is_complex()) add("IQ, centred on", centers_text(recording));
     if (info.time_base.expansion != 1) add("Time expansion", fmt::format("{} times, undone", info.time_base.expansion));
     if (info.audio_tracks > 1)
       add("Audio track",
@@ -92,6 +97,7 @@ class PropertiesPanel final : public Panel {
 
   FileModels& models_;
   QTextEdit* text_ = described(new QTextEdit, tr("Properties"), tr("What the file says about itself"));
+  QPushButton* change_ = button(overrides_title(nullptr) + "…", tr("Correct or complete what the file says"), [] {});
   std::weak_ptr<const Input> shown_;
 };
 

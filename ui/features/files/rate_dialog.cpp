@@ -2,6 +2,8 @@
 #include <QLineEdit>
 #include <QTableWidget>
 
+#include "engine/audio/measured/measured.hpp"
+#include "engine/audio/radio/radio.hpp"
 #include "engine/settings/notes.hpp"
 #include "ui/features/files/file_feature.hpp"
 #include "ui/figure/ink.hpp"
@@ -35,10 +37,14 @@ QTableWidget* make_first_rows(const measured::UnknownRate::Rows& rows) {
 
 }  // namespace
 
-QDialog* make_rate_dialog(const measured::UnknownRate& error, QWidget* parent,
-                          const std::function<void(double rate_hz)>& chosen) {
-  auto* rate = described(new QLineEdit, tr("Sample rate"), tr("Rows per second, such as 100, 0.5 or 2.5 kHz"));
-  rate->setPlaceholderText(tr("rows per second, such as 100 or 2.5 kHz"));
+QDialog* make_rate_dialog(const FileError& error, QWidget* parent,
+                          const std::function<void(const Overrides&)>& chosen) {
+  const auto* const of_table = dynamic_cast<const measured::UnknownRate*>(&error);
+  const auto* const of_radio = dynamic_cast<const radio::UnknownRate*>(&error);
+  auto* rate = described(new QLineEdit, tr("Sample rate"), tr("Per second, such as 100, 0.5, 2.5 kHz or 2.048M"));
+  rate->setPlaceholderText(of_table != nullptr ? tr("rows per second, such as 100 or 2.5 kHz") : tr("such as 2.048M"));
+  auto* center = described(new QLineEdit, tr("Centre frequency"), tr("What the radio was tuned to, if you know it"));
+  center->setPlaceholderText(tr("optional, such as 433.92M"));
   const QString hint = tr("The rate is kept beside the file, so it is asked for only once.");
   QLabel* note = note_label(hint);
   QLabel* cause = plain_label();
@@ -49,15 +55,20 @@ QDialog* make_rate_dialog(const measured::UnknownRate& error, QWidget* parent,
   QDialog* dialog = make_dialog(tr("Sample rate"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   form->addRow(cause);
-  form->addRow(make_first_rows(error.first_rows()));
+  if (of_table != nullptr) form->addRow(make_first_rows(of_table->first_rows()));
   form->addRow(tr("Sample rate"), rate);
+  form->addRow(tr("Centre frequency"), center);
+  show_row(*form, center, of_radio != nullptr && of_radio->is_iq());
   form->addRow(note);
-  QObject::connect(rate, &QLineEdit::textChanged, note, [note, hint] { show_note(note, hint); });
+  for (const QLineEdit* field : {rate, center})
+    QObject::connect(field, &QLineEdit::textChanged, note, [note, hint] { show_note(note, hint); });
   add_buttons(dialog, tr("Open"), tr("Open the file at this rate"), [=] {
     try {
-      const Overrides typed = parse_overrides({{"rate", rate->text().toStdString()}});
+      SettingWords words{{"rate", rate->text().toStdString()}};
+      if (!center->text().trimmed().isEmpty()) words["center-freq"] = center->text().toStdString();
+      const Overrides typed = parse_overrides(words);
       dialog->accept();
-      chosen(typed.rate_hz.value());
+      chosen(typed);
     } catch (const UsageError&) {
       show_error(note, sentence_for(std::current_exception()));
     }

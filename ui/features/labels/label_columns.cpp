@@ -1,5 +1,6 @@
 #include "ui/features/labels/label_columns.hpp"
 
+#include "engine/base/limits.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/measure/figure_fields.hpp"
 #include "engine/timeline/places.hpp"
@@ -135,13 +136,14 @@ QString LabelColumn::text_of(const QVariant& value) const {
   return is_number() && value.isValid() ? QString::number(value.toDouble(), 'f', decimals()) : value.toString();
 }
 
-bool LabelColumn::set(Label& label, const QString& value) const {
+bool LabelColumn::set(Label& label, const QString& value, bool is_of_iq) const {
   const std::string text = value.toStdString();
-  // What is not a number counts as -1, which no cell may hold.
-  const double number = to_number(QString(value).replace(',', '.').toStdString()).value_or(-1);
+  // What is not a number counts as one that no cell may hold.
+  const double number = to_number(QString(value).replace(',', '.').toStdString()).value_or(-1e30);
   const std::optional<double> frequency_hz = trim(text).empty() ? std::nullopt : std::optional(number / factor());
 
-  const auto any_frequency = FrequencyAxis::of_real(std::numeric_limits<double>::max());
+  const auto any_frequency = is_of_iq ? FrequencyAxis::of_complex(2 * limits::max_frequency_hz)
+                                      : FrequencyAxis::of_real(2 * limits::max_frequency_hz);
   Box box = label.box(any_frequency);
   switch (kind) {
     case Kind::text: label.text = text; return true;
@@ -157,7 +159,8 @@ bool LabelColumn::set(Label& label, const QString& value) const {
     default: return false;
   }
   box = label.box(any_frequency);
-  return box.start_s >= 0 && box.end_s >= box.start_s && box.low_hz >= 0 && box.high_hz >= box.low_hz;
+  return box.start_s >= 0 && box.end_s >= box.start_s && box.low_hz >= any_frequency.lowest_hz &&
+         box.high_hz >= box.low_hz;
 }
 
 }  // namespace hopscope

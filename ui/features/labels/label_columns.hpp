@@ -56,7 +56,7 @@ struct LabelColumn {
   int decimals() const;
   QString text_of(const QVariant& value) const;
   /// False, with the label spoilt, where the value does not fit there.
-  bool set(Label& label, const QString& value) const;
+  bool set(Label& label, const QString& value, bool is_of_iq) const;
 
   bool operator==(const LabelColumn&) const = default;
 

@@ -1,9 +1,11 @@
+#include <QFileDialog>
 #include <QMenuBar>
 
 #include "engine/labels/true_labels.hpp"
 #include "ui/canvas/gestures.hpp"
 #include "ui/features/labels/label_feature.hpp"
 #include "ui/features/labels/labels_panel.hpp"
+#include "ui/widgets/dialogs.hpp"
 #include "ui/widgets/save_dialogs.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -96,6 +98,25 @@ void add_undoing(QMenu* menu, LabelModels& models) {
   follow_history();
 }
 
+void ask_for_clips(const LabelParts& parts) {
+  const LabelSnapshot labels = parts.models.labels.labels();
+  if (labels->entries.empty()) return parts.models.messages.remark(tr("There are no labels to save."));
+  QDialog* const dialog = make_dialog(tr("Save each label as a clip"), &parts.window);
+  auto* const form = static_cast<QFormLayout*>(dialog->layout());
+  QDoubleSpinBox* const pad = number_box(tr("Margin"), tr("Kept before and after each label"), 0, 3600, 3, " s");
+  form->addRow(tr("Margin"), pad);
+  form->addRow(note_label(tr("Each clip holds its label's band, and goes into a folder for its name.")));
+  add_buttons(dialog, tr("Choose a folder…"), tr("Where the folders for the names are made"), [=] {
+    pad->interpretText();
+    const auto save = [parts, labels, pad_s = pad->value()](const std::vector<fs::path>& folders) {
+      if (parts.models.state().has_input()) parts.saver.save_label_clips(labels, folders.front(), pad_s);
+    };
+    dialog->accept();
+    ask_open_paths(&parts.window, tr("Save the clips in"), {}, QFileDialog::Directory, save);
+  });
+  dialog->open();
+}
+
 void add_tables(QMenu* menu, const LabelParts& parts) {
   parts.actions.add(menu, tr("Import labels…"), tr("Ctrl+I"), [parts] {
     ask_open_path(&parts.window, tr("Import labels"),
@@ -137,6 +158,7 @@ void add_tables(QMenu* menu, const LabelParts& parts) {
                            parts.saver.export_labels(parts.models.labels.labels(), path, format);
                          });
   });
+  parts.actions.add(&parts.menus.exports, tr("Each label as a clip…"), {}, [parts] { ask_for_clips(parts); });
 }
 
 void add_rejected_switch(QMenu* menu, LabelModels& models) {

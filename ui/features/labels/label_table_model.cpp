@@ -248,7 +248,7 @@ bool LabelTableModel::set_cells(const std::vector<int>& rows, int column, const 
     const LabelEntry& entry = rows_->entries.at(row);
     if (value == data(index(row, column), Qt::EditRole)) continue;
     Label label = *entry.label;
-    if (!columns_.at(column).set(label, value)) {
+    if (!columns_.at(column).set(label, value, models_.state().shows_iq())) {
       models_.messages.warn(tr("'%1' does not fit there: a label needs numbers from 0 that run from low to high, and "
                                "a channel from 1.")
                                 .arg(value));

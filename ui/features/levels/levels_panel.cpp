@@ -91,6 +91,10 @@ LevelsRequest LevelsPanel::wanted() const {
                         .percents = parse_percents(percents_->text().toStdString()),
                         .calibrations = state.side().input->calibrations(),
                         .wants_overall = true};
+  if (request.signal.is_complex()) {
+    request.band_set = BandSet::broadband;
+    request.weighting = {};
+  }
   if (welch_->isChecked()) {
     request.method = LevelMethod::welch;
     request.analysis = state.side().analysis.plain();
@@ -112,6 +116,8 @@ void LevelsPanel::refresh() {
     result_.reset();
     return task_.cancel();
   }
+  const bool is_iq = models_.state().frequencies().is_complex;
+  for (QComboBox* for_sound : {bands_, band_, weighting_}) for_sound->setVisible(!is_iq);
   try {
     const LevelsRequest request = wanted();
     if (std::exchange(requested_, request) == request) return make_plots();

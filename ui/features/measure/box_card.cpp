@@ -1,24 +1,9 @@
-#include <fmt/core.h>
 
 #include "engine/dsp/format.hpp"
 #include "ui/canvas/screen_overlays.hpp"
 #include "ui/features/measure/measure_feature.hpp"
 
 namespace hopscope {
-namespace {
-
-/// In the unit of the upper end, with enough digits to tell the ends apart: "2.10–7.85 kHz".
-QString band_text(const Box& box) {
-  const auto [unit, unit_hz] =
-      box.high_hz >= 1e6 ? std::pair{"MHz", 1e6} : (box.high_hz >= 2e3 ? std::pair{"kHz", 1e3} : std::pair{"Hz", 1.0});
-  const double width = std::max(1e-6, (box.high_hz - box.low_hz) / unit_hz);
-  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(width))), 0, 6);
-  return QString::fromStdString(
-      fmt::format("{0:.{2}f}–{1:.{2}f} {3}", box.low_hz / unit_hz, box.high_hz / unit_hz, decimals, unit));
-}
-
-}  // namespace
-
 CardSource box_card(const MeasureModels& models, const QMenu& actions) {
   return [&models, &actions](const RowView& view) -> std::optional<Card> {
     const ViewState& state = models.state();
@@ -29,7 +14,8 @@ CardSource box_card(const MeasureModels& models, const QMenu& actions) {
     Card card{.beside = view.rect_of(selection->box)};
     if (!card.beside->adjusted(-1, -1, 1, 1).intersects(view.row.rect)) return std::nullopt;
 
-    card.parts = {{QString::fromStdString(format_duration(selection->box.duration_s()))}, {band_text(selection->box)}};
+    card.parts = {{QString::fromStdString(format_duration(selection->box.duration_s()))},
+                  {QString::fromStdString(format_band(selection->box.low_hz, selection->box.high_hz))}};
     if (const auto& figures = models.readings.of_selection(); figures && !models.readings.is_measuring()) {
       const LevelScale scale{state.side().analysis.unit, figures->calibration, figures->sample_unit};
       card.parts.push_back(

@@ -10,7 +10,7 @@ namespace {
 /// A selection gives the band and the length, and otherwise the view gives the band and a preset the lengths.
 Detector first_guess(const ViewState& state) {
   if (!state.selection || state.selection->box.duration_s() <= 0) {
-    Detector detector{state.view.bottom_hz(), state.view.high_hz};
+    Detector detector = Detector::usual_for(state.frequencies(), state.view.bottom_hz(), state.view.high_hz);
     const Preset* const preset = state.side().preset();
     if (preset != nullptr && preset->event_lengths_s)
       std::tie(detector.shortest_s, detector.longest_s) = *preset->event_lengths_s;
@@ -29,7 +29,9 @@ QDialog* make_detect_dialog(SearchModels& models, QWidget* parent, const std::fu
   QDialog* dialog = make_dialog(tr("Detect events"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());
   const Detector first = first_guess(models.state());
-  const double highest_hz = models.state().frequencies().highest_hz;
+  const FrequencyAxis axis = models.state().frequencies();
+  const double highest_hz = axis.highest_hz;
+  const int time_decimals = axis.is_complex ? 7 : 4;
   const auto field = [](const QString& name, const QString& tip, double value, double highest, int decimals,
                         const char* unit) {
     QDoubleSpinBox* box = number_box(name, tip, 0, highest, decimals, unit);
@@ -42,15 +44,19 @@ QDialog* make_detect_dialog(SearchModels& models, QWidget* parent, const std::fu
   QDoubleSpinBox* snr =
       field(tr("Above the background"), tr("How far the band's level must rise"), first.snr_db, 200, 1, " dB");
   QDoubleSpinBox* shortest = field(tr("Shortest event"), tr("Shorter ones are left out"), first.shortest_s,
-                                   Detector::longest_event_s, 4, " s");
-  QDoubleSpinBox* longest =
-      field(tr("Longest event"), tr("Longer ones are left out"), first.longest_s, Detector::longest_event_s, 4, " s");
-  QDoubleSpinBox* gap =
-      field(tr("Join within"), tr("Parts that are nearer make one event"), 0, Detector::longest_event_s, 4, " s");
+                                   Detector::longest_event_s, time_decimals, " s");
+  QDoubleSpinBox* longest = field(tr("Longest event"), tr("Longer ones are left out"), first.longest_s,
+                                  Detector::longest_event_s, time_decimals, " s");
+  QDoubleSpinBox* gap = field(tr("Join within"), tr("Parts that are nearer make one event"), 0,
+                              Detector::longest_event_s, time_decimals, " s");
   gap->setSpecialValueText(tr("a fifth of the shortest"));
   snr->setMinimum(0.1);
   for (QDoubleSpinBox* box : {shortest, longest, gap}) box->setSingleStep(0.01);
-  for (QDoubleSpinBox* box : {low, high}) box->setSingleStep(100);
+  for (const auto& [box, hz] : {std::pair{low, first.low_hz}, {high, first.high_hz}}) {
+    box->setMinimum(axis.lowest_hz);
+    box->setValue(hz);
+    box->setSingleStep(100);
+  }
   QLabel* note = note_label(tr("The picture shows what these settings find."));
   note->setMinimumHeight(2 * note->fontMetrics().height());
   form->addRow(tr("Band"), side_by_side({low, high}));

@@ -21,7 +21,8 @@ PictureRequest request_for(const Signal& signal, const Box& box, QSize size) {
   const Example example{signal, box};
   return {.signal = signal,
           .analysis = {.size = Matcher::size_for({&example, 1})},
-          .view = {{std::max(0.0, box.start_s - more_s), box.end_s + more_s, std::max(0.0, box.low_hz - more_hz),
+          .view = {{std::max(0.0, box.start_s - more_s), box.end_s + more_s,
+                    std::max(signal.frequencies().lowest_hz, box.low_hz - more_hz),
                     std::min(signal.frequencies().highest_hz, box.high_hz + more_hz)}},
           .width = size.width(),
           .height = size.height(),

@@ -1,5 +1,6 @@
 #include "engine/inverse/dual_window.hpp"
 #include "ui/features/sound/sound_feature.hpp"
+#include "ui/model/excerpt.hpp"
 #include "ui/model/hearing.hpp"
 #include "ui/widgets/save_dialogs.hpp"
 
@@ -21,6 +22,7 @@ void add_choice(const SoundParts& parts, const HearingChoice& choice) {
         workspace.change([own](ViewState& state) { state.hearing = state.hearing == own ? Hearing::plain : own; });
       });
   action->setCheckable(true);
+  parts.actions.show_while(action, &ViewState::shows_no_iq);
   QToolButton* const sign = parts.tools.add_button(ToolBar::Group::playing, action, nullptr, choice.sign,
                                                    tr("This is what plays. Click to hear the recording itself"));
   sign->hide();
@@ -34,6 +36,7 @@ void add_saving_as_heard(const SoundParts& parts) {
   const auto save = [parts](const std::filesystem::path& path) {
     const ViewState& state = parts.models.state();
     if (!state.has_input()) return;
+    if (state.frequencies().is_complex) return parts.saver.write_clip(excerpt_of(state, 0), state.demodulation, path);
     parts.saver.write_excerpt(heard_for_saving(state, *parts.models.labels.labels()), path, {});
   };
   QAction* const action = parts.actions.add(&parts.menus.exports, tr("Sound as you hear it…"), {}, [parts, save] {

@@ -11,15 +11,22 @@ namespace {
 void add_saving(QMenu* menu, const SoundParts& parts) {
   const auto saving = [parts](Saver::Frequencies frequencies) {
     return [parts, frequencies] {
-      ask_sound_path(parts.window, parts.saver.suggested_name("-excerpt"),
-                     [parts, frequencies](const std::filesystem::path& path) {
-                       if (parts.models.state().has_input()) parts.saver.save_sound(path, frequencies);
-                     });
+      const auto ask_path = parts.models.state().frequencies().is_complex ? ask_iq_path : ask_sound_path;
+      ask_path(parts.window, parts.saver.suggested_name("-excerpt"),
+               [parts, frequencies](const std::filesystem::path& path) {
+                 if (parts.models.state().has_input()) parts.saver.save_sound(path, frequencies);
+               });
     };
   };
-  parts.actions.add(menu, tr("Sound of the selection, or all…"), tr("Ctrl+S"), saving(Saver::Frequencies::all));
-  parts.actions.add(menu, tr("Sound of the selection's band…"), tr("Ctrl+Shift+S"),
-                    saving(Saver::Frequencies::selected));
+  QAction* const whole = parts.actions.add(menu, {}, tr("Ctrl+S"), saving(Saver::Frequencies::all));
+  QAction* const band = parts.actions.add(menu, {}, tr("Ctrl+Shift+S"), saving(Saver::Frequencies::selected));
+  const auto name_them = [&models = parts.models, whole, band] {
+    const QString kind = models.state().frequencies().is_complex ? tr("IQ") : tr("Sound");
+    whole->setText(tr("%1 of the selection, or all…").arg(kind));
+    band->setText(tr("%1 of the selection's band…").arg(kind));
+  };
+  parts.models.workspace.on_change(Aspect::recording | Aspect::arrangement, menu, name_them);
+  name_them();
 }
 
 void add_live_input(QMenu* menu, const SoundParts& parts) {

@@ -40,6 +40,7 @@ Transport::Transport(const SoundParts& parts) : QObject(&parts.window), models_(
   add_speed(parts.tools);
   add_volume(parts);
   add_heterodyne(parts);
+  add_demodulation(parts.tools);
 
   connect(play_, &QAction::triggered, this, [this](bool on) {
     if (!on) return player_.stop();
@@ -59,7 +60,8 @@ Transport::Transport(const SoundParts& parts) : QObject(&parts.window), models_(
   });
   // So a new hop, or a new box to leave out, is heard at once.
   connect(&models.workspace, &Workspace::changed, this, [this](Aspects aspects) {
-    const bool follows_box = models_.state().hearing >= Hearing::without_box && aspects.testFlag(Aspect::selection);
+    const bool hears_box = models_.state().hearing >= Hearing::without_box || models_.state().shows_iq();
+    const bool follows_box = hears_box && aspects.testFlag(Aspect::selection);
     const bool matters =
         follows_box || aspects.testAnyFlags(Aspect::analysis | Aspect::appearance | Aspect::arrangement);
     if (matters && (was_changed_ || is_heard_changed(models_.state()))) replay();
@@ -155,7 +157,10 @@ void Transport::add_heterodyne(const SoundParts& parts) {
 
   const auto show_what_applies = [this, button, tuner] {
     constexpr double highest_audible_hz = 24000;
-    button->setVisible(heterodyne_->isChecked() || models_.state().frequencies().highest_hz > highest_audible_hz);
+    const FrequencyAxis axis = models_.state().frequencies();
+    if (axis.is_complex) heterodyne_->setChecked(false);
+    heterodyne_->setVisible(!axis.is_complex);
+    button->setVisible(heterodyne_->isChecked() || (axis.highest_hz > highest_audible_hz && !axis.is_complex));
     tuner->setVisible(heterodyne_->isChecked());
     tuning_khz_->setVisible(heterodyne_->isChecked());
   };
@@ -177,6 +182,21 @@ void Transport::add_heterodyne(const SoundParts& parts) {
     if (on) show_value(tuning_khz_, std::round(state.cursor.hz.value_or((box.low_hz + box.high_hz) / 2) / 1000) - 3);
     show_what_applies();
     retune();
+  });
+}
+
+void Transport::add_demodulation(ToolBar& tools) {
+  QComboBox* const box = choice_box(tr("Demodulation"), tr("How the selected band, or the one in view, is heard"),
+                                    {"AM", "FM", "USB", "LSB"});
+  box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  tools.add_widget(playing_group, box);
+  box->hide();
+  connect(box, &QComboBox::activated, this, [this](int index) {
+    models_.workspace.change([index](ViewState& state) { state.demodulation = static_cast<Demodulation>(index); });
+  });
+  models_.workspace.on_change(Aspect::recording | Aspect::arrangement | Aspect::appearance, box, [this, box] {
+    box->setCurrentIndex(static_cast<int>(models_.state().demodulation));
+    box->setVisible(models_.state().frequencies().is_complex);
   });
 }
 
@@ -248,7 +268,8 @@ void Transport::play(double from_s, bool goes_on) {
                   .heterodyne_hz = heterodyne_->isChecked() ? std::optional(1000 * tuning_khz_->value()) : std::nullopt,
                   .loop = loop_->isChecked(),
                   // Volts or counts may be thousands of times full scale.
-                  .normalise = normalise_->isChecked() || playing->is_measured()});
+                  .normalise = normalise_->isChecked() || playing->is_measured(),
+                  .demodulation = models_.state().demodulation});
   }
   first_page_ = first_page;
   show_playing();

@@ -27,6 +27,7 @@ class Transport : public QObject {
   void add_speed(ToolBar& tools);
   void add_volume(const SoundParts& parts);
   void add_heterodyne(const SoundParts& parts);
+  void add_demodulation(ToolBar& tools);
   void set_speed(double speed);
   void show_playing();
   void show_time();

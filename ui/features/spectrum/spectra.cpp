@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include "engine/api/measuring.hpp"
+#include "engine/scan/box_in_signal.hpp"
 
 namespace hopscope {
 namespace {
 
 Measurement of_frame(const Probe& probe) {
-  return {.hz_per_bin = probe.hz_per_bin(), .mean_levels = probe.levels(), .max_levels = probe.levels()};
+  return {.hz_per_bin = probe.hz_per_bin(),
+          .first_bin_hz = probe.first_bin_hz(),
+          .mean_levels = probe.levels(),
+          .max_levels = probe.levels()};
 }
 
 std::vector<float> every(int step, const std::vector<float>& values) {
@@ -79,9 +83,10 @@ Spectra Spectra::compute(const SpectraRequest& request, const api::Call& call) {
       result = of_frame(Probe::at_time(source.signal, padded, request.seconds, call.stop));
       continue;
     }
-    const FrequencyAxis axis = source.signal.frequencies();
+    const Signal tuned = tuned_for(source.signal, *request.selection);
+    const FrequencyAxis axis = tuned.frequencies();
     const Box all_frequencies{request.selection->start_s, request.selection->end_s, axis.lowest_hz, axis.highest_hz};
-    result = api::measure_spectrum(source.signal, source.analysis, all_frequencies, source.steps_per_bin, step);
+    result = api::measure_spectrum(tuned, source.analysis, all_frequencies, source.steps_per_bin, step);
   }
   return spectra;
 }
@@ -109,6 +114,7 @@ std::string Spectra::table(const Viewport& band) const {
   fine.rescale_spectra(request.sources.front().scale());
   if (fine.mean_levels.empty()) throw UsageError("There is no spectrum here to export.");
   return spectrum_table({.hz_per_bin = fine.hz_per_bin * steps,
+                         .first_bin_hz = fine.first_bin_hz,
                          .mean_levels = every(steps, fine.mean_levels),
                          .max_levels = every(steps, fine.max_levels)},
                         band.low_hz, band.high_hz, request.sources.front().signal.channel,

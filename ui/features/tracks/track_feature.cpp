@@ -31,6 +31,7 @@ void add_tracks(QMenu* menu, const TrackParts& parts) {
     workspace.on_change(Aspect::appearance, action, [&workspace, action, is_on] {
       action->setChecked(is_on(workspace.state().appearance.tracks));
     });
+    return action;
   };
   auto* exports = parts.menus.exports.addMenu(tr("Track"));
   for (const auto& [kind, text, key] : {std::tuple{TrackKind::pitch, tr("Pitch"), "Shift+P"},
@@ -41,13 +42,17 @@ void add_tracks(QMenu* menu, const TrackParts& parts) {
       parts.models.workspace.change(show_track, kind, on);
       if (on) parts.panels.unfold("tracks");
     };
-    add_switch(text, key, show, [kind = kind](const TrackLook& look) { return look.shows(kind); });
-    parts.actions.add(exports, text + "…", {}, [parts, kind = kind] { ask_export_track(parts, kind); });
+    for (QAction* action :
+         {add_switch(text, key, show, [kind = kind](const TrackLook& look) { return look.shows(kind); }),
+          parts.actions.add(exports, text + "…", {}, [parts, kind = kind] { ask_export_track(parts, kind); })}) {
+      if (kind != TrackKind::peak) parts.actions.show_while(action, &ViewState::shows_no_iq);
+    }
   }
-  add_switch(
+  QAction* const in_rows = add_switch(
       tr("Pitch and intensity in rows"), "Shift+R",
       [&workspace](bool on) { workspace.change([on](ViewState& state) { state.appearance.tracks.in_rows = on; }); },
       [](const TrackLook& look) { return look.in_rows; });
+  parts.actions.show_while(in_rows, &ViewState::shows_no_iq);
 }
 
 QString pointer_note_of(const TrackModel& tracks) {

@@ -41,6 +41,7 @@ class TracksPanel final : public Panel {
 
  private:
   static constexpr int stops_per_octave = 24;
+  static constexpr double highest_setting_hz = 5e7;
 
   struct Control {
     TrackKind kind;
@@ -61,7 +62,7 @@ class TracksPanel final : public Panel {
                    double slider_low_hz, double slider_high_hz) {
     const bool is_ceiling = kind == TrackKind::formants;
     QDoubleSpinBox* box = number_box(name, tip, is_ceiling ? TrackSettings::lowest_ceiling_hz : 0,
-                                     is_ceiling ? TrackSettings::highest_ceiling_hz : 5e7, 0, " Hz");
+                                     is_ceiling ? TrackSettings::highest_ceiling_hz : highest_setting_hz, 0, " Hz");
     auto* slider = described(new QSlider(Qt::Horizontal), tr("%1 slider").arg(name), tip);
     slider->setRange(stop_of(slider_low_hz), stop_of(slider_high_hz));
     connect(box, &QDoubleSpinBox::valueChanged, this, [this, field](double hz) { set(field, hz); });
@@ -80,6 +81,10 @@ class TracksPanel final : public Panel {
       for (const auto& [low, high] : {std::pair{&TrackSettings::pitch_low_hz, &TrackSettings::pitch_high_hz},
                                       {&TrackSettings::peak_low_hz, &TrackSettings::peak_high_hz}}) {
         if (own.*low < own.*high) continue;
+        if (state.shows_iq()) {
+          own.*(field == low ? high : low) = TrackSettings().*(field == low ? high : low);
+          continue;
+        }
         if (field == low) own.*high = std::ceil(value * narrowest_ratio + 1);
         if (field == high) own.*low = std::floor(value / narrowest_ratio);
       }
@@ -88,12 +93,17 @@ class TracksPanel final : public Panel {
 
   void refresh() override {
     const TrackLook& look = models_.state().appearance.tracks;
-    for (std::size_t kind = 0; kind < switches_.size(); ++kind) switches_[kind]->setChecked(look.shown[kind]);
+    const FrequencyAxis axis = models_.state().frequencies();
+    for (std::size_t kind = 0; kind < switches_.size(); ++kind) {
+      switches_[kind]->setChecked(look.shown[kind]);
+      switches_[kind]->setVisible(!axis.is_complex || static_cast<TrackKind>(kind) == TrackKind::peak);
+    }
     for (const auto& [kind, field, box, slider] : controls_) {
-      const double hz =
-          std::min(look.settings.*field,
-                   kind == TrackKind::peak ? models_.state().frequencies().highest_hz : TrackSettings::no_limit_hz);
+      const double hz = kind == TrackKind::peak ? axis.clamp(look.settings.*field) : look.settings.*field;
       const QSignalBlocker quiet(slider);
+      const QSignalBlocker quiet_box(box);
+      if (kind == TrackKind::peak) box->setRange(axis.lowest_hz, std::max(axis.highest_hz, highest_setting_hz));
+      slider->setVisible(!axis.is_complex);  // It counts in octaves.
       slider->setValue(stop_of(hz));
       show_value(box, hz);
       show_row(*form_, box->parentWidget(), look.shows(kind));

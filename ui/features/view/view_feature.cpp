@@ -68,14 +68,15 @@ void add_switches(QMenu* menu, const ViewParts& parts) {
   QMenu* pointer = new QMenu(tr("At the pointer"), menu);
   add_waveform_actions(menu, pointer, parts);
   menu->addMenu(pointer);
-  actions.add_stored_switch("harmonics", pointer, tr("Harmonics"), Qt::Key_H,
-                            [&models](bool on) { models.marks.set(&Marks::harmonics, on); });
+  QAction* harmonics = actions.add_stored_switch("harmonics", pointer, tr("Harmonics"), Qt::Key_H,
+                                                 [&models](bool on) { models.marks.set(&Marks::harmonics, on); });
   actions.add_stored_switch("window_outline", pointer, tr("The window's outline"), Qt::Key_E,
                             [&models](bool on) { models.marks.set(&Marks::window_extent, on); });
 
   QMenu* axes = menu->addMenu(tr("Axes"));
-  actions.add_appearance_switch(axes, "notes", Qt::Key_K, &Appearance::note_axis);
-  actions.add(axes, tr("Pitch of A4…"), tr("Shift+K"), [parts] { ask_a4(parts); });
+  QAction* notes = actions.add_appearance_switch(axes, "notes", Qt::Key_K, &Appearance::note_axis);
+  QAction* a4 = actions.add(axes, tr("Pitch of A4…"), tr("Shift+K"), [parts] { ask_a4(parts); });
+  for (QAction* action : {harmonics, notes, a4}) actions.show_while(action, &ViewState::shows_no_iq);
   actions.add_appearance_switch(axes, "clock", Qt::Key_T, &Appearance::clock_axis);
   models.workspace.on_change(Aspect::appearance | Aspect::recording, menu, [&models, told = std::make_shared<bool>()] {
     const ViewState& state = models.state();

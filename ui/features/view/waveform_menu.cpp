@@ -17,11 +17,17 @@ void add_waveform_actions(QMenu* menu, QMenu* pointer_menu, const ViewParts& par
   const auto reveal = [&models, shown](bool on) {
     if (on && models.state().has_input() && !shown->isChecked()) shown->trigger();
   };
-  actions.add_stored_switch("waveform_band", steps, tr("Waveform of the band in view"), tr("Shift+V"),
-                            [edit, reveal](bool on) {
-                              edit([on](ViewState& state) { state.waveform.band_only = on; });
-                              reveal(on);
-                            });
+  QAction* of_frequency = Actions::add_switch(menu, tr("Frequency in place of amplitude"), {}, [edit, reveal](bool on) {
+    edit([on](ViewState& state) { state.waveform.of_iq = on ? IqTrace::frequency : IqTrace::amplitude; });
+    reveal(on);
+  });
+  actions.show_while(of_frequency, &ViewState::shows_iq);
+  QAction* of_band = actions.add_stored_switch("waveform_band", steps, tr("Waveform of the band in view"),
+                                               tr("Shift+V"), [edit, reveal](bool on) {
+                                                 edit([on](ViewState& state) { state.waveform.band_only = on; });
+                                                 reveal(on);
+                                               });
+  actions.show_while(of_band, &ViewState::shows_no_iq);
   actions.add_stored_switch("window_shape", pointer_menu, tr("The window's shape, on the waveform"), tr("Shift+E"),
                             [&models, reveal](bool on) {
                               models.marks.set(&Marks::window_shape, on);
