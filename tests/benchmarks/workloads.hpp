@@ -32,6 +32,7 @@ void add(const std::string& name, int repetitions, const std::function<void(benc
 void add_engine_benchmarks();
 void add_window_benchmarks();
 void add_label_benchmarks();
+void add_radio_benchmarks();
 void add_search_benchmarks();
 void add_stop_benchmarks();
 void add_timeline_benchmarks();
