@@ -37,7 +37,7 @@ def read(path: Path | list[Path], **options: Any) -> tuple[NDArray[np.float32 | 
     caller = _engine.Caller()
     reading = _engine.Reading(caller, command_words(options_for(files, options, True), files.paths))
     channels, length, rate_hz = reading.channels_length_and_rate()
-    shape = length if channels == 1 else (channels, length)
+    shape = (length,) if channels == 1 else (channels, length)
     samples = np.empty(shape, "complex64" if reading.is_complex() else "float32")
     reading.copy_to(samples)
     pass_on_warnings(caller, 2)
