@@ -14,9 +14,8 @@
 namespace hopscope {
 namespace {
 
-// The tolerant matcher's pattern has at most about this many cells, each at least two bins by two frames if it can.
-constexpr int usual_rows = 32;
-constexpr int most_usual_columns = 20;
+// The tolerant matcher's pattern has at most about this many columns, each of at least two frames if it can.
+constexpr int most_usual_columns = 16;
 constexpr int least_cells_to_pair = 16;
 /// How much faster or slower a sound may be.
 constexpr double speed_tolerance = 0.045;
@@ -45,7 +44,7 @@ int quick_size_near(double wanted) {
 
 /// A box is drawn around its sound, so what lies at its upper and lower edge is most often another. It counts less.
 float gain_of_row(int row, int rows) {
-  constexpr double edge_share = 0.16;
+  constexpr double edge_share = 0.08;
   const double from_edge = (std::min(row, rows - 1 - row) + 0.5) / rows;
   return static_cast<float>(std::sin(std::numbers::pi / 2 * std::min(1.0, from_edge / edge_share)));
 }
@@ -142,7 +141,10 @@ Matcher::Matcher(Backend& backend, std::span<const Example> examples, const Anal
   }
   for (const Example& example : examples) {
     const Signal signal = tuned_for(example.signal, example.box);
-    state_.models.push_back(shape_of(cut_to_signal(example.box, signal, "The example"), signal.frequencies()));
+    const Box box = cut_to_signal(example.box, signal, "The example");
+    if (box.duration_s() <= 0) throw UsageError("The example needs a length; draw a box around the sound.");
+    const double most_rows = matching == Matching::tolerant ? rows_for(backend, signal, box, stop) : 0;
+    state_.models.push_back(shape_of(box, signal.frequencies(), most_rows));
   }
 
   const auto step = static_cast<double>(state_.pool * hop);
@@ -162,9 +164,32 @@ Matcher::Matcher(Backend& backend, std::span<const Example> examples, const Anal
   }
 }
 
-Matcher::Model Matcher::shape_of(const Box& box, const FrequencyAxis& axis) const {
-  if (box.duration_s() <= 0) throw UsageError("The example needs a length; draw a box around the sound.");
+/// Harmonics come again in every call, and need narrow rows. The fine detail of a noisy sound never does, and would
+/// only hide its envelope.
+double Matcher::rows_for(Backend& backend, const Signal& signal, const Box& box, const std::stop_token& stop) const {
+  constexpr double rows_of_noise = 16;
+  constexpr double rows_of_lines = 60;
+  constexpr double noise_db = 2.4;
+  constexpr double lines_db = 3.6;
+  constexpr double most_frames = 64;
+  constexpr std::int64_t most_bins = 8192;
 
+  State of_levels{Matching::pearson, state_.analysis, state_.rate_hz};
+  const double samples = box.duration_s() * state_.rate_hz;
+  of_levels.analysis.hop = std::max<std::int64_t>(state_.analysis.hop, std::llround(samples / most_frames));
+  const std::int64_t bins =
+      signal.frequencies().bins_between(box.low_hz, box.high_hz, state_.analysis.fft_size()).size();
+  if (bins <= rows_of_noise || bins > most_bins || samples < 2.0 * static_cast<double>(of_levels.analysis.hop))
+    return rows_of_lines;
+
+  const Model model = of_levels.models.emplace_back(Matcher(of_levels).shape_of(box, signal.frequencies(), 0));
+  double first_sample = box.start_s * state_.rate_hz - state_.analysis.size / 2.0;
+  const double unevenness_db = Matcher(of_levels).cut_out(backend, signal, model, first_sample, stop).unevenness_db();
+  const double share = std::clamp((unevenness_db - noise_db) / (lines_db - noise_db), 0.0, 1.0);
+  return rows_of_noise * std::pow(rows_of_lines / rows_of_noise, share);
+}
+
+Matcher::Model Matcher::shape_of(const Box& box, const FrequencyAxis& axis, double most_rows) const {
   const double bin_hz = axis.hz_per_bin(state_.analysis.fft_size());
   Model model{.box = box, .row_hz = bin_hz, .speeds = {1}};
   double length = box.duration_s() * state_.rate_hz / static_cast<double>(state_.pool * state_.analysis.hop);
@@ -187,8 +212,7 @@ Matcher::Model Matcher::shape_of(const Box& box, const FrequencyAxis& axis) cons
     const double low_hz = box.low_hz - margin * moved_low_hz;
     const double band_hz = axis.clamp(box.high_hz + margin * moved_high_hz) - low_hz;
     const double line_hz = state_.rate_hz / state_.analysis.size;
-    model.row_hz = std::max({(band_hz >= least_cells_to_pair * line_hz ? 2 : 1) * line_hz, band_hz / usual_rows,
-                             least_row_share * moved_high_hz});
+    model.row_hz = std::max({line_hz, band_hz / most_rows, least_row_share * moved_high_hz});
     model.pattern.rows = std::max(3, static_cast<int>(std::lround(band_hz / model.row_hz)));
     model.lowest_hz = std::max(axis.lowest_hz, low_hz + (band_hz - (model.pattern.rows - 1) * model.row_hz) / 2);
     const auto steps = axis.is_complex ? 0 : std::clamp(std::lround(0.035 * box.high_hz / model.row_hz), 1L, 3L);
@@ -196,7 +220,8 @@ Matcher::Model Matcher::shape_of(const Box& box, const FrequencyAxis& axis) cons
       const double change = speed_tolerance * step / (static_cast<double>(steps) + 0.5);
       model.speeds.insert(model.speeds.end(), {1 - change, 1 + change});
     }
-    length = std::max(3.0, std::ceil(length));
+    // A column more on either side shows where the sound starts and ends.
+    length = std::max(3.0, std::ceil(length) + 2);
   }
 
   if (length > most_pattern_columns || length * model.pattern.rows > most_pattern_cells)

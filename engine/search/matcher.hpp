@@ -66,7 +66,9 @@ class Matcher {
  private:
   struct Fitted;
 
-  Model shape_of(const Box& box, const FrequencyAxis& axis) const;
+  /// How many rows this example is worth, at most.
+  double rows_for(Backend& backend, const Signal& signal, const Box& box, const std::stop_token& stop) const;
+  Model shape_of(const Box& box, const FrequencyAxis& axis, double most_rows) const;
   SearchPlan plan_for(const Signal& signal) const;
   Fitted with_patterns(const SearchPlan& plan, const Model& model) const;
   Fitted fitted_to(const SearchPlan& plan, const Model& model) const;

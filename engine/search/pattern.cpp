@@ -39,6 +39,26 @@ float Pattern::at(double row, double column) const {
   return std::lerp(along(below), along(below + 1), static_cast<float>(row - below));
 }
 
+double Pattern::unevenness_db() const {
+  constexpr int neighbours = 9;
+  double sum = 0;
+  double weights = 0;
+  for (int column = 0; column < length; ++column) {
+    for (int first = 0; first + neighbours <= rows; ++first) {
+      double power = 0;
+      double level_db = 0;
+      for (int row = first; row < first + neighbours; ++row) {
+        const double db = cells[static_cast<std::size_t>(row) * length + column];
+        power += std::pow(10, db / 10) / neighbours;
+        level_db += db / neighbours;
+      }
+      sum += std::sqrt(power) * (10 * std::log10(power) - level_db);
+      weights += std::sqrt(power);
+    }
+  }
+  return weights > 0 ? sum / weights : 0;
+}
+
 Pattern Pattern::at_speed(double speed, double lowest_row) const {
   const double middle = (length - 1) / 2.0;
   Pattern result{rows, length};

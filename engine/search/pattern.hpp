@@ -16,6 +16,10 @@ struct Pattern {
   double dot(const Pattern& other) const;
   void add(const Pattern& other, double factor);
 
+  /// For levels in dB with a row for each bin: by how much the mean power of neighbouring bins exceeds their mean
+  /// level, where the sound is. Noise of any colour gives about 2.3 dB, and lines give more.
+  double unevenness_db() const;
+
   /// As it would be if played this much faster. Row r lies at (lowest_row + r) steps from 0 Hz.
   Pattern at_speed(double speed, double lowest_row) const;
   /// The lowest rows, over another number of columns.
