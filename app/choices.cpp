@@ -5,6 +5,7 @@
 #include "engine/dsp/bands.hpp"
 #include "engine/search/matcher.hpp"
 #include "engine/settings/option_table.hpp"
+#include "engine/survey/call_counts.hpp"
 #include "engine/tables/frame_table.hpp"
 #include "engine/tracks/track.hpp"
 #include "engine/waveform/tracer.hpp"
@@ -30,6 +31,7 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "arrange") return words(EnumNames<Arrangement>::names);
   if (option == "demodulate") return words(EnumNames<Demodulation>::names);
   if (option == "waveform-of") return words(EnumNames<IqTrace>::names);
+  if (option == "by") return words(EnumNames<CountPeriod>::names);
   if (option == "gaps") return words(gap_choices);
   if (option == "layout") return words(EnumNames<FigureLayoutChoice>::names);
   if (option == "raw-format") return words(raw_format_names());

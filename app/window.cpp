@@ -9,6 +9,7 @@
 #include "engine/base/stopwatch.hpp"
 #include "engine/picture/hues.hpp"
 #include "engine/timeline/clock_range.hpp"
+#include "ui/features/survey/survey_feature.hpp"
 #include "ui/features/timeline/days_panel.hpp"
 #include "ui/shell/application.hpp"
 #include "ui/widgets/theme.hpp"
@@ -27,6 +28,9 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   levels INPUT... -o OUT   sound levels in bands over time (.csv)
   find INPUT... -o HITS    sounds like an example
   detect INPUT... -o HITS  events in a band
+  review INPUT... -o OUT   a detector's table with its verdicts, a sample of it, or its thresholds
+  count INPUT... -o OUT    calls by hour, day or night, as a table or a figure
+  group INPUT... -o OUT    labelled sounds, sorted into kinds (.csv)
   track INPUT -o OUT       pitch, formants, intensity or the peak frequency (.csv)
   extract INPUT... -o OUT  a box, or each label, as a recording of its own (.wav .flac .sigmf-meta)
   resynth INPUT -o OUT     the sound through the STFT and back, without some boxes
@@ -47,6 +51,7 @@ void declare_window_options(CommandLine& line) {
   line.option("layout", "NAME", "For a timeline: daily brings up its days");
   line.option("live", nullptr, "Show a sound input device");
   line.option("device", "NAME", "For --live: part of the device's name");
+  line.option("review", "TABLE", "Open a detector's table in the gallery");
   add_sweep_option(line);
   add_minus_option(line);
   add_label_options(line, "Import these labels: Audacity, Raven or CSV");
@@ -76,6 +81,7 @@ struct Launch {
   std::optional<int> live_rate_hz = std::nullopt;
   bool chooses_gaps = false;
   Hue hue = Hue::level;
+  std::optional<std::string> review_path = std::nullopt;
 };
 
 /// They are imported once the recording is open, since that places them. The window asks for unknown columns.
@@ -118,6 +124,9 @@ Launch read_launch(const CommandLine& line) {
   if (line.has("device") && !line.has("live")) throw UsageError("--device needs --live.");
   if (line.has("live") && launch.input) throw UsageError("--live shows a device, so it takes no other input.");
   if (line.has("labels") && !launch.input) throw UsageError("--labels needs a recording.");
+  launch.review_path = line.get("review");
+  if (launch.review_path && !launch.input) throw UsageError("--review needs the recordings that the table is about.");
+  if (launch.review_path) check_readable(*launch.review_path);
   launch.minus = read_minus(line);
   launch.hue = parse_enum<Hue>(line.get("color-by").value_or("level"), "--color-by");
   if (launch.minus) check_hue_of_two(launch.hue);
@@ -220,6 +229,8 @@ class Launcher {
     if (launch_.shows_days) window_.panels().bring_out("days");
     if (!launch_.sweep.empty()) context_.workspace.change(set_sweep, launch_.sweep);
     context_.labels.show_rejected(launch_.shows_rejected);
+    if (launch_.review_path)
+      context_.of_features.find<SurveyModels>()->review.open(*launch_.review_path, launch_.label_reading);
     if (!launch_.labels_path) return open_minus();
     QObject::connect(
         &window_.saver(), &Saver::ended, &poll_, [this] { open_minus(); }, Qt::SingleShotConnection);

@@ -1,4 +1,5 @@
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(EIGEN REQUIRED eigen3)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
@@ -50,12 +51,14 @@ hopscope_library(tables hopscope_labels hopscope_cross)
 hopscope_library(levels hopscope_tables)
 hopscope_library(measure hopscope_levels)
 hopscope_library(search hopscope_levels hopscope_document)
+hopscope_library(survey hopscope_tables hopscope_document)
+target_include_directories(hopscope_survey SYSTEM PRIVATE ${EIGEN_INCLUDE_DIRS})
 hopscope_library(tracks hopscope_measure hopscope_listen)
 # Every folder above, so that a front end needs to link only this.
 hopscope_library(api ${hopscope_libraries})
 
 hopscope_optimise(1 platform keeping settings opening api)
-hopscope_optimise(2 backend timeline cross inverse labels document search)
+hopscope_optimise(2 backend timeline cross inverse labels document search survey)
 target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
 hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
   search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp)

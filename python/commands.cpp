@@ -2,6 +2,7 @@
 
 #include <pybind11/stl.h>
 
+#include "app/core/count.hpp"
 #include "app/core/options.hpp"
 #include "app/core/table_commands.hpp"
 #include "engine/api/arrays.hpp"
@@ -14,10 +15,13 @@ namespace hopscope::python {
 namespace {
 namespace py = pybind11;
 
+int run_count_table(const Words& words, Caller& caller) { return run_count(words, caller, std::nullopt); }
+
 void run_table_command(PythonCaller& caller, const std::string& name, const Words& words) {
   const std::map<std::string, int (*)(const Words&, Caller&)> commands{
-      {"info", run_info},     {"measure", run_measure}, {"levels", run_levels},  {"find", run_find},
-      {"detect", run_detect}, {"track", run_track},     {"extract", run_extract}};
+      {"info", run_info},         {"measure", run_measure}, {"levels", run_levels},   {"find", run_find},
+      {"detect", run_detect},     {"track", run_track},     {"extract", run_extract}, {"review", run_review},
+      {"count", run_count_table}, {"group", run_group}};
   caller.run([&] { commands.at(name)(words, caller); });
 }
 

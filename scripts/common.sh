@@ -6,7 +6,7 @@ build=$root/build
 
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev xvfb xauth libgl1-mesa-dri ffmpeg python3 pulseaudio
-  pulseaudio-utils python3-dev python3-numpy python3-scipy python3-pytest pybind11-dev libdlpack-dev python3-jsonschema)
+  pulseaudio-utils python3-dev python3-numpy python3-scipy python3-pytest pybind11-dev libdlpack-dev)
 # The Python that those packages are for, which need not be the first on the path.
 # shellcheck disable=SC2034
 python_options=(-DHOPSCOPE_PYTHON=ON -DPython_EXECUTABLE=/usr/bin/python3)
@@ -14,7 +14,7 @@ python_options=(-DHOPSCOPE_PYTHON=ON -DPython_EXECUTABLE=/usr/bin/python3)
 build_packages=(g++ cmake ninja-build pkg-config qt6-base-dev 'qt6-charts-dev|libqt6charts6-dev'
   'qt6-svg-dev|libqt6svg6-dev' qt6-multimedia-dev qt6-qpa-plugins libgl-dev libsndfile1-dev libflac-dev libfftw3-dev libhwy-dev
   libogg-dev libpulse-dev libsoxr-dev libisal-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpugixml-dev
-  libglib2.0-dev libmatio-dev libarchive-dev libliquid-dev fonts-dejavu-core)
+  libglib2.0-dev libmatio-dev libarchive-dev libliquid-dev libeigen3-dev fonts-dejavu-core)
 # Debian 12 keeps Qt's OpenGL headers apart; later releases have them in qt6-base-dev.
 split_opengl='libqt6opengl6-dev|qt6-base-dev'
 # Debian 13 keeps the plugin that draws the icon apart; earlier releases have it in the library.

@@ -12,13 +12,14 @@ namespace hopscope {
 /// The labels of --labels for many inputs, from one reading of the table. Any thread may call.
 class LabelSource {
  public:
-  LabelSource(const CommandLine& line, const std::vector<InputSpec>& inputs);
+  LabelSource(const CommandLine& line, const std::vector<InputSpec>& inputs, KeptCells kept = KeptCells::all);
 
   /// Null without the option.
   LabelSnapshot of(const Input& input);
 
  private:
   const CommandLine& line_;
+  KeptCells kept_;
   std::vector<std::string> recordings_;
   std::mutex mutex_;
   std::map<double, RowsByFile> by_rate_;  ///< A table may count in samples.

@@ -318,34 +318,40 @@ void add_column_options(CommandLine& line) {
   line.option("rejected", nullptr, "Also take the labels that are rejected hits");
 }
 
-LabelReading read_column_options(const CommandLine& line) {
+LabelReading read_column_options(const CommandLine& line, KeptCells kept) {
   LabelReading reading{.text_column = line.get("label-column").value_or(""),
-                       .recording_name = line.get("recording").value_or("")};
+                       .recording_name = line.get("recording").value_or(""),
+                       .kept_cells = kept};
   if (const auto names = line.get("columns")) {
     for (const std::string_view name : split(*names, ',')) reading.column_names.emplace_back(trim(name));
   }
   return reading;
 }
 
-LabelSnapshot read_label_option(const CommandLine& line, const Input& input) {
+LabelSnapshot read_saved_labels(const CommandLine& line, const Input& input) {
+  const auto saved = make_label_keeper(input, LabelKeeper::Access::read_only)->sync({}, {});
+  line.caller().warn_of_each(saved.warnings);
+  if (saved.has_unread_file) line.caller().note_failed_input();
+  return saved.labels;
+}
+
+LabelSnapshot read_label_option(const CommandLine& line, const Input& input, KeptCells kept) {
   const auto path = line.get("labels");
   if (!path) return nullptr;
   if (std::error_code missing; *path == saved_labels_word && !std::filesystem::is_regular_file(*path, missing)) {
     if (!can_have_labels(input.spec)) throw UsageError("--labels saved needs a file that labels can be stored with.");
-    const auto saved = make_label_keeper(input, LabelKeeper::Access::read_only)->sync({}, {});
-    line.caller().warn_of_each(saved.warnings);
-    if (saved.has_unread_file) line.caller().note_failed_input();
-    return line.has("rejected") ? saved.labels : without_rejected(saved.labels);
+    const LabelSnapshot saved = read_saved_labels(line, input);
+    return line.has("rejected") ? saved : without_rejected(saved);
   }
 
   Warnings warnings;
-  LabelSet set = read_labels_for(input, *path, read_column_options(line), warnings);
+  LabelSet set = read_labels_for(input, *path, read_column_options(line, kept), warnings);
   line.caller().warn_of_each(warnings);
-  return std::make_shared<const LabelList>(LabelList::of(wanted_labels(line, std::move(set))));
+  return std::make_shared<const LabelList>(LabelList::of(wanted_labels(line, std::move(set), kept)));
 }
 
-LabelSet wanted_labels(const CommandLine& line, LabelSet set) {
-  if (!line.has("rejected"))
+LabelSet wanted_labels(const CommandLine& line, LabelSet set, KeptCells kept) {
+  if (!line.has("rejected") && kept != KeptCells::of_detections)
     std::erase_if(set.labels, [](const Label& label) { return label.verdict == Verdict::rejected; });
   return set;
 }

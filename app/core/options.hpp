@@ -49,12 +49,14 @@ void add_minus_option(CommandLine& line);
 std::optional<InputSpec> read_minus(const CommandLine& line);
 
 void add_label_options(CommandLine& line, const std::string& help);
-/// Without the rejected hits, unless --rejected asks for them.
-LabelSet wanted_labels(const CommandLine& line, LabelSet set);
+/// Without the rejected hits, unless --rejected asks for them or they are a detector's rows.
+LabelSet wanted_labels(const CommandLine& line, LabelSet set, KeptCells kept = KeptCells::all);
 /// Those that say how to read a table.
 void add_column_options(CommandLine& line);
-LabelReading read_column_options(const CommandLine& line);
+LabelReading read_column_options(const CommandLine& line, KeptCells kept = KeptCells::all);
+/// With the rejected ones. What is wrong with them is reported.
+LabelSnapshot read_saved_labels(const CommandLine& line, const Input& input);
 /// The labels of --labels that belong to this input; null without the option.
-LabelSnapshot read_label_option(const CommandLine& line, const Input& input);
+LabelSnapshot read_label_option(const CommandLine& line, const Input& input, KeptCells kept = KeptCells::all);
 
 }  // namespace hopscope

@@ -11,6 +11,8 @@ int run_levels(const Words& words, Caller& caller);
 int run_find(const Words& words, Caller& caller);
 int run_detect(const Words& words, Caller& caller);
 int run_extract(const Words& words, Caller& caller);
+int run_review(const Words& words, Caller& caller);
+int run_group(const Words& words, Caller& caller);
 int run_track(const Words& words, Caller& caller);
 
 }  // namespace hopscope

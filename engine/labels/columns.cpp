@@ -50,6 +50,13 @@ std::string key_of(std::string_view name) {
   return key;
 }
 
+std::optional<int> rank_as_score(std::string_view column) {
+  constexpr std::array keys{"confidence", "score",   "matchratio", "probability", "prob",
+                            "classprob",  "detprob", "conf",       "logit"};
+  const auto* const found = std::ranges::find(keys, key_of(column));
+  return found != keys.end() ? std::optional<int>(found - keys.begin()) : std::nullopt;
+}
+
 std::size_t find_column(const table::Row& header, std::initializer_list<std::string_view> keys) {
   for (const auto key : keys) {
     const auto found = std::ranges::find(header.cells, key, key_of);

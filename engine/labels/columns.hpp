@@ -4,6 +4,9 @@
 
 namespace hopscope {
 
+/// For a column that holds a detector's score: of several, the one with the lowest rank counts.
+std::optional<int> rank_as_score(std::string_view column);
+
 /// What a table's header says its columns are. docs/formats.md lists the names.
 struct Columns {
   static constexpr std::size_t absent = -1;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "engine/labels/label.hpp"
 #include "engine/source/placement.hpp"
@@ -18,6 +19,15 @@ struct EnumNames<LabelFormat> {
   static constexpr std::array names{"audacity", "raven", "csv", "textgrid", "sigmf"};
 };
 
+/// Which of a table's other cells its labels keep.
+enum class KeptCells {
+  all,
+  all_and_line,
+  /// The file, the score, the verdict and the line. A detector's table may then be far larger, and keeps its own names
+  /// whatever a review has made of them.
+  of_detections,
+};
+
 struct LabelReading {
   std::string text_column;  ///< Overrides the guess at which column of a table holds the text.
   std::stop_token stop;
@@ -29,6 +39,7 @@ struct LabelReading {
   double duration_s = 0;  ///< The recording's, if known. It tells seconds from other units that a table does not name.
   /// Which of the table's files the recording is, where its own name does not tell.
   std::string recording_name = {};
+  KeptCells kept_cells = KeptCells::all;
 };
 
 /// A table whose columns the user must name.
@@ -46,6 +57,12 @@ LabelSet parse_labels(std::string_view bytes, const std::string& file_name, Warn
                       const LabelReading& reading = {});
 /// Also takes a recording, and gives its markers or annotations.
 LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, const LabelReading& reading = {});
+
+/// The table of a file again, cell for cell, with further columns in place of any that it has of those names.
+/// `cells_of_line` gives their cells, or nothing to leave that row out. Throws FileError or Cancelled.
+using FurtherCells = std::function<std::optional<std::vector<std::string>>(int line)>;
+std::string with_further_columns(const std::filesystem::path& path, const LabelReading& reading,
+                                 const std::vector<std::string>& names, const FurtherCells& cells_of_line);
 
 /// Throws UsageError where labels of so many files are to be written in a format that has no place for a file.
 void check_holds_files(LabelFormat format, std::size_t files);

@@ -39,6 +39,11 @@ constexpr const char* verdict_column = "verdict";
 /// Holds the score of the hit that a label was made from.
 constexpr const char* score_column = "score";
 
+/// In a reviewed table: what a rejected row really is.
+constexpr const char* renamed_column = "renamed_to";
+/// Holds the line of its table that a label came from, where that was asked for. No table's own column has this name.
+constexpr const char* line_column = "\nline";
+
 /// Names a search, and its review, on every machine. 0 for none.
 enum class SearchId : std::uint64_t {};
 

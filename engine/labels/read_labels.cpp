@@ -122,6 +122,12 @@ class TableFinder {
   TableFinder(std::string_view text, const std::string& file_name, const LabelReading& reading, Warnings& warnings)
       : text_(text), file_name_(file_name), reading_(reading), warnings_(warnings) {}
 
+  std::string written_with(const std::vector<std::string>& names, const FurtherCells& cells_of_line) const {
+    const FoundTable table = find();
+    if (!table.header) throw FileError("use", file_name_, "it has no header, and so no place for another column");
+    return write_rows(table, names, cells_of_line, reading_.stop);
+  }
+
   LabelSet read() const {
     const FoundTable table = find();
     LabelSet set = read_rows(table, file_name_, reading_);
@@ -252,8 +258,10 @@ LabelSet parse_utf8(std::string_view text, const std::string& file_name, Warning
   if (text.find('\0') != std::string::npos) throw FileError("read", file_name, "it is not a text file of labels");
 
   const auto tabbed = with_tabs_for_spaces(text);
-  return with_verdicts_from_column(
+  LabelSet set = with_verdicts_from_column(
       TableFinder(tabbed ? std::string_view(*tabbed) : text, file_name, reading, warnings).read());
+  if (reading.kept_cells == KeptCells::of_detections) return set;
+  return with_true_names(std::move(set));
 }
 
 }  // namespace
@@ -280,13 +288,24 @@ LabelSet read_labels(const std::filesystem::path& path, Warnings& warnings, cons
   }
 
   const bool is_own_file = is_json(to_utf8(head));
-  const std::int64_t most_bytes = is_own_file ? limits::max_label_file_bytes : limits::max_label_table_bytes;
+  const bool takes_less_memory = is_own_file || reading.kept_cells == KeptCells::of_detections;
+  const std::int64_t most_bytes = takes_less_memory ? limits::max_label_file_bytes : limits::max_label_table_bytes;
   if (file.size() > most_bytes) {
     throw FileError("read", file.name(),
                     fmt::format("label {} are limited to {} MiB", is_own_file ? "files" : "tables", most_bytes >> 20));
   }
   const std::string text = to_utf8(file.read_all(reading.stop));
   return parse_utf8(text, file.name(), warnings, reading);
+}
+
+std::string with_further_columns(const std::filesystem::path& path, const LabelReading& reading,
+                                 const std::vector<std::string>& names, const FurtherCells& cells_of_line) {
+  const File file = File::open(path);
+  const std::string text = to_utf8(file.read_all(reading.stop));
+  const auto tabbed = with_tabs_for_spaces(text);
+  Warnings told_on_reading;
+  return TableFinder(tabbed ? std::string_view(*tabbed) : text, file.name(), reading, told_on_reading)
+      .written_with(names, cells_of_line);
 }
 
 }  // namespace hopscope

@@ -101,7 +101,9 @@ class TableReader {
     const auto text = text_column(*header_, columns, reading_.text_column);
     LabelSet set{.text_column = std::string(text == absent ? "" : names[text])};
     for (std::size_t index = 0; index < names.size(); ++index) {
-      if (!columns.has(index) && index != text && !names[index].empty()) set.extra_columns.push_back(names[index]);
+      if (columns.has(index) || index == text || names[index].empty() || !is_kept(index, names[index])) continue;
+      set.extra_columns.push_back(names[index]);
+      kept_.push_back(index);
     }
     if (count * std::ssize(set.extra_columns) > limits::max_table_extra_cells) {
       throw FileError("read", file_name_,
@@ -142,7 +144,15 @@ class TableReader {
   struct ColumnContent {
     bool any = false;
     bool words = false;
+    bool files = false;  ///< As far as its first cell tells.
   };
+
+  bool is_kept(std::size_t index, const std::string& name) const {
+    if (reading_.kept_cells != KeptCells::of_detections) return true;
+    const std::string key = key_of(name);
+    return contents_[index].files || names_file(name) || name == file_offset_column || rank_as_score(name) ||
+           key == verdict_column || key == key_of(renamed_column);
+  }
 
   void for_each_row(const std::function<void(const Row&)>& visit) const {
     table::RowReader rows = rows_;
@@ -164,8 +174,10 @@ class TableReader {
       for (std::size_t index = 0; index < std::min(contents_.size(), row.cells.size()); ++index) {
         ColumnContent& content = contents_[index];
         if (row.cells[index].empty() || content.words || columns.has(index)) continue;
-        content = {.any = true,
-                   .words = !table::Numbers::is_numeric(row.cells[index]) && !has_recording_name(row.cells[index])};
+        content.files = content.any ? content.files : has_recording_name(row.cells[index]);
+        content.any = true;
+        content.words =
+            !content.files && !table::Numbers::is_numeric(row.cells[index]) && !has_recording_name(row.cells[index]);
       }
     });
     return count;
@@ -294,8 +306,9 @@ class TableReader {
     }
     label.channel = std::max(1, static_cast<int>(count(columns.channel, "channel", 0)) + 1 - columns.first_channel);
     label.selection = static_cast<std::int64_t>(count(columns.selection, "selection number", 0));
-    for (std::size_t index = 0; index < row.cells.size(); ++index) {
-      if (columns.has(index) || index == text || row.cells[index].empty()) continue;
+    if (reading_.kept_cells != KeptCells::all) label.extra[line_column] = std::to_string(row.line);
+    for (const std::size_t index : kept_) {
+      if (row.cell(index).empty()) continue;
       // Measurements get decimal points again, as Raven needs them.
       const bool has_comma = row.cells[index].find(',') != std::string::npos && names[index].ends_with(')');
       const auto value = has_comma ? numbers_.read(row.cells[index]) : std::nullopt;
@@ -321,6 +334,7 @@ class TableReader {
   std::size_t rate_column_ = absent;
   std::size_t time_format_column_ = absent;
   std::vector<ColumnContent> contents_;
+  std::vector<std::size_t> kept_;  ///< The columns that are a label's further cells.
   table::Numbers numbers_;
 };
 

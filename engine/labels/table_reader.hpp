@@ -16,6 +16,10 @@ struct FoundTable {
 /// Throws FileError naming the file, the line and the cause; or Cancelled.
 LabelSet read_rows(const FoundTable& table, const std::string& file_name, const LabelReading& reading);
 
+/// See with_further_columns. The table needs a header.
+std::string write_rows(const FoundTable& table, const std::vector<std::string>& names,
+                       const FurtherCells& cells_of_line, const std::stop_token& stop);
+
 /// A number, or a time such as 1:30.5.
 bool looks_like_time(std::string_view cell);
 

@@ -68,6 +68,17 @@ LabelSet with_verdicts_from_column(LabelSet set) {
   return set;
 }
 
+LabelSet with_true_names(LabelSet set) {
+  if (std::erase(set.extra_columns, renamed_column) == 0) return set;
+  for (Label& label : set.labels) {
+    auto renamed = label.extra.extract(renamed_column);
+    if (!renamed) continue;
+    label.text = std::move(renamed.mapped());
+    label.verdict = Verdict::accepted;
+  }
+  return set;
+}
+
 LabelId verdict_id(const Label& hit, std::string_view file_name) {
   return LabelId{stable_hash(fmt::format("{:x} {} {} {:.6f} {}", static_cast<std::uint64_t>(hit.search), hit.example,
                                          hit.channel, hit.start_s, file_name))};

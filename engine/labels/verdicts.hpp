@@ -13,6 +13,9 @@ LabelSet with_verdict_column(LabelSet set);
 /// The way back, unless the column holds any other word.
 LabelSet with_verdicts_from_column(LabelSet set);
 
+/// Makes each rejected row of a reviewed table that was given another name an accepted one of that name.
+LabelSet with_true_names(LabelSet set);
+
 /// The same for all who judge this hit. `hit` has its search, and its file's own time.
 LabelId verdict_id(const Label& hit, std::string_view file_name);
 

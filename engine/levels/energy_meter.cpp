@@ -102,7 +102,8 @@ void EnergyMeter::add_whole(const Parts& parts, Frames& frames) {
 
 void EnergyMeter::add_end(Parts towards_end, std::int64_t unframed_samples, Frames& frames) {
   std::vector<CutSpectrum::Cut> cuts;
-  for (const std::span<float> samples : towards_end) {
+  for (std::vector<float>& part : towards_end) {
+    const std::span samples(part);
     const auto own = samples.last(rise_.size() + unframed_samples);
     cuts.push_back({.samples = own, .after = predict_onward(samples, size_ / carried_divisor)});
     std::ranges::transform(rise_, own, own.begin(), std::multiplies());

@@ -117,7 +117,7 @@ Edit VerdictIndex::judging(std::span<const Match> hits, std::size_t hit, Verdict
                            const std::string& name) const {
   const Match& match = hits[hit];
   const LabelEntry* const before = verdict_on(hits, hit);
-  if (before != nullptr && before->label->verdict == verdict) return {};
+  if (before != nullptr && before->label->verdict == verdict && before->label->text == name) return {};
 
   // An example that is a label needs no second one.
   if (verdict == Verdict::none || (verdict == Verdict::accepted && is_labelled_example(match)))

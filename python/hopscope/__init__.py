@@ -2,7 +2,7 @@
 
 `stft`, `istft` and `mel` transform arrays of NumPy, CuPy, PyTorch and JAX, where they lie. Gradients do not flow
 through them. `picture` pools a recording of any length into an image, and `show` opens the window on one.
-`info`, `read`, `measure`, `levels`, `find`, `detect`, `track` and `extract` do what the `hopscope` commands do.
+`read` gives a recording's samples, and the other functions do what the `hopscope` commands of their names do.
 """
 
 import importlib
@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 from . import _engine
 
-__all__ = ["Picture", "detect", "extract", "find", "info", "istft", "levels", "measure", "mel", "picture", "read",
-           "show", "stft", "track"]
+__all__ = ["Picture", "count", "detect", "extract", "find", "group", "info", "istft", "levels", "measure", "mel",
+           "picture", "read", "review", "show", "stft", "track"]
 __version__: str = _engine.version
 
 _engine.set_package_folder(os.fsencode(os.path.dirname(os.path.abspath(__file__))))
 os.register_at_fork(after_in_child=_engine.start_afresh)
 
 if TYPE_CHECKING:
-    from ._commands import detect, extract, find, info, levels, measure, read, track
+    from ._commands import count, detect, extract, find, group, info, levels, measure, read, review, track
     from ._pictures import Picture, picture, show
     from ._transforms import istft, mel, stft
 else:

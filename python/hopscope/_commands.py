@@ -87,6 +87,24 @@ def track(source: Source, rate: float | None = None, **options: Any) -> Table:
     return _table_of("track", _engine.Caller(), source, rate, options)
 
 
+def review(source: Source, rate: float | None = None, **options: Any) -> Table:
+    """The detector's table `labels` with the verdicts that were given in the window, as `hopscope review` gives it.
+
+    `sample=50` draws so many rows of each name, and `precision=0.9` gives each name's threshold instead.
+    """
+    return _table_of("review", _engine.Caller(), source, rate, options)
+
+
+def count(source: Source, rate: float | None = None, **options: Any) -> Table:
+    """The `labels` of each name `by` "hour", "day", "night" or "hour-of-day", as `hopscope count` gives them."""
+    return _table_of("count", _engine.Caller(), source, rate, options)
+
+
+def group(source: Source, rate: float | None = None, **options: Any) -> Table:
+    """The `labels` in their order, each with its `group` and `distance`, as `hopscope group` gives them."""
+    return _table_of("group", _engine.Caller(), source, rate, options)
+
+
 def extract(source: Source, output: Path, rate: float | None = None, **options: Any) -> None:
     """Saves the box of `time` and `freq`, or each of `labels`, as a recording, as `hopscope extract` does.
 

@@ -15,7 +15,8 @@ from ._words import Options
 _OF_LABELS = {"labels", "label_column", "columns", "recording", "rejected"}
 _OF_FIGURES = _OF_LABELS | {"dpi", "theme", "title", "caption", "font_size", "no_colorbar", "raw", "waveform",
                             "waveform_height", "waveform_band", "waveform_of", "waveform_freq"}
-_OF_THE_WINDOW = _OF_LABELS | {"theme", "width", "height", "minus", "align", "sweep", "layout", "screenshot"}
+_OF_THE_WINDOW = _OF_LABELS | {"theme", "width", "height", "minus", "align", "sweep", "layout", "screenshot",
+                               "review"}
 
 
 class _Figure:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 Table = dict[str, NDArray[Any]]
 
-_TEXT_COLUMNS = {"file", "label", "level_unit", "peak_note", "start_time", "tier", "unit", "utc_offset", "verdict",
-                 "window"}
+_TEXT_COLUMNS = {"file", "label", "level_unit", "peak_note", "renamed_to", "start_time", "tier", "unit", "utc_offset",
+                 "verdict", "window"}
 _UNITS = ("_s", "_hz", "_db", "_dbfs")
 _GUARD = re.compile(r"^'(?=['\s]*[=+\-@])")
 """What the commands put before text that a spreadsheet would take for a formula."""
@@ -29,7 +29,9 @@ def _column(name: str, cells: Sequence[str]) -> NDArray[Any]:
 
 def read_table(path: str) -> Table:
     with open(path, newline="", encoding="utf-8") as file:
-        names, *rows = csv.reader(file)
+        separator = max(",\t;", key=file.readline().count)  # A reviewed table keeps its own.
+        file.seek(0)
+        names, *rows = csv.reader(file, delimiter=separator)
     columns = zip(*rows) if rows else [()] * len(names)
     return {_GUARD.sub("", name): _column(name, cells) for name, cells in zip(names, columns)}
 

@@ -87,7 +87,7 @@ void judge_among_many(Session& session, std::vector<double>& times_ms, benchmark
   for (int step = 0; step < 300; ++step) {
     times_ms.push_back(session.time_ms([&] {
       if (step % 10 == 9) return search.undo();
-      grid->judge_current(step % 3 == 0 ? Verdict::accepted : Verdict::rejected);
+      grid->judge_selected(step % 3 == 0 ? Verdict::accepted : Verdict::rejected);
     }));
   }
   session.settle();

@@ -15,6 +15,7 @@
 #include "ui/features/search/search_feature.hpp"
 #include "ui/features/sound/sound_feature.hpp"
 #include "ui/features/spectrum/spectrum_feature.hpp"
+#include "ui/features/survey/survey_feature.hpp"
 #include "ui/features/tiers/tier_feature.hpp"
 #include "ui/features/timeline/timeline_feature.hpp"
 #include "ui/features/timing/timing_feature.hpp"
@@ -41,6 +42,7 @@ void add_features(const WindowParts& window, Context& context) {
   add_search_feature({window, models.make<SearchModels>(context.workspace, context.pictures, context.navigator,
                                                         context.marks, context.labels, context.labelling,
                                                         context.activities, context.messages, context.engine)});
+  add_survey_feature({window, models.make<SurveyModels>(*models.find<SearchModels>())});
   add_view_feature({window, models.make<ViewModels>(context.workspace, context.pictures, context.navigator,
                                                     context.marks, context.traces, context.messages)});
   add_compare_feature({window, models.make<CompareModels>(context.workspace, context.pictures, context.activities,

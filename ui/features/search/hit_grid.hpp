@@ -2,23 +2,23 @@
 
 #include <QAbstractScrollArea>
 
-#include "ui/features/search/search_feature.hpp"
+#include "ui/features/search/thumbnails.hpp"
 
 namespace hopscope {
 
-/// A search's shown matches as small spectrograms. Only those in sight cost anything, however many there are.
+/// A gallery as small spectrograms. Only those in sight cost anything, however many there are.
 class HitGrid : public QAbstractScrollArea {
   Q_OBJECT
  public:
-  explicit HitGrid(SearchModels& models);
+  HitGrid(SearchModels& models, Gallery& gallery, const QString& name);
 
   std::optional<Match> current() const;
+  /// The places from where Shift was first held to the current one.
+  Range selected() const;
   /// And goes on to the next.
-  void judge_current(Verdict verdict);
-
- Q_SIGNALS:
-  void play_requested();
-  void show_requested();
+  void judge_selected(Verdict verdict);
+  void show_current();
+  void play_current();
 
  protected:
   bool event(QEvent* event) override;
@@ -28,22 +28,10 @@ class HitGrid : public QAbstractScrollArea {
   void mouseDoubleClickEvent(QMouseEvent* event) override;
 
  private:
-  struct Thumbnail {
-    QImage image;
-    QRectF box;  ///< The match, in fractions of the image.
-  };
-
-  /// A match's start, lowest frequency and channel.
-  using ThumbnailKey = std::tuple<double, double, int>;
-  static ThumbnailKey key_for(const Match& match) {
-    return {match.box.start_s, match.box.low_hz, match.channel.number()};
-  }
-
   /// All that a tile shows.
   struct Look {
-    Match match;
-    Verdict verdict = Verdict::none;
-    bool is_current = false;
+    Gallery::Tile tile;
+    bool is_selected = false;
     bool has_thumbnail = false;
     bool operator==(const Look&) const = default;
   };
@@ -54,20 +42,22 @@ class HitGrid : public QAbstractScrollArea {
   QSize tile_size() const;
   int tiles_per_line() const;
   QRect rect_of(int place) const;
+  /// The places of the lines that are wholly in sight.
+  Range page() const;
   void follow_matches();
   void reveal_current();
+  void move_to(int place, bool extends_selection);
+  void select(Range places);
   /// Null for a key that is not the grid's.
   std::function<void()> action_for(const QKeyEvent& key);
-  void paint_tile(QPainter& painter, int place) const;
-  void request_thumbnails(const std::vector<Match>& matches);
+  void paint_tile(QPainter& painter, const QRect& tile, const Look& look) const;
 
   SearchModels& models_;
-  SearchModel& search_;
-  std::map<ThumbnailKey, Thumbnail> thumbnails_;
+  Gallery& gallery_;
+  Thumbnails thumbnails_;
+  std::optional<int> anchor_;    ///< The selection's other end.
   std::map<int, Look> painted_;  ///< The tiles in sight, by their place.
-  std::size_t painted_count_ = 0;
-  std::vector<Match> requested_;
-  Task task_{models_.activities, {}, Priority::ordinary};
+  int painted_count_ = 0;
 };
 
 }  // namespace hopscope

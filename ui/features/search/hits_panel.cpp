@@ -6,7 +6,7 @@ namespace hopscope {
 
 constexpr std::array hits_of_each_recording{0, 1, 3, 10};
 
-HitsPanel::HitsPanel(SearchModels& models) : models_(models), grid_(new HitGrid(models)) {
+HitsPanel::HitsPanel(SearchModels& models) : models_(models), grid_(new HitGrid(models, models.search, tr("Hits"))) {
   SearchModel& search = models.search;
   name_ = described(new QLineEdit, tr("Name of the hits"), tr("What this hit and later ones like it are labelled as"));
   keep_wide_enough(name_, "nightingale", 14);
@@ -34,14 +34,14 @@ HitsPanel::HitsPanel(SearchModels& models) : models_(models), grid_(new HitGrid(
   };
   again_ = grid_button(tr("Search again"), tr("With the accepted and rejected hits as further examples"),
                        [&search] { search.search_again(); });
-  QPushButton* play = grid_button(tr("Play"), tr("Space"), [this] { Q_EMIT grid_->play_requested(); });
+  QPushButton* play = grid_button(tr("Play"), tr("Space"), [this] { grid_->play_current(); });
   play->setAccessibleName(tr("Play the hit"));
   controls_ = control_row(
       {name_, new ScoreSlider(models), few_, count_, play,
-       grid_button(tr("Show"), tr("In the picture (Enter)"), [this] { Q_EMIT grid_->show_requested(); }),
+       grid_button(tr("Show"), tr("In the picture (Enter)"), [this] { grid_->show_current(); }),
        grid_button(tr("Accept"), tr("Make it a label (Y). Ctrl+Z takes a verdict back"),
-                   [this] { grid_->judge_current(Verdict::accepted); }),
-       grid_button(tr("Reject"), tr("It is something else (N)"), [this] { grid_->judge_current(Verdict::rejected); }),
+                   [this] { grid_->judge_selected(Verdict::accepted); }),
+       grid_button(tr("Reject"), tr("It is something else (N)"), [this] { grid_->judge_selected(Verdict::rejected); }),
        grid_button(tr("Accept the rest"),
                    tr("Make labels of all these that have no verdict yet. Ctrl+Z takes that back"),
                    [&search] { search.accept_shown(); }),

@@ -4,7 +4,6 @@
 #include "ui/features/labels/label_table.hpp"
 #include "ui/features/search/hits_panel.hpp"
 #include "ui/features/search/search_feature.hpp"
-#include "ui/features/sound/transport.hpp"
 #include "ui/widgets/save_dialogs.hpp"
 
 namespace hopscope {
@@ -35,18 +34,6 @@ void find_similar(const SearchParts& parts, Matching matching) {
   models.search.start(review);
 }
 
-void show_hit(SearchModels& models, const Match& match) {
-  constexpr double lengths_around = 6;
-  const Box& box = match.box;
-  Viewport view = models.state().view;
-  const double length_s =
-      std::clamp(view.duration_s(), 2 * box.duration_s(), (1 + 2 * lengths_around) * box.duration_s());
-  view.start_s = std::max(0.0, (box.start_s + box.end_s - length_s) / 2);
-  view.end_s = view.start_s + length_s;
-  models.navigator.set_view(view.slid_inside(models.state().limits()), Navigator::Move::jump);
-  models.workspace.change(select_box, Selection{.box = box, .channel = match.channel});
-}
-
 void add_panel(const SearchParts& parts) {
   auto* const panel = new HitsPanel(parts.models);
   constexpr double share_for_one_line = 0.235;  // On the smallest screens, where that leaves the picture half.
@@ -60,14 +47,6 @@ void add_panel(const SearchParts& parts) {
   });
   QObject::connect(&models.search, &SearchModel::changed, &grid,
                    [parts] { parts.panels.set_has_tab("hits", parts.models.search.review().has_value()); });
-  QObject::connect(&grid, &HitGrid::show_requested, &grid, [&grid, &models] {
-    if (grid.current()) show_hit(models, *grid.current());
-  });
-  QObject::connect(&grid, &HitGrid::play_requested, &grid, [parts, &grid] {
-    if (!grid.current()) return;
-    show_hit(parts.models, *grid.current());
-    parts.window.findChild<Transport*>()->play_afresh();
-  });
 }
 
 void ask_export_hits(const SearchParts& parts) {

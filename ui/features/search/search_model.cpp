@@ -334,22 +334,36 @@ std::string SearchModel::name_of_hit(int hit) const {
   return verdict != nullptr ? verdict->label->text : review_->names.at(matches()[hit].example);
 }
 
-void SearchModel::judge(int hit, Verdict verdict) {
-  apply_verdicts(verdicts_->judging(matches(), hit, verdict, review_->names.at(matches()[hit].example)));
+Gallery::Tile SearchModel::tile_at(int place) const {
+  const Match& match = matches()[shown()[place]];
+  const bool is_in_db = review_.value().detector.has_value();
+  return {match, verdict_of(shown()[place]),
+          QString::number(match.score, 'f', is_in_db ? 0 : 2) + (is_in_db ? " dB" : "")};
+}
+
+QString SearchModel::empty_text() const {
+  if (!review_) return tr("Drag a box around a sound, and click Find.");
+  return is_searching() ? tr("Searching…") : tr("Nothing reaches the threshold.");
+}
+
+void SearchModel::judge_places(Range places, Verdict verdict) {
+  judge({shown().begin() + places.begin, shown().begin() + places.end}, verdict);
 }
 
 void SearchModel::accept_shown() {
-  Edit all;
-  for (const int hit : shown()) {
-    if (verdict_of(hit) != Verdict::none) continue;
-    Edit own = verdicts_->judging(matches(), hit, Verdict::accepted, name_of_hit(hit));
-    std::ranges::move(own.labels, std::back_inserter(all.labels));
-    all.columns_after = own.columns_after;
-  }
-  apply_verdicts(std::move(all));
+  std::vector<int> open = shown();
+  std::erase_if(open, [this](int hit) { return verdict_of(hit) != Verdict::none; });
+  judge(open, Verdict::accepted);
 }
 
-void SearchModel::apply_verdicts(Edit edit) {
+void SearchModel::judge(const std::vector<int>& hits, Verdict verdict, const std::optional<std::string>& name) {
+  Edit edit;
+  for (const int hit : hits) {
+    if (!name && verdict == verdict_of(hit)) continue;  // Its label may have been renamed.
+    Edit own = verdicts_->judging(matches(), hit, verdict, name.value_or(review_->names.at(matches()[hit].example)));
+    if (!own.columns_after.extra.empty()) edit.columns_after = own.columns_after;
+    std::ranges::move(own.labels, std::back_inserter(edit.labels));
+  }
   if (edit.empty()) return;
   if (labels_.all_labels()->find_review(review_->id) == nullptr) edit.reviews = {review_->stored(nullptr)};
   labelling_.apply(edit);

@@ -5,13 +5,14 @@
 
 #include "engine/scan/engine.hpp"
 #include "engine/search/verdict_index.hpp"
+#include "ui/features/search/gallery.hpp"
 #include "ui/features/search/hit_list.hpp"
 #include "ui/model/labelling.hpp"
 
 namespace hopscope {
 
 /// One search of the active side at a time, and its review. Verdicts are labels, and the review is stored with them.
-class SearchModel : public QObject {
+class SearchModel : public Gallery {
   Q_OBJECT
 
  public:
@@ -57,10 +58,12 @@ class SearchModel : public QObject {
   /// 0 for all.
   void set_best_of_each_file(int count);
 
-  /// Where the user is among the shown hits.
-  int place() const { return place_; }
+  int size() const override { return static_cast<int>(shown().size()); }
+  Tile tile_at(int place) const override;
+  QString empty_text() const override;
+  int place() const override { return place_; }
   std::optional<int> current_hit() const;
-  void move_to(int place);
+  void move_to(int place) override;
 
   /// What the current hit, and later ones of its example, are labelled as when they are accepted.
   std::string name() const;
@@ -70,28 +73,19 @@ class SearchModel : public QObject {
   /// That of its label, or else the one that it would get.
   std::string name_of_hit(int hit) const;
   int count_of(Verdict verdict) const { return verdicts_ ? verdicts_->count_of(verdict) : 0; }
-  /// One step of the labels' undo.
-  void judge(int hit, Verdict verdict);
+  /// One step of the labels' undo. Accepted hits get the name, or else that of their example.
+  void judge(const std::vector<int>& hits, Verdict verdict, const std::optional<std::string>& name = std::nullopt);
+  void judge_places(Range places, Verdict verdict) override;
   /// All shown hits that have no verdict yet, as one step.
   void accept_shown();
-  /// Undoes the last edit of the labels and, if that was a verdict, goes back to its hit.
-  void undo();
+  void undo() override;
 
   /// The threshold, the place and the names are stored a moment after they change. This does it now.
   void store_review();
 
- Q_SIGNALS:
-  void started();
-  /// The hits, or which of them are shown, or the marks.
-  void changed();
-  /// A verdict, or a name.
-  void judged();
-  void moved();
-
  private:
   enum class Learning { none, from_verdicts };
 
-  void apply_verdicts(Edit edit);
   void follow_input();
   void follow_labels();
   void open(Review review);

@@ -119,7 +119,7 @@ TEST_F(KeptWork, TwoWindowsVerdictsMerge) {
   ASSERT_TRUE(wait_until([&] { return !search_of(other).is_searching(); }));
 
   type("YNN");
-  search_of(other).judge(3, Verdict::accepted);
+  search_of(other).judge({3}, Verdict::accepted);
   EXPECT_TRUE(wait_until([&] { return verdicts() == "YNNY" && search_of(other).count_of(Verdict::rejected) == 2; }));
 }
 
