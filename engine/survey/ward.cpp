@@ -94,7 +94,8 @@ std::vector<int> WardTree::cut(int groups) const {
 }
 
 int WardTree::natural_count(const std::stop_token& stop) const {
-  constexpr int most_groups = 60;
+  // Among few calls, many small groups fit well by chance.
+  const int most_groups = std::min(60, static_cast<int>(1.2 * std::sqrt(points_.size())) + 2);
   constexpr double nearly = 0.94;
   constexpr double least_silhouette = 0.12;  // Points that have no groups reach about this.
   const std::size_t judged = std::min<std::size_t>(points_.size(), 2000);

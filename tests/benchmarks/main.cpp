@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   hopscope::bench::add_window_benchmarks();
   hopscope::bench::add_label_benchmarks();
   hopscope::bench::add_radio_benchmarks();
+  hopscope::bench::add_survey_benchmarks();
   hopscope::bench::add_stop_benchmarks();
   hopscope::bench::add_search_benchmarks();
   hopscope::bench::add_timeline_benchmarks();

@@ -35,6 +35,7 @@ void add_label_benchmarks();
 void add_radio_benchmarks();
 void add_search_benchmarks();
 void add_stop_benchmarks();
+void add_survey_benchmarks();
 void add_timeline_benchmarks();
 
 }  // namespace hopscope::bench

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/dsp/format.hpp"
 #include "ui/figure/axis_painter.hpp"
 
 namespace hopscope {
@@ -58,7 +57,7 @@ QRect area_of(const CountPlot& plot, int panel, QSize size, const Style& style) 
       is_map ? static_cast<int>(ceil_div(count, ceil_div(count, 3))) : static_cast<int>(ceil_div(count, 3));
   const int top = plot.title.empty() && plot.caption.empty() ? 0 : style.px(26);
   const QSize one(size.width() / columns, (size.height() - top) / static_cast<int>(ceil_div(count, columns)));
-  const QMarginsF margins(is_map ? 80 : 62, has_headings(plot) ? 24 : 8, is_map ? 76 : 20, 44);
+  const QMarginsF margins(is_map ? 80 : 62, has_headings(plot) ? 24 : 8, is_map ? 90 : 20, 44);
   return QRect(QPoint(panel % columns * one.width(), top + panel / columns * one.height()), one)
       .marginsRemoved((margins * style.scale).toMargins());
 }
@@ -120,7 +119,8 @@ class PanelPainter {
     axes_.beside(dates.ticks, area_, Qt::LeftEdge, true, style_.px(6));
     ink_.upright_text(QString::fromStdString(dates.title), area_.left() - style_.px(68), area_);
     axes_.colour_bar({area_.right() + style_.px(9), area_.top(), style_.px(12), area_.height()}, palette, {0, highest_},
-                     rate_title);
+                     "");
+    ink_.upright_text(rate_title, area_.right() + style_.px(highest_ < 1000 ? 66 : 76), area_);
   }
 
   void paint_bars() {
@@ -167,9 +167,10 @@ std::string CountPlot::title_for(CountPeriod period) {
 std::string CountPlot::caption_for(std::optional<double> least_score) const {
   double recorded_s = 0;
   for (const auto& [hour, tally] : tallies) recorded_s += tally.recorded_s;
-  return fmt::format("per recorded hour, of {} in all; grey was not recorded{}",
-                     recorded_s < 3600 ? format_duration(recorded_s) : fmt::format("{:.1f} h", recorded_s / 3600),
-                     least_score ? fmt::format("; scores from {:g}", *least_score) : "");
+  return fmt::format(
+      "per recorded hour, of {} in all; grey was not recorded{}",
+      recorded_s < 3600 ? fmt::format("{:.3g} min", recorded_s / 60) : fmt::format("{:.1f} h", recorded_s / 3600),
+      least_score ? fmt::format("; scores from {:g}", *least_score) : "");
 }
 
 std::optional<std::int64_t> CountPlot::period_at(QPointF position, QSize size, const Style& style) const {

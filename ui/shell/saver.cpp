@@ -195,8 +195,8 @@ void Saver::save_label_clips(const LabelSnapshot& labels, const fs::path& folder
     api::ClipNames names = api::ClipNames::in_folder(folder);
     const std::vector<api::LabelClip> clips = api::plan_clips(*input, *labels, choice, names);
     warnings = api::save_clips(*input, clips, choice, job.stop, job.progress);
-    return [this, folder, count = static_cast<int>(clips.size() - warnings.size())] {
-      models_.messages.remark(tr("Saved %n clip(s) in '%1'.", nullptr, count).arg(to_text(folder)));
+    return [this, folder, count = std::ssize(clips) - std::ssize(warnings)] {
+      models_.messages.remark(tr("Saved %1 in '%2'.").arg(counted(count, "clip"), to_text(folder)));
     };
   });
 }

@@ -89,6 +89,9 @@ void ask_save_path(QWidget* parent, const QString& title, const QString& suggest
 /// The rule of ask_save_path: the full name, and its filter.
 std::pair<QString, int> complete_name(const QString& typed, const SaveFilters& filters, int chosen_filter);
 
+/// "1 row", "2,000 rows", for a noun that takes an s.
+QString counted(std::int64_t count, const char* noun);
+
 std::filesystem::path to_path(const QString& name);
 QString to_text(const std::filesystem::path& path);
 

@@ -109,10 +109,8 @@ class CountsPanel final : public Panel {
       return reading_->setText(note_.isEmpty() ? tr("Grey was not recorded. A click goes to the calls.") : note_);
     const auto tally = plot_.tallies.find(*key);
     if (tally == plot_.tallies.end()) return reading_->setText(tr("%1      not recorded").arg(title_of(*key)));
-    const auto calls = static_cast<int>(tally->second.count(plot_.names.front()));
-    reading_->setText(tr("%1      %2 in %L3 s")
-                          .arg(title_of(*key), tr("%Ln call(s)", nullptr, calls))
-                          .arg(qRound(tally->second.recorded_s)));
+    const QString calls = counted(tally->second.count(plot_.names.front()), "call");
+    reading_->setText(tr("%1      %2 in %L3 s").arg(title_of(*key), calls).arg(qRound(tally->second.recorded_s)));
   }
 
   void go_to(std::optional<std::int64_t> key) {

@@ -82,8 +82,7 @@ void GroupRows::paintEvent(QPaintEvent* /*event*/) {
     painter.drawText(heading, Qt::AlignBottom,
                      fontMetrics().elidedText(grouped_->title_of(group), Qt::ElideRight, heading.width()));
     painter.setPen(style.faint_ink);
-    painter.drawText(heading.translated(0, heading.height()), Qt::AlignTop,
-                     tr("%Ln call(s)", nullptr, static_cast<int>(calls.size())));
+    painter.drawText(heading.translated(0, heading.height()), Qt::AlignTop, counted(std::ssize(calls), "call"));
     for (int place = 0; place < tiles_in(group); ++place)
       thumbnails_.paint(painter, tile_of(group, place), in_sight.emplace_back(grouped_->match_of(calls[place])));
   }

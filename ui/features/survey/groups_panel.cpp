@@ -174,7 +174,7 @@ class GroupsPanel final : public Panel {
     for (int other = 0; other < count; ++other) {
       if (other != chosen) merge_->addItem(grouped_->title_of(other), other);
     }
-    status_->setText(tr("%Ln group(s)", nullptr, count));
+    status_->setText(counted(count, "group"));
   }
 
   SurveyParts parts_;

@@ -118,14 +118,14 @@ class ReviewPanel final : public Panel {
   void refresh() override {
     const QString verdicts =
         tr("✓ %L1  ✗ %L2").arg(review_.count_of(Verdict::accepted)).arg(review_.count_of(Verdict::rejected));
-    count_->set_texts(tr("%Ln row(s)", nullptr, review_.size()) + "     " + verdicts, verdicts);
+    count_->set_texts(counted(review_.size(), "row") + "     " + verdicts, verdicts);
   }
 
   void ask_name() {
     const Range places = grid_->selected();
     if (places.empty()) return;
-    QInputDialog* const dialog = input_dialog(
-        &parts_.window, tr("Rename"), tr("What %Ln row(s) really is:", nullptr, static_cast<int>(places.size())));
+    QInputDialog* const dialog =
+        input_dialog(&parts_.window, tr("Rename"), tr("The true name of %1:").arg(counted(places.size(), "row")));
     dialog->setTextValue({});
     QStringList known;
     for (const std::string& name : review_.detections().names) known << QString::fromStdString(name);

@@ -94,7 +94,7 @@ TEST_F(Survey, APageIsJudgedAtOnceAndGivesAThreshold) {
   EXPECT_GT(page, 4);
   key(Qt::Key_Y);
   EXPECT_EQ(verdicts(), std::string(page, 'Y'));
-  EXPECT_THAT(control<QLabel>("Threshold for the precision")->text().toStdString(), testing::StartsWith("from 0."));
+  EXPECT_TRUE(wait_until([&] { return control<QLabel>("Threshold for the precision")->text().startsWith("from 0."); }));
 }
 
 TEST_F(Survey, AClickOnACountGoesToItsCalls) {
