@@ -79,7 +79,11 @@ function(hopscope_choose_architectures)
     string(REPLACE "." "" local "${local}")
     string(REGEX MATCHALL "[0-9]+" local "${local}")
     list(SORT local COMPARE NATURAL ORDER DESCENDING)
-    set(chosen 75)
+    # Without a GPU here, native code would only lengthen the first build. With the tests it is made, as a check.
+    set(chosen 75-virtual)
+    if(HOPSCOPE_TESTS)
+      set(chosen 75)
+    endif()
     foreach(architecture IN LISTS local) # The oldest that will do comes last, and its PTX suits the others.
       if(architecture IN_LIST known)
         set(chosen ${architecture})

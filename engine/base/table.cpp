@@ -73,6 +73,12 @@ std::optional<double> read_with(std::string text, char decimal) {
   return to_number(text);
 }
 
+/// Most cells are only digits and a point, and need no look for other marks.
+std::optional<double> plain_number(std::string_view cell) {
+  const auto is_plain = [](char c) { return (c >= '0' && c <= '9') || c == '.'; };
+  return std::ranges::all_of(cell, is_plain) ? to_number(cell) : std::nullopt;
+}
+
 bool looks_like_formula(std::string_view text) {
   const auto first = text.find_first_not_of("' \t\r\n");
   return first != std::string_view::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos;
@@ -100,6 +106,7 @@ std::string RowReader::read_cell(Row& row) {
 std::optional<Row> RowReader::next() {
   while (at_ < text_.size()) {
     Row row{.line = line_};
+    row.cells.reserve(usual_cells_);
     for (bool has_more = true; has_more; ++at_) {
       std::string cell = read_cell(row);
       if (std::ssize(row.cells) < limits::max_table_columns) {
@@ -112,6 +119,7 @@ std::optional<Row> RowReader::next() {
     if (at_ < text_.size() && text_.substr(at_ - 1).starts_with("\r\n")) ++at_;
     ++line_;
 
+    usual_cells_ = row.cells.size();
     while (!row.cells.empty() && trim(row.cells.back()).empty()) row.cells.pop_back();
     if (!row.cells.empty()) return row;
   }
@@ -184,6 +192,10 @@ std::string unguard_formula(std::string_view text) {
 }
 
 void Numbers::observe(std::string_view cell) {
+  const auto is_mark = [](char c) { return c == ',' || c == '.'; };
+  if (std::ranges::none_of(cell, is_mark) ||
+      (decimal_points_ && cell.find(',') == std::string_view::npos && std::ranges::count(cell, '.') == 1))
+    return;
   const auto text = without_spaces(cell);
   const bool with_point = read_with(text, '.').has_value();
   const bool with_comma = read_with(text, ',').has_value();
@@ -205,6 +217,7 @@ double Numbers::read_plain(std::string_view cell) const {
 }
 
 std::optional<double> Numbers::read(std::string_view cell) const {
+  if (const auto plain = plain_number(cell); plain && !decimal_commas_) return plain;
   const auto text = without_spaces(cell);
   const auto with_point = read_with(text, '.');
   const auto with_comma = read_with(text, ',');
@@ -216,6 +229,7 @@ std::optional<double> Numbers::read(std::string_view cell) const {
 }
 
 bool Numbers::is_numeric(std::string_view cell) {
+  if (plain_number(cell)) return true;
   const auto text = without_spaces(cell);
   return read_with(text, '.') || read_with(text, ',');
 }

@@ -55,6 +55,7 @@ class RowReader {
   char separator_;
   std::size_t at_ = 0;
   int line_ = 1;
+  std::size_t usual_cells_ = 0;  ///< Those of the last row.
   bool knows_quotes_ = true;
 };
 

@@ -34,8 +34,8 @@ std::size_t files_spanned(const LabelSet& set) {
 }
 
 LabelSet for_recording(LabelSet set, const fs::path& table, const std::string& recording, Warnings& warnings) {
-  const RowsByFile rows(std::move(set), table, {recording});
-  LabelSet own = rows.of(recording);
+  RowsByFile rows(std::move(set), table, {recording});
+  LabelSet own = rows.take(recording);
   if (rows.files_named() == 1 && rows.rows_of_others() > 0) throw OtherRecording(table, rows.first_file(), recording);
   if (own.labels.empty() && rows.files_named() > 1) {
     warnings.push_back(fmt::format("The table covers {} files, and has no rows for '{}'.", rows.files_named(),
@@ -54,16 +54,18 @@ std::size_t segment_of(const Label& label, const Timeline& timeline) {
 LabelSet for_timeline(LabelSet set, const fs::path& table, const Timeline& timeline, Warnings& warnings) {
   std::vector<std::string> paths;
   for (const auto& segment : timeline.segments()) paths.push_back(segment.file.path);
-  const RowsByFile rows(std::move(set), table, paths);
-  LabelSet placed = rows.of(paths.front());
+  const std::size_t all_rows = set.labels.size();
+  RowsByFile rows(std::move(set), table, paths);
+  LabelSet placed = rows.take(paths.front());
   if (rows.is_for_each()) return placed;
+  placed.labels.reserve(all_rows);
   for (Label& label : placed.labels) {
     label.start_s = timeline.seconds_of(0, label.start_s);
     label.end_s = timeline.seconds_of(0, label.end_s);
   }
 
   for (std::size_t segment = 1; segment < paths.size(); ++segment) {
-    for (Label& label : rows.of(paths[segment]).labels) {
+    for (Label& label : rows.take(paths[segment]).labels) {
       label.start_s = timeline.seconds_of(segment, label.start_s);
       label.end_s = timeline.seconds_of(segment, label.end_s);
       placed.labels.push_back(std::move(label));

@@ -63,15 +63,21 @@ RowsByFile::RowsByFile(LabelSet set, const fs::path& table, const std::vector<st
   }
 
   const FileColumns columns(set_, names);
+  NamedFile* last_file = nullptr;  // Rows of one file mostly follow each other.
   for (std::size_t row = 0; row < set_.labels.size(); ++row) {
     const std::string written_path = columns.path_of(set_.labels[row]);
+    if (last_file != nullptr && last_file->written_path == written_path) {
+      last_file->rows.push_back(row);
+      continue;
+    }
     const std::string file = comparable_path(written_path);
     if (file.empty()) {
       rows_without_file_.push_back(row);
       continue;
     }
     const auto [entry, is_new] = rows_of_files_.try_emplace(file, NamedFile{written_path});
-    entry->second.rows.push_back(row);
+    last_file = &entry->second;
+    last_file->rows.push_back(row);
     if (!is_new) continue;
     files_by_name_.emplace(name_in(file), file);
     folders_.insert(file.substr(0, file.rfind('/') + 1));
@@ -135,6 +141,16 @@ std::vector<std::string> RowsByFile::files_that_are(const std::string& recording
 }
 
 LabelSet RowsByFile::of(const std::string& recording) const {
+  return gather(recording, [this](std::size_t row) { return set_.labels[row]; });
+}
+
+LabelSet RowsByFile::take(const std::string& recording) {
+  const bool has_namesake = recordings_by_name_.count(std::string(name_in(comparable_recording(recording)))) > 1;
+  if (has_namesake || (!rows_without_file_.empty() && recording_count_ > 1)) return of(recording);
+  return gather(recording, [this](std::size_t row) { return std::move(set_.labels[row]); });
+}
+
+LabelSet RowsByFile::gather(const std::string& recording, const std::function<Label(std::size_t row)>& label_at) const {
   if (!rows_without_file_.empty() && files_named() > 1) {
     throw FileError("use", table_name_,
                     fmt::format("label {} names no file, while others name several", rows_without_file_.front() + 1));
@@ -148,8 +164,9 @@ LabelSet RowsByFile::of(const std::string& recording) const {
   std::ranges::sort(rows);
 
   LabelSet own{.text_column = set_.text_column, .extra_columns = set_.extra_columns, .tiers = set_.tiers};
+  own.labels.reserve(rows.size());
   for (const std::size_t row : rows) {
-    if (!time_from_file_start(own.labels.emplace_back(set_.labels[row])) && files_named() > 1)
+    if (!time_from_file_start(own.labels.emplace_back(label_at(row))) && files_named() > 1)
       throw FileError("The table covers several files but has no 'File Offset (s)' for each row.");
   }
   return own;

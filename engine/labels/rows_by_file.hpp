@@ -26,6 +26,8 @@ class RowsByFile {
 
   /// One of the recordings' rows, timed from its start. Throws FileError where it cannot be known which those are.
   LabelSet of(const std::string& recording) const;
+  /// The same without a copy, for a recording that is asked for only once. No other thread may call meanwhile.
+  LabelSet take(const std::string& recording);
   /// How many rows are none of the recordings'.
   std::size_t rows_of_others() const;
 
@@ -35,6 +37,7 @@ class RowsByFile {
     std::vector<std::size_t> rows;
   };
 
+  LabelSet gather(const std::string& recording, const std::function<Label(std::size_t row)>& label_at) const;
   /// Those of the table's files that are this recording.
   std::vector<std::string> files_that_are(const std::string& recording) const;
   bool is_another_file(const std::string& file, const std::string& recording) const;

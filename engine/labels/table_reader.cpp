@@ -117,7 +117,7 @@ class TableReader {
     for_each_row([&](const Row& row) {
       Label label = read_row(row, columns, names, text);
       const std::string view(row.cell(columns.view));
-      if (label.selection == 0 || view.empty()) return set.labels.push_back(std::move(label));
+      if (label.selection == 0 || view.empty() || !has_several_views_) return set.labels.push_back(std::move(label));
 
       // Joined tables repeat their numbers, but one selection has each view only once, and only one text.
       Selection& known = selections[{label.selection, label.start_s, label.end_s, label.channel, files.path_of(label)}];
@@ -167,14 +167,17 @@ class TableReader {
   std::int64_t survey(const Columns& columns) {
     std::int64_t count = 0;
     contents_.resize(header_->cells.size());
+    std::string first_view;
     for_each_row([&](const Row& row) {
       check_count(row, ++count);
+      if (count == 1) first_view = row.cell(columns.view);
+      has_several_views_ = has_several_views_ || row.cell(columns.view) != first_view;
       for (const auto column : {columns.start, columns.end, columns.duration, columns.low, columns.high})
         numbers_.observe(row.cell(column.index));
       for (std::size_t index = 0; index < std::min(contents_.size(), row.cells.size()); ++index) {
         ColumnContent& content = contents_[index];
-        if (row.cells[index].empty() || content.words || columns.has(index)) continue;
-        content.files = content.any ? content.files : has_recording_name(row.cells[index]);
+        if (row.cells[index].empty() || content.words || content.files || columns.has(index)) continue;
+        content.files = !content.any && has_recording_name(row.cells[index]);
         content.any = true;
         content.words =
             !content.files && !table::Numbers::is_numeric(row.cells[index]) && !has_recording_name(row.cells[index]);
@@ -334,6 +337,7 @@ class TableReader {
   std::size_t rate_column_ = absent;
   std::size_t time_format_column_ = absent;
   std::vector<ColumnContent> contents_;
+  bool has_several_views_ = false;
   std::vector<std::size_t> kept_;  ///< The columns that are a label's further cells.
   table::Numbers numbers_;
 };

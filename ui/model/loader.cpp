@@ -1,5 +1,6 @@
 #include "ui/model/loader.hpp"
 
+#include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/opening/opening.hpp"
 
@@ -77,7 +78,7 @@ void Loader::open(InputSpec spec, const std::optional<SettingsChoice>& choice, G
 
   const auto work = [this, opening, spec](const JobControl& job) {
     const Stopwatch stopwatch;
-    const FileStamp stamp = spec.is_file() ? FileStamp::of(spec.path) : FileStamp();
+    const FileStamp stamp = spec.is_file() ? FileStamp::of(radio::own_path_of(spec.path)) : FileStamp();
     double next_showing_ms = show_every_ms;
     const LoadObserver observer = [&](const Input& so_far, std::optional<double> fraction) {
       if (fraction) job.progress.report(*fraction);

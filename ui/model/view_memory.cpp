@@ -1,5 +1,7 @@
 #include "ui/model/view_memory.hpp"
 
+#include "engine/audio/radio/sigmf_files.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -9,7 +11,7 @@ constexpr std::size_t most_views = 200;
 std::string path_of(const InputSpec& spec) {
   const auto& timeline = spec.timeline;
   const bool is_folder = timeline && timeline->paths.size() == 1 && (timeline->pick.empty() || timeline->pick == "1");
-  return spec.is_file() || is_folder ? spec.arguments().front() : "";
+  return spec.is_file() || is_folder ? radio::sigmf_data_path(spec.arguments().front()).string() : "";
 }
 
 bool has_closed_gaps(const SettingWords& words) { return words.contains("gaps") && words.at("gaps") == "close"; }

@@ -110,7 +110,8 @@ void StatusBar::show_readout() {
                                     decimals_of_seconds(spot.signal.rate_hz()));
     parts << (spot.seconds < 120 ? signed_number(spot.seconds, decimals) + " s"
                                  : QString::fromStdString(format_minutes(spot.seconds, decimals)))
-          << signed_number(spot.hz, decimals_of_hertz(spot.signal.rate_hz()) - 2) + " Hz";
+          << (std::abs(spot.hz) >= 2e6 ? signed_number(spot.hz / 1e6, 7) + " MHz"
+                                       : signed_number(spot.hz, decimals_of_hertz(spot.signal.rate_hz()) - 2) + " Hz");
     const auto* const side = std::ranges::find(models_.state().sides, spot.signal.recording, &Side::recording);
     if (side != models_.state().sides.end() && side->input->spec.timeline && side->input->info.start) {
       const StartTime moment = moment_of(*side->input, spot.seconds).value();

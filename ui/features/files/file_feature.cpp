@@ -65,7 +65,7 @@ void ask_for_what_files_lack(const FileParts& parts) {
     const auto open_with = [parts, answered, spec, choice](const Overrides& answer) {
       InputSpec completed = spec;
       completed.overrides = answer.over(spec.overrides);
-      *answered = {radio::own_path_of(spec.path), to_words(answer)};
+      *answered = {spec.path, to_words(answer)};
       std::erase_if(answered->words, [](const auto& word) { return word.second.empty(); });
       if (choice) parts.opener.use_for_next_input(*choice);
       parts.opener.open(completed);
@@ -76,7 +76,7 @@ void ask_for_what_files_lack(const FileParts& parts) {
   QObject::connect(loader, &Loader::lacks_answer, &parts.window, ask);
   QObject::connect(loader, &Loader::opened, &parts.window, [parts, answered](const Input& input) {
     const Answered last = std::exchange(*answered, {});
-    if (!last.words.empty() && last.path == input.spec.path)
+    if (!last.words.empty() && radio::sigmf_data_path(last.path) == radio::sigmf_data_path(input.spec.path))
       parts.models.notes.save(input, input.spec.path, last.words);
   });
 }

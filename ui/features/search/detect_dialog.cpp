@@ -56,6 +56,8 @@ QDialog* make_detect_dialog(SearchModels& models, QWidget* parent, const std::fu
     box->setMinimum(axis.lowest_hz);
     box->setValue(hz);
     box->setSingleStep(100);
+    box->setMinimumWidth(box->fontMetrics().horizontalAdvance(QString("−%1 Hz  ").arg(qRound64(highest_hz))) +
+                         margin_px);
   }
   QLabel* note = note_label(tr("The picture shows what these settings find."));
   note->setMinimumHeight(2 * note->fontMetrics().height());
