@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
                                                                            {"count", run_count_or_plot},
                                                                            {"review", at_terminal(run_review)},
                                                                            {"group", at_terminal(run_group)},
+                                                                           {"indices", at_terminal(run_indices)},
                                                                            {"synth", run_synth},
                                                                            {"backends", run_backends},
                                                                            {"index", run_index},

@@ -26,6 +26,7 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   info INPUT               format, length, tags and warnings
   measure INPUT...         the numbers of a box, or of each label
   levels INPUT... -o OUT   sound levels in bands over time (.csv)
+  indices INPUT... -o OUT  acoustic indices for each minute (.csv)
   find INPUT... -o HITS    sounds like an example
   detect INPUT... -o HITS  events in a band
   review INPUT... -o OUT   a detector's table with its verdicts, a sample of it, or its thresholds

@@ -49,6 +49,7 @@ hopscope_library(labels hopscope_opening PkgConfig::PUGIXML)
 hopscope_library(document hopscope_labels)
 hopscope_library(tables hopscope_labels hopscope_cross)
 hopscope_library(levels hopscope_tables)
+hopscope_library(indices hopscope_levels)
 hopscope_library(measure hopscope_levels)
 hopscope_library(search hopscope_levels hopscope_document)
 hopscope_library(survey hopscope_tables hopscope_document)
@@ -59,6 +60,7 @@ hopscope_library(api ${hopscope_libraries})
 
 hopscope_optimise(1 platform keeping settings opening api)
 hopscope_optimise(2 backend timeline cross inverse labels document search survey)
+target_compile_options(hopscope_indices PRIVATE -fno-math-errno) # Square roots then fit into vectors.
 target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
 hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
   search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp)
@@ -66,7 +68,7 @@ hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp
 hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
   <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>
   <unordered_map> <vector>)
-list(REMOVE_ITEM hopscope_libraries hopscope_cpu)
+list(REMOVE_ITEM hopscope_libraries hopscope_cpu hopscope_indices)
 hopscope_use_precompiled(standard ${hopscope_libraries})
 
 # The program refuses a CUDA module that was built from other headers than its own.

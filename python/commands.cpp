@@ -21,7 +21,7 @@ void run_table_command(PythonCaller& caller, const std::string& name, const Word
   const std::map<std::string, int (*)(const Words&, Caller&)> commands{
       {"info", run_info},         {"measure", run_measure}, {"levels", run_levels},   {"find", run_find},
       {"detect", run_detect},     {"track", run_track},     {"extract", run_extract}, {"review", run_review},
-      {"count", run_count_table}, {"group", run_group}};
+      {"count", run_count_table}, {"group", run_group},     {"indices", run_indices}};
   caller.run([&] { commands.at(name)(words, caller); });
 }
 

@@ -1,5 +1,7 @@
 #include "engine/api/surveys.hpp"
 
+#include "engine/api/decoding.hpp"
+
 namespace hopscope::api {
 
 CallGroups group_calls(const std::vector<CallsOfRecording>& recordings, std::optional<int> count, const Call& call) {
@@ -25,6 +27,12 @@ CallGroups group_calls(const std::vector<CallsOfRecording>& recordings, std::opt
     done += calls.size();
   }
   return CallGroups::of(cut_outs, count, call.stop);
+}
+
+std::string acoustic_indices(const Input& input, const IndicesRequest& request, const Call& call) {
+  // The sums are the host's work on either back end, so a GPU pays only by decoding.
+  return index_rows(call.backends(decoding_ms(request.signal, request.range)), input, request, call.stop,
+                    call.progress);
 }
 
 }  // namespace hopscope::api

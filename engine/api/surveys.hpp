@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/api/call.hpp"
+#include "engine/indices/index_table.hpp"
 #include "engine/survey/call_groups.hpp"
 
 namespace hopscope::api {
@@ -14,5 +15,8 @@ struct CallsOfRecording {
 
 /// The groups' calls count on from one recording to the next.
 CallGroups group_calls(const std::vector<CallsOfRecording>& recordings, std::optional<int> count, const Call& call);
+
+/// Rows to follow `indices_header`.
+std::string acoustic_indices(const Input& input, const IndicesRequest& request, const Call& call);
 
 }  // namespace hopscope::api

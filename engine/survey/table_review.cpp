@@ -62,8 +62,9 @@ TableReview::TableReview(Detections rows) : detections_(std::move(rows)) {
 std::vector<int> TableReview::follow(const LabelSnapshot& labels) {
   std::vector<int> changed;
   for (const LabelChange& change : Edit::between(*labels_, *labels).labels) {
-    for (const auto& [id, index] :
-         std::ranges::equal_range(rows_by_id_, change.id, {}, &std::pair<LabelId, int>::first)) {
+    for (auto entry = std::ranges::lower_bound(rows_by_id_, std::pair(change.id, 0));
+         entry != rows_by_id_.end() && entry->first == change.id; ++entry) {
+      const auto [id, index] = *entry;
       Detection& row = detections_.rows[index];
       std::tie(row.verdict, row.true_name) = stated_.try_emplace(index, row.verdict, row.true_name).first->second;
       changed.push_back(index);

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 from . import _engine
 
-__all__ = ["Picture", "count", "detect", "extract", "find", "group", "info", "istft", "levels", "measure", "mel",
-           "picture", "read", "review", "show", "stft", "track"]
+__all__ = ["Picture", "count", "detect", "extract", "find", "group", "indices", "info", "istft", "levels", "measure",
+           "mel", "picture", "read", "review", "show", "stft", "track"]
 __version__: str = _engine.version
 
 _engine.set_package_folder(os.fsencode(os.path.dirname(os.path.abspath(__file__))))
 os.register_at_fork(after_in_child=_engine.start_afresh)
 
 if TYPE_CHECKING:
-    from ._commands import count, detect, extract, find, group, info, levels, measure, read, review, track
+    from ._commands import count, detect, extract, find, group, indices, info, levels, measure, read, review, track
     from ._pictures import Picture, picture, show
     from ._transforms import istft, mel, stft
 else:

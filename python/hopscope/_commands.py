@@ -61,6 +61,11 @@ def levels(source: Source, rate: float | None = None, **options: Any) -> Table:
     return _table_of("levels", _engine.Caller(), source, rate, options)
 
 
+def indices(source: Source, rate: float | None = None, **options: Any) -> Table:
+    """The usual acoustic indices for each minute, or `every` so many seconds, as `hopscope indices` gives them."""
+    return _table_of("indices", _engine.Caller(), source, rate, options)
+
+
 def find(source: Source, rate: float | None = None, **options: Any) -> Table:
     """The sounds that look like an example, best first, as `hopscope find` gives them.
 

@@ -3,7 +3,7 @@
 
 _hopscope() {
   local current=${COMP_WORDS[COMP_CWORD]} words command=()
-  local commands='render figure stft resynth compare spectrum info measure levels find detect review count group track extract labels index synth backends'
+  local commands='render figure stft resynth compare spectrum info measure levels indices find detect review count group track extract labels index synth backends'
   [[ $COMP_CWORD -lt 2 || " $commands " != *" ${COMP_WORDS[1]} "* ]] || command=("${COMP_WORDS[1]}")
   local previous=${COMP_WORDS[COMP_CWORD - 1]}
   [[ $previous != --* ]] || words=$("$1" --choices="$previous")

@@ -2,6 +2,8 @@
 
 #include <QScrollBar>
 
+#include <random>
+
 #include "engine/api/surveys.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/opening/opening.hpp"

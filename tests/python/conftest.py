@@ -1,4 +1,5 @@
 import csv
+import functools
 import io
 import os
 import subprocess
@@ -10,6 +11,26 @@ import numpy as np
 import pytest
 
 PROGRAM = Path(hopscope.__file__).parent / "bin" / "hopscope"
+
+
+@functools.cache
+def gpu_problem():
+    try:
+        hopscope.stft(np.zeros(100), backend="cuda")
+    except OSError as error:
+        return str(error)
+
+
+def need_gpu():
+    if gpu_problem():
+        (pytest.fail if os.environ.get("HOPSCOPE_REQUIRE_GPU") == "1" else pytest.skip)(gpu_problem())
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def backend(request):
+    if request.param == "cuda":
+        need_gpu()
+    return request.param
 
 
 @pytest.fixture(autouse=True)

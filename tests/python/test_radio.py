@@ -10,17 +10,9 @@ import hopscope
 import numpy as np
 import pytest
 import scipy.signal
-from test_transforms import need_gpu
 
 RATE = 250_000
 CENTER = 433_920_000
-
-
-@pytest.fixture(params=["cpu", "cuda"])
-def backend(request):
-    if request.param == "cuda":
-        need_gpu()
-    return request.param
 
 
 def tone(offset_hz, amplitude=0.5, seconds=0.2):

@@ -1,14 +1,13 @@
 """stft, mel and istft, with each library's arrays on each device."""
 
 import contextlib
-import functools
 import importlib
-import os
 
 import hopscope
 import numpy as np
 import pytest
 import reference
+from conftest import need_gpu
 from reference import assert_near
 
 SIZES = [8, 64, 100, 128, 255, 256, 331, 400, 480, 512, 1024, 1102, 2048, 4096, 4800, 8192, 16384, 20000, 32768]
@@ -16,19 +15,6 @@ SIZES = [8, 64, 100, 128, 255, 256, 331, 400, 480, 512, 1024, 1102, 2048, 4096, 
 
 def noise(*shape, seed=0):
     return np.random.default_rng(seed).normal(0, 0.1, shape).astype(np.float32)
-
-
-@functools.cache
-def gpu_problem():
-    try:
-        hopscope.stft(noise(100), backend="cuda")
-    except OSError as error:
-        return str(error)
-
-
-def need_gpu():
-    if gpu_problem():
-        (pytest.fail if os.environ.get("HOPSCOPE_REQUIRE_GPU") == "1" else pytest.skip)(gpu_problem())
 
 
 def on_gpu(name):

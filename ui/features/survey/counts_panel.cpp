@@ -61,10 +61,10 @@ class CountsPanel final : public Panel {
     };
     if (!input) return fail({});
     const auto work = [input, calls = source_->calls()](const JobControl&) {
-      const auto counted = std::make_shared<Counted>(Counted{input, calls()});
+      const auto tallied = std::make_shared<Counted>(Counted{input, calls()});
       Warnings left_out;
-      counted->counts.add(*input, counted->calls, std::numeric_limits<float>::lowest(), left_out);
-      return std::pair(counted, left_out);
+      tallied->counts.add(*input, tallied->calls, std::numeric_limits<float>::lowest(), left_out);
+      return std::pair(tallied, left_out);
     };
     const auto take = [this, kind = source_->kind()](const auto& result) {
       counted_ = result.first;

@@ -122,7 +122,7 @@ class GroupsPanel final : public Panel {
   void change(const std::function<void(CallGroups&, const std::stop_token&)>& edit) {
     if (task_.is_busy()) return;
     const auto work = [edit, before = grouped_](const JobControl& job) {
-      const auto after = std::make_shared<GroupedCalls>(*before);
+      auto after = std::make_shared<GroupedCalls>(*before);
       edit(after->groups, job.stop);
       return after;
     };
