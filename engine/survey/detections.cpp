@@ -43,6 +43,15 @@ void add_detection(const Label& label, LabelId id, const std::string& score_colu
                              .verdict = is_renamed ? Verdict::rejected : label.verdict});
 }
 
+/// Text from a web page or a spreadsheet may hold no-break spaces, which look like plain ones.
+std::string with_plain_spaces(std::string name) {
+  for (const std::string_view space : {"\u00A0", "\u202F"}) {
+    for (auto at = name.find(space); at != std::string::npos; at = name.find(space))
+      name.replace(at, space.size(), " ");
+  }
+  return std::string(trim(name));
+}
+
 LabelId id_of_row(const Label& row, const Input& input) {
   const Timeline* const timeline = timeline_of(input);
   const std::size_t segment = timeline != nullptr ? segment_of(row, *timeline) : 0;
@@ -78,8 +87,9 @@ Detections Detections::read(const Input& input, const std::filesystem::path& tab
 }
 
 int Detections::index_of(const std::string& name) {
-  const auto [entry, is_new] = index_of_name_.try_emplace(name, static_cast<int>(names.size()));
-  if (is_new) names.push_back(name);
+  if (const auto known = index_of_name_.find(name); known != index_of_name_.end()) return known->second;
+  const auto [entry, is_new] = index_of_name_.try_emplace(with_plain_spaces(name), static_cast<int>(names.size()));
+  if (is_new) names.push_back(entry->first);
   return entry->second;
 }
 

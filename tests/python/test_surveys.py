@@ -66,6 +66,12 @@ def test_counting_needs_a_date_and_leaves_out_what_was_not_recorded(write_wav):
         hopscope.count(path, labels={"start_s": [0], "end_s": [1]}, start_time="2024-06-01T05:00:00", min_score=0.5)
 
 
+def test_a_no_break_space_makes_no_other_species(write_wav):
+    path = write_wav("20240601_050000.wav", np.ones(RATE, np.int16))
+    labels = {"start_s": [0, 0.2, 0.4], "end_s": [1, 1, 1], "label": ["Barn\u00a0Owl", "Barn Owl", "Barn Owl\u00a0"]}
+    assert rows_of(hopscope.count(path, labels=labels), "label", "count") == [("Barn Owl", 3)]
+
+
 def test_a_reviewed_table_is_the_same_table_and_counts_by_its_verdicts(site, command):
     header = ["INDIR", "IN FILE", "OFFSET", "DURATION", "AUTO ID", "MATCH RATIO", "Fc", "verdict", "renamed_to"]
     rows = [["C:\\site", "20240601_115950.wav", "1,5", "2", "PIPPIP", "0,9", "45,1", "accepted", ""],
