@@ -14,9 +14,10 @@
 namespace hopscope::bench {
 namespace {
 
-/// 64 bins by 64 frames, at size 512 and hop 256.
-Matcher usual_matcher(const Signal& signal) {
-  const Example example{signal, {5, 5 + 64 * 256 / 48000.0, 3000, 8906.25}};
+/// 64 bins by 64 frames, at size 512 and hop 256. It has lines, which take the most rows and so the most time.
+Matcher usual_matcher() {
+  const SynthSpec lines{{{4000, -20}, {5000, -20}, {6000, -20}, {7000, -20}, {8000, -20}}, {}, -60, {}, 48000, 6};
+  const Example example{test::signal_of(lines), {5, 5 + 64 * 256 / 48000.0, 3000, 8906.25}};
   return {*make_cpu_backend(), {&example, 1}, {.size = 512, .hop = 256}, Matching::tolerant, {}};
 }
 
@@ -30,7 +31,7 @@ void time_resident(benchmark::State& state, bool on_gpu) {
   const auto backend = on_gpu ? gpu_for(state) : make_cpu_backend();
   if (!backend) return;
   const Signal signal = noise_signal(hour_samples);
-  const Matcher matcher = usual_matcher(signal);
+  const Matcher matcher = usual_matcher();
   for (int warm_up = 0; warm_up < (on_gpu ? 3 : 0); ++warm_up) search_all(matcher, *backend, signal);
   measure(state, [&] { search_all(matcher, *backend, signal); });
   state.counters.insert({{"samples", static_cast<double>(hour_samples)}, {"size", 512}, {"hop", 256}});
@@ -40,7 +41,7 @@ void time_archive(benchmark::State& state, bool on_gpu) {
   const auto backend = on_gpu ? gpu_for(state) : make_cpu_backend();
   if (!backend) return;
   const InputSpec spec = minute_files(on_gpu ? 10 : 1);
-  const Matcher matcher = usual_matcher(noise_signal(song_samples));
+  const Matcher matcher = usual_matcher();
   measure(state, [&] { search_all(matcher, *backend, Signal::of(open_any(spec).recording)); });
 }
 
@@ -50,7 +51,7 @@ void review_many(Session& session, std::vector<double>& times_ms, benchmark::Use
   SearchModel& search = session.context.of_features.find<SearchModels>()->search;
   search.start({.examples = {BoxInFile::of(*session.context.state().side().input, {5, 5.012, 3000, 4500})}});
   session.settle();
-  auto* grid = session.window.findChild<HitGrid*>();
+  auto* grid = test::find_control<HitGrid>(session.window, "Hits");
   for (int step = 0; step < 200; ++step) {
     const Stopwatch stopwatch;
     if (step % 2 == 0) search.set_threshold(0.2F + 0.001F * static_cast<float>(step % 20));
@@ -83,7 +84,7 @@ void judge_among_many(Session& session, std::vector<double>& times_ms, benchmark
   search.set_threshold(0.3F);
   session.settle();
 
-  auto* grid = session.window.findChild<HitGrid*>();
+  auto* grid = test::find_control<HitGrid>(session.window, "Hits");
   for (int step = 0; step < 300; ++step) {
     times_ms.push_back(session.time_ms([&] {
       if (step % 10 == 9) return search.undo();
