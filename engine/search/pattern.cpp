@@ -31,12 +31,16 @@ float Pattern::at(double row, double column) const {
   row = std::clamp(row, 0.0, rows - 1.0);
   column = std::clamp(column, 0.0, length - 1.0);
   const auto left = static_cast<int>(column);
+  // std::lerp branches on the signs, which in a pattern cannot be foreseen.
+  const auto between = [](float from, float to, double share) {
+    return from + (to - from) * static_cast<float>(share);
+  };
   const auto along = [&](int whole_row) {
     const float* const own = &cells[static_cast<std::size_t>(std::min(whole_row, rows - 1)) * length];
-    return std::lerp(own[left], own[std::min(left + 1, length - 1)], static_cast<float>(column - left));
+    return between(own[left], own[std::min(left + 1, length - 1)], column - left);
   };
   const auto below = static_cast<int>(row);
-  return std::lerp(along(below), along(below + 1), static_cast<float>(row - below));
+  return between(along(below), along(below + 1), row - below);
 }
 
 double Pattern::unevenness_db() const {
@@ -70,6 +74,7 @@ Pattern Pattern::at_speed(double speed, double lowest_row) const {
 }
 
 Pattern Pattern::resized(int new_rows, int new_length) const {
+  if (new_rows == rows && new_length == length) return *this;
   Pattern result{new_rows, new_length};
   for (int row = 0; row < new_rows; ++row) {
     for (int column = 0; column < new_length; ++column)

@@ -152,7 +152,8 @@ __global__ void column_kernel(const CorrelationJob job, const float* __restrict_
   deviations[column] = squares - sum * sum / job.rows;
 }
 
-/// A thread takes four positions and a group of patterns at a time: 48 multiplications for each four loads.
+/// A thread takes four positions and one group of patterns: 48 multiplications for each four loads. The groups go side
+/// by side, since an hour's positions alone do not fill a GPU. `products` must be 0 at first, and gets the greatest.
 __global__ void __launch_bounds__(product_threads)
     product_kernel(const CorrelationJob job, const float* __restrict__ plane, float* __restrict__ products) {
   constexpr int group = CorrelationJob::group;
@@ -161,36 +162,35 @@ __global__ void __launch_bounds__(product_threads)
   const int quads = job.padded_length() / 4;
   const int pattern_quads = job.rows * quads;
 
-  float best[positions_per_thread] = {};
-  for (int first_pattern = 0; first_pattern < job.pattern_count(); first_pattern += group) {
-    const float4* weights = reinterpret_cast<const float4*>(job.patterns.data()) + first_pattern * pattern_quads;
-    float sums[group][positions_per_thread] = {};
-    for (int row = 0; row < job.rows; ++row) {
-      const auto* cells = reinterpret_cast<const float4*>(plane + row * job.pitch + first);
-      float4 now = __ldg(cells);
+  const float4* weights = reinterpret_cast<const float4*>(job.patterns.data()) + blockIdx.y * group * pattern_quads;
+  float sums[group][positions_per_thread] = {};
+  for (int row = 0; row < job.rows; ++row) {
+    const auto* cells = reinterpret_cast<const float4*>(plane + row * job.pitch + first);
+    float4 now = __ldg(cells);
 #pragma unroll 4
-      for (int quad = 0; quad < quads; ++quad, ++weights) {
-        const float4 next = __ldg(++cells);
-        const float x[] = {now.x, now.y, now.z, now.w, next.x, next.y, next.z};
+    for (int quad = 0; quad < quads; ++quad, ++weights) {
+      const float4 next = __ldg(++cells);
+      const float x[] = {now.x, now.y, now.z, now.w, next.x, next.y, next.z};
 #pragma unroll
-        for (int pattern = 0; pattern < group; ++pattern) {
-          const float4 w = __ldg(weights + pattern * pattern_quads);
+      for (int pattern = 0; pattern < group; ++pattern) {
+        const float4 w = __ldg(weights + pattern * pattern_quads);
 #pragma unroll
-          for (int at = 0; at < positions_per_thread; ++at) {
-            float& sum = sums[pattern][at];
-            sum = fmaf(w.w, x[at + 3], fmaf(w.z, x[at + 2], fmaf(w.y, x[at + 1], fmaf(w.x, x[at], sum))));
-          }
+        for (int at = 0; at < positions_per_thread; ++at) {
+          float& sum = sums[pattern][at];
+          sum = fmaf(w.w, x[at + 3], fmaf(w.z, x[at + 2], fmaf(w.y, x[at + 1], fmaf(w.x, x[at], sum))));
         }
-        now = next;
       }
-    }
-#pragma unroll
-    for (int index = 0; index < group * positions_per_thread; ++index) {
-      const int at = index % positions_per_thread;
-      best[at] = fmaxf(best[at], sums[index / positions_per_thread][at]);
+      now = next;
     }
   }
-  *reinterpret_cast<float4*>(products + first) = {best[0], best[1], best[2], best[3]};
+#pragma unroll
+  for (int at = 0; at < positions_per_thread; ++at) {
+    float best = 0;
+#pragma unroll
+    for (int pattern = 0; pattern < group; ++pattern) best = fmaxf(best, sums[pattern][at]);
+    // Floats that are not negative have the order of their bits.
+    atomicMax(reinterpret_cast<int*>(products + first + at), __float_as_int(best));
+  }
 }
 
 __global__ void score_kernel(const CorrelationJob job, const float* __restrict__ means,
@@ -232,8 +232,10 @@ void launch_correlate(const CorrelationJob& job, const float* plane, float* scra
   const auto lines = ceil_div(job.columns, line_threads);
   column_kernel<<<lines, line_threads, 0, stream.get()>>>(job, plane, means, deviations);
   check_launch();
-  product_kernel<<<ceil_div(job.columns, product_threads * positions_per_thread), product_threads, 0, stream.get()>>>(
-      job, plane, scores);
+  check(cudaMemsetAsync(scores, 0, job.pitch * sizeof(float), stream.get()), "clear memory");
+  const dim3 product_blocks(ceil_div(job.columns, product_threads * positions_per_thread),
+                            job.pattern_count() / CorrelationJob::group);
+  product_kernel<<<product_blocks, product_threads, 0, stream.get()>>>(job, plane, scores);
   check_launch();
   score_kernel<<<lines, line_threads, 0, stream.get()>>>(job, means, deviations, scores);
   check_launch();
