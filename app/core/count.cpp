@@ -18,7 +18,7 @@ int run_count(const Words& words, Caller& caller, const std::optional<CountPlott
   if (plotter) plotter->add_options(line);
   add_input_options(line);
   if (!line.parse(words)) return 0;
-  if (!line.has("labels")) throw UsageError("--labels is missing; give a table, or 'saved'.");
+  const std::string labels_word = read_required_labels(line);
   if (line.has("rejected")) throw UsageError("Rejected rows are never counted, so --rejected cannot be given.");
   const auto period = parse_enum<CountPeriod>(line.get("by").value_or("hour"), "--by");
   const double least_score = parse_number(line.get("min-score").value_or("-1e30"), "--min-score", -1e30, 1e30);
@@ -28,7 +28,7 @@ int run_count(const Words& words, Caller& caller, const std::optional<CountPlott
   const std::string path = line.get("output").value();
   const ManyInputs inputs(line, caller.start_work());
   inputs.refuse_overwriting(path);
-  refuse_overwriting(line.get("labels").value(), path);
+  refuse_overwriting(labels_word, path);
 
   LabelSource source(line, inputs.specs(), KeptCells::of_detections);
   CallCounts counts;

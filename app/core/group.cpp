@@ -37,11 +37,11 @@ int run_group(const Words& words, Caller& caller) {
   line.output("The labels in their order, with each one's group and its distance from that group's middle");
   line.option("groups", "N", "How many; by default as many as suit the sounds");
   line.option("freq", "LO:HI", "The band to look at, in place of the labels' own");
-  line.option("backend", "NAME", "auto (default), cuda or cpu");
+  add_backend_option(line);
   add_label_options(line, "The sounds: a table, or 'saved' for each recording's own");
   add_input_options(line);
   if (!line.parse(words)) return 0;
-  if (!line.has("labels")) throw UsageError("--labels is missing; give a table, or 'saved'.");
+  const std::string labels_word = read_required_labels(line);
   std::optional<int> count;
   if (const auto text = line.get("groups")) count = parse_integer(*text, "--groups", 1, CallGroups::most_groups);
   check_table_output(line);
@@ -51,7 +51,7 @@ int run_group(const Words& words, Caller& caller) {
   const std::string path = line.get("output").value();
   const ManyInputs inputs(line, stop);
   inputs.refuse_overwriting(path);
-  refuse_overwriting(line.get("labels").value(), path);
+  refuse_overwriting(labels_word, path);
   OutputFile output(path);
 
   LabelSource source(line, inputs.specs(), KeptCells::all_and_line);

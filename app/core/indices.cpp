@@ -16,7 +16,7 @@ int run_indices(const Words& words, Caller& caller) {
   line.option("time", "A:B", "Only this time, in seconds; either end may be empty");
   add_clock_options(line);
   line.option("channel", "N", "From 1 (default 1), or mix");
-  line.option("backend", "NAME", "auto (default), cuda or cpu");
+  add_backend_option(line);
   add_input_options(line);
   if (!line.parse(words)) return 0;
   const auto stop = caller.start_work();

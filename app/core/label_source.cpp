@@ -7,6 +7,11 @@
 
 namespace hopscope {
 
+std::string read_required_labels(const CommandLine& line) {
+  if (!line.has("labels")) throw UsageError("--labels is missing; give a table, or 'saved'.");
+  return line.get("labels").value();
+}
+
 LabelSource::LabelSource(const CommandLine& line, const std::vector<InputSpec>& inputs, KeptCells kept)
     : line_(line), kept_(kept) {
   for (const InputSpec& input : inputs) recordings_.push_back(input.absolute_path());

@@ -9,6 +9,9 @@
 
 namespace hopscope {
 
+/// The value of --labels. Throws UsageError without it.
+std::string read_required_labels(const CommandLine& line);
+
 /// The labels of --labels for many inputs, from one reading of the table. Any thread may call.
 class LabelSource {
  public:

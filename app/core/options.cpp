@@ -238,7 +238,7 @@ void add_setting_options(CommandLine& line) {
               "speech-wideband, speech-narrowband, music, birds, bats, low-frequency, phonetics, or one of your own");
   for (const auto& option : setting_options()) line.option(option.name, option.value_name, option.help);
   add_clock_options(line);
-  line.option("backend", "NAME", "auto (default), cuda or cpu");
+  add_backend_option(line);
   line.option("timing", nullptr, "Print each stage's time and the path taken to standard error");
 }
 
@@ -275,6 +275,8 @@ void refuse_picture_options(const CommandLine& line, const char* command) {
       throw UsageError(fmt::format("--{} is for pictures; '{}' writes absolute levels.", name, command));
   }
 }
+
+void add_backend_option(CommandLine& line) { line.option("backend", "NAME", "auto (default), cuda or cpu"); }
 
 BackendChoice read_backend(const CommandLine& line) {
   return parse_enum<BackendChoice>(line.get("backend").value_or("auto"), "--backend");

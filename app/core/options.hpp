@@ -29,6 +29,7 @@ InputSpec read_one_input(const CommandLine& line);
 
 /// --from and --to.
 void add_clock_options(CommandLine& line);
+void add_backend_option(CommandLine& line);
 /// The settings, --preset, --backend and --timing.
 void add_setting_options(CommandLine& line);
 /// Checks what it can without a recording.
