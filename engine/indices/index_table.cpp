@@ -5,6 +5,7 @@
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/dsp/format.hpp"
 #include "engine/indices/index_sums.hpp"
+#include "engine/levels/intervals.hpp"
 #include "engine/levels/level_kernels.hpp"
 #include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/scan.hpp"
@@ -38,25 +39,25 @@ class IndexReducer final : public Reducer<IndexInterval, std::optional<AcousticI
   IndexReducer(const Input& input, const IndicesRequest& request)
       : input_(input),
         signal_(request.signal),
-        range_(cut_to_signal(request.range, signal_, "The range")),
-        every_s_(request.every_s),
+        intervals_{cut_to_signal(request.range, signal_, "The range"), request.every_s, signal_.rate_hz()},
+        has_milliseconds_(need_milliseconds(input, intervals_.box.start_s, request.every_s)),
         threads_(available_threads()) {}
 
   std::string take_rows() { return csv_.take(); }
 
   ScanPlan plan(const Backend& /*backend*/) const override {
-    return {signal_, {sample_at(range_.start_s), sample_at(range_.end_s)}, Workload::of(index_frames), 2};
+    return {signal_, intervals_.all_samples(), Workload::of(index_frames), 2};
   }
 
   std::optional<IndexInterval> next_part(const PartAdvice& /*advice*/) override {
     const SharedGaps gaps = signal_.recording->gaps();
-    for (const Range gap : gaps->within({sample_at(start_of(next_)), sample_at(start_of(next_)) + 1}))
-      next_ = std::max(next_, static_cast<std::int64_t>(
-                                  (static_cast<double>(gap.end) / signal_.rate_hz() - range_.start_s) / every_s_));
-    const double start_s = start_of(next_);
-    const double end_s = start_of(++next_);
-    if (start_s >= end_s) return std::nullopt;
-    return IndexInterval{{sample_at(start_s), sample_at(end_s)}, start_s, end_s};
+    const std::int64_t first = intervals_.samples_of(next_).begin;
+    for (const Range gap : gaps->within({first, first + 1})) next_ = std::max(next_, intervals_.interval_at(gap.end));
+    const IndexInterval interval{intervals_.samples_of(next_), intervals_.start_of(next_),
+                                 intervals_.start_of(next_ + 1)};
+    if (interval.start_s >= interval.end_s) return std::nullopt;
+    ++next_;
+    return interval;
   }
 
   std::optional<AcousticIndices> reduce(const IndexInterval& interval, const FrameReader& reader) const override {
@@ -88,8 +89,7 @@ class IndexReducer final : public Reducer<IndexInterval, std::optional<AcousticI
     csv_.text(file_at(input_, interval.start_s + 0.5 / rate_hz).file)
         .number(interval.start_s, decimals)
         .number(interval.end_s, decimals);
-    const bool has_decimals = std::fmod(every_s_, 1) != 0 || !moment_text(input_, range_.start_s).ends_with(".000");
-    csv_.plain(moment_text(input_, interval.start_s, has_decimals));
+    csv_.plain(moment_text(input_, interval.start_s, has_milliseconds_));
     const auto& [aci, ndsi, bi, adi, temporal_entropy, spectral_entropy, events_per_s] = *result;
     for (const double index : {aci, ndsi, bi, adi, temporal_entropy, spectral_entropy, events_per_s})
       csv_.number(index, 5);
@@ -108,11 +108,6 @@ class IndexReducer final : public Reducer<IndexInterval, std::optional<AcousticI
       return std::span(amplitudes).subspan(frame * IndexSums::bins, IndexSums::bins);
     }
   };
-
-  std::int64_t sample_at(double seconds) const { return std::llround(seconds * signal_.rate_hz()); }
-  double start_of(std::int64_t interval) const {
-    return std::min(range_.end_s, range_.start_s + static_cast<double>(interval) * every_s_);
-  }
 
   /// Frames start with each recorded stretch. Those that reach from one file into the next are left out.
   std::vector<FrameBlock> blocks_of(SampleRange interval) const {
@@ -155,8 +150,8 @@ class IndexReducer final : public Reducer<IndexInterval, std::optional<AcousticI
 
   const Input& input_;
   Signal signal_;
-  Box range_;
-  double every_s_;
+  Intervals intervals_;
+  bool has_milliseconds_;
   std::int64_t next_ = 0;
   mutable std::vector<BlockData> threads_;
   CsvText csv_;

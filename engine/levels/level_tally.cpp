@@ -34,29 +34,18 @@ IntervalLevels LevelTally::Sums::take(IntervalLevels times) {
 LevelTally::LevelTally(const LevelsRequest& request, const Listener& on_interval)
     : request_(request),
       on_interval_(on_interval),
-      box_(cut_to_signal(request.box, request.signal, "The range")),
-      samples_(sample_at(box_.start_s), sample_at(box_.end_s)),
+      intervals_{cut_to_signal(request.box, request.signal, "The range"), request.every_s, request.signal.rate_hz()},
+      samples_(intervals_.all_samples()),
       gaps_(request.signal.recording->gaps()),
       stretches_(gaps_->stretches(samples_, request.signal.length)),
       of_interval_(request.bands().size(), request.percents),
       overall_(request.wants_overall ? request.bands().size() : 0, request.percents) {}
 
-std::int64_t LevelTally::sample_at(double seconds) const { return std::llround(seconds * request_.signal.rate_hz()); }
-
-double LevelTally::start_of(std::int64_t interval) const {
-  if (request_.every_s == 0) return interval == 0 ? box_.start_s : box_.end_s;
-  return std::min(box_.end_s, box_.start_s + static_cast<double>(interval) * request_.every_s);
-}
-
-std::int64_t LevelTally::interval_at(std::int64_t sample) const {
-  const double seconds = static_cast<double>(sample) / request_.signal.rate_hz() - box_.start_s;
-  return request_.every_s == 0 ? 0 : static_cast<std::int64_t>(std::max(0.0, seconds / request_.every_s));
-}
-
 std::vector<LevelPiece> LevelTally::pieces_of(std::int64_t interval) const {
   std::vector<LevelPiece> pieces;
-  for (const SampleRange stretch : gaps_->stretches(samples_of(interval), request_.signal.length)) {
-    for (const auto& [samples, calibration] : request_.calibrations.parts_of(stretch.within(samples_of(interval))))
+  for (const SampleRange stretch : gaps_->stretches(intervals_.samples_of(interval), request_.signal.length)) {
+    for (const auto& [samples, calibration] :
+         request_.calibrations.parts_of(stretch.within(intervals_.samples_of(interval))))
       pieces.push_back({interval, samples, calibration});
   }
   return pieces;
@@ -65,8 +54,8 @@ std::vector<LevelPiece> LevelTally::pieces_of(std::int64_t interval) const {
 std::vector<LevelPiece> LevelTally::next_interval() {
   for (; next_stretch_ < stretches_.size(); ++next_stretch_) {
     const SampleRange stretch = samples_.within(stretches_[next_stretch_]);
-    next_interval_ = std::max(next_interval_, interval_at(stretch.begin));
-    while (samples_of(next_interval_).begin < stretch.end) {
+    next_interval_ = std::max(next_interval_, intervals_.interval_at(stretch.begin));
+    while (intervals_.samples_of(next_interval_).begin < stretch.end) {
       if (std::vector<LevelPiece> pieces = pieces_of(next_interval_++); !pieces.empty()) return pieces;
     }
   }
@@ -78,7 +67,7 @@ void LevelTally::add(const LevelPiece& piece, const float* powers, double weight
   if (piece.interval != interval_) {
     if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
     interval_ = piece.interval;
-    times_ = {start_of(interval_), start_of(interval_ + 1), piece_s};
+    times_ = {intervals_.start_of(interval_), intervals_.start_of(interval_ + 1), piece_s};
   } else if (!have_one_unit(piece.calibration, of_interval_.calibration())) {
     on_interval_(of_interval_.take({times_.start_s, piece_s, times_.first_recorded_s}));
     times_ = {piece_s, times_.end_s, piece_s};
@@ -92,7 +81,7 @@ void LevelTally::add(const LevelPiece& piece, const float* powers, double weight
 std::optional<IntervalLevels> LevelTally::finish() {
   if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
   if (overall_.empty() || !has_one_unit_) return std::nullopt;
-  return overall_.take({box_.start_s, box_.end_s, box_.start_s});
+  return overall_.take({intervals_.box.start_s, intervals_.box.end_s, intervals_.box.start_s});
 }
 
 }  // namespace hopscope

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "engine/levels/band_levels.hpp"
+#include "engine/levels/intervals.hpp"
 #include "engine/levels/level_spread.hpp"
 #include "engine/scan/scan.hpp"
 
@@ -56,18 +57,11 @@ class LevelTally {
     SharedCalibration calibration_;
   };
 
-  std::int64_t sample_at(double seconds) const;
-  double start_of(std::int64_t interval) const;
-  SampleRange samples_of(std::int64_t interval) const {
-    return {sample_at(start_of(interval)), sample_at(start_of(interval + 1))};
-  }
-  std::int64_t interval_at(std::int64_t sample) const;
-
   std::vector<LevelPiece> pieces_of(std::int64_t interval) const;
 
   const LevelsRequest& request_;
   const Listener& on_interval_;
-  Box box_;
+  Intervals intervals_;
   SampleRange samples_;
   SharedGaps gaps_;
   std::vector<Range> stretches_;  ///< The recorded ones among those samples.

@@ -46,8 +46,7 @@ void write_level_rows(const Backends& backends, const Input& input, const Levels
     for (const double hz : {band.center_hz, band.low_hz, band.high_hz}) cells.number(hz, hz_decimals);
     band_cells.push_back(cells.take());
   }
-  const bool has_decimals =
-      std::fmod(request.every_s, 1) != 0 || !moment_text(input, request.box.start_s).ends_with(".000");
+  const bool has_decimals = need_milliseconds(input, request.box.start_s, request.every_s);
 
   const int time_decimals = decimals_of_seconds(request.signal.rate_hz());
   std::string rows;

@@ -40,6 +40,10 @@ std::string moment_text(const Input& input, double seconds, bool with_millisecon
   return date + format_clock(moment->seconds_of_day, with_milliseconds ? 3 : 0);
 }
 
+bool need_milliseconds(const Input& input, double first_s, double every_s) {
+  return std::fmod(every_s, 1) != 0 || !moment_text(input, first_s).ends_with(".000");
+}
+
 FilePlace file_at(const Input& input, double seconds) {
   const Timeline* timeline = timeline_of(input);
   if (timeline == nullptr)

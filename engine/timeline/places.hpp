@@ -9,6 +9,8 @@ namespace hopscope {
 std::optional<StartTime> moment_of(const Input& input, double seconds);
 /// For a table's cell: "2024-06-01T05:00:00.250", or empty. Rows that all have milliseconds parse alike.
 std::string moment_text(const Input& input, double seconds, bool with_milliseconds = true);
+/// Whether moments that follow each other at this step need them.
+bool need_milliseconds(const Input& input, double first_s, double every_s);
 
 /// That moment's zone, for the cell beside it: "+02:00", or empty.
 std::string zone_text(const Input& input, double seconds);
