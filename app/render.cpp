@@ -10,6 +10,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/base/stopwatch.hpp"
+#include "engine/picture/false_colour.hpp"
 #include "engine/platform/folders.hpp"
 #include "engine/threads/parallel.hpp"
 #include "engine/timeline/timeline.hpp"
@@ -101,6 +102,9 @@ class RenderRun {
     if (minus_) set_minus(whole, minus_, line_, {engine_, stop_});
 
     const Viewport& view = whole.settings.view;
+    const double least_s = shortest_indexed_view_s(*input->recording);
+    if (whole.settings.appearance.hue == Hue::indices && !is_daily_ && every_s_.value_or(view.duration_s()) < least_s)
+      terminal().warn(fmt::format("Indices need a view of {} s or more, so this shows the level.", std::ceil(least_s)));
     const double span_s = std::min(view.end_s, input->recording->duration_s()) - view.start_s;
     const auto pages = every_s_ ? std::max<std::int64_t>(1, std::llround(std::ceil(span_s / *every_s_ - 1e-9))) : 1;
     if (pages > most_pages)

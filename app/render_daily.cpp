@@ -14,9 +14,11 @@ bool wants_daily_layout(const CommandLine& line) {
   if (parse_enum<FigureLayoutChoice>(line.get("layout").value_or("line"), "--layout") == FigureLayoutChoice::line)
     return false;
   if (!line.has("timeline")) throw UsageError("--layout daily needs --timeline.");
-  for (const char* name : {"sweep", "minus", "color-by", "waveform", "labels", "subtract-background", "tilt"}) {
+  for (const char* name : {"sweep", "minus", "waveform", "labels", "subtract-background", "tilt"}) {
     if (line.has(name)) throw UsageError(fmt::format("--layout daily has no place for --{}.", name));
   }
+  if (is_tint(parse_enum<Hue>(line.get("color-by").value_or("level"), "--color-by")))
+    throw UsageError("--layout daily is coloured by level or by indices.");
   return true;
 }
 
@@ -34,8 +36,9 @@ void render_daily(const FigureCommand& command, FigureFormat format, OutputFile&
                        .analysis = settings.analysis,
                        .box = settings.view,
                        .closes_gaps = input.spec.timeline.value().closes_gaps,
-                       .calibration = input.spec.calibration};
-  plot.unit = request.scale().label();
+                       .calibration = input.spec.calibration,
+                       .shows_indices = settings.appearance.hue == Hue::indices};
+  plot.suit(request);
   plot.caption = command.caption.value_or(DailyPlot::caption_for(request));
   const QRect area = page.bare ? QRect({}, page.pixels) : plot.area(page.pixels, page.style());
   if (area.isEmpty()) throw UsageError("--width and --height leave no room for the days; make them larger.");

@@ -48,7 +48,7 @@ hopscope_library(waveform hopscope_cpu hopscope_listen)
 hopscope_library(labels hopscope_opening PkgConfig::PUGIXML)
 hopscope_library(document hopscope_labels)
 hopscope_library(tables hopscope_labels hopscope_cross)
-hopscope_library(levels hopscope_tables)
+hopscope_library(levels hopscope_tables hopscope_inverse)
 hopscope_library(indices hopscope_levels)
 hopscope_library(measure hopscope_levels)
 hopscope_library(search hopscope_levels hopscope_document)
@@ -63,7 +63,7 @@ hopscope_optimise(2 backend timeline cross inverse labels document search survey
 target_compile_options(hopscope_indices PRIVATE -fno-math-errno) # Square roots then fit into vectors.
 target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
 hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
-  search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp)
+  search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp summaries/cpu_kernels.cpp)
 
 hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
   <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>

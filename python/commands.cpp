@@ -55,7 +55,8 @@ class Pictures {
     const Channel shown = pictures_.size() == 1 ? request.signal.channel : Channel::mix();
     return LevelScale{request.analysis.unit, request.calibration, request.signal.recording->unit_of(shown)}.label();
   }
-  bool has_hues() const { return pictures_.front().hues != nullptr; }
+  /// The values that a pixel's hue has, if any.
+  int hue_depth() const { return pictures_.front().hues ? api::depth_of(pictures_.front()) : 0; }
 
   /// Of each column's middle.
   std::vector<double> seconds() const {
@@ -79,8 +80,10 @@ class Pictures {
     auto* floats = static_cast<float*>(out.request(true).ptr);
     for (Picture picture : pictures_) {
       if (!wants_hues) picture.hues = nullptr;
-      api::copy_values(picture, {0, picture.request.height}, floats, picture.request.width);
-      floats += std::ptrdiff_t{picture.request.width} * picture.request.height;
+      if (!wants_hues) picture.indices = nullptr;
+      const std::int64_t pitch = std::int64_t{picture.request.width} * api::depth_of(picture);
+      api::copy_values(picture, {0, picture.request.height}, floats, pitch);
+      floats += pitch * picture.request.height;
     }
   }
 
@@ -166,7 +169,7 @@ void bind_commands(py::module_& module) {
   py::class_<Pictures>(module, "Pictures")
       .def(py::init<PythonCaller&, const Words&, const std::string&, const std::string&>(), py::keep_alive<1, 2>())
       .def("unit", &Pictures::unit)
-      .def("has_hues", &Pictures::has_hues)
+      .def("hue_depth", &Pictures::hue_depth)
       .def("seconds", &Pictures::seconds)
       .def("rows", &Pictures::rows)
       .def("copy_to", &Pictures::copy_to);

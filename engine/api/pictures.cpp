@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/api/decoding.hpp"
+#include "engine/picture/false_colour.hpp"
 #include "engine/picture/layers.hpp"
 #include "engine/picture/renderer.hpp"
 #include "engine/scan/work_limit.hpp"
@@ -27,6 +28,31 @@ std::vector<Picture> render_on(const std::shared_ptr<Backend>& backend, const st
   return pictures;
 }
 
+/// What a summary lacks of the scope's tiles, in the scope's order. Adds those that it looks for to `count`.
+std::vector<std::size_t> missing_tiles(Summary& summary, const SummaryScope& scope, const std::stop_token& stop,
+                                       std::size_t& count) {
+  check_work(summary.signal(), {0, summary.signal().length}, Workload::of(summary.analysis()));
+  const std::int64_t tiles = std::ssize(summary.plan().tiles());
+  const std::vector<std::size_t> unconfirmed =
+      summary.unconfirmed({tiles * (scope.share - 1) / scope.shares, tiles * scope.share / scope.shares});
+  count += unconfirmed.size();
+  std::vector<std::size_t> missing = summary.not_stored(unconfirmed, stop);
+  const std::size_t first_tile = summary.plan().tiles_in({scope.first_sample, scope.first_sample}).begin;
+  std::rotate(missing.begin(), std::ranges::lower_bound(missing, first_tile), missing.end());
+  return missing;
+}
+
+SummaryCount fill_summaries(std::vector<Summary::Lack> lacks, const SummaryScope& scope, const Call& call) {
+  SummaryCount count;
+  double cpu_ms = 0;
+  for (Summary::Lack& lack : lacks) {
+    lack.tiles = missing_tiles(*lack.summary, scope, call.stop, count.tiles);
+    cpu_ms += lack.summary->estimate_ms(lack.tiles, *call.engine.cpu());
+  }
+  count.made = Summary::fill_together(lacks, call.backends(cpu_ms), call.stop, call.progress);
+  return count;
+}
+
 }  // namespace
 
 PictureRequest picture_request(const Input& input, Channel channel, const Settings& settings, int width, int height,
@@ -45,12 +71,19 @@ PictureRequest picture_request(const Input& input, Channel channel, const Settin
           .hue = look.hue};
 }
 
+int depth_of(const Picture& picture) { return picture.indices ? IndexColumn::indices : 1; }
+
 void copy_values(const Picture& picture, Range rows, float* out, std::int64_t pitch) {
-  const auto width = static_cast<std::size_t>(picture.request.width);
+  const std::int64_t width = picture.request.width;
+  const int depth = depth_of(picture);
   const std::vector<Range> blanks = picture.request.blank_pixels();
   for (auto y = rows.begin; y < rows.end; ++y, out += pitch) {
-    (picture.hues ? picture.hues : picture.levels)->read(y * width, {out, width});
-    for (const Range run : blanks) std::fill_n(out + run.begin, run.size(), NAN);
+    if (picture.indices) {
+      for (std::int64_t x = 0; x < width; ++x) std::ranges::copy(picture.indices->at(x, y), out + x * depth);
+    } else {
+      (picture.hues ? picture.hues : picture.levels)->read(y * width, {out, static_cast<std::size_t>(width)});
+    }
+    for (const Range run : blanks) std::fill_n(out + run.begin * depth, run.size() * depth, NAN);
   }
 }
 
@@ -74,7 +107,7 @@ std::vector<Picture> render_pictures(const std::vector<PictureRequest>& requests
 }
 
 DailyLevels daily_levels(const DailyRequest& request, const Call& call) {
-  const auto summary = request.summaries->of({request.channel, request.analysis});
+  const auto summary = request.summaries->of(request.subject());
   const Range all_tiles{0, std::ssize(summary->plan().tiles())};
   const Backends backends = call.backends(summary->estimate_missing_ms(all_tiles, *call.engine.cpu(), call.stop));
   return DailyLevels::of(request, &backends, call.stop, call.progress);
@@ -82,25 +115,18 @@ DailyLevels daily_levels(const DailyRequest& request, const Call& call) {
 
 SummaryCount summarise(Summaries& summaries, const std::vector<Channel>& channels, const Analysis& analysis,
                        const SummaryScope& scope, const Call& call) {
-  SummaryCount count;
   std::vector<Summary::Lack> lacks;
-  double cpu_ms = 0;
+  std::vector<Summary::Lack> of_indices;
   for (const Channel channel : channels) {
-    const auto summary = summaries.of({channel, analysis});
-    check_work(summary->signal(), {0, summary->signal().length}, Workload::of(summary->analysis()));
-
-    const std::int64_t tiles = std::ssize(summary->plan().tiles());
-    const std::vector<std::size_t> unconfirmed =
-        summary->unconfirmed({tiles * (scope.share - 1) / scope.shares, tiles * scope.share / scope.shares});
-    std::vector<std::size_t> missing = summary->not_stored(unconfirmed, call.stop);
-    const std::size_t first_tile = summary->plan().tiles_in({scope.first_sample, scope.first_sample}).begin;
-    std::rotate(missing.begin(), std::ranges::lower_bound(missing, first_tile), missing.end());
-
-    cpu_ms += summary->estimate_ms(missing, *call.engine.cpu());
-    count.tiles += unconfirmed.size();
-    lacks.push_back({summary, std::move(missing)});
+    lacks.push_back({summaries.of({channel, analysis}), {}, summaries.companion_of({channel, analysis})});
+    if (lacks.back().companion) of_indices.push_back({lacks.back().companion});
   }
-  count.made = Summary::fill_together(lacks, call.backends(cpu_ms), call.stop, call.progress);
+  SummaryCount count = fill_summaries(lacks, scope, call);
+
+  // The indices came along, except where the power had been summarised without them.
+  Call rest = call;
+  if (count.made > 0) rest.progress = {};
+  count.made = std::max(count.made, fill_summaries(of_indices, scope, rest).made);
   return count;
 }
 

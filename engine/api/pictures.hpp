@@ -12,7 +12,10 @@ namespace hopscope::api {
 PictureRequest picture_request(const Input& input, Channel channel, const Settings& settings, int width, int height,
                                Interpolation usual);
 
-/// Copies a picture's levels, or its hues where it has them, into rows that are `pitch` apart. Gaps are NaN.
+/// How many values `copy_values` gives for each pixel: three acoustic indices, or else one.
+int depth_of(const Picture& picture);
+/// Copies a picture's levels, or its hues or indices where it has them, into rows that are `pitch` floats apart. Gaps
+/// are NaN.
 void copy_values(const Picture& picture, Range rows, float* out, std::int64_t pitch);
 
 /// Starts the GPU now, if these pictures would be finished sooner with it.
@@ -31,7 +34,7 @@ struct SummaryScope {
 };
 
 struct SummaryCount {
-  std::size_t tiles = 0;  ///< That were looked for.
+  std::size_t tiles = 0;  ///< That were looked for, without those of the indices.
   std::size_t made = 0;
 };
 

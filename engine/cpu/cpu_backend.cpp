@@ -43,6 +43,16 @@ class CpuBackend final : public Backend {
     return std::make_shared<HostBuffer>(floats, contents);
   }
 
+  void load(const Signal& signal, SampleRange samples, Buffer& out, const std::stop_token& stop) override {
+    constexpr std::int64_t step_samples = 1 << 18;
+    parallel_for(ceil_div(samples.size(), step_samples), [&](std::int64_t step, int /*worker*/) {
+      throw_if_stopped(stop);
+      const std::int64_t first = samples.begin + step * step_samples;
+      signal.read_values(samples.within({first, first + step_samples}),
+                         HostBuffer::floats_of(out) + step * step_samples * signal.values_per_sample());
+    });
+  }
+
   StageTimes analyse(const ColumnJob& job, ColumnRange columns, Buffer& out, std::int64_t first_slot,
                      const std::stop_token& stop, const Progress& progress) override {
     const Stopwatch stopwatch;

@@ -60,7 +60,8 @@ class Feeder::Assembly {
     const auto spares_the_host = [this](const Origin& one) {
       return is_usual_flac(one) || has_bytes(one) || device_floats_of(one) != nullptr;
     };
-    if (std::ranges::none_of(origins, spares_the_host)) return send_from_host(samples_);
+    if (std::ranges::none_of(origins, spares_the_host))
+      return signal_.is_int16() ? send_as_int16() : send_from_host(samples_);
 
     clear_silence(origins);
     if (const std::int64_t samples = samples_to_decode(origins); samples > 0) store_.make_room_for(samples);
@@ -104,10 +105,18 @@ class Feeder::Assembly {
                            stop_);
   }
 
+  void send_as_int16() {
+    const std::int64_t count = values_in(samples_);
+    auto* const shorts = feeder_.narrow_samples_.reserve<std::int16_t>(std::bit_ceil<std::size_t>(count));
+    feeder_.send_int16(signal_, samples_, shorts, stop_);
+    const Slice all{.target = device_, .count = static_cast<int>(count), .shorts = shorts};
+    gather({&all, 1}, feeder_.slice_table_, feeder_.stream_);
+  }
+
   /// Nothing where the file fails, which reading the signal knows how to deal with.
   std::optional<Slice> send_bytes(const Origin& origin) {
     // Growing waits for the whole device, so it goes in large steps.
-    auto* const all = feeder_.bytes_.reserve<std::uint8_t>(std::bit_ceil<std::size_t>(values_in(samples_)));
+    auto* const all = feeder_.narrow_samples_.reserve<std::uint8_t>(std::bit_ceil<std::size_t>(values_in(samples_)));
     std::uint8_t* const own = all + values_in({samples_.begin, origin.samples.begin});
     const auto read = [&](Range part, std::byte* buffer) { origin.source->read_bytes(part, buffer); };
     try {

@@ -33,7 +33,7 @@ class Feeder {
   Conveyor conveyor_;
   FlacStore flac_{stream_, conveyor_};
   DeviceMemory slice_table_;
-  DeviceMemory bytes_;  ///< 8-bit samples, until they have become floats.
+  DeviceMemory narrow_samples_;  ///< Those of 8 or 16 bits, until they have become floats.
 };
 
 }  // namespace hopscope::cuda

@@ -12,6 +12,7 @@ constexpr int gathered_per_thread = 8;
 /// No product is fused with a sum, since the host rounds each.
 __device__ float sample_of(const Slice& slice, int index) {
   if (slice.floats != nullptr) return slice.floats[index];
+  if (slice.shorts != nullptr) return slice.shorts[index] * 0x1p-15F;
   if (slice.bytes != nullptr) return slice.form.value_of(slice.bytes[index]) * slice.gain;
   const auto of_channel = [&](int channel) {
     return __fmul_rn(static_cast<float>(slice.integers[channel * slice.pitch + index]) * slice.full_scale_step,

@@ -12,8 +12,9 @@ struct Slice {
   float* target = nullptr;
   int count = 0;  ///< Of floats.
 
-  // It has floats, or bytes with their form, or the rest.
+  // It has floats, or 16-bit samples, or bytes with their form, or the rest.
   const float* floats = nullptr;
+  const std::int16_t* shorts = nullptr;
   const std::uint8_t* bytes = nullptr;
   ByteSamples form = {};
   const std::int32_t* integers = nullptr;  ///< [channel][sample], from the only channel that is needed or the first.

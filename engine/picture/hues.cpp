@@ -126,7 +126,8 @@ void check_hue_of_two(Hue hue) {
 
 void check_hue(Hue hue, const Recording& recording, const Analysis& analysis, const Recording* other) {
   if (hue == Hue::level) return;
-  if (analysis.method != Method::stft) {
+  if (hue == Hue::indices) require_real(recording.frequencies(), {Setting{"color-by"}, " indices"});
+  if (is_tint(hue) && analysis.method != Method::stft) {
     throw UsageError({Setting{"color-by"}, " ", name_of(hue), " needs the plain STFT, since ", Setting{"method"}, " ",
                       name_of(analysis.method), " has no phase."});
   }
@@ -164,16 +165,22 @@ std::shared_ptr<const Buffer> find_hues(const std::shared_ptr<Backend>& backend,
   return hues;
 }
 
-std::optional<double> hue_at(const Picture& picture, double seconds, double hz) {
-  const PictureRequest& request = picture.request;
+std::optional<PixelPlace> pixel_at(const PictureRequest& request, double seconds, double hz) {
   const double x = std::floor(request.view.fraction_of_time(seconds) * request.width);
   const double y = std::floor((1 - request.view.fraction_of_frequency(hz)) * request.height);
-  if (!picture.hues || !(x >= 0 && x < request.width && y >= 0 && y < request.height)) return std::nullopt;
+  if (!(x >= 0 && x < request.width && y >= 0 && y < request.height)) return std::nullopt;
+  return PixelPlace{static_cast<int>(x), static_cast<int>(y)};
+}
+
+std::optional<double> hue_at(const Picture& picture, double seconds, double hz) {
+  const PictureRequest& request = picture.request;
+  const auto pixel = pixel_at(request, seconds, hz);
+  if (!picture.hues || !pixel) return std::nullopt;
   float value = 0;
-  picture.hues->read(static_cast<std::size_t>(y * request.width + x), {&value, 1});
+  picture.hues->read(static_cast<std::size_t>(pixel->y) * request.width + pixel->x, {&value, 1});
   if (std::isnan(value)) return std::nullopt;
   if (request.hue != Hue::frequency) return value;
-  return request.row_middle_hz(static_cast<int>(y)) + value * request.signal.rate_hz() / request.analysis.size;
+  return request.row_middle_hz(pixel->y) + value * request.signal.rate_hz() / request.analysis.size;
 }
 
 }  // namespace hopscope

@@ -15,6 +15,13 @@ void check_hue_of_two(Hue hue);
 std::shared_ptr<const Buffer> find_hues(const std::shared_ptr<Backend>& backend, const PictureRequest& request,
                                         const std::stop_token& stop, const Progress& progress);
 
+struct PixelPlace {
+  int x = 0;
+  int y = 0;
+};
+/// Nothing outside the picture.
+std::optional<PixelPlace> pixel_at(const PictureRequest& request, double seconds, double hz);
+
 /// A picture's hue at a place. That of `frequency` is the sound's own, in Hz. Nothing where it has none.
 /// It may wait for a GPU.
 std::optional<double> hue_at(const Picture& picture, double seconds, double hz);

@@ -165,7 +165,7 @@ PixelGrid pixel_grid(const PictureRequest& request) {
 }
 
 bool is_summarised(const PictureRequest& request) {
-  if (!request.summaries || (request.hue != Hue::level && !request.preview)) return false;  // They hold only power.
+  if (!request.summaries || (is_tint(request.hue) && !request.preview)) return false;  // They hold no phase.
   const Analysis& analysis = request.analysis;
   const bool has_spectra = method_info(analysis.method).has_frame_spectra;
   // A preview may stretch columns over a few pixels, and stand in for any method.

@@ -9,6 +9,7 @@
 
 namespace hopscope {
 
+class IndexMap;
 class Summaries;
 
 /// What a picture's levels are reduced by.
@@ -61,6 +62,8 @@ struct Picture {
   bool is_whole = true;  ///< False where summaries were still missing.
   /// One for each level, in the same memory. Null for a preview, and where only the level is shown.
   std::shared_ptr<const Buffer> hues = nullptr;
+  /// For a picture in false colour, whose hues are then whole colours.
+  std::shared_ptr<const IndexMap> indices = nullptr;
 
   /// The same picture in host memory.
   Picture on_host() const;

@@ -5,6 +5,7 @@
 
 #include "engine/base/stopwatch.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/picture/false_colour.hpp"
 #include "engine/picture/hues.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/scan/stretches.hpp"
@@ -28,10 +29,15 @@ bool gain_by_one_read(const Backend& backend, std::span<const PictureRequest> re
          (recording.is_decoded_on_demand() || (recording.channels() >= many_channels && !recording.is_growing()));
 }
 
-bool needs_hues(const PictureRequest& request) { return request.hue != Hue::level && !request.preview; }
+bool needs_hues(const PictureRequest& request) {
+  return shows_indices(request) || (is_tint(request.hue) && !request.preview);
+}
 
 /// Roughly, against a plain picture's analysis.
-double cost_of_hues(Hue hue) { return hue == Hue::phase ? 1.2 : 2.5; }
+double cost_of_hues(Hue hue) {
+  if (hue == Hue::indices) return 0.4;
+  return hue == Hue::phase ? 1.2 : 2.5;
+}
 
 struct Strip {
   SampleRange samples;
@@ -122,7 +128,11 @@ Picture Renderer::render(const std::shared_ptr<Backend>& backend, const PictureR
     const double share_of_levels = 1 / (1 + cost_of_hues(request.hue));
     Picture picture = draw(request, memory_, progress.between(0, share_of_levels)).finish();
     const Stopwatch stopwatch;
-    picture.hues = find_hues(backend, request, stop, progress.between(share_of_levels, 1));
+    if (shows_indices(request)) {
+      add_indices(picture, stop, progress.between(share_of_levels, 1));
+    } else {
+      picture.hues = find_hues(backend, request, stop, progress.between(share_of_levels, 1));
+    }
     picture.times.analyse_ms += stopwatch.elapsed_ms();
     return picture;
   }
@@ -159,8 +169,11 @@ StageTimes Renderer::estimate(const std::shared_ptr<Backend>& backend, const Pic
                               const std::stop_token& stop) const {
   StageTimes times = estimate_drawing(backend, request, memory_, stop);
   if (request.minus) times += estimate_drawing(backend, request.of_minus(), minus_memory_, stop);
-  if (needs_hues(request))
+  if (shows_indices(request)) {
+    times.analyse_ms += estimate_indices_ms(request, *backend, stop);
+  } else if (needs_hues(request)) {
     times.analyse_ms += cost_of_hues(request.hue) * estimate_drawing(backend, request, {}, stop).analyse_ms;
+  }
   return times;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "engine/backend/buffer_recording.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/scan/stretches.hpp"
 #include "engine/source/splice.hpp"
@@ -174,6 +175,21 @@ std::shared_ptr<Buffer> FrameReader::load_samples(const Signal& signal, SampleRa
   auto buffer = backend().allocate(samples.size() * signal.values_per_sample(), Buffer::Contents::undefined);
   backend().load(shared(signal), samples, *buffer, stop_);
   return buffer;
+}
+
+Signal FrameReader::hold(const Signal& signal, std::span<const SampleRange> samples) const {
+  std::vector<SplicePiece> there;
+  std::vector<SplicePiece> back;
+  std::int64_t length = 0;
+  for (const SampleRange wanted : samples) {
+    const SampleRange own = wanted.within({0, signal.length});
+    there.push_back({own, length});
+    back.push_back({{length, length + own.size()}, own.begin});
+    length += own.size();
+  }
+  auto buffer = load_samples(splice(shared(signal), std::move(there), length), {0, length});
+  return splice(Signal::of(std::make_shared<BufferRecording>(std::move(buffer), length, signal.frequencies())),
+                std::move(back), signal.length);
 }
 
 void FrameReader::read_samples(const Signal& signal, SampleRange samples, std::vector<float>& out) const {

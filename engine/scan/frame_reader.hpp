@@ -61,6 +61,9 @@ class FrameReader {
 
   /// Samples from within a signal, in the back end's memory.
   std::shared_ptr<Buffer> load_samples(const Signal& signal, SampleRange samples) const;
+  /// The same signal for work that reads it more than once: these samples, which must be in order and apart, lie in the
+  /// back end's memory, and all others are zero.
+  Signal hold(const Signal& signal, std::span<const SampleRange> samples) const;
   /// On the host, as Signal::read_values gives them. A GPU decodes them, where that is quicker.
   void read_samples(const Signal& signal, SampleRange samples, std::vector<float>& out) const;
   /// For a kernel that reads samples itself: the signal as it is best read during this part.

@@ -323,9 +323,11 @@ std::vector<SettingOption> make_table() {
           [](auto& settings) -> auto& { return settings.appearance.colormap; }),
       choice(
           {.name = "color-by",
-           .help = "What hue shows: level (default), phase, frequency, balance, phase-difference or coherence",
+           .help = "What hue shows: level (default), phase, frequency, balance, phase-difference, coherence or indices",
            .title = "Colour by",
-           .tip = "Brightness still shows the level. The last three compare two channels"},
+           .tip = "Balance, phase difference and coherence compare two channels. Indices show where animals call in "
+                  "hours or "
+                  "months of sound"},
           [](auto& settings) -> auto& { return settings.appearance.hue; }),
       flag(
           {.name = "subtract-background",

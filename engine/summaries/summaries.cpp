@@ -6,11 +6,12 @@
 #include "engine/base/stopwatch.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/scan/stretches.hpp"
+#include "engine/summaries/pixel_sums.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr std::size_t most_summaries = 4;
+constexpr std::size_t most_summaries = 5;
 constexpr std::int64_t part_pixels = 48;
 constexpr double sampling_ms = 40;
 
@@ -21,46 +22,6 @@ Analysis normalised(Analysis analysis) {
   analysis.centered = true;
   return analysis;
 }
-
-/// A column belongs to the pixel that its middle lies in. A pixel that gets none shows those that reach into it.
-class PixelSums {
- public:
-  PixelSums(const PixelGrid& grid, PixelRange pixels, const Summary& summary, std::span<float> out)
-      : grid_(grid), pixels_(pixels) {
-    const std::size_t bins = summary.bins();
-    for (std::int64_t index = 0; index < pixels.size(); ++index)
-      sums_.push_back({ColumnSum(out.subspan(index * bins, bins), summary.analysis().pool)});
-  }
-
-  /// It changes only pixels within `own`.
-  void add(Range own, SampleRange samples, const PackedColumn& column) {
-    const auto begin = static_cast<double>(samples.begin);
-    const auto end = static_cast<double>(samples.end);
-    const std::int64_t home = pixel_at((begin + end) / 2);
-    const Range touched = own.within({pixel_at(begin + 0.5), pixel_at(end - 0.5) + 1});
-    for (auto x = touched.begin; x < touched.end; ++x) {
-      Pixel& pixel = sums_[x - pixels_.begin];
-      if (x == home && !std::exchange(pixel.has_own, true)) pixel.sum.clear();
-      if (x == home || !pixel.has_own) pixel.sum.add(column);
-    }
-  }
-
-  ColumnSum& at(std::int64_t x) { return sums_[x - pixels_.begin].sum; }
-
- private:
-  struct Pixel {
-    ColumnSum sum;
-    bool has_own = false;
-  };
-
-  std::int64_t pixel_at(double sample) const {
-    return std::llround(std::floor(sample / grid_.samples - grid_.phase)) - grid_.first;
-  }
-
-  PixelGrid grid_;
-  PixelRange pixels_;
-  std::vector<Pixel> sums_;
-};
 
 /// Gives each empty pixel that holds a recording one frame of it. Once time is up, the rest copy their neighbours.
 void sample_empty_pixels(const Summary& summary, const PixelGrid& grid, PixelRange pixels, PixelSums& sums,
@@ -80,7 +41,7 @@ void sample_empty_pixels(const Summary& summary, const PixelGrid& grid, PixelRan
   }
 
   const Stopwatch stopwatch;
-  const std::size_t bins = summary.bins();
+  const std::size_t bins = summary.plan().values();
   const std::size_t coarsest = std::bit_ceil(std::max<std::size_t>(1, wanted.size() / 8));
   for (std::size_t step = coarsest; step > 0 && stopwatch.elapsed_ms() < sampling_ms; step /= 2) {
     std::vector<std::size_t> chosen;
@@ -107,13 +68,19 @@ std::shared_ptr<Summary> Summaries::of(const Subject& subject) {
   const Analysis analysis = normalised(subject.analysis);
   const Channel channel = Signal::of(timeline_, subject.channel).channel;
   const std::scoped_lock lock(mutex_);
-  auto found = std::ranges::find_if(
-      recent_, [&](const auto& one) { return one->analysis() == analysis && one->signal().channel == channel; });
+  auto found = std::ranges::find_if(recent_, [&](const auto& one) {
+    return one->analysis() == analysis && one->signal().channel == channel && one->plan().summed() == subject.summed;
+  });
   if (found == recent_.end())
-    found = recent_.insert(found, std::make_shared<Summary>(timeline_, cache_, channel, analysis));
+    found = recent_.insert(found, std::make_shared<Summary>(timeline_, cache_, channel, analysis, subject.summed));
   recent_.splice(recent_.begin(), recent_, found);
   if (recent_.size() > most_summaries * timeline_->channels()) recent_.pop_back();
   return recent_.front();
+}
+
+std::shared_ptr<Summary> Summaries::companion_of(const Subject& subject) {
+  const bool has_one = subject.summed == Summed::power && !is_optional_ && !timeline_->is_complex();
+  return has_one ? of(Subject::of_indices(subject.channel)) : nullptr;
 }
 
 bool Summaries::has_all(const Subject& subject, SampleRange samples) {
@@ -136,7 +103,7 @@ bool Summaries::pool(const Subject& subject, const PixelGrid& grid, PixelRange p
                      std::span<float> out, const FrameReader& reader) {
   const std::stop_token& stop = reader.stop();
   const auto summary = of(subject);
-  PixelSums sums(grid, pixels, *summary, out);
+  PixelSums sums(grid, pixels, summary->analysis().pool, out);
   const auto pixels_of = [&](std::int64_t part) {
     return pixels.within({pixels.begin + part * part_pixels, pixels.begin + (part + 1) * part_pixels});
   };
@@ -151,17 +118,18 @@ bool Summaries::pool(const Subject& subject, const PixelGrid& grid, PixelRange p
   if (!tiles.empty() && missing == Missing::summarise) {
     // Pictures must not depend on what was in the cache, so it is walked again. Only what it could not keep is then
     // missing.
-    summary->fill(tiles, reader.backend(), nullptr, stop, reader.progress());
-    sums = PixelSums(grid, pixels, *summary, out);
+    summary->fill(tiles, reader.backend(), nullptr, stop, reader.progress(), companion_of(subject).get());
+    sums = PixelSums(grid, pixels, summary->analysis().pool, out);
     summary->fill(summary->walk(walk, stop), reader.backend(), &walk, stop, {});
     tiles.clear();
   }
-  if (!tiles.empty()) sample_empty_pixels(*summary, grid, pixels, sums, reader);
-
-  const std::size_t bins = summary->bins();
-  for (auto x = pixels.begin; x < pixels.end; ++x) {
-    if (sums.at(x).frames() == 0) std::ranges::fill(out.subspan((x - pixels.begin) * bins, bins), 0);
+  if (subject.summed == Summed::indices) {
+    sums.fill_empty(NAN);
+    return tiles.empty();
   }
+  if (!tiles.empty()) sample_empty_pixels(*summary, grid, pixels, sums, reader);
+  sums.fill_empty(0);
+
   const std::scoped_lock lock(mutex_);
   if (tiles.empty()) last_whole_ = summary->analysis();
   return tiles.empty();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/dsp/pixel_columns.hpp"
-#include "engine/scan/frame_reader.hpp"
+#include "engine/summaries/index_columns.hpp"
 #include "engine/summaries/summary.hpp"
 
 namespace hopscope {
@@ -13,17 +12,23 @@ class Summaries {
   struct Subject {
     Channel channel;
     Analysis analysis;
+    Summed summed = Summed::power;
+
+    static Subject of_indices(Channel channel) { return {channel, index_analysis, Summed::indices}; }
   };
   /// What to do about a part that has not been summarised.
   enum class Missing {
     summarise,
-    sample,  ///< One frame for each pixel, or fewer if that takes long.
+    sample,  ///< One frame for each pixel, or fewer if that takes long. Indices stay NaN.
   };
   Summaries(std::shared_ptr<const Timeline> timeline, std::shared_ptr<CacheFolder> cache, bool is_optional)
       : timeline_(std::move(timeline)), cache_(std::move(cache)), is_optional_(is_optional) {}
 
   /// A method whose frames have no spectra gets that of the plain STFT.
   std::shared_ptr<Summary> of(const Subject& subject);
+  /// The indices that a first pass for this subject makes along the way, so that false colour needs no second one.
+  /// Null where there are none.
+  std::shared_ptr<Summary> companion_of(const Subject& subject);
   const Timeline& timeline() const { return *timeline_; }
   const CacheFolder& cache() const { return *cache_; }
 
@@ -40,8 +45,8 @@ class Summaries {
   /// The latest other analysis of which a whole picture was made.
   std::optional<Analysis> earlier_analysis(const Subject& subject);
 
-  /// Writes every bin's power for each of these pixels, and zeros where nothing was recorded. Returns whether nothing
-  /// was missing in the end. Progress is reported only while the back end is idle. Throws Cancelled.
+  /// Writes a column for each of these pixels. Where nothing was recorded, powers are zero and indices NaN. Returns
+  /// whether nothing was missing in the end. Progress is reported only while the back end is idle. Throws Cancelled.
   bool pool(const Subject& subject, const PixelGrid& grid, PixelRange pixels, Missing missing, std::span<float> out,
             const FrameReader& reader);
 

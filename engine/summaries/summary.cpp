@@ -1,19 +1,12 @@
 #include "engine/summaries/summary.hpp"
 
 #include <algorithm>
-#include <deque>
 
-#include "engine/base/stopwatch.hpp"
-#include "engine/scan/scan.hpp"
-#include "engine/summaries/tile_maker.hpp"
+#include "engine/scan/work_limit.hpp"
 #include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
-
-/// Fewer than a timeline keeps open.
-constexpr std::size_t most_batch_tiles = 40;
-constexpr std::int64_t batch_samples_of_a_core = 1 << 22;
 
 /// The columns of one tile that a part of a walk needs: those of the coarsest rung that is still fine enough for it.
 class NeededColumns {
@@ -68,14 +61,6 @@ class NeededColumns {
 
 }  // namespace
 
-/// Tiles that are made in one go.
-struct TileBatch {
-  SampleRange samples;
-  std::span<const std::size_t> tiles;
-  double fraction_done = 0;
-  Stopwatch since_start = {};
-};
-
 /// Goes down through the groups that one part of a walk touches, as far as it must.
 class Summary::Walker {
  public:
@@ -122,14 +107,13 @@ class Summary::Walker {
 };
 
 Summary::Summary(std::shared_ptr<const Timeline> timeline, std::shared_ptr<CacheFolder> cache, Channel channel,
-                 const Analysis& analysis)
+                 const Analysis& analysis, Summed summed)
     : timeline_(std::move(timeline)),
       signal_(Signal::of(timeline_, channel)),
-      analysis_(analysis),
-      plan_(*timeline_, analysis),
-      store_(std::move(cache), analysis, signal_),
+      plan_(*timeline_, analysis, summed),
+      store_(std::move(cache), plan_, signal_),
       known_(plan_.tiles().size()),
-      groups_(plan_, analysis_, store_, known_) {}
+      groups_(plan_, store_, known_) {}
 
 std::vector<std::size_t> Summary::walk(const Walk& walk, const std::stop_token& stop) {
   if (walk.parts.empty()) return {};
@@ -174,8 +158,8 @@ std::vector<std::size_t> Summary::not_stored(std::span<const std::size_t> tiles,
 double Summary::estimate_ms(std::span<const std::size_t> tiles, const Backend& backend) const {
   std::int64_t samples = 0;
   for (const std::size_t tile : tiles) samples += plan_.tiles()[tile].samples.size();
-  ColumnJob job = frame_job(signal_, analysis_, analysis_.hop);
-  job.grid.frames_per_column = plan_.column_samples(0) / analysis_.hop;
+  ColumnJob job = frame_job(signal_, analysis(), analysis().hop);
+  job.grid.frames_per_column = plan_.column_samples(0) / analysis().hop;
   const double columns = static_cast<double>(samples) / static_cast<double>(plan_.column_samples(0));
   return backend.estimate_column_ms(job) * columns + (backend.is_gpu() ? 0 : flac_decoding_ms(*timeline_, samples));
 }
@@ -192,129 +176,6 @@ void Summary::visit_tile(const Tile& tile, const Walk& walk, const PackedColumns
         .visit(all_columns, 0,
                [&](SampleRange samples, const PackedColumn& column) { walk.visit(part, samples, column); });
   }
-}
-
-/// Makes tiles and stores them, a batch at a time.
-class Summary::Filler final : public Reducer<TileBatch, std::vector<TileWork>> {
- public:
-  Filler(Summary& summary, std::span<const std::size_t> tiles, const Walk* walk)
-      : summary_(summary), rest_(tiles), walk_(walk) {
-    for (const std::size_t index : tiles) total_samples_ += tile(index).samples.size();
-    // Cores that share a batch wait for each other while files are opened, decoded and written.
-    const bool would_wait = available_threads() > 4 || summary.timeline_->flac_share() > 0;
-    cores_take_own_batches_ = would_wait && std::ssize(tiles) >= 4 * available_threads() &&
-                              total_samples_ / std::ssize(tiles) <= 4 * batch_samples_of_a_core;
-  }
-
-  std::size_t analysed_tiles() const { return analysed_tiles_; }
-
-  /// For a GPU, each core always reads, sends and stores its own batches.
-  ScanPlan plan(const Backend& backend) const override {
-    return {summary_.signal_, samples_of(rest_), Workload::of(summary_.analysis_),
-            backend.is_gpu() || cores_take_own_batches_ ? 4 : 0};
-  }
-
-  /// Progress is told between batches, so they grow only once one has been quick. On a slow disk they stay small.
-  std::optional<TileBatch> next_part(const PartAdvice& advice) override {
-    if (rest_.empty()) return std::nullopt;
-    const std::int64_t full_batch_samples = available_threads() > 4 ? 1 << 27 : 1 << 26;
-    const std::int64_t usual_samples = cores_take_own_batches_ && !advice.is_for_gpu
-                                           ? batch_samples_of_a_core
-                                           : full_batch_samples / (has_been_quick_ ? 1 : 4);
-    const std::int64_t wanted = std::min(advice.most_samples, usual_samples);
-    std::size_t count = 0;
-    std::int64_t samples = 0;
-    while (count < std::min(rest_.size(), most_batch_tiles) && samples < wanted)
-      samples += tile(rest_[count++]).samples.size();
-
-    const auto tiles = rest_.first(count);
-    rest_ = rest_.subspan(count);
-    dealt_samples_ += samples;
-    return TileBatch{samples_of(tiles), tiles,
-                     static_cast<double>(dealt_samples_) / static_cast<double>(total_samples_)};
-  }
-
-  double fraction_after(const TileBatch& batch, const ScanPlan& /*plan*/) const override { return batch.fraction_done; }
-
-  std::vector<TileWork> reduce(const TileBatch& batch, const FrameReader& reader) const override {
-    std::vector<TileWork> work(batch.tiles.size());
-    parallel_for(std::ssize(work),
-                 [&](std::int64_t index, int /*worker*/) { work[index] = stored(batch.tiles[index]); });
-    const SharedGaps known_gaps = summary_.timeline_->gaps();
-    make_tiles(work, summary_.plan_, summary_.signal_, summary_.analysis_, reader);
-    // Where reading has found damage, the scan will have them made again.
-    if (summary_.timeline_->gaps() == known_gaps) store(work);
-    return work;
-  }
-
-  void merge(const TileBatch& batch, std::vector<TileWork>&& work) override {
-    store(work);
-    for (const std::size_t index : batch.tiles) summary_.known_[index] = Known::present;
-    for (const TileWork& one : work) {
-      if (!one.was_stored && !one.body) ++analysed_tiles_;
-      if (walk_ != nullptr) summary_.visit_tile(*one.tile, *walk_, *one.made);
-    }
-    constexpr double quick_batch_ms = 250;
-    has_been_quick_ = has_been_quick_ || batch.since_start.elapsed_ms() < quick_batch_ms;
-  }
-
- private:
-  const Tile& tile(std::size_t index) const { return summary_.plan_.tiles()[index]; }
-  SampleRange samples_of(std::span<const std::size_t> tiles) const {
-    return {tile(tiles.front()).samples.begin, tile(tiles.back()).samples.end};
-  }
-
-  void store(std::vector<TileWork>& work) const {
-    if (std::ranges::all_of(work, &TileWork::is_stored)) return;
-    parallel_for(std::ssize(work), [&](std::int64_t index, int /*worker*/) {
-      TileWork& one = work[index];
-      if (!std::exchange(one.is_stored, true))
-        summary_.store_.write(*one.tile, *one.made, summary_.plan_.can_last(*one.tile));
-    });
-  }
-
-  /// What the store has of a tile, which another process may have made meanwhile.
-  TileWork stored(std::size_t index) const {
-    const Tile& own = tile(index);
-    const bool needs_all = walk_ != nullptr || summary_.known_[index] == Known::missing;
-    TileWork work{.tile = &own,
-                  .made = summary_.store_.read(own, {needs_all ? 0 : own.all_columns() - 1, own.all_columns()})};
-    work.is_stored = work.was_stored = work.made.has_value();
-    if (!work.was_stored) work.body = summary_.store_.read_body(own);
-    return work;
-  }
-
-  Summary& summary_;
-  std::span<const std::size_t> rest_;
-  const Walk* walk_;
-  std::int64_t total_samples_ = 0;
-  std::int64_t dealt_samples_ = 0;
-  bool cores_take_own_batches_ = false;  ///< On the CPU. Otherwise they share one at a time.
-  bool has_been_quick_ = false;
-  std::size_t analysed_tiles_ = 0;
-};
-
-std::size_t Summary::fill(std::span<const std::size_t> tiles, const Backends& backends, const Walk* walk,
-                          const std::stop_token& stop, const Progress& progress) {
-  Filler filler(*this, tiles, walk);
-  if (!tiles.empty()) scan(backends, filler, stop, progress);
-  groups_.write_sheets(stop);
-  return filler.analysed_tiles();
-}
-
-std::size_t Summary::fill_together(std::span<const Lack> lacks, const Backends& backends, const std::stop_token& stop,
-                                   const Progress& progress) {
-  std::deque<Filler> fillers;
-  std::vector<AnyReducer*> reducers;
-  for (const Lack& lack : lacks) {
-    if (!lack.tiles.empty()) reducers.push_back(&fillers.emplace_back(*lack.summary, lack.tiles, nullptr));
-  }
-  scan(backends, reducers, stop, progress);
-  for (const Lack& lack : lacks) lack.summary->groups_.write_sheets(stop);
-
-  std::size_t analysed_tiles = 0;
-  for (const Filler& filler : fillers) analysed_tiles += filler.analysed_tiles();
-  return analysed_tiles;
 }
 
 }  // namespace hopscope

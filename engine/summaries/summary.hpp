@@ -5,8 +5,8 @@
 
 namespace hopscope {
 
-/// One channel of a timeline under one analysis, at every zoom. Tiles and their groups give any view a few
-/// columns for each pixel. Any thread may call.
+/// One channel of a timeline under one analysis, or its acoustic indices, at every zoom. Tiles and their groups give
+/// any view a few columns for each pixel. Any thread may call.
 class Summary {
  public:
   /// Gets a column, with the samples that it stands for. `part` is an index into the walk's parts.
@@ -19,24 +19,25 @@ class Summary {
   };
 
   Summary(std::shared_ptr<const Timeline> timeline, std::shared_ptr<CacheFolder> cache, Channel channel,
-          const Analysis& analysis);
+          const Analysis& analysis, Summed summed);
 
   const Signal& signal() const { return signal_; }
-  const Analysis& analysis() const { return analysis_; }
+  const Analysis& analysis() const { return plan_.analysis(); }
   const TilePlan& plan() const { return plan_; }
-  int bins() const { return plan_.bins(); }
 
   /// Visits what is there, and returns the tiles that are not, in order.
   std::vector<std::size_t> walk(const Walk& walk, const std::stop_token& stop);
   /// Makes these tiles, unless another process has meanwhile, and passes them to the walk if there is one.
   /// What is finished survives a stop. Returns how many had to be analysed.
+  /// A `companion`, of the same signal, gets what it lacks of the same samples from the same read.
   std::size_t fill(std::span<const std::size_t> tiles, const Backends& backends, const Walk* walk,
-                   const std::stop_token& stop, const Progress& progress);
+                   const std::stop_token& stop, const Progress& progress, Summary* companion = nullptr);
 
   /// What one channel lacks.
   struct Lack {
     std::shared_ptr<Summary> summary;
     std::vector<std::size_t> tiles;
+    std::shared_ptr<Summary> companion = nullptr;
   };
   /// As `fill`, for channels of one timeline, which then share each read.
   static std::size_t fill_together(std::span<const Lack> lacks, const Backends& backends, const std::stop_token& stop,
@@ -59,7 +60,7 @@ class Summary {
 
   std::shared_ptr<const Timeline> timeline_;
   Signal signal_;
-  Analysis analysis_;
+
   TilePlan plan_;
   TileStore store_;
   std::vector<std::atomic<Known>> known_;  ///< For each tile.

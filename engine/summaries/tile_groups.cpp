@@ -22,13 +22,12 @@ void for_each_sheet(const std::vector<std::int64_t>& sheets, const std::stop_tok
 
 }  // namespace
 
-TileGroups::TileGroups(const TilePlan& plan, const Analysis& analysis, TileStore& store,
-                       std::span<std::atomic<Known>> known)
-    : plan_(plan), analysis_(analysis), store_(store), known_(known) {
+TileGroups::TileGroups(const TilePlan& plan, TileStore& store, std::span<std::atomic<Known>> known)
+    : plan_(plan), store_(store), known_(known) {
   for (auto count = std::ssize(plan.tiles()); groups_.empty() || groups_.back().size() > 1;
        count = ceil_div(count, Tile::fan_out)) {
     groups_.emplace_back(count);
-    if (2 * count * plan_.bins() > most_group_bytes) lowest_kept_level_ = groups_.size();
+    if (2 * count * plan_.values() > most_group_bytes) lowest_kept_level_ = groups_.size();
   }
   sheets_ = std::vector<std::atomic<Known>>(std::ssize(plan.tiles()) / tiles_of_sheet(0).size());
 }
@@ -49,8 +48,8 @@ TileGroups::SharedColumn TileGroups::group(std::size_t level, std::int64_t index
     known_[index] = pooled ? Known::present : Known::missing;
     if (!pooled) return nullptr;
   } else {
-    std::vector<float> powers(plan_.bins());
-    ColumnSum sum(powers, analysis_.pool);
+    std::vector<float> powers(plan_.values());
+    ColumnSum sum(powers, plan_.analysis().pool);
     const Range members =
         Range{index * Tile::fan_out, (index + 1) * Tile::fan_out}.within({0, std::ssize(groups_[level - 1])});
     for (auto member = members.begin; member < members.end; ++member) {
@@ -58,7 +57,7 @@ TileGroups::SharedColumn TileGroups::group(std::size_t level, std::int64_t index
       if (!below) return nullptr;
       sum.add((*below)[0]);
     }
-    pooled.emplace(plan_.bins()).append(sum);
+    pooled.emplace(plan_.values()).append(sum);
   }
 
   auto shared = std::make_shared<const PackedColumns>(std::move(*pooled));
@@ -93,7 +92,7 @@ void TileGroups::read_sheets(Range tiles, const std::stop_token& stop) {
 void TileGroups::read_sheet(std::int64_t sheet) {
   const auto columns = store_.read(sheet_as_tile(sheet), {0, groups_in_sheet});
   for (std::int64_t member = 0; columns && member < groups_in_sheet; ++member) {
-    auto column = std::make_shared<PackedColumns>(plan_.bins());
+    auto column = std::make_shared<PackedColumns>(plan_.values());
     column->append(*columns, member, 1);
     const std::scoped_lock lock(mutex_);
     groups_[lowest_kept_level_][sheet * groups_in_sheet + member] = std::move(column);
@@ -119,7 +118,7 @@ void TileGroups::write_sheet(std::int64_t sheet) {
   if (sheets_[sheet] == Known::nothing) read_sheet(sheet);
   if (sheets_[sheet] == Known::present) return;
 
-  PackedColumns columns(plan_.bins());
+  PackedColumns columns(plan_.values());
   for (std::int64_t member = 0; member < groups_in_sheet; ++member) {
     const SharedColumn column = group(lowest_kept_level_, sheet * groups_in_sheet + member);
     if (!column) return;

@@ -16,7 +16,7 @@ class TileGroups {
   using SharedColumn = std::shared_ptr<const PackedColumns>;
 
   /// All of these must outlive it. `known` has an entry for each tile, and learns what is found here.
-  TileGroups(const TilePlan& plan, const Analysis& analysis, TileStore& store, std::span<std::atomic<Known>> known);
+  TileGroups(const TilePlan& plan, TileStore& store, std::span<std::atomic<Known>> known);
 
   static std::int64_t tiles_in_group(std::size_t level);
   /// It has one group.
@@ -37,7 +37,7 @@ class TileGroups {
   void write_sheet(std::int64_t sheet);
 
   const TilePlan& plan_;
-  const Analysis& analysis_;
+
   TileStore& store_;
   std::span<std::atomic<Known>> known_;
   std::size_t lowest_kept_level_ = 0;

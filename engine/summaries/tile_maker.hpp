@@ -14,8 +14,13 @@ struct TileWork {
   bool is_stored = false;  ///< By now.
 };
 
-/// Makes those that are not made yet, all in one go on the back end. Throws Cancelled.
-void make_tiles(std::vector<TileWork>& work, const TilePlan& plan, const Signal& signal, const Analysis& analysis,
-                const FrameReader& reader);
+/// Tiles of one summary.
+struct TileJob {
+  const TilePlan* plan = nullptr;
+  std::vector<TileWork> work;
+};
+
+/// Makes those that are not made yet, all in one go on the back end. The jobs share one read. Throws Cancelled.
+void make_tiles(std::span<TileJob> jobs, const Signal& signal, const FrameReader& reader);
 
 }  // namespace hopscope

@@ -5,6 +5,7 @@
 
 #include "engine/base/hash.hpp"
 #include "engine/scan/stretches.hpp"
+#include "engine/summaries/index_columns.hpp"
 
 namespace hopscope {
 namespace {
@@ -43,8 +44,13 @@ std::int64_t TilePlan::column_samples_for(const Analysis& analysis, const Freque
   return ceil_div(samples_per_bin * (analysis.bins(axis) + 4), hop) * hop;
 }
 
-TilePlan::TilePlan(const Timeline& timeline, const Analysis& analysis)
-    : timeline_(timeline), analysis_(analysis), column_samples_(column_samples_for(analysis, timeline.frequencies())) {
+TilePlan::TilePlan(const Timeline& timeline, const Analysis& analysis, Summed summed)
+    : timeline_(timeline),
+      analysis_(analysis),
+      summed_(summed),
+      column_samples_(summed == Summed::indices ? IndexColumn::samples
+                                                : column_samples_for(analysis, timeline.frequencies())) {
+  const bool has_edges = summed == Summed::power;
   const std::int64_t tile_samples =
       column_samples_ * std::clamp<std::int64_t>(usual_tile_samples / column_samples_, Tile::fan_out, 4096);
   const auto& segments = timeline.segments();
@@ -60,7 +66,7 @@ TilePlan::TilePlan(const Timeline& timeline, const Analysis& analysis)
                         .columns = ceil_div(samples.size(), column_samples_),
                         .key = mixed(key_of(segments[index]), at - own.begin)});
     }
-    if (tiles_.size() == first_tile || tiles_[first_tile].samples.begin != own.begin) continue;
+    if (!has_edges || tiles_.size() == first_tile || tiles_[first_tile].samples.begin != own.begin) continue;
 
     if (index == 0) {
       tiles_[first_tile].head_key = at_timeline_end;
@@ -68,7 +74,12 @@ TilePlan::TilePlan(const Timeline& timeline, const Analysis& analysis)
       tiles_[first_tile].head_key = key_of(segments[index - 1]);
     }
   }
-  if (!tiles_.empty() && tiles_.back().samples.end == timeline.length()) tiles_.back().tail_key = at_timeline_end;
+  if (has_edges && !tiles_.empty() && tiles_.back().samples.end == timeline.length())
+    tiles_.back().tail_key = at_timeline_end;
+}
+
+int TilePlan::values() const {
+  return summed_ == Summed::indices ? IndexColumn::values : analysis_.bins(timeline_.frequencies());
 }
 
 Range TilePlan::tiles_in(SampleRange samples) const {
@@ -97,6 +108,10 @@ FrameGrid TilePlan::frames_of(const Tile& tile) const {
 }
 
 std::vector<FrameRun> TilePlan::column_runs(const Tile& tile, std::int64_t column, const Gaps& gaps) const {
+  if (summed_ == Summed::indices) {
+    const std::int64_t start = tile.samples.begin + column * column_samples_;
+    return index_runs_in(tile.samples.within({start, start + column_samples_}), gaps);
+  }
   const Range own = timeline_.segments()[tile.segment].samples;
   const FrameGrid grid = frames_of(tile);
   const std::int64_t first = (tile.samples.begin - own.begin + column * column_samples_) / grid.hop;

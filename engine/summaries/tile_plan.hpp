@@ -9,7 +9,7 @@ namespace hopscope {
 /// each higher rung up to eight of the rung below, until one is left.
 ///
 /// Rung 0 has only the frames that lie wholly inside the file, so it depends on nothing else. The frames that reach
-/// over the file's start, or over the timeline's end, make a column each of their own: the edges.
+/// over the file's start, or over the timeline's end, make a column each of their own: the edges. Indices have none.
 struct Tile {
   static constexpr std::int64_t fan_out = 8;
 
@@ -29,14 +29,21 @@ struct Tile {
   std::int64_t all_columns() const { return place_of(0) + columns + edges(); }
 };
 
+/// What a summary's columns hold: each bin's power, or an IndexColumn.
+enum class Summed { power, indices };
+
 /// How a timeline is cut into tiles for one analysis, and which frames each column pools.
 class TilePlan {
  public:
-  TilePlan(const Timeline& timeline, const Analysis& analysis);
+  TilePlan(const Timeline& timeline, const Analysis& analysis, Summed summed);
+
+  const Analysis& analysis() const { return analysis_; }
+  Summed summed() const { return summed_; }
 
   /// Long enough for the whole ladder to take under 2 % of the 16-bit samples.
   static std::int64_t column_samples_for(const Analysis& analysis, const FrequencyAxis& axis);
-  int bins() const { return analysis_.bins(timeline_.frequencies()); }
+  /// In each column.
+  int values() const;
 
   const std::vector<Tile>& tiles() const { return tiles_; }
   /// Those that hold any of these samples.
@@ -57,6 +64,7 @@ class TilePlan {
 
   const Timeline& timeline_;
   Analysis analysis_;
+  Summed summed_;
   std::int64_t column_samples_;
   std::vector<Tile> tiles_;
 };

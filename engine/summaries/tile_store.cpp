@@ -9,7 +9,9 @@ namespace {
 
 constexpr std::size_t most_held_bytes = std::size_t{192} << 20;
 
-std::uint64_t key_of(const Analysis& analysis, const Signal& signal) {
+std::uint64_t key_of(const TilePlan& plan, const Signal& signal) {
+  if (plan.summed() == Summed::indices) return stable_hash("indices 1 " + to_string(signal.channel));
+  const Analysis& analysis = plan.analysis();
   return stable_hash(fmt::format("{} {} {} {} {} {} {} {} {}", to_string(analysis.window), analysis.window.symmetric,
                                  analysis.size, analysis.nominal_hop(), analysis.fft_size(), method_text(analysis),
                                  name_of(analysis.unit), name_of(analysis.pool),
@@ -18,8 +20,8 @@ std::uint64_t key_of(const Analysis& analysis, const Signal& signal) {
 
 }  // namespace
 
-TileStore::TileStore(std::shared_ptr<CacheFolder> cache, const Analysis& analysis, const Signal& signal)
-    : cache_(std::move(cache)), bins_(analysis.bins(signal.frequencies())), key_(key_of(analysis, signal)) {}
+TileStore::TileStore(std::shared_ptr<CacheFolder> cache, const TilePlan& plan, const Signal& signal)
+    : cache_(std::move(cache)), values_(plan.values()), key_(key_of(plan, signal)) {}
 
 std::string TileStore::name_of(const Tile& tile) const {
   constexpr int folders = 64;
@@ -43,7 +45,7 @@ std::optional<PackedColumns> TileStore::read(const Tile& tile, ColumnRange colum
   const auto held = found == held_.end() ? nullptr : found->second;
   lock.unlock();
   if (held && suits(held->header)) {
-    PackedColumns part(bins_);
+    PackedColumns part(values_);
     part.append(held->columns, columns.begin, columns.size());
     return part;
   }
@@ -54,7 +56,7 @@ std::optional<PackedColumns> TileStore::read(const Tile& tile, ColumnRange colum
     Header header;
     file->read_exactly(0, &header, sizeof header);
     if (!suits(header)) return std::nullopt;
-    PackedColumns part(bins_, columns.size());
+    PackedColumns part(values_, columns.size());
     const auto column_bytes = static_cast<std::int64_t>(part.column_bytes());
     file->read_exactly(std::int64_t{sizeof header} + columns.begin * column_bytes, part.data(),
                        columns.size() * column_bytes);

@@ -11,7 +11,7 @@ namespace hopscope {
 /// The tiles of one analysis and channel: in the cache, or in memory where that cannot be written. Any thread may call.
 class TileStore {
  public:
-  TileStore(std::shared_ptr<CacheFolder> cache, const Analysis& analysis, const Signal& signal);
+  TileStore(std::shared_ptr<CacheFolder> cache, const TilePlan& plan, const Signal& signal);
 
   /// These of a tile's columns. Nothing where it is missing or damaged, or its edges are out of date.
   std::optional<PackedColumns> read(const Tile& tile, ColumnRange columns) const;
@@ -40,7 +40,7 @@ class TileStore {
   std::optional<PackedColumns> read(const Tile& tile, ColumnRange columns, bool needs_edges) const;
 
   std::shared_ptr<CacheFolder> cache_;
-  int bins_;
+  int values_;
   std::uint64_t key_;
   mutable std::mutex mutex_;  ///< Guards the three below.
   std::unordered_map<std::uint64_t, std::shared_ptr<const Held>> held_;

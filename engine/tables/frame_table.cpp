@@ -138,9 +138,9 @@ class RowWriter final : public Reducer<FrameBlock, WrittenRows> {
 
 }  // namespace
 
-std::string npy_header(std::int64_t rows, std::int64_t columns, bool is_complex) {
-  auto description = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                 is_complex ? "c8" : "f4", rows, columns);
+std::string npy_header(std::int64_t rows, std::int64_t columns, bool is_complex, int depth) {
+  auto description = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",
+                                 is_complex ? "c8" : "f4", rows, columns, depth > 1 ? fmt::format(", {}", depth) : "");
   description.resize(128 - 10 - 1, ' ');
   return std::string("\x93NUMPY\1\0", 8) + to_little_endian(description.size() + 1, 2) + description + '\n';
 }

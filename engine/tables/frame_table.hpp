@@ -9,8 +9,8 @@
 
 namespace hopscope {
 
-/// The start of a NumPy file of little-endian float32 or complex64, in C order.
-std::string npy_header(std::int64_t rows, std::int64_t columns, bool is_complex = false);
+/// The start of a NumPy file of little-endian float32 or complex64, in C order. A depth above 1 is a third axis.
+std::string npy_header(std::int64_t rows, std::int64_t columns, bool is_complex = false, int depth = 1);
 
 enum class TableFormat { npy, csv };
 enum class FrameValues { db, complex };

@@ -52,7 +52,7 @@ class Picture:
     unit: str
     """Of `db`, such as "dBFS"."""
     hue: NDArray[np.float32] | None
-    """What `color_by` asks for, for each pixel."""
+    """What `color_by` asks for, for each pixel. Indices have a last axis of three, and a close view has none."""
     _figure: _Figure
 
     def save(self, path: Path, **options: Any) -> None:
@@ -89,13 +89,14 @@ def picture(source: Source, rate: float | None = None, *, width: int = 1600, hei
     channels, hz = zip(*made.rows())
 
     def values(wants_hues: bool) -> NDArray[np.float32]:
-        out = np.empty((len(hz), len(seconds)), np.float32)
+        depth = (made.hue_depth(),) if wants_hues and made.hue_depth() > 1 else ()
+        out = np.empty((len(hz), len(seconds), *depth), np.float32)
         made.copy_to(out, wants_hues)
         return out
 
     figure = _Figure(opened, {**options, "width": width, "height": height})
     return Picture(values(False), seconds, np.array(hz), np.array(channels), made.unit(),
-                   values(True) if made.has_hues() else None, figure)
+                   values(True) if made.hue_depth() else None, figure)
 
 
 def show(source: Source, rate: float | None = None, **options: Any) -> "subprocess.Popen[bytes]":

@@ -10,6 +10,7 @@ uniform vec2 texels_per_pixel;
 uniform float low_db;
 uniform float steps_per_db;
 uniform bool has_hues;
+uniform bool are_hues_colours;  // As 0xRRGGBB.
 uniform sampler2D hues;
 uniform sampler2D hue_palette;
 uniform float lowest_hue;
@@ -23,5 +24,10 @@ void main() {
   colour = texelFetch(palette, ivec2(clamp((db - low_db) * steps_per_db, 0.0, 255.0), 0), 0);
   if (!has_hues) return;
   float hue = texelFetch(hues, ivec2(texel), 0).r;
-  if (!isnan(hue)) colour *= texelFetch(hue_palette, ivec2(clamp((hue - lowest_hue) * steps_per_hue, 0.0, 255.0), 0), 0);
+  if (isnan(hue)) return;
+  if (are_hues_colours) {
+    colour = vec4(vec3((ivec3(hue) >> ivec3(16, 8, 0)) & 255) / 255.0, 1.0);
+  } else {
+    colour *= texelFetch(hue_palette, ivec2(clamp((hue - lowest_hue) * steps_per_hue, 0.0, 255.0), 0), 0);
+  }
 }

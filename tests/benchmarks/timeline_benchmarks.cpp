@@ -30,9 +30,10 @@ InputSpec sparse_folder(int files) {
   return spec;
 }
 
-void summarise(const Input& input, Backend& backend) {
+void summarise(const Input& input, Backend& backend, bool makes_indices = true) {
   const auto summary = input.summaries->of({});
-  summary->fill(summary->unconfirmed({0, std::ssize(summary->plan().tiles())}), backend, nullptr, {}, {});
+  summary->fill(summary->unconfirmed({0, std::ssize(summary->plan().tiles())}), backend, nullptr, {}, {},
+                makes_indices ? input.summaries->companion_of({}).get() : nullptr);
 }
 
 /// From an input until any new picture has been painted: a preview, or the exact one.
@@ -72,6 +73,21 @@ void open_summarised(int files, Session& session, std::vector<double>& times_ms,
   getrusage(RUSAGE_SELF, &usage);
   counters["peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1000;
   counters["descriptors"] = static_cast<double>(std::distance(fs::directory_iterator("/proc/self/fd"), {}));
+}
+
+void colour_by_indices(Session& session) {
+  session.context.workspace.change([](ViewState& state) { state.appearance.hue = Hue::indices; });
+}
+
+/// From choosing the colour until the whole year has it, in a window that has just opened the year.
+void colour_year(Session& session, std::vector<double>& times_ms, Counters& /*counters*/) {
+  const InputSpec spec = sparse_folder(files_in_a_year);
+  summarise(open_any(spec), *session.engine.best());
+  session.context.workspace.change(close_inputs);
+  session.settle();
+  session.time_ms([&] { session.window.opener().open(spec, Loader::Gaps::as_given); });
+  times_ms.push_back(session.time_ms([&] { colour_by_indices(session); }));
+  session.ready_ms.clear();
 }
 
 /// Into the middle file, until its frames are wider than pixels, and out again; with a pan at each step.
@@ -132,6 +148,11 @@ void time_first_pass(benchmark::State& state, bool on_gpu) {
   const int hours = on_gpu ? 10 : 1;
   const InputSpec spec = minute_files(hours);
   fs::remove_all(spec.timeline->cache);
+  const Stopwatch plain_pass;
+  summarise(open_any(spec), *backend, false);
+  state.counters["without_indices_ms"] = plain_pass.elapsed_ms();
+
+  fs::remove_all(spec.timeline->cache);
   const Stopwatch pass;
   measure(state, [&] { summarise(open_any(spec), *backend); });
   state.counters["times_real_time"] = hours * 3.6e6 / pass.elapsed_ms();
@@ -159,6 +180,11 @@ void add_timeline_benchmarks() {
     add_script(lead + "unseen/10000", on_gpu, open_unseen);
     for (const int files : {files_in_a_year / 10, files_in_a_year})
       add_script(lead + "summarised/" + std::to_string(files), on_gpu, std::bind_front(open_summarised, files));
+    add_script(lead + "false-colour/year", on_gpu, colour_year);
+    add_script(lead + "false-colour/zoom", on_gpu, [](Session& session, auto&... rest) {
+      colour_by_indices(session);
+      zoom_and_pan(sparse_folder(files_in_a_year), session, rest...);
+    });
     add_script(lead + "zoom/year", on_gpu, [](auto&... all) { zoom_and_pan(sparse_folder(files_in_a_year), all...); });
     add_script(lead + "zoom/noise", on_gpu, [=](auto&... all) { zoom_and_pan(minute_files(on_gpu ? 10 : 3), all...); });
     add(lead + "first-pass", 7, [on_gpu](benchmark::State& state) { time_first_pass(state, on_gpu); });

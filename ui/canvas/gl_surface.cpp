@@ -121,6 +121,7 @@ class GlSurface final : public Surface {
   void use_hues(LevelTexture& hues, const Picture& picture) {
     gl_->program.setUniformValue("has_hues", picture.hues ? 1 : 0);
     if (!picture.hues) return;
+    gl_->program.setUniformValue("are_hues_colours", picture.indices ? 1 : 0);
     const HueScale scale = HueScale::of(picture.request.hue);
     use_palette(gl_->hue_palette, scale.palette, "hue_palette", hue_palette_unit);
     QOpenGLContext::currentContext()->functions()->glActiveTexture(GL_TEXTURE0 + hue_unit);

@@ -4,22 +4,30 @@
 
 #include "engine/dsp/format.hpp"
 #include "engine/tables/frame_table.hpp"
-#include "ui/figure/axis_painter.hpp"
+#include "ui/figure/index_legend.hpp"
 
 namespace hopscope {
 namespace {
 
 constexpr double day_s = StartTime::seconds_per_day;
+constexpr double key_px = 17;
 
 QImage image_of(const DailyPlot& plot, int height, const Style& style) {
   const std::vector<float> rows = plot.levels.rows(height);
-  const DbRange range = plot.db_range();
+  const DbRange range = plot.index_rate_hz ? DbRange() : plot.db_range();
+  const IndexScale scale(plot.index_rate_hz.value_or(1));
   QImage image(plot.levels.width, height, QImage::Format_RGB32);
   if (image.isNull()) throw std::bad_alloc();
   auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    pixels[index] = style.gap.rgb();
-    if (!std::isnan(rows[index])) colourise({&rows[index], 1}, range, palette_of(plot.colormap), pixels + index);
+  for (std::size_t index = 0; index < rows.size() / plot.levels.depth; ++index) {
+    const float* const own = &rows[index * plot.levels.depth];
+    if (std::isnan(*own)) {
+      pixels[index] = style.gap.rgb();
+    } else if (plot.levels.depth > 1) {
+      pixels[index] = qRgb(0, 0, 0) | scale.colour_of({own[0], own[1], own[2]});
+    } else {
+      colourise({own, 1}, range, palette_of(plot.colormap), pixels + index);
+    }
   }
   return image;
 }
@@ -36,15 +44,21 @@ Axis dates_of(const DailyLevels& levels, double room) {
 
 }  // namespace
 
+void DailyPlot::suit(const DailyRequest& request) {
+  unit = request.scale().label();
+  index_rate_hz = request.shows_indices ? std::optional(request.summaries->timeline().rate_hz()) : std::nullopt;
+}
+
 std::string DailyPlot::caption_for(const DailyRequest& request) {
-  return fmt::format("{}, {}", request.analysis.pool == Pool::max ? "Strongest bin" : "Mean level",
+  const char* const of_level = request.analysis.pool == Pool::max ? "Strongest bin" : "Mean level";
+  return fmt::format("{}, {}", request.shows_indices ? "Acoustic indices" : of_level,
                      format_band(request.box.low_hz, request.box.high_hz));
 }
 
 DbRange DailyPlot::db_range() const {
   if (db) return *db;
   std::vector<float> known;
-  for (const auto& [day, row] : levels.db_of_days)
+  for (const auto& [day, row] : levels.values_of_days)
     std::ranges::copy_if(row, std::back_inserter(known), [](float level) { return level > floor_db; });
   if (known.empty()) return {};
   const auto percentile = [&](double share) {
@@ -57,8 +71,16 @@ DbRange DailyPlot::db_range() const {
   return {low, std::max(low + 2 * step_db, step_db * std::ceil(percentile(0.995) / step_db) + 0.0)};
 }
 
+QString DailyPlot::text_at(int day, int pixel) const {
+  const float first = levels.at(day, pixel);
+  if (std::isnan(first)) return QObject::tr("no recording");
+  if (levels.depth > 1) return indices_text({first, levels.at(day, pixel, 1), levels.at(day, pixel, 2)});
+  return signed_number(first, 1) + ' ' + QString::fromStdString(unit);
+}
+
 QRect DailyPlot::area(QSize size, const Style& style) const {
-  const QMarginsF margins(80, title.empty() && caption.empty() ? 8 : 30, has_colour_bar ? 84 : 24, 44);
+  const double top = (title.empty() && caption.empty() ? 8 : 30) + (index_rate_hz && has_colour_bar ? key_px : 0);
+  const QMarginsF margins(80, top, has_colour_bar ? 84 : 24, 44);
   return QRect({}, size).marginsRemoved((margins * style.scale).toMargins());
 }
 
@@ -102,15 +124,17 @@ void DailyPlot::paint(QPainter& painter, QSize size, const Style& style) const {
   const Axis dates = axes.upward([&](double room) { return dates_of(levels, room); }, rect);
   axes.beside(dates.ticks, rect, Qt::LeftEdge, true, style.px(6));
   ink.upright_text(QString::fromStdString(dates.title), style.px(12), rect);
-  if (has_colour_bar)
-    axes.colour_bar({rect.right() + style.px(11), rect.top(), style.px(14), rect.height()}, palette_of(colormap),
-                    db_range(), unit);
+  if (!has_colour_bar) return;
+  const QRect bar(rect.right() + style.px(11), rect.top(), style.px(14), rect.height());
+  if (!index_rate_hz) return axes.colour_bar(bar, palette_of(colormap), db_range(), unit);
+  paint_index_key(ink, {rect.left(), rect.top() - style.px(key_px + 4), rect.width(), style.px(key_px)});
+  paint_index_bars(axes, bar, *index_rate_hz, style);
 }
 
 void DailyPlot::write(const Page& page, FigureFormat format, OutputFile& output) const {
   if (format == FigureFormat::npy) {
     const std::vector<float> rows = levels.rows(page.pixels.height());
-    output.append(npy_header(page.pixels.height(), levels.width));
+    output.append(npy_header(page.pixels.height(), levels.width, false, levels.depth));
     return output.append(rows.data(), rows.size() * sizeof(float));
   }
   write_page(page, format, "Daily levels", title, output, [&](QPainter& painter) {

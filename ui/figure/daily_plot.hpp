@@ -14,11 +14,17 @@ struct DailyPlot {
   std::string title;  ///< Above the plot, with the caption. Where both are empty there is no header.
   std::string caption;
   bool has_colour_bar = true;
+  std::optional<double> index_rate_hz;  ///< Set where it shows indices, whose scale depends on the sample rate.
+
+  /// Takes on what the request will give: its unit, or indices.
+  void suit(const DailyRequest& request);
 
   /// "Strongest bin from 2 kHz to 8 kHz".
   static std::string caption_for(const DailyRequest& request);
 
   DbRange db_range() const;
+  /// For the pointer.
+  QString text_at(int day, int pixel) const;
   /// Where the days go, in device pixels. It does not depend on the levels.
   QRect area(QSize size, const Style& style) const;
   /// Between a point of that area and the seconds since the first midnight.

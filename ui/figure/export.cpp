@@ -133,9 +133,10 @@ void Figure::paint_vectors(QPainter& painter) const {
 }
 
 void Figure::write_npy(OutputFile& output) const {
-  output.append(npy_header(page_.pixels.height(), page_.pixels.width()));
-  const int width = page_.pixels.width();
-  const int strip_rows = std::max(1, strip_pixels / width);
+  const int depth = api::depth_of(pictures_.front());
+  output.append(npy_header(page_.pixels.height(), page_.pixels.width(), false, depth));
+  const std::int64_t width = std::int64_t{page_.pixels.width()} * depth;
+  const int strip_rows = std::max(1, strip_pixels / page_.pixels.width());
   for (int top = 0; top < page_.pixels.height(); top += strip_rows) {
     const Range strip = Range{top, top + strip_rows}.within({0, page_.pixels.height()});
     std::vector<float> values(strip.size() * width, floor_db);
@@ -144,7 +145,7 @@ void Figure::write_npy(OutputFile& output) const {
       const Range own = strip.within({rect.top(), rect.bottom() + 1});
       if (own.empty()) continue;
       api::copy_values(pictures_[index], {own.begin - rect.top(), own.end - rect.top()},
-                       &values[(own.begin - top) * width + rect.left()], width);
+                       &values[(own.begin - top) * width + std::int64_t{rect.left()} * depth], width);
     }
     output.append(values.data(), values.size() * sizeof(float));
   }

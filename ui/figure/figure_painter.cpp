@@ -5,9 +5,11 @@
 
 #include "engine/dsp/format.hpp"
 #include "engine/dsp/ticks.hpp"
+#include "engine/picture/false_colour.hpp"
 #include "ui/figure/axis_painter.hpp"
 #include "ui/figure/gap_overlay.hpp"
 #include "ui/figure/hue_scale.hpp"
+#include "ui/figure/index_legend.hpp"
 #include "ui/figure/time_axis.hpp"
 #include "ui/figure/waveform_painter.hpp"
 
@@ -48,15 +50,29 @@ class FramePainter {
       axes_.beside(ticks, row.rect, Qt::LeftEdge, is_labelled, style_.px(is_stacked ? 3 : 6));
     }
     frequency_titles();
-    if (!layout_.legend.isEmpty())
-      HueScale::of(scene_.hue(), scene_.panes.front().against.has_value()).paint_legend(ink_, layout_.legend);
+    if (!layout_.legend.isEmpty()) legend();
     for (int index = 0; scene_.has_colour_bar && index < std::ssize(layout_.colour_bars); ++index) {
-      axes_.colour_bar(layout_.colour_bars[index], scene_.palette(), painting_.ranges[index],
-                       scene_.level_label(scene_.panes[index]));
+      const Pane& pane = scene_.panes[index];
+      if (scene_.shows_indices(pane)) {
+        paint_index_bars(axes_, layout_.colour_bars[index], pane.input->recording->rate_hz(), style_);
+      } else {
+        axes_.colour_bar(layout_.colour_bars[index], scene_.palette(), painting_.ranges[index],
+                         scene_.level_label(pane));
+      }
     }
   }
 
  private:
+  void legend() {
+    const Pane& first = scene_.panes.front();
+    if (is_tint(scene_.hue()))
+      return HueScale::of(scene_.hue(), first.against.has_value()).paint_legend(ink_, layout_.legend);
+    if (std::ranges::any_of(scene_.panes, [this](const Pane& pane) { return scene_.shows_indices(pane); }))
+      return paint_index_key(ink_, layout_.legend);
+    const std::string shortest = format_duration(std::ceil(shortest_indexed_view_s(*first.input->recording)));
+    ink_.text(QObject::tr("This is the level. Indices show in a view of %1 or more.").arg(shortest.c_str()),
+              layout_.legend, Qt::AlignLeft, style_.faint_ink);
+  }
   /// One for all panes, unless they have their own bands.
   void frequency_titles() {
     const std::vector<PlacedRow> pictures = layout_.rows_of(Row::Kind::picture);
@@ -69,6 +85,7 @@ class FramePainter {
     }
   }
   std::string settings_of(const Pane& pane) const {
+    if (scene_.shows_indices(pane)) return fmt::format("acoustic indices, size {}", IndexColumn::frame_samples);
     const double rate_hz = pane.input->recording->rate_hz();
     const double samples_per_pixel = scene_.view_of(pane).duration_s() * rate_hz / layout_.panes.front().width();
     return describe(pane.analysis, pane.analysis.hop_for(samples_per_pixel), rate_hz);

@@ -3,6 +3,10 @@
 #include <QFontMetrics>
 #include <QObject>
 
+#include "engine/picture/false_colour.hpp"
+#include "engine/picture/hues.hpp"
+#include "ui/figure/index_legend.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -60,8 +64,15 @@ void HueScale::paint_legend(Ink& ink, const QRect& line) const {
   ink.text(after, line.adjusted(bar.right() + gap - line.left(), 0, 0, 0), Qt::AlignLeft, style.ink);
 }
 
-QString hue_text(Hue hue, double value) {
-  switch (hue) {
+QString hue_text_at(const Picture& picture, double seconds, double hz) {
+  if (picture.indices) {
+    const auto pixel = pixel_at(picture.request, seconds, hz);
+    return pixel ? indices_text(picture.indices->at(pixel->x, pixel->y)) : QString();
+  }
+  const std::optional<double> found = hue_at(picture, seconds, hz);
+  if (!found) return {};
+  const double value = *found;
+  switch (picture.request.hue) {
     case Hue::frequency: return QObject::tr("its sound is at %1 Hz").arg(signed_number(value, 1));
     case Hue::balance: return QObject::tr("balance %1 dB").arg(signed_number(value, 1));
     case Hue::phase_difference: return QObject::tr("phase difference %1°").arg(signed_number(value, 0));

@@ -14,7 +14,7 @@ struct HueScale {
   const char* low_label;
   const char* high_label;
 
-  /// For any but Hue::level.
+  /// For a hue that is a tint.
   static HueScale of(Hue hue, bool is_of_two_inputs = false);
 
   /// Multiplies pixels by the colours of these values, as resources/shaders/picture.frag does. NaN leaves one as it is.
@@ -23,7 +23,7 @@ struct HueScale {
   void paint_legend(Ink& ink, const QRect& line) const;
 };
 
-/// What Hue says of a value of hue_at, for the pointer: "phase −90°".
-QString hue_text(Hue hue, double value);
+/// What a picture's hue says of a place, for the pointer: "phase −90°". Empty where it has none. It may wait for a GPU.
+QString hue_text_at(const Picture& picture, double seconds, double hz);
 
 }  // namespace hopscope

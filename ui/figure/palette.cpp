@@ -63,8 +63,12 @@ void colourise(std::span<const float> levels, DbRange range, const Palette& pale
 void colourise(const Picture& picture, Range pixels, DbRange range, const Palette& palette, QRgb* out) {
   const auto levels = picture.host_levels().subspan(pixels.begin, pixels.size());
   colourise(levels, range, palette, out);
-  if (picture.hues)
-    HueScale::of(picture.request.hue).tint({picture.hues->host_data() + pixels.begin, levels.size()}, out);
+  if (!picture.hues) return;
+  const std::span hues(picture.hues->host_data() + pixels.begin, levels.size());
+  if (!picture.indices) return HueScale::of(picture.request.hue).tint(hues, out);
+  for (std::size_t index = 0; index < hues.size(); ++index) {
+    if (!std::isnan(hues[index])) out[index] = qRgb(0, 0, 0) | static_cast<QRgb>(hues[index]);
+  }
 }
 
 QImage colourise(const Picture& picture, DbRange range, const Palette& palette) {

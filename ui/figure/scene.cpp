@@ -7,6 +7,7 @@
 #include "engine/base/limits.hpp"
 #include "engine/dsp/contrast.hpp"
 #include "engine/labels/tiers.hpp"
+#include "engine/picture/false_colour.hpp"
 #include "engine/picture/hues.hpp"
 #include "engine/timeline/places.hpp"
 #include "ui/figure/additions.hpp"
@@ -158,9 +159,13 @@ bool Scene::needs_own_axes() const {
   return std::ranges::any_of(panes, [&](const Pane& pane) { return pane.rows.size() != panes.front().rows.size(); });
 }
 
+bool Scene::shows_indices(const Pane& pane) const {
+  return hue() == Hue::indices && view_of(pane).duration_s() >= shortest_indexed_view_s(*pane.input->recording);
+}
+
 const Palette& Scene::palette() const {
   if (shows_difference()) return difference_palette();
-  return palette_of(hue() == Hue::level ? appearance.colormap : Colormap::gray);
+  return palette_of(is_tint(hue()) ? Colormap::gray : appearance.colormap);
 }
 
 QRgb Scene::ground() const { return palette().at(shows_difference() ? palette().size() / 2 : 0); }

@@ -119,6 +119,8 @@ struct Scene {
   const Viewport& view_of(const Pane& pane) const { return pane.own ? pane.own->view : view; }
   bool shows_difference() const { return !panes.empty() && panes.front().minus; }
   Hue hue() const { return appearance.hue; }
+  /// Whether the pane is in false colour, which it is not up close.
+  bool shows_indices(const Pane& pane) const;
   bool has_own_bars() const;
   bool has_own_bands() const;
   bool has_own_times() const;

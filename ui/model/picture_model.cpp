@@ -118,7 +118,8 @@ void PictureModel::require_host_memory(const QString& reason) {
 }
 
 bool PictureModel::uses_summaries(const Input& input) const {
-  return input.summaries && (input.spec.timeline || !engine_.best()->is_gpu());
+  const bool wants_indices = workspace_.state().appearance.hue == Hue::indices;
+  return input.summaries && (input.spec.timeline || wants_indices || !engine_.best()->is_gpu());
 }
 
 void PictureModel::redo() {

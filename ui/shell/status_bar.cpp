@@ -1,7 +1,6 @@
 #include "ui/shell/status_bar.hpp"
 
 #include "engine/dsp/format.hpp"
-#include "engine/picture/hues.hpp"
 #include "engine/picture/layers.hpp"
 #include "ui/figure/hue_scale.hpp"
 #include "ui/figure/time_axis.hpp"
@@ -93,8 +92,7 @@ void StatusBar::read_hue() {
     if (picture == nullptr || !picture->hues) continue;
     if (rows[index].pane != spot->pane || rows[index].channel != spot->signal.channel) continue;
     const auto read = [shown = *picture, seconds = spot->seconds, hz = spot->hz](const JobControl&) {
-      const auto value = hue_at(shown, seconds, hz);
-      return value ? hue_text(shown.request.hue, *value) : QString();
+      return hue_text_at(shown, seconds, hz);
     };
     return reading_hue_.run(read, show);
   }

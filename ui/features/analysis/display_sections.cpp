@@ -68,7 +68,7 @@ QComboBox* colour_map_box(AnalysisModels& models) {
   }
   follow_settings(models, box, [&models, box] {
     const Scene& scene = models.pictures.scene();
-    box->setEnabled(!scene.shows_difference() && scene.hue() == Hue::level);
+    box->setEnabled(!scene.shows_difference() && !is_tint(scene.hue()));
   });
   return box;
 }

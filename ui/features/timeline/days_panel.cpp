@@ -53,7 +53,8 @@ std::optional<DailyRequest> DaysPanel::wanted() const {
                       .box = {0, input->recording->duration_s(), state.view.bottom_hz(), state.view.high_hz},
                       .width = area().width(),
                       .closes_gaps = input->spec.timeline->closes_gaps,
-                      .calibration = input->spec.calibration};
+                      .calibration = input->spec.calibration,
+                      .shows_indices = state.appearance.hue == Hue::indices};
 }
 
 void DaysPanel::refresh() {
@@ -73,7 +74,7 @@ void DaysPanel::refresh() {
   task_.run([request](const JobControl& job) { return DailyLevels::of(*request, nullptr, job.stop); },
             [this, request](DailyLevels levels) {
               plot_.levels = std::move(levels);
-              plot_.unit = request->scale().label();
+              plot_.suit(*request);
               painted_ = {};
               read_out({});
               view_->update();
@@ -126,11 +127,10 @@ void DaysPanel::read_out(QPointF position) {
     const double seconds = plot_.seconds_at(position, area());
     const int pixel =
         std::min(static_cast<int>(seconds / StartTime::seconds_per_day * levels.width), levels.days * levels.width - 1);
-    const float db = levels.at(pixel / levels.width, pixel % levels.width);
+
     text += "      " +
             QString::fromStdString(levels.first_midnight.later_by(seconds).text()).replace('T', ' ').left(16) +
-            "      " +
-            (std::isnan(db) ? tr("no recording") : signed_number(db, 1) + ' ' + QString::fromStdString(plot_.unit));
+            "      " + plot_.text_at(pixel / levels.width, pixel % levels.width);
   }
   subject_->setText(text);
 }

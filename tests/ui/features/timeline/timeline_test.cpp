@@ -66,6 +66,35 @@ TEST_F(TimelineWindow, ALabelIsThereWhenItsFileIsOpenedAlone) {
   EXPECT_NEAR(labels()[0].start_s, 0.5, 0.01);
 }
 
+TEST_F(TimelineWindow, FalseColourShowsSongInBothLayoutsAndGivesWayUpClose) {
+  std::vector<float> song = noise(std::int64_t{60} * 48'000);
+  for (std::size_t n = 0; n < song.size(); ++n)
+    song[n] =
+        0.01F * song[n] + (n % 24'000 < 1500
+                               ? 0.3F * static_cast<float>(std::sin(static_cast<double>(n % 8) * std::numbers::pi / 4))
+                               : 0);
+  scratch.write("dawn/" + timed_name("SM4", 0), wav16(song));
+  open(InputSpec::of({scratch / "dawn"}));
+  context().navigator.set_view({{0, 60, 5000, 12'000}});
+
+  workspace().change([](ViewState& next) { next.appearance.hue = Hue::indices; });
+  settle();
+  const auto colour_at = [&](double seconds, double hz) {
+    return canvas().screenshot(canvas()).pixelColor(at(seconds, hz) * canvas().devicePixelRatioF());
+  };
+  EXPECT_GT(colour_at(30, 6000).lightness(), 190);
+  send_mouse(canvas(), QEvent::MouseMove, at(30, 6000), Qt::NoButton);
+  settle();
+  EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), testing::HasSubstr("events a minute"));
+
+  key(QKeySequence("Ctrl+9"));
+  EXPECT_EQ(window().findChild<DaysPanel*>()->plot().levels.depth, 3);
+
+  context().navigator.set_view({{0, 5, 5000, 12'000}});
+  settle();
+  EXPECT_EQ(pictures().pictures().at(0).hues, nullptr);
+}
+
 TEST_F(TimelineWindow, AClickOnADayGoesThere) {
   open_folder();
   key(QKeySequence("Ctrl+9"));
