@@ -14,6 +14,7 @@ int run_compare(const Words& words);
 int run_spectrum(const Words& words);
 int run_labels(const Words& words);
 int run_count_or_plot(const Words& words);
+int run_levels_or_plot(const Words& words);
 int run_index(const Words& words);
 int run_synth(const Words& words);
 int run_backends(const Words& words);

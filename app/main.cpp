@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
                                                                            {"index", run_index},
                                                                            {"info", at_terminal(run_info)},
                                                                            {"measure", at_terminal(run_measure)},
-                                                                           {"levels", at_terminal(run_levels)},
+                                                                           {"levels", run_levels_or_plot},
                                                                            {"track", at_terminal(run_track)},
                                                                            {"extract", at_terminal(run_extract)},
                                                                            {"find", at_terminal(run_find)},

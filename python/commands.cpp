@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "app/core/count.hpp"
+#include "app/core/levels.hpp"
 #include "app/core/options.hpp"
 #include "app/core/table_commands.hpp"
 #include "engine/api/arrays.hpp"
@@ -17,10 +18,12 @@ namespace py = pybind11;
 
 int run_count_table(const Words& words, Caller& caller) { return run_count(words, caller, std::nullopt); }
 
+int run_levels_table(const Words& words, Caller& caller) { return run_levels(words, caller, std::nullopt); }
+
 void run_table_command(PythonCaller& caller, const std::string& name, const Words& words) {
   const std::map<std::string, int (*)(const Words&, Caller&)> commands{
-      {"info", run_info},         {"measure", run_measure}, {"levels", run_levels},   {"find", run_find},
-      {"detect", run_detect},     {"track", run_track},     {"extract", run_extract}, {"review", run_review},
+      {"info", run_info},         {"measure", run_measure}, {"levels", run_levels_table}, {"find", run_find},
+      {"detect", run_detect},     {"track", run_track},     {"extract", run_extract},     {"review", run_review},
       {"count", run_count_table}, {"group", run_group},     {"indices", run_indices}};
   caller.run([&] { commands.at(name)(words, caller); });
 }

@@ -7,7 +7,7 @@ namespace hopscope {
 
 int run_info(const Words& words, Caller& caller);
 int run_measure(const Words& words, Caller& caller);
-int run_levels(const Words& words, Caller& caller);
+
 int run_indices(const Words& words, Caller& caller);
 int run_find(const Words& words, Caller& caller);
 int run_detect(const Words& words, Caller& caller);

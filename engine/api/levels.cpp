@@ -14,18 +14,15 @@ Backends backends_for(const LevelsRequest& request, const Call& call) {
 
 }  // namespace
 
-Levels measure_levels(const LevelsRequest& request, const Call& call) {
-  Levels levels;
-  const auto keep = [&](const IntervalLevels& interval) { levels.intervals.push_back(interval); };
-  const Backends backends = backends_for(request, call);
-  levels.overall = scan_levels(backends, request, keep, call.stop, call.progress);
-  return levels;
+LevelReport plot_levels(const LevelsRequest& request, LevelPlotKind kind, const Call& call) {
+  return report_levels(backends_for(request, call), request, kind, call.stop, call.progress);
 }
 
-void write_levels(const Input& input, const LevelsRequest& request, const std::function<void(std::string_view)>& write,
+void write_levels(const Input& input, LevelsRequest request, const std::function<void(std::string_view)>& write,
                   const Call& call) {
-  const Backends backends = backends_for(request, call);
-  write_level_rows(backends, input, request, write, call.stop, call.progress);
+  request.wants_overall = false;
+  request.wants_meter = true;
+  write_level_rows(backends_for(request, call), input, request, write, call.stop, call.progress);
 }
 
 }  // namespace hopscope::api

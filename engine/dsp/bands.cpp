@@ -31,10 +31,15 @@ std::vector<LevelBand> hybrid_millidecades(double highest_hz) {
   return bands;
 }
 
+// The poles of the weightings. C has the first two, each twice, and A all four.
+constexpr double lowest_pole_hz = 20.598997;
+constexpr double highest_pole_hz = 12194.217;
+constexpr std::array poles_of_a_hz{107.65265, 737.86223};
+
 double unscaled_gain(Weighting weighting, double hz) {
   const auto high_pass = [&](double pole_hz) { return hz * hz / (hz * hz + pole_hz * pole_hz); };
-  const double c_gain = std::pow(high_pass(20.598997) * (1 - high_pass(12194.217)), 2);
-  return weighting == Weighting::c ? c_gain : c_gain * high_pass(107.65265) * high_pass(737.86223);
+  const double c_gain = std::pow(high_pass(lowest_pole_hz) * (1 - high_pass(highest_pole_hz)), 2);
+  return weighting == Weighting::c ? c_gain : c_gain * high_pass(poles_of_a_hz[0]) * high_pass(poles_of_a_hz[1]);
 }
 
 }  // namespace
@@ -57,6 +62,12 @@ std::vector<LevelBand> level_bands(BandSet set, double low_hz, double high_hz, c
 
 double weighting_gain(Weighting weighting, double hz) {
   return weighting == Weighting::z ? 1 : unscaled_gain(weighting, hz) / unscaled_gain(weighting, 1000);
+}
+
+double weighting_phase_rad(Weighting weighting, double hz) {
+  if (weighting == Weighting::z) return 0;
+  const double of_c = 2 * (std::atan2(lowest_pole_hz, hz) - std::atan2(hz, highest_pole_hz));
+  return weighting == Weighting::c ? of_c : of_c + std::atan2(poles_of_a_hz[0], hz) + std::atan2(poles_of_a_hz[1], hz);
 }
 
 }  // namespace hopscope

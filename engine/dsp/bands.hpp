@@ -31,5 +31,7 @@ std::vector<LevelBand> level_bands(BandSet set, double low_hz, double high_hz, c
 
 /// The factor on power, by IEC 61672.
 double weighting_gain(Weighting weighting, double hz);
+/// By how much its analogue filter turns a tone ahead.
+double weighting_phase_rad(Weighting weighting, double hz);
 
 }  // namespace hopscope

@@ -146,9 +146,18 @@ class IndexReducer final : public Reducer<IndexInterval, std::optional<AcousticI
     data.amplitudes.resize(block.frames() * IndexSums::bins);
     reader.quiet().columns(job, {0, block.frames()})->read(0, data.amplitudes);
     for (float& value : data.amplitudes) value = std::sqrt(value);
+
+    const Response response = response_of(calibrations_.parts_of(block.samples).front().calibration);
+    if (response.points.empty()) return;
+    std::vector<float> gains(IndexSums::bins);
+    for (int bin = 0; bin < IndexSums::bins; ++bin)
+      gains[bin] = static_cast<float>(std::sqrt(response.correction_at(bin * signal_.rate_hz() / IndexSums::size)));
+    for (auto frame = data.amplitudes.begin(); frame != data.amplitudes.end(); frame += IndexSums::bins)
+      std::transform(gains.begin(), gains.end(), frame, frame, std::multiplies());
   }
 
   const Input& input_;
+  CalibrationMap calibrations_ = input_.calibrations();
   Signal signal_;
   Intervals intervals_;
   bool has_milliseconds_;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "engine/base/limits.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/levels/energy_meter.hpp"
 #include "engine/levels/level_tally.hpp"
+#include "engine/levels/meter_filter.hpp"
 #include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/work_limit.hpp"
 
@@ -17,6 +19,28 @@ namespace {
 double dc_reach_hz(const Analysis& analysis, double rate_hz) {
   const double lobe_bins = std::ceil(2 * MethodInfo::window_line_width_bins(analysis) - 1.001);
   return (lobe_bins - 0.5) * rate_hz / analysis.size;
+}
+
+/// Welch's frames do not hold every sample, so a meter's figures take a pass of their own.
+std::optional<IntervalLevels> scan_meter_and_frames(const Backends& backends, LevelsRequest request,
+                                                    const LevelTally::Listener& on_interval,
+                                                    const std::stop_token& stop, const Progress& progress) {
+  LevelsRequest of_meter = request;
+  of_meter.method = LevelMethod::energy;
+  of_meter.percents = {};
+  of_meter.use_usual_frames();
+  std::deque<std::pair<double, MeterFigures>> figures_until_s;
+  const auto keep = [&](const IntervalLevels& levels) { figures_until_s.emplace_back(levels.end_s, levels.meter); };
+  scan_levels(backends, of_meter, keep, stop, progress.step(0, 2));
+
+  request.wants_meter = false;
+  const auto complete = [&](IntervalLevels levels) {
+    while (!figures_until_s.empty() && figures_until_s.front().first <= levels.first_recorded_s)
+      figures_until_s.pop_front();
+    if (!figures_until_s.empty()) levels.meter = figures_until_s.front().second;
+    on_interval(levels);
+  };
+  return scan_levels(backends, request, complete, stop, progress.step(1, 2));
 }
 
 }  // namespace
@@ -53,6 +77,7 @@ bool LevelsRequest::is_plain_sum() const {
 bool LevelsRequest::has_long_runs_of_frames() const {
   if (method == LevelMethod::welch) return true;
   if (is_plain_sum()) return false;
+  if (gets_meter() && MeterFilter::is_needed(*this, {})) return true;
   const double interval_s = every_s > 0 ? every_s : box.duration_s();
   return interval_s * signal.rate_hz() >=
          static_cast<double>(EnergyMeter::fewest_frames_for_backend * main_frames().hop);
@@ -64,7 +89,8 @@ double LevelsRequest::estimate_ms(const Backend& backend) const {
   const double column_ms = backend.estimate_column_ms(frame_job(tuned_for(signal, box), frames, frames.nominal_hop()));
   const double transforms_ms = column_ms * static_cast<double>(recorded) / static_cast<double>(frames.nominal_hop());
   // Reading, and the ends of the pieces, come on top of the frames.
-  const double in_times_those = is_plain_sum() ? 0.1 : 1.5;
+  const double in_times_those =
+      (is_plain_sum() ? 0.1 : 1.5) + (gets_meter() && MeterFilter::is_needed(*this, {}) ? 2 : 0);
   return in_times_those * transforms_ms + (backend.is_gpu() ? 0 : flac_decoding_ms(*signal.recording, recorded));
 }
 
@@ -81,6 +107,9 @@ std::optional<IntervalLevels> scan_levels(const Backends& backends, const Levels
     check_work(request.signal, request.signal.samples_between(request.box.start_s, request.box.end_s),
                {samples_for_rows / interval_samples, "every"});
   }
+
+  if (request.method == LevelMethod::welch && request.gets_meter())
+    return scan_meter_and_frames(backends, request, on_interval, stop, progress);
 
   LevelsRequest unscaled = request;
   unscaled.signal = tuned_for(request.signal.unscaled(), request.box);

@@ -24,6 +24,7 @@ struct LevelsRequest {
   CalibrationMap calibrations = {};
   bool wants_overall = false;
   LevelMethod method = LevelMethod::energy;
+  bool wants_meter = false;  ///< Each interval's MeterFigures, where they have a meaning.
 
   /// Frames of a second, or of an interval where that is shorter.
   void use_usual_frames();
@@ -32,6 +33,9 @@ struct LevelsRequest {
   /// Whether the one band is the whole signal, unweighted and without percentiles, so that only a response needs a
   /// transform.
   bool is_plain_sum() const;
+
+  /// They need one band, and no density.
+  bool gets_meter() const { return wants_meter && band_set == BandSet::broadband && analysis.unit != Unit::psd; }
 
   /// Whether most of the work is on frames that a back end transforms.
   bool has_long_runs_of_frames() const;
@@ -43,6 +47,12 @@ struct LevelsRequest {
   bool operator==(const LevelsRequest&) const = default;
 };
 
+/// What a sound level meter holds. NaN where it was not measured.
+struct MeterFigures {
+  float peak_db = NAN;
+  float max_fast_db = NAN;
+};
+
 /// In dB, and lacking only the calibration's offset.
 struct IntervalLevels {
   double start_s = 0;
@@ -51,6 +61,8 @@ struct IntervalLevels {
   SharedCalibration calibration = nullptr;        ///< That of its first recorded sample.
   std::vector<float> mean_db;                     ///< For each band.
   std::vector<std::vector<float>> percentile_db;  ///< For each of the request's percents.
+  double recorded_s = 0;
+  MeterFigures meter = {};
 };
 
 /// Passes on each interval that holds a recording, in order, and in bounded memory. One within which the unit changes

@@ -1,11 +1,13 @@
-// Levels as energy: each piece is read whole, and given to an EnergyMeter.
+// Levels as energy: each piece is read whole, and given to an EnergyMeter. A FastMeter gets its cells from that read.
 
 #include <deque>
+#include <mutex>
 
 #include "engine/backend/buffer_recording.hpp"
 #include "engine/levels/energy_meter.hpp"
 #include "engine/levels/level_kernels.hpp"
 #include "engine/levels/level_tally.hpp"
+#include "engine/levels/meter_filter.hpp"
 #include "engine/source/held_samples.hpp"
 #include "engine/threads/parallel.hpp"
 
@@ -20,7 +22,9 @@ struct PieceGroup {
 
 struct MeasuredPiece {
   LevelPiece piece;
-  EnergyMeter::Frames frames;
+  SampleRange stretch;  ///< That it lies in.
+  EnergyMeter::Frames frames = {};
+  CellSquares cells = {};  ///< Empty without a meter.
 };
 
 class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece>> {
@@ -41,7 +45,9 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
 
   /// Short pieces are grouped, until that is worth handing to a thread or their results are many.
   std::optional<PieceGroup> next_part(const PartAdvice& advice) override {
-    const std::int64_t enough_samples = is_decoded_by_gpu(advice.is_for_gpu) ? 1 << 22 : 1 << 17;
+    const bool is_filtered = request_.gets_meter() && MeterFilter::is_needed(request_, {});
+    const bool goes_to_gpu = is_decoded_by_gpu(advice.is_for_gpu) || (advice.is_for_gpu && is_filtered);
+    const std::int64_t enough_samples = goes_to_gpu ? 1 << 22 : (is_filtered ? 1 << 20 : 1 << 17);
     constexpr std::int64_t most_result_floats = 1 << 18;
     constexpr std::int64_t floats_of_overhead = 50;
     PieceGroup group;
@@ -60,30 +66,28 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
   }
 
   std::vector<MeasuredPiece> reduce(const PieceGroup& group, const FrameReader& reader) const override {
-    ThreadTools& tools = threads_[reader.thread_number()];
     const Signal& signal = request_.signal;
     const SharedGaps gaps = signal.recording->gaps();  // Reading may have found more since the pieces were cut.
-    tools.held = {};
     std::vector<MeasuredPiece> results;
     for (const LevelPiece& piece : group.pieces) {
-      if (!tools.meter || tools.meter->response() != response_of(piece.calibration))
-        tools.meter.emplace(request_, response_of(piece.calibration));
-      for (const SampleRange stretch : gaps->stretches(piece.samples, signal.length)) {
-        const LevelPiece unbroken{piece.interval, stretch.within(piece.samples), piece.calibration};
-        const SampleRange with_later = stretch.within({unbroken.samples.begin, group.samples.end});
-        results.push_back({unbroken, is_best_left_on_gpu(unbroken.samples, *tools.meter, reader)
-                                         ? measure_on_backend(unbroken.samples, *tools.meter, reader)
-                                         : measure_on_host(read_piece(unbroken.samples, with_later, tools, reader),
-                                                           *tools.meter, reader)});
-      }
+      for (const SampleRange stretch : gaps->stretches(piece.samples, signal.length))
+        results.push_back({{piece.interval, stretch.within(piece.samples), piece.calibration}, stretch});
+    }
+    for (auto first = results.begin(); first != results.end();) {
+      const auto end = std::find_if(first, results.end(), [&](const MeasuredPiece& one) {
+        return one.stretch != first->stretch || one.piece.calibration != first->piece.calibration;
+      });
+      measure_together({first, end}, reader);
+      first = end;
     }
     return results;
   }
 
   void merge(const PieceGroup& /*group*/, std::vector<MeasuredPiece>&& results) override {
-    for (const auto& [piece, frames] : results) {
+    for (const auto& [piece, stretch, frames, cells] : results) {
       for (std::size_t frame = 0; frame < frames.samples.size(); ++frame)
         tally_.add(piece, &frames.powers[frame * bands_], frames.samples[frame]);
+      if (!cells.sums.empty()) tally_.add(piece, cells, piece.samples.begin > stretch.begin);
     }
   }
 
@@ -95,44 +99,102 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
     std::optional<EnergyMeter> meter;
   };
 
+  /// Where the samples of neighbouring pieces come from.
+  struct Source {
+    Signal signal;
+    std::int64_t end_sample = 0;
+    bool is_on_gpu = false;    ///< Or is decoded there.
+    bool gives_cells = false;  ///< A meter takes the samples as they are.
+  };
+
   bool is_decoded_by_gpu(bool has_gpu) const { return has_gpu && request_.signal.recording->flac_share() > 0; }
 
   /// Of a long piece, the host needs at most the two ends.
-  bool is_best_left_on_gpu(SampleRange piece, const EnergyMeter& meter, const FrameReader& reader) const {
+  static bool is_long_for_gpu(SampleRange piece, const FrameReader& reader) {
     constexpr std::int64_t least_samples = 1 << 18;
-    if (!reader.backend().is_gpu() || piece.size() < least_samples) return false;
-    return is_decoded_by_gpu(true) || !meter.is_plain_sum();
+    return reader.backend().is_gpu() && piece.size() >= least_samples;
   }
 
-  EnergyMeter::Frames measure_on_backend(SampleRange piece, EnergyMeter& meter, const FrameReader& reader) const {
-    const std::shared_ptr<Buffer> samples = reader.load_samples(request_.signal, piece);
+  /// The pieces follow one another, and have one calibration.
+  void measure_together(std::span<MeasuredPiece> pieces, const FrameReader& reader) const {
+    ThreadTools& tools = threads_[reader.thread_number()];
+    const Response response = response_of(pieces.front().piece.calibration);
+    if (!tools.meter || tools.meter->response() != response) tools.meter.emplace(request_, response);
+    tools.held = {};
+
+    const bool needs_filter = MeterFilter::is_needed(request_, response);
+    const bool has_gpu = reader.backend().is_gpu();
+    Source source{request_.signal, pieces.back().piece.samples.end, is_decoded_by_gpu(has_gpu),
+                  request_.gets_meter() && !needs_filter};
+    if (request_.gets_meter() && needs_filter && !request_.signal.is_complex()) {
+      source.signal = add_filtered_cells(pieces, *filter_for(response), reader);
+      source.is_on_gpu = has_gpu;
+    }
+
+    for (MeasuredPiece& one : pieces) {
+      if (is_long_for_gpu(one.piece.samples, reader) && (source.is_on_gpu || !tools.meter->is_plain_sum())) {
+        measure_on_backend(one, source, *tools.meter, reader);
+      } else {
+        measure_on_host(one, source, tools, reader);
+      }
+    }
+  }
+
+  std::shared_ptr<const MeterFilter> filter_for(const Response& response) const {
+    const std::scoped_lock lock(mutex_);
+    if (!filter_ || filter_->response() != response) filter_ = std::make_shared<const MeterFilter>(request_, response);
+    return filter_;
+  }
+
+  /// Returns the signal as it was read for that.
+  Signal add_filtered_cells(std::span<MeasuredPiece> pieces, const MeterFilter& filter,
+                            const FrameReader& reader) const {
+    const SampleRange all{pieces.front().piece.samples.begin, pieces.back().piece.samples.end};
+    const MeterFilter::Filtered filtered = filter.run(request_.signal, all, pieces.front().stretch, reader);
+    const bool stays = pieces.size() == 1 || is_long_for_gpu(pieces[1].piece.samples, reader);
+    const auto samples = stays ? filtered.samples : HostBuffer::fetch(filtered.samples, all.size());
+    LevelKernels& kernels = stays ? reader.backend().kernels<LevelKernels>() : LevelKernels::on_cpu();
+    for (MeasuredPiece& one : pieces) {
+      const SampleRange own{one.piece.samples.begin - all.begin, one.piece.samples.end - all.begin};
+      one.cells = kernels.cell_squares(*samples, own, tally_.cell_shape());
+    }
+    return filtered.unfiltered;
+  }
+
+  void measure_on_backend(MeasuredPiece& one, const Source& source, EnergyMeter& meter,
+                          const FrameReader& reader) const {
+    const std::int64_t length = one.piece.samples.size();
+    const std::shared_ptr<Buffer> samples = reader.load_samples(source.signal, one.piece.samples);
     auto& kernels = reader.backend().kernels<LevelKernels>();
     const FrequencyAxis axis = request_.signal.frequencies();
-    if (!axis.is_complex) kernels.take_off_mean(*samples, piece.size());
-    if (meter.is_plain_sum()) {
-      const int values = axis.values_per_sample();
-      return meter.of_mean_square(values * kernels.mean_square(*samples, values * piece.size()), piece.size());
-    }
-    return meter.measure(Signal::of(std::make_shared<BufferRecording>(samples, piece.size(), axis)), reader);
+    const int values = axis.values_per_sample();
+    if (!axis.is_complex) kernels.take_off_mean(*samples, length);
+    if (source.gives_cells) one.cells = kernels.cell_squares(*samples, {0, length}, tally_.cell_shape());
+    one.frames = meter.is_plain_sum()
+                     ? meter.of_mean_square(values * kernels.mean_square(*samples, values * length), length)
+                     : meter.measure(Signal::of(std::make_shared<BufferRecording>(samples, length, axis)), reader);
   }
 
-  /// A GPU decodes many short pieces in the time of one, so there the later pieces of the stretch are read with it.
-  std::span<float> read_piece(SampleRange piece, SampleRange with_later, ThreadTools& tools,
-                              const FrameReader& reader) const {
+  /// A GPU gives many short pieces in the time of one, so there the later ones are read with it.
+  static std::span<float> read_piece(SampleRange piece, const Source& source, ThreadTools& tools,
+                                     const FrameReader& reader) {
     if (piece.end > tools.held.end) {
-      tools.held = is_decoded_by_gpu(reader.backend().is_gpu()) ? with_later : piece;
-      reader.read_samples(request_.signal, tools.held, tools.samples);
+      tools.held = {piece.begin, source.is_on_gpu ? source.end_sample : piece.end};
+      reader.read_samples(source.signal, tools.held, tools.samples);
     }
-    const int values = request_.signal.values_per_sample();
+    const int values = source.signal.values_per_sample();
     return std::span(tools.samples).subspan((piece.begin - tools.held.begin) * values, piece.size() * values);
   }
 
-  EnergyMeter::Frames measure_on_host(std::span<float> piece, EnergyMeter& meter, const FrameReader& reader) const {
+  void measure_on_host(MeasuredPiece& one, const Source& source, ThreadTools& tools, const FrameReader& reader) const {
+    const std::span<float> samples = read_piece(one.piece.samples, source, tools, reader);
+    EnergyMeter& meter = tools.meter.value();
     const FrequencyAxis axis = request_.signal.frequencies();
-    const int values = axis.values_per_sample();
-    if (!axis.is_complex) take_off_mean(piece);
-    if (meter.is_plain_sum()) return meter.of_mean_square(values * mean_square(piece), std::ssize(piece) / values);
-    return meter.measure(Signal::of(std::make_shared<HeldSamples>(piece, axis)), reader);
+    if (!axis.is_complex) take_off_mean(samples);
+    if (source.gives_cells) one.cells = cell_squares(samples, tally_.cell_shape());
+    one.frames = meter.is_plain_sum()
+                     ? meter.of_mean_square(axis.values_per_sample() * mean_square(samples), one.piece.samples.size())
+                     : meter.measure(Signal::of(std::make_shared<HeldSamples>(samples, axis)), reader);
   }
 
   /// A piece is measured in memory, so a long one waits as several of equal length.
@@ -153,6 +215,8 @@ class EnergyReducer final : public Reducer<PieceGroup, std::vector<MeasuredPiece
   std::int64_t frame_size_;
   std::deque<LevelPiece> waiting_;
   mutable std::vector<ThreadTools> threads_;
+  mutable std::mutex mutex_;  ///< Guards the filter.
+  mutable std::shared_ptr<const MeterFilter> filter_;
 };
 
 }  // namespace

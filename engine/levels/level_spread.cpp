@@ -5,14 +5,12 @@
 #include <bit>
 #include <utility>
 
-#include "engine/dsp/levels.hpp"
 #include "engine/threads/parallel.hpp"
 
 namespace hopscope {
 namespace {
 
-constexpr int steps_per_db = 10;
-constexpr int steps = 300 * steps_per_db;  ///< From the floor up. As many levels take as much memory.
+constexpr int most_kept_frames = 3000;
 
 /// One frame's levels in neighbouring bands.
 using Strip = std::array<float, 16>;
@@ -40,35 +38,29 @@ void sort_each_band(std::vector<Strip>& frames) {
 
 }  // namespace
 
-void LevelSpread::count(std::span<const float> levels_db) {
-  for (std::size_t band = 0; band < bands_; ++band) {
-    const auto step = std::clamp<std::int64_t>(std::lrint((levels_db[band] - floor_db) * steps_per_db), 0, steps - 1);
-    ++histograms_[band * steps + step];
-  }
-}
-
 void LevelSpread::add(std::span<const float> levels_db) {
-  if (++frames_ <= steps) {
+  if (++frames_ <= most_kept_frames) {
     levels_db_.insert(levels_db_.end(), levels_db.begin(), levels_db.end());
     return;
   }
-  if (histograms_.empty()) {
-    histograms_.resize(bands_ * steps);
+  if (!histograms_) {
+    histograms_.emplace(bands_);
     const std::vector<float> earlier_db = std::exchange(levels_db_, {});
-    for (std::size_t first = 0; first < earlier_db.size(); first += bands_) count({&earlier_db[first], bands_});
+    for (std::size_t first = 0; first < earlier_db.size(); first += bands_)
+      histograms_->add({&earlier_db[first], bands_}, 1);
   }
-  count(levels_db);
+  histograms_->add(levels_db, 1);
 }
 
 std::vector<std::vector<float>> LevelSpread::take_percentiles(std::span<const double> percents) {
   std::vector out(percents.size(), std::vector<float>(bands_));
-  if (histograms_.empty()) {
-    read_sorted(percents, out);
-  } else {
-    read_histograms(percents, out);
+  if (!histograms_) read_sorted(percents, out);
+  for (std::size_t index = 0; histograms_ && index < percents.size(); ++index) {
+    for (std::size_t band = 0; band < bands_; ++band)
+      out[index][band] = histograms_->level_past(band, rank_of(percents[index]));
   }
   levels_db_.clear();
-  histograms_.clear();
+  histograms_.reset();
   frames_ = 0;
   return out;
 }
@@ -94,17 +86,6 @@ void LevelSpread::read_sorted(std::span<const double> percents, std::vector<std:
   constexpr std::size_t levels_worth_threads = 50'000;
   parallel_for(static_cast<std::int64_t>((bands_ + strip_bands - 1) / strip_bands), read_strip,
                levels_db_.size() > levels_worth_threads ? core_count() : 1);
-}
-
-void LevelSpread::read_histograms(std::span<const double> percents, std::vector<std::vector<float>>& out) const {
-  for (std::size_t band = 0; band < bands_; ++band) {
-    const std::uint32_t* const histogram = &histograms_[band * steps];
-    for (std::size_t index = 0; index < percents.size(); ++index) {
-      int step = 0;
-      for (double reached = histogram[0]; reached <= rank_of(percents[index]);) reached += histogram[++step];
-      out[index][band] = floor_db + static_cast<float>(step) / steps_per_db;
-    }
-  }
 }
 
 }  // namespace hopscope

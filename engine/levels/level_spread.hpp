@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
+#include <optional>
+
+#include "engine/levels/band_histograms.hpp"
 
 namespace hopscope {
 
@@ -19,15 +19,13 @@ class LevelSpread {
   std::vector<std::vector<float>> take_percentiles(std::span<const double> percents);
 
  private:
-  void count(std::span<const float> levels_db);
   double rank_of(double percent) const { return percent / 100 * static_cast<double>(frames_ - 1); }
   void read_sorted(std::span<const double> percents, std::vector<std::vector<float>>& out) const;
-  void read_histograms(std::span<const double> percents, std::vector<std::vector<float>>& out) const;
 
   std::size_t bands_;
   std::int64_t frames_ = 0;
-  std::vector<float> levels_db_;           ///< [frame][band].
-  std::vector<std::uint32_t> histograms_;  ///< [band][step], in place of the levels once they are many.
+  std::vector<float> levels_db_;              ///< [frame][band].
+  std::optional<BandHistograms> histograms_;  ///< In place of the levels once they are many.
 };
 
 }  // namespace hopscope

@@ -62,14 +62,21 @@ std::vector<LevelPiece> LevelTally::next_interval() {
   return {};
 }
 
+void LevelTally::pass_on(IntervalLevels times) {
+  const Range samples{intervals_.sample_at(times.start_s), intervals_.sample_at(times.end_s)};
+  times.recorded_s = static_cast<double>(request_.signal.recording->gaps()->recorded_in(samples)) / intervals_.rate_hz;
+  times.meter = meter_.take(of_interval_.calibration());
+  on_interval_(of_interval_.take(std::move(times)));
+}
+
 void LevelTally::add(const LevelPiece& piece, const float* powers, double weight) {
   const double piece_s = static_cast<double>(piece.samples.begin) / request_.signal.rate_hz();
   if (piece.interval != interval_) {
-    if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
+    if (!of_interval_.empty()) pass_on(times_);
     interval_ = piece.interval;
     times_ = {intervals_.start_of(interval_), intervals_.start_of(interval_ + 1), piece_s};
   } else if (!have_one_unit(piece.calibration, of_interval_.calibration())) {
-    on_interval_(of_interval_.take({times_.start_s, piece_s, times_.first_recorded_s}));
+    pass_on({times_.start_s, piece_s, times_.first_recorded_s});
     times_ = {piece_s, times_.end_s, piece_s};
   }
   of_interval_.add(powers, weight, piece.calibration);
@@ -79,7 +86,7 @@ void LevelTally::add(const LevelPiece& piece, const float* powers, double weight
 }
 
 std::optional<IntervalLevels> LevelTally::finish() {
-  if (!of_interval_.empty()) on_interval_(of_interval_.take(times_));
+  if (!of_interval_.empty()) pass_on(times_);
   if (overall_.empty() || !has_one_unit_) return std::nullopt;
   return overall_.take({intervals_.box.start_s, intervals_.box.end_s, intervals_.box.start_s});
 }

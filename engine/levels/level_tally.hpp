@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "engine/levels/band_levels.hpp"
+#include "engine/levels/fast_meter.hpp"
 #include "engine/levels/intervals.hpp"
 #include "engine/levels/level_spread.hpp"
 #include "engine/scan/scan.hpp"
@@ -33,6 +34,11 @@ class LevelTally {
 
   /// A frame of a piece, with a mean square for each band. They must come in order of time.
   void add(const LevelPiece& piece, const float* powers, double weight);
+  /// After the piece's frames.
+  void add(const LevelPiece& piece, const CellSquares& cells, bool follows) {
+    meter_.add(cells, piece.samples, follows, piece.calibration);
+  }
+  CellShape cell_shape() const { return meter_.shape(); }
   /// Passes on the last interval, and returns what scan_levels does.
   std::optional<IntervalLevels> finish();
 
@@ -58,6 +64,7 @@ class LevelTally {
   };
 
   std::vector<LevelPiece> pieces_of(std::int64_t interval) const;
+  void pass_on(IntervalLevels times);
 
   const LevelsRequest& request_;
   const Listener& on_interval_;
@@ -71,6 +78,7 @@ class LevelTally {
   IntervalLevels times_;
   Sums of_interval_;
   Sums overall_;
+  FastMeter meter_{request_.signal.frequencies()};
   bool has_one_unit_ = true;
 };
 

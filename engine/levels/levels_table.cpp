@@ -24,10 +24,11 @@ std::vector<double> parse_percents(std::string_view text) {
   return percents;
 }
 
-std::string levels_header(const std::vector<double>& percents) {
+std::string levels_header(const LevelsRequest& request) {
   std::string header = "file,start_s,end_s,start_time,center_hz,low_hz,high_hz,level_db";
-  for (const double percent : percents) header += fmt::format(",p{}_db", percent);
-  return header + ",utc_offset,channel,level_unit\n";
+  for (const double percent : request.percents) header += fmt::format(",p{}_db", percent);
+  return header + ",utc_offset,channel,level_unit,exposure_db" +
+         (request.band_set == BandSet::broadband ? ",peak_db,max_fast_db\n" : "\n");
 }
 
 std::string level_unit_of(const IntervalLevels& levels, const LevelsRequest& request) {
@@ -53,15 +54,13 @@ void write_level_rows(const Backends& backends, const Input& input, const Levels
 
   const auto add_rows = [&](const IntervalLevels& levels) {
     const auto calibrated = [offset_db = offset_db_of(levels.calibration)](float db) {
-      return db > floor_db ? db + offset_db : floor_db;
+      return db <= floor_db ? floor_db : db + offset_db;
     };
+    const double seconds_db = 10 * std::log10(levels.recorded_s);
 
     CsvText csv;
-    csv.text(zone_text(input, levels.start_s))
-        .text(to_string(request.signal.channel))
-        .text(level_unit_of(levels, request))
-        .end_row();
-    const std::string last_cells = csv.take();
+    csv.text(zone_text(input, levels.start_s)).text(to_string(request.signal.channel));
+    const std::string named_cells = csv.text(level_unit_of(levels, request)).take();
     csv.text(file_at(input, levels.first_recorded_s).file)
         .number(levels.start_s, time_decimals)
         .number(levels.end_s, time_decimals);
@@ -69,7 +68,12 @@ void write_level_rows(const Backends& backends, const Input& input, const Levels
     for (std::size_t band = 0; band < band_cells.size(); ++band) {
       csv.number(calibrated(levels.mean_db[band]), 3);
       for (const std::vector<float>& of_bands : levels.percentile_db) csv.number(calibrated(of_bands[band]), 3);
-      rows.append(interval_cells).append(band_cells[band]).append(csv.take()).append(last_cells);
+      rows.append(interval_cells).append(band_cells[band]).append(csv.take()).append(named_cells);
+      csv.number(levels.mean_db[band] > floor_db ? calibrated(levels.mean_db[band]) + seconds_db : floor_db, 3);
+      if (request.band_set == BandSet::broadband)
+        csv.number(calibrated(levels.meter.peak_db), 3).number(calibrated(levels.meter.max_fast_db), 3);
+      csv.end_row();
+      rows.append(csv.take());
     }
     constexpr std::size_t piece_bytes = 1 << 18;
     if (rows.size() > piece_bytes) write(std::exchange(rows, {}));

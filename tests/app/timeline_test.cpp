@@ -37,6 +37,20 @@ TEST_F(TimelineCommands, GapsAreNanOrClosed) {
   EXPECT_TRUE(std::isnan(kept[tone_row * 7 + 3]));
 }
 
+TEST_F(TimelineCommands, LevelPlotsNameTheirUnitAndAveragingTime) {
+  const std::string levels = "hopscope levels site --timeline --sensitivity -170 --every 10 -o a.svg --plot ";
+  for (const auto& [kind, words] : {std::pair{"time", "means of 10 s; percentiles of 1 s levels"},
+                                    {"bands", "mean of 2 min; percentiles of 10 s levels"},
+                                    {"density", "means of 10 s, from 2 min of sound"}}) {
+    succeed(levels + kind);
+    EXPECT_THAT(scratch.read("a.svg"), testing::AllOf(HasSubstr(words), HasSubstr("1 µPa")));
+  }
+  expect_error(levels + "time --bands octave", 2, "choose one with --freq");
+  expect_error("hopscope levels site --plot time -o a.png", 2, "add --timeline");
+  expect_error("hopscope levels site -o a.png", 2, "needs --plot");
+  expect_error("hopscope levels site --timeline --time 40:50 --plot time -o a.png", 2, "Nothing was recorded");
+}
+
 TEST_F(TimelineCommands, ClockTimesChooseTheRange) {
   const auto rows = json("hopscope measure site --timeline --from 2024-06-01T05:02:05 --to 05:02:10 --json");
   EXPECT_NEAR(rows[0]["peak_dbfs"].get<double>(), -30, 0.02);

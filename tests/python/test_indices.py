@@ -76,3 +76,13 @@ def test_silence_has_no_indices_and_iq_is_refused():
     assert np.isnan([hopscope.indices(np.zeros(RATE), RATE)[name][0] for name in NAMES]).all()
     with pytest.raises(ValueError, match="IQ"):
         hopscope.indices(np.ones(RATE, complex), RATE)
+
+
+def test_a_calibrations_response_is_undone():
+    with open("response.csv", "w") as file:
+        file.write("hz,db\n990,0\n999,-20\n")
+    sound = chorus(8)
+    plain, corrected = (hopscope.indices(sound, RATE, sensitivity=-170, **more)["ndsi"][0]
+                        for more in ({}, {"response": "response.csv"}))
+    ratio = 100 * (1 + plain) / (1 - plain)
+    assert corrected == pytest.approx((ratio - 1) / (ratio + 1), abs=2e-5)

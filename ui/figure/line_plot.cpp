@@ -19,7 +19,7 @@ DbRange range_of(const std::vector<LinePlot::Line>& lines) {
 
 void draw_line(Ink& ink, const LinePlot::Line& line, const QRectF& area, DbRange range, const QColor& colour) {
   QPainter& painter = ink.painter();
-  painter.setPen(QPen(colour, ink.style().hairline()));
+  painter.setPen(QPen(colour, ink.style().hairline(), line.is_dashed ? Qt::DashLine : Qt::SolidLine));
   painter.setBrush(colour);
   QPolygonF part;
   const auto finish_part = [&] {
@@ -39,9 +39,13 @@ void draw_line(Ink& ink, const LinePlot::Line& line, const QRectF& area, DbRange
 
 }  // namespace
 
+QRect LinePlot::area_in(const QRect& rect, const Style& style) {
+  return rect.marginsRemoved({style.px(58), style.px(6), style.px(20), style.px(40)});
+}
+
 void LinePlot::paint(Ink& ink, const QRect& rect) const {
   const Style& style = ink.style();
-  const QRect area = rect.marginsRemoved({style.px(58), style.px(6), style.px(20), style.px(40)});
+  const QRect area = area_in(rect, style);
   if (area.isEmpty() || lines.empty()) return;
   const DbRange shown = range.value_or(range_of(lines));
 
@@ -52,6 +56,7 @@ void LinePlot::paint(Ink& ink, const QRect& rect) const {
       },
       area);
   ink.trace_plate(area);
+  if (paint_ground) paint_ground(area);
   ink.border(area);
   axes.beside(up.ticks, area, Qt::LeftEdge, true, style.px(4));
   axes.below(axes.across(across, area), area, AxisPainter::Labels::all);
@@ -61,7 +66,7 @@ void LinePlot::paint(Ink& ink, const QRect& rect) const {
   faint.setAlpha(150);
   ink.painter().setRenderHint(QPainter::Antialiasing);
   for (std::size_t index = lines.size(); index-- > 0;)
-    draw_line(ink, lines[index], area, shown, index == 0 ? style.accent : faint);
+    draw_line(ink, lines[index], area, shown, lines[index].colour.value_or(index == 0 ? style.accent : faint));
   ink.painter().setRenderHint(QPainter::Antialiasing, false);
 }
 

@@ -41,10 +41,11 @@ TEST(Engine, PlainLevelsStartTheGpuOnlyForMuchFlac) {
   const Scratch scratch;
   const auto starts_gpu = [](const std::filesystem::path& path, double like_calls) {
     Engine engine(BackendChoice::automatic, [] { return std::make_shared<FailingGpu>([] {}); });
-    const Signal signal = Signal::of(open_input({path}).recording);
+    const Input input = open_input({path});
+    const Signal signal = Signal::of(input.recording);
     LevelsRequest request{.signal = signal, .box = {0, signal.duration_s(), 0, 24000}};
     request.use_usual_frames();
-    api::measure_levels(request, {.engine = engine, .like_calls = like_calls});
+    api::write_levels(input, request, [](std::string_view) {}, {.engine = engine, .like_calls = like_calls});
     return engine.best()->is_gpu();
   };
   const auto flac = scratch.write("a.flac", flac_bytes({}, varied_pcm({}, 480'000)));

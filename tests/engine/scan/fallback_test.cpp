@@ -57,7 +57,7 @@ TEST_F(GpuFailure, LevelsGoOnWithNoRowTwice) {
                         .percents = {50},
                         .method = LevelMethod::welch};
   expect_same_as_on_cpu([&](const api::Call& call, const auto& on_result) {
-    std::string table = levels_header(request.percents);
+    std::string table = levels_header(request);
     const auto write = [&](std::string_view rows) {
       table += rows;
       on_result();

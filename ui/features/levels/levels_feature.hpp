@@ -22,6 +22,14 @@ struct LevelsModels {
 };
 using LevelsParts = FeatureParts<LevelsModels>;
 
+/// The selection, or else the view of the active channel.
+struct MeasuredBox {
+  Signal signal;
+  Box box;
+
+  static MeasuredBox of(const ViewState& state);
+};
+
 void add_levels_feature(const LevelsParts& parts);
 
 }  // namespace hopscope

@@ -3,45 +3,51 @@
 #include <QCheckBox>
 #include <QLineEdit>
 
-#include "engine/levels/band_levels.hpp"
 #include "ui/features/levels/levels_feature.hpp"
-#include "ui/figure/line_plot.hpp"
+#include "ui/figure/level_plot.hpp"
 #include "ui/widgets/panel.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace hopscope {
 
-/// The sound levels of the view: of one band over time, and of all bands.
+/// One plot of the sound levels of the selection, or else of the view.
 class LevelsPanel : public Panel {
   Q_OBJECT
  public:
+  /// What the controls ask for.
+  struct Wish {
+    LevelPlotKind kind = LevelPlotKind::time;
+    LevelsRequest table;  ///< With all bands, where the plot has only one.
+    LevelsRequest plot;
+    bool operator==(const Wish&) const = default;
+  };
+
   explicit LevelsPanel(LevelsModels& models);
 
-  const LinePlot& over_time() const { return over_time_; }
+  const std::optional<LevelPlot>& plot() const { return plot_; }
 
  Q_SIGNALS:
-  void export_requested(const hopscope::LevelsRequest& request);
+  void export_requested(const hopscope::LevelsPanel::Wish& wish);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  struct Result {
-    LevelsRequest request;
-    std::vector<IntervalLevels> intervals;
-    std::optional<IntervalLevels> overall;
-  };
-
   QWidget* make_choices();
-  /// Throws UsageError for what has been typed.
-  LevelsRequest wanted() const;
+  LevelPlotKind kind() const { return static_cast<LevelPlotKind>(kind_->currentIndex()); }
+  void suit_choices_to_kind();
+  /// Both throw UsageError for what has been typed.
+  LevelsRequest wanted_table() const;
+  Wish wanted();
+  /// Offers these, and returns the one that is chosen.
+  const LevelBand& choose_among(const std::vector<LevelBand>& bands);
   void refresh() override;
   void compute();
-  void list_bands();
-  void make_plots();
+  void show_report(LevelReport report);
   void say(const QString& text);
 
   LevelsModels& models_;
+  QComboBox* kind_ = nullptr;
   QComboBox* bands_ = nullptr;
   QComboBox* band_ = nullptr;
   QComboBox* weighting_ = nullptr;
@@ -50,11 +56,9 @@ class LevelsPanel : public Panel {
   QCheckBox* welch_ = nullptr;
   QPushButton* compute_ = nullptr;
   QWidget* view_ = new QWidget;
-  QString note_;  ///< In place of the plots.
-  std::optional<LevelsRequest> requested_;
-  std::optional<Result> result_;
-  LinePlot over_time_;
-  LinePlot over_bands_;
+  QString note_;  ///< In place of the plot.
+  std::optional<Wish> requested_;
+  std::optional<LevelPlot> plot_;
   Task task_{models_.activities, tr("Levels"), Priority::ordinary};
 };
 

@@ -47,7 +47,7 @@ TEST_F(Publishing, ACalibratorsToneCalibratesWithoutAnFft) {
   EXPECT_EQ(pictures().frames_transformed(), frames);
   EXPECT_NEAR(max_of(Levels(pictures().pictures().at(0)).column(300)), 94, 0.2);
   EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), HasSubstr("94.00 dB re 20 µPa"));
-  EXPECT_NEAR(window().findChild<LevelsPanel*>()->over_time().lines.at(0).points.at(50).y(), 94, 0.05);
+  EXPECT_NEAR(window().findChild<LevelsPanel*>()->plot().value().report.curves.at(0).points.at(50).db, 94, 0.05);
 
   start();
   open({scratch / "tone.wav"});
@@ -113,6 +113,22 @@ TEST_F(Publishing, TheTableMeasuresSortsFiltersEditsAndCopies) {
   EXPECT_THAT(column(6), ElementsAre("", ""));
   key(Qt::Key_Delete);
   EXPECT_EQ(labels().size(), 1);
+}
+
+TEST_F(Publishing, TheLevelsPlotsFollowTheSelectionAndBecomeFigures) {
+  key(QKeySequence("Ctrl+0"));
+  LevelsPanel& panel = *window().findChild<LevelsPanel*>();
+  drag(at(1, 1000), at(3, 6000));
+  EXPECT_NEAR(panel.plot().value().report.recorded_s, 2, 0.02);
+  for (const char* kind : {"Over time", "In bands", "Density"}) {
+    control<QComboBox>("Plot")->setCurrentText(kind);
+    settle();
+    EXPECT_NEAR(panel.plot().value().report.bands.front().low_hz, 1000, 150) << kind;
+    QTest::mouseClick(find_control<QPushButton>(panel, "Export"), Qt::LeftButton);
+    choose_file(scratch / (std::string(kind) + ".svg"));
+    settle();
+    EXPECT_THAT(scratch.read(std::string(kind) + ".svg"), testing::AllOf(HasSubstr("Unweighted"), HasSubstr("FS")));
+  }
 }
 
 TEST_F(Publishing, TheLevelsPanelExportsItsTable) {
