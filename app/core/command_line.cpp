@@ -74,8 +74,16 @@ void CommandLine::footer(const std::string& text) { footer_ = '\n' + text + '\n'
 bool CommandLine::parse(const std::vector<std::string>& words) {
   // What follows "--" is never an option.
   const auto options_end = std::find(words.begin(), words.end(), "--");
+  std::vector<std::string> backwards;
+  for (auto word = std::make_reverse_iterator(options_end); word != words.rend(); ++word) {
+    // CLI11 would give "--caption=" the next word as its value.
+    const bool is_left_empty = word->starts_with("--") && word->find('=') == word->size() - 1 &&
+                               takes_value_.contains(word->substr(2, word->size() - 3));
+    if (is_left_empty) backwards.emplace_back();
+    backwards.push_back(word->substr(0, word->size() - (is_left_empty ? 1 : 0)));
+  }
   try {
-    app_->parse(std::vector<std::string>(std::make_reverse_iterator(options_end), words.rend()));
+    app_->parse(std::move(backwards));
   } catch (const CLI::CallForHelp&) {
     fmt::print("{}{}", app_->help(), footer_);
     return false;
