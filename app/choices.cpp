@@ -3,6 +3,7 @@
 #include "app/core/options.hpp"
 #include "app/render_daily.hpp"
 #include "engine/dsp/bands.hpp"
+#include "engine/levels/level_report.hpp"
 #include "engine/search/matcher.hpp"
 #include "engine/settings/option_table.hpp"
 #include "engine/survey/call_counts.hpp"
@@ -24,6 +25,7 @@ std::vector<std::string> choices_of(std::string_view option) {
   if (option == "format") return words(EnumNames<LabelFormat>::names);
   if (option == "bands") return words(EnumNames<BandSet>::names);
   if (option == "weighting") return words(EnumNames<Weighting>::names);
+  if (option == "plot") return words(EnumNames<LevelPlotKind>::names);
   if (option == "reference") return words(EnumNames<Reference>::names);
   if (option == "match") return words(EnumNames<Matching>::names);
   if (option == "kind") return words(EnumNames<TrackKind>::names);

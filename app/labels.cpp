@@ -16,6 +16,7 @@
 #include "engine/opening/opening.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace {
@@ -116,7 +117,7 @@ int run_labels(const Words& words) {
   } else {
     try {
       set = for_recording(set, table,
-                          FileStamp::of(recording).exists ? InputSpec{recording}.absolute_path().string() : recording,
+                          FileStamp::of(recording).exists ? path_text(InputSpec{recording}.absolute_path()) : recording,
                           warnings);
     } catch (const OtherRecording& other) {
       throw FileError("use", other.file(), other.cause());

@@ -11,7 +11,7 @@
 
 int main(int argc, char** argv) {
   using namespace hopscope;
-  survive_file_size_limit();
+  const Words words = start_program(argc, argv);
   return guarded([&] {
     const auto at_terminal = [](auto run) { return [run](const Words& words) { return run(words, terminal()); }; };
     const std::map<std::string, std::function<int(const Words&)>> commands{{"render", run_render},
@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
                                                                            {"extract", at_terminal(run_extract)},
                                                                            {"find", at_terminal(run_find)},
                                                                            {"detect", at_terminal(run_detect)}};
-    const Words words(argv + 1, argv + argc);
+
     const bool is_command = !words.empty() && commands.contains(words.front());
     if (std::error_code missing; !is_command && !words.empty() && !std::filesystem::exists(words.front(), missing)) {
       std::vector<std::string> names;

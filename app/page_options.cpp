@@ -34,7 +34,7 @@ std::unique_ptr<QGuiApplication> start_fonts() {
   static int argc = 1;
   static std::string name = "hopscope";
   static std::array<char*, 2> argv{name.data(), nullptr};
-  qputenv("QT_QPA_PLATFORM", "offscreen");
+  qputenv("QT_QPA_PLATFORM", qt_platform_for_figures());
   for (const char* variable :
        {"DISPLAY", "QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"})
     qunsetenv(variable);
@@ -42,7 +42,9 @@ std::unique_ptr<QGuiApplication> start_fonts() {
     if (type == QtFatalMsg || type == QtCriticalMsg) terminal().warn(message.toStdString());
   });
   QGuiApplication::setDesktopSettingsAware(false);
-  return std::make_unique<QGuiApplication>(argc, argv.data());
+  auto application = std::make_unique<QGuiApplication>(argc, argv.data());
+  add_bundled_fonts();
+  return application;
 }
 
 }  // namespace hopscope

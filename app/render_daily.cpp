@@ -18,7 +18,7 @@ bool wants_daily_layout(const CommandLine& line) {
     if (line.has(name)) throw UsageError(fmt::format("--layout daily has no place for --{}.", name));
   }
   if (is_tint(parse_enum<Hue>(line.get("color-by").value_or("level"), "--color-by")))
-    throw UsageError("--layout daily is coloured by level or by indices.");
+    throw UsageError("--layout daily takes only --color-by level or indices.");
   return true;
 }
 

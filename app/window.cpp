@@ -25,7 +25,7 @@ constexpr const char* command_list = R"(Commands, which need no display (each ta
   spectrum INPUT -o OUT    the mean and maximum spectrum, as a figure or a table (.csv)
   info INPUT               format, length, tags and warnings
   measure INPUT...         the numbers of a box, or of each label
-  levels INPUT... -o OUT   sound levels in bands over time (.csv)
+  levels INPUT... -o OUT   sound levels in bands over time, as a table or a figure
   indices INPUT... -o OUT  acoustic indices for each minute (.csv)
   find INPUT... -o HITS    sounds like an example
   detect INPUT... -o HITS  events in a band
@@ -152,8 +152,7 @@ Launch read_launch(const CommandLine& line) {
 void choose_platform(const Launch& launch) {
   const QByteArray chosen = qgetenv("QT_QPA_PLATFORM");
   const bool needs_display = chosen.isEmpty() || chosen.startsWith("xcb") || chosen.startsWith("wayland");
-  if (!needs_display || !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
-    return;
+  if (!needs_display || has_display()) return;
   if (!launch.screenshot)
     throw FileError("There is no display to open a window on; 'hopscope render' makes a figure without one.");
   qputenv("QT_QPA_PLATFORM", "offscreen");

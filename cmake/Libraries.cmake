@@ -45,11 +45,17 @@ endfunction()
 
 # Sets `sources` to all in and below a folder. A feature's subfolder that is named after one of hopscope_open_layers is
 # built with that layer instead, so that the feature can stay in one place.
+# A subfolder that is named after a system is built only for that.
 set(hopscope_open_layers cuda settings figure)
+set(hopscope_other_system windows)
+if(WIN32)
+  set(hopscope_other_system linux)
+endif()
 function(hopscope_sources_of folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp ${folder}/*.hpp)
   list(JOIN hopscope_open_layers | open_layers)
   list(FILTER sources EXCLUDE REGEX "^${folder}/(${open_layers})/")
+  list(FILTER sources EXCLUDE REGEX "(^|/)${hopscope_other_system}/")
   if(folder IN_LIST hopscope_open_layers)
     file(GLOB of_features CONFIGURE_DEPENDS */${folder}/*pp features/*/${folder}/*pp)
     list(APPEND sources ${of_features})

@@ -40,6 +40,12 @@ if(HOPSCOPE_SANITIZE)
   add_link_options(-fsanitize=${HOPSCOPE_SANITIZE})
 endif()
 
+if(WIN32)
+  add_compile_definitions(FLAC__NO_DLL)
+  # GCC 12 forgets to mark as shared an inline variable whose type is deduced, such as those of EnumNames.
+  add_link_options(LINKER:--allow-multiple-definition)
+endif()
+
 if(HOPSCOPE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()

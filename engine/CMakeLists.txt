@@ -3,31 +3,24 @@ pkg_check_modules(EIGEN REQUIRED eigen3)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(MATIO REQUIRED matio)
+
 pkg_check_modules(OGG REQUIRED IMPORTED_TARGET ogg)
 pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
 
-pkg_check_modules(GLIB REQUIRED glib-2.0)
+
 find_library(LIQUID_LIBRARY liquid REQUIRED) # liquid-dsp has no file for pkg-config.
 
 hopscope_library(base fmt::fmt Threads::Threads)
-hopscope_library(platform hopscope_base ${CMAKE_DL_LIBS})
-foreach(target hopscope_base hopscope_platform)
-  # Without its compiler flags, which would not match the precompiled headers.
-  target_include_directories(${target} SYSTEM PRIVATE ${GLIB_INCLUDE_DIRS})
-  target_link_libraries(${target} PRIVATE ${GLIB_LINK_LIBRARIES})
-endforeach()
+hopscope_library(platform hopscope_base)
+include(${PROJECT_SOURCE_DIR}/cmake/Platform.cmake)
 hopscope_library(threads hopscope_platform)
 hopscope_library(dsp hopscope_threads PkgConfig::FFTW)
 hopscope_library(source hopscope_threads)
 hopscope_library(audio hopscope_source nlohmann_json::nlohmann_json PkgConfig::ARCHIVE PkgConfig::FLAC PkgConfig::OGG
   PkgConfig::SNDFILE)
-# matio is loaded on first use, by the name of the version whose header this is.
-file(REAL_PATH ${MATIO_LIBDIR}/libmatio.so matio_file)
-string(REGEX MATCH "libmatio[.]so[.]([0-9]+)" matio_name ${matio_file})
-set(hopscope_matio_version ${CMAKE_MATCH_1} PARENT_SCOPE)
+
 set_source_files_properties(audio/measured/mat_arrays.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS HOPSCOPE_MATIO_LIBRARY="${matio_name}" INCLUDE_DIRECTORIES "${MATIO_INCLUDE_DIRS}")
 hopscope_library(keeping hopscope_audio)

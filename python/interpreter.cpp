@@ -9,6 +9,7 @@
 #include "app/core/caller.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/text.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope::python {
 namespace {

@@ -1,11 +1,9 @@
 find_package(GTest REQUIRED)
-find_package(benchmark REQUIRED)
-find_package(Qt6 REQUIRED COMPONENTS Test)
+
 
 hopscope_library(support hopscope_api GTest::gmock GTest::gtest)
 target_compile_definitions(hopscope_support PUBLIC HOPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# For support/disk_spy.cpp.
-target_link_options(hopscope_support PUBLIC LINKER:--wrap=pread,--wrap=fsync,--wrap=close,--undefined=__wrap_pread)
+
 
 add_library(hopscope_stale_module MODULE support/stale_module/module.cpp)
 target_include_directories(hopscope_stale_module PRIVATE ${PROJECT_SOURCE_DIR})
@@ -15,8 +13,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16) # A whole program of tests would keep one c
 set(quick_to_compile -O1) # Tests take longer to compile than to run.
 hopscope_precompile(engine_tests BASED_ON standard HEADERS <fstream> <gmock/gmock.h> <random>
   LIBRARIES GTest::gmock OPTIONS ${quick_to_compile})
-hopscope_precompile(ui_tests BASED_ON widgets HEADERS <fstream> <gmock/gmock.h> <random> <QTest>
-  LIBRARIES GTest::gmock Qt6::Widgets Qt6::Multimedia Qt6::Test OPTIONS ${quick_to_compile})
+
 
 # hopscope_test(NAME HEADERS ... LIBRARIES ...): hopscope_NAME_tests, from every source in and below the folder NAME.
 function(hopscope_test name)
@@ -29,11 +26,21 @@ function(hopscope_test name)
   add_test(NAME ${name} COMMAND hopscope_${name}_tests --gtest_brief=1)
 endfunction()
 
-hopscope_test(engine HEADERS engine_tests
-  LIBRARIES GTest::gtest_main)
-hopscope_test(app HEADERS engine_tests  LIBRARIES hopscope_figure GTest::gtest_main)
-hopscope_test(ui HEADERS ui_tests  LIBRARIES hopscope_window Qt6::Test)
+hopscope_test(engine HEADERS engine_tests LIBRARIES GTest::gtest_main)
 add_dependencies(hopscope_engine_tests hopscope_stale_module)
+if(WIN32)
+  return() # scripts/test-windows gives the Windows program to Linux's tests of the commands.
+endif()
+
+# For support/linux/disk_spy.cpp.
+target_link_options(hopscope_support PUBLIC LINKER:--wrap=pread,--wrap=fsync,--wrap=close,--undefined=__wrap_pread)
+
+find_package(benchmark REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+hopscope_precompile(ui_tests BASED_ON widgets HEADERS <fstream> <gmock/gmock.h> <random> <QTest>
+  LIBRARIES GTest::gmock Qt6::Widgets Qt6::Multimedia Qt6::Test OPTIONS ${quick_to_compile})
+hopscope_test(app HEADERS engine_tests LIBRARIES hopscope_figure GTest::gtest_main)
+hopscope_test(ui HEADERS ui_tests LIBRARIES hopscope_window Qt6::Test)
 add_dependencies(hopscope_app_tests hopscope)
 add_dependencies(hopscope_ui_tests hopscope)
 foreach(ratio 1.5 2)

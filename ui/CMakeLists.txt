@@ -1,5 +1,5 @@
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
-pkg_check_modules(PULSE REQUIRED IMPORTED_TARGET libpulse)
+
 
 hopscope_library(figure hopscope_api Qt6::Gui Qt6::Svg PkgConfig::ISAL)
 qt_add_resources(resource_sources ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
@@ -10,8 +10,7 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Otherwise each library waits for those below it to be linked.
 hopscope_library(model hopscope_figure)
 hopscope_library(sound hopscope_listen Qt6::Multimedia)
-# Without its compiler flags, which would not match the precompiled headers.
-target_link_libraries(hopscope_sound PRIVATE ${PULSE_LINK_LIBRARIES})
+
 set(without_widgets ${hopscope_libraries})
 set(hopscope_libraries)
 hopscope_library(widgets hopscope_model Qt6::Charts)

@@ -4,6 +4,7 @@
 
 #include "app/core/options.hpp"
 #include "engine/audio/folder.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 
@@ -14,7 +15,7 @@ std::string read_required_labels(const CommandLine& line) {
 
 LabelSource::LabelSource(const CommandLine& line, const std::vector<InputSpec>& inputs, KeptCells kept)
     : line_(line), kept_(kept) {
-  for (const InputSpec& input : inputs) recordings_.push_back(input.absolute_path());
+  for (const InputSpec& input : inputs) recordings_.push_back(path_text(input.absolute_path()));
   if (line.has("recording") && inputs.size() > 1) throw UsageError("--recording is for one input.");
 }
 
@@ -37,7 +38,7 @@ LabelSnapshot LabelSource::of(const Input& input) {
   }
   const RowsByFile& rows = by_rate_.at(rate_hz);
   lock.unlock();
-  return std::make_shared<const LabelList>(LabelList::of(rows.of(input.spec.absolute_path())));
+  return std::make_shared<const LabelList>(LabelList::of(rows.of(path_text(input.spec.absolute_path()))));
 }
 
 }  // namespace hopscope

@@ -6,6 +6,7 @@
 #include "engine/audio/folder.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/threads/parallel.hpp"
 
 namespace hopscope {
@@ -45,7 +46,7 @@ void ManyInputs::refuse_replacing(const fs::path& output) const {
 
 void ManyInputs::refuse_overwriting(const fs::path& output) const {
   refuse_replacing(output);
-  if (FileStamp::of(output).exists && has_recording_name(output.native()))
+  if (FileStamp::of(output).exists && has_recording_name(path_text(output)))
     throw FileError("write", output.string(), "it is a recording");
 }
 

@@ -6,6 +6,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -21,7 +22,7 @@ bool is_trash(const fs::path& folder) {
                                            ".stversions",  "@eadir",
                                            "__macosx",     "system volume information",
                                            "lost+found"};
-  const std::string name = to_lower(folder.filename().native());
+  const std::string name = to_lower(path_text(folder.filename()));
   std::error_code missing;
   const bool is_desktops =
       name == "trash" && fs::is_directory(folder / "info", missing) && fs::is_directory(folder / "files", missing);
@@ -39,7 +40,7 @@ class FolderWalk {
     // Links come last, so that a folder which is there under its own name is listed under that.
     for (; !links_.empty(); links_.pop_front()) {
       const fs::path target = resolved_path(links_.front());
-      const bool leads_upwards = true_top.native().starts_with((target / "").native());
+      const bool leads_upwards = path_text(true_top).starts_with(path_text(target / ""));
       if (!leads_upwards) enter(links_.front(), target);
     }
     return std::move(paths_);
@@ -48,7 +49,7 @@ class FolderWalk {
  private:
   /// `true_path` has no links in it.
   void enter(const fs::path& folder, const fs::path& true_path) {
-    if (!entered_.insert((true_path / "").native()).second) return;
+    if (!entered_.insert(path_text(true_path / "")).second) return;
     std::error_code error;
     std::set<fs::path> subfolders;
     std::set<fs::path> links;
@@ -56,7 +57,7 @@ class FolderWalk {
       throw_if_stopped(stop_);
       std::error_code reported_by_opening;
       if (!entry->is_directory(reported_by_opening)) {
-        if (has_recording_name(entry->path().native())) paths_.push_back(entry->path());
+        if (has_recording_name(path_text(entry->path()))) paths_.push_back(entry->path());
       } else if (!is_trash(entry->path())) {
         (entry->is_symlink(reported_by_opening) ? links : subfolders).insert(entry->path());
       }
@@ -100,7 +101,7 @@ std::vector<fs::path> recordings_in(const fs::path& folder, Warnings& problems, 
   std::vector<fs::path> paths = FolderWalk(problems, stop).run(folder);
   if (paths.empty() && problems.size() == earlier_problems)
     problems.emplace_back(FileError("open", folder.string(), "it is a folder with no recordings in it").what());
-  std::ranges::sort(paths, {}, &fs::path::native);
+  std::ranges::sort(paths, {}, path_text);
   return paths;
 }
 

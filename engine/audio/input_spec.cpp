@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "engine/platform/encoding.hpp"
+#include "engine/platform/paths.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -89,10 +92,10 @@ std::string InputSpec::name() const {
 }
 
 std::string path_argument(const fs::path& path, InputSpec::Paths paths) {
+  if (paths == InputSpec::Paths::absolute) return absolute_path(path).string();
   std::error_code missing;
-  if (paths == InputSpec::Paths::absolute) return fs::absolute(path, missing).lexically_normal();
   if (fs::is_directory(path, missing)) return ".";
-  const std::string name = path.filename();
+  const std::string name = path.filename().string();
   return name.starts_with('-') ? "./" + name : name;
 }
 

@@ -26,7 +26,7 @@ MakeCudaBackend* open_cuda_module(const std::filesystem::path& path) {
 }
 
 std::shared_ptr<Backend> load_cuda_backend(const CudaOptions& options, const std::filesystem::path& installed_in) {
-  if (!SharedLibrary("libcuda.so.1").problem().empty()) throw BackendError("no NVIDIA driver is installed");
+  if (const std::string problem = gpu_driver_problem(); !problem.empty()) throw BackendError(problem);
   const auto prefix = installed_in.empty() ? program_path().parent_path().parent_path() : installed_in;
   return open_cuda_module(prefix / "lib/hopscope/hopscope-cuda.so")(options);
 }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/base/decades.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -34,7 +36,7 @@ std::optional<double> to_quantity(std::string_view text, Quantity quantity) {
 
     // By way of an exponent, 16.1k is exactly 16100, which a product would miss.
     const double scaled =
-        to_number(digits + 'e' + std::to_string(unit.decades)).value_or(*number * std::pow(10, unit.decades));
+        to_number(digits + 'e' + std::to_string(unit.decades)).value_or(*number * power_of_ten(unit.decades));
     if (std::isfinite(scaled * unit.factor)) return scaled * unit.factor;
   }
   return std::nullopt;

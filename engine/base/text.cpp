@@ -3,32 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <glib.h>
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <memory>
 
 namespace hopscope {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-/// Nothing where the bytes are not in that encoding.
-std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
-  gsize size = 0;
-  const std::unique_ptr<char, decltype(&g_free)> text(
-      g_convert(bytes.data(), std::ssize(bytes), "UTF-8", encoding, nullptr, &size, nullptr), g_free);
-  return text ? std::optional(std::string(text.get(), size)) : std::nullopt;
-}
-
-const char* likely_encoding(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF")) return "UTF-16BE";
-  if (bytes.size() >= 4 && bytes[0] != 0 && bytes[1] == 0 && bytes[3] == 0) return "UTF-16LE";
-  if (bytes.size() >= 4 && bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0) return "UTF-16BE";
-  return "UTF-8";
-}
 
 /// The letters of a choice, whichever of its common spellings it has.
 std::string usual_spelling(std::string_view name) {
@@ -110,25 +90,6 @@ std::int64_t parse_integer(std::string_view text, const Phrase& what, std::int64
     throw UsageError({what, fmt::format(" needs a whole number from {} to {}, not '{}'.", low, high, text)});
   }
   return static_cast<std::int64_t>(*value);
-}
-
-std::string to_utf8(std::string_view bytes) {
-  const auto is_ascii = [](unsigned char c) { return c != 0 && c < 0x80; };
-  if (std::ranges::all_of(bytes, is_ascii)) return std::string(bytes);  // Many times faster than converting it.
-  for (const char* encoding : {likely_encoding(bytes), "WINDOWS-1252", "ISO-8859-1"}) {
-    auto text = convert(bytes, encoding);
-    if (!text) continue;
-
-    if (text->starts_with(byte_order_mark)) text->erase(0, byte_order_mark.size());
-    return std::move(*text);
-  }
-  return std::string(bytes);
-}
-
-std::string into_utf8(std::string bytes) {
-  if (g_utf8_validate_len(bytes.data(), bytes.size(), nullptr) == 0) return to_utf8(bytes);
-  if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
-  return bytes;
 }
 
 std::size_t parse_choice(std::string_view text, const Phrase& what, std::span<const char* const> names) {

@@ -25,11 +25,6 @@ std::optional<double> to_number(std::string_view text);
 double parse_number(std::string_view text, const Phrase& what, double low, double high);
 std::int64_t parse_integer(std::string_view text, const Phrase& what, std::int64_t low, std::int64_t high);
 
-/// UTF-8 from text as files hold it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252.
-std::string to_utf8(std::string_view bytes);
-/// The same without a copy where they are UTF-8 already, for a text of gigabytes.
-std::string into_utf8(std::string bytes);
-
 /// Specialise with `static constexpr std::array names`, in the enumerators' order.
 template <class Enum>
 struct EnumNames;

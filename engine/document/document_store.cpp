@@ -6,6 +6,7 @@
 #include "engine/document/stand_in.hpp"
 #include "engine/labels/true_labels.hpp"
 #include "engine/platform/file_lock.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/settings/preferences.hpp"
 
 namespace hopscope {
@@ -129,7 +130,7 @@ void DocumentStore::bring_home_to_recording(Round& round) {
       fmt::format("The recording was renamed or moved, and its labels have followed it to '{}'.", beside.string()));
 
   // Notes that were written by hand do not name their recording, so they could not follow it by themselves.
-  const fs::path former_recording = from.native().substr(0, from.native().rfind(label_files.suffix));
+  const fs::path former_recording = path_text(from).substr(0, path_text(from).rfind(label_files.suffix));
   const fs::path notes = note_files.home_of(former_recording);
   if (!is_taken(former_recording) && is_taken(notes) && !Owner::named_in(notes) &&
       move_side_file(notes, note_files.home_of(place_->path()), round.stop))
@@ -145,7 +146,7 @@ void DocumentStore::read_waiting(Round& round) {
   if (!place_) return;
   waiting_candidates_ = label_files.waiting_candidates(place_->quick_key());
   std::vector<fs::path> paths = label_files.waiting_for(*place_);
-  const fs::path by_path = label_files.waiting_folder() / waiting_name_by_path(recording_.absolute_path());
+  const fs::path by_path = label_files.waiting_folder() / waiting_name_by_path(path_text(recording_.absolute_path()));
   if (is_taken(by_path)) paths.push_back(by_path);
   // Those that are known stay ours, though a recording that grows gets another key.
   for (const StoredFile& known : waiting_) std::erase(paths, known.path());

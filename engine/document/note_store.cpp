@@ -7,6 +7,7 @@
 #include "engine/audio/folder.hpp"
 #include "engine/platform/file_lock.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace {
@@ -53,7 +54,7 @@ void remove_waiting(const std::vector<WaitingNotes>& waiting, const fs::path& bu
 void NoteStore::open() {
   const auto recording = std::exchange(recording_, nullptr);
   const auto* const timeline = dynamic_cast<const Timeline*>(recording.get());
-  std::set<std::string> folders{folder_of(spec_)};
+  std::set<std::string> folders{path_text(folder_of(spec_))};
   if (timeline == nullptr) {
     first_path_ = spec_.absolute_path();
     RecordingPlace place(first_path_, {});
@@ -97,8 +98,8 @@ void NoteStore::look_at(Subject& subject) {
   const auto folder = subject.folder ? subject.folder->path_now() : std::nullopt;
   if (!folder) return;
   const fs::path inside = subject.recording.path().lexically_relative(*folder);
-  if (subject.name_in_folder.empty() || !inside.native().starts_with(".."))
-    subject.name_in_folder = WaitingNotes::mark_of(*folder) + inside.string() + "//";
+  if (subject.name_in_folder.empty() || !path_text(inside).starts_with(".."))
+    subject.name_in_folder = WaitingNotes::mark_of(*folder) + path_text(inside) + "//";
 }
 
 Owner NoteStore::owner_of(Subject& subject) {
@@ -110,8 +111,8 @@ Owner NoteStore::owner_of(Subject& subject) {
   const fs::path folder = subject.folder->path_now().value_or("");
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (!has_recording_name(entry->path().native()) || entry->path() == subject.recording.path()) continue;
-    owner.name += entry->path().lexically_relative(folder).string();
+    if (!has_recording_name(path_text(entry->path())) || entry->path() == subject.recording.path()) continue;
+    owner.name += path_text(entry->path().lexically_relative(folder));
     break;
   }
   return owner;
@@ -140,7 +141,7 @@ fs::path NoteStore::home_of(const Subject& subject) {
   // Where another recording has taken the place of the one that we knew, it is another card.
   const auto folder = subject.folder ? subject.folder->path_now() : std::nullopt;
   const bool is_other_card = status == RecordingPlace::Status::replaced &&
-                             subject.recording.path().native().starts_with(folder.value_or("").native() + '/');
+                             path_text(subject.recording.path()).starts_with(path_text(folder.value_or("")) + '/');
   if (folder && !is_other_card) return notes_path(*folder);
   throw FileError(fmt::format("'{}' is no longer where it was.", subject.recording.path().filename().string()));
 }

@@ -6,9 +6,11 @@
 
 #include "engine/base/hash.hpp"
 #include "engine/labels/verdicts.hpp"
+#include "engine/platform/encoding.hpp"
+#include "engine/platform/folders.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/platform/process_mutex.hpp"
-#include "engine/platform/user_folder.hpp"
 
 namespace hopscope {
 namespace {
@@ -109,7 +111,7 @@ std::shared_ptr<OldReviews> OldReviews::load() {
 
   std::map<fs::path, FileStamp> stamps;
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(user_folder("XDG_DATA_HOME", ".local/share") / "reviews", error), end;
+  for (fs::recursive_directory_iterator entry(user_folder(UserFolder::data) / "reviews", error), end;
        !error && entry != end; entry.increment(error)) {
     if (entry->path().extension() == ".json") stamps.emplace(entry->path(), FileStamp::of(entry->path()));
   }
@@ -132,7 +134,7 @@ std::shared_ptr<OldReviews> OldReviews::load() {
 std::vector<OldReviews::Part> OldReviews::parts_of(const InputSpec& recording) const {
   if (empty()) return {};
   std::vector<Part> parts;
-  for (const std::string& key : {folder_name_for(recording), to_utf8(recording.absolute_path().native())}) {
+  for (const std::string& key : {folder_name_for(recording), to_utf8(path_text(recording.absolute_path()))}) {
     for (auto [part, end] = parts_.equal_range(key); part != end; ++part) parts.push_back(part->second);
   }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "engine/labels/true_labels.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/platform/output_file.hpp"
 
 namespace hopscope {

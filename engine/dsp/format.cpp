@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "engine/base/decades.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -78,7 +80,7 @@ int decimals_of_hertz(double rate_hz) {
 }
 
 std::string format_frequency(double hz, double step_hz) {
-  const double finest_hz = hz > 0 && hz < 10 ? std::pow(10, std::floor(std::log10(hz)) - 3) : 0.01;
+  const double finest_hz = hz > 0 && hz < 10 ? power_of_ten(std::floor(std::log10(hz)) - 3) : 0.01;
   const auto decimals =
       static_cast<int>(std::lround(-std::log10(std::clamp(step_hz, std::max(finest_hz, 1e-12), 1000.0))));
   if (std::abs(hz) >= 2e6) return fmt::format("{:.{}f} MHz", hz / 1e6, 6 + decimals);

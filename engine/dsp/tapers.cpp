@@ -8,6 +8,7 @@
 
 #include "engine/dsp/dft.hpp"
 #include "engine/dsp/methods.hpp"
+#include "engine/platform/per_thread.hpp"
 #include "engine/platform/process_mutex.hpp"
 
 namespace hopscope {
@@ -37,7 +38,7 @@ Tapers make_tapers(const Analysis& analysis, const FrequencyAxis& axis, const st
 std::vector<float> power_of_frame(std::span<const float> values, const Tapers& tapers, const std::stop_token& stop) {
   // Making a plan takes longer than using it, so each thread keeps its last one, unless that is large.
   constexpr int largest_kept_size = 1 << 16;
-  thread_local std::pair<int, std::shared_ptr<RealDft>> kept;
+  auto& kept = of_this_thread([] { return std::pair<int, std::shared_ptr<RealDft>>(); });
   const auto dft = kept.first == tapers.fft_size ? kept.second : std::make_shared<RealDft>(tapers.fft_size);
   if (tapers.fft_size <= largest_kept_size) kept = {tapers.fft_size, dft};
 

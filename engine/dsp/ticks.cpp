@@ -6,6 +6,7 @@
 #include <chrono>
 #include <functional>
 
+#include "engine/base/decades.hpp"
 #include "engine/dsp/format.hpp"
 
 namespace hopscope {
@@ -20,7 +21,7 @@ struct Step {
 };
 
 Step decimal_step(double at_least) {
-  const double decade = std::pow(10, std::floor(std::log10(at_least)));
+  const double decade = power_of_ten(std::floor(std::log10(at_least)));
   for (const Step step : {Step{1, 5}, Step{2, 4}, Step{5, 5}}) {
     if (step.size * decade >= at_least) return {step.size * decade, step.minors};
   }
@@ -69,7 +70,7 @@ Axis warped_axis(const Viewport& view, double room) {
   add(0);
   const int top = static_cast<int>(std::log10(view.high_hz)) + 1;
   for (const double digits : {1.0, 2.0, 5.0, 3.0, 1.5, 7.0, 4.0, 8.0, 6.0}) {
-    for (int decade = top; decade > top - 8; --decade) add(digits * std::pow(10, decade));
+    for (int decade = top; decade > top - 8; --decade) add(digits * power_of_ten(decade));
   }
   sort_by_value(axis.ticks);
   return axis;

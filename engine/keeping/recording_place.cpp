@@ -8,6 +8,7 @@
 #include "engine/audio/folder.hpp"
 #include "engine/base/errors.hpp"
 #include "engine/base/hash.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace {
@@ -99,13 +100,13 @@ std::optional<fs::path> RecordingPlace::search() {
   if (const auto tracked = tracker_ ? tracker_->path_now() : std::nullopt) candidates.push_back(*tracked);
   if (const auto folder = folder_ ? folder_->path_now() : std::nullopt) {
     for (const fs::path& known : {path_, first_path_})
-      candidates.push_back((*folder / known.lexically_relative(folder_->first_path())).lexically_normal());
+      candidates.push_back(absolute_path(*folder / known.lexically_relative(folder_->first_path())));
   }
   candidates.push_back(first_path_);
 
   // Measured data has extensions that other files have too.
   const auto has_likely_name = [this](const fs::path& path) {
-    return has_recording_name(path.native()) || (path_.has_extension() && path.extension() == path_.extension());
+    return has_recording_name(path_text(path)) || (path_.has_extension() && path.extension() == path_.extension());
   };
   const auto is_new_place = [&](const fs::path& path) {
     // An editor may rename the old version to a backup and write a new one. The labels then stay with the name.
@@ -143,7 +144,7 @@ RecordingPlace::Status RecordingPlace::look() {
 
 const Owner& RecordingPlace::owner() {
   owner_.inode = inode_;
-  owner_.name = path_.filename();
+  owner_.name = path_.filename().string();
   if (owner_.thorough_key != 0 || status_ != Status::here || may_have_changed()) return owner_;
   try {
     owner_.thorough_key = thorough_content_key_of(path_);

@@ -12,8 +12,9 @@
 #include "engine/base/hash.hpp"
 #include "engine/platform/file_lock.hpp"
 #include "engine/platform/folders.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/platform/process_mutex.hpp"
-#include "engine/platform/user_folder.hpp"
+#include "engine/platform/shortcut.hpp"
 
 namespace hopscope {
 namespace {
@@ -26,9 +27,9 @@ SideFileListing read_listing(const fs::path& folder) {
   SideFileListing listing;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    const std::string& path = entry->path().native();
+    const std::string& path = path_text(entry->path());
     if (!path.ends_with(".json")) continue;
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     if (name.find(side_file_mark) != std::string::npos) listing.names.insert(name);
   }
   for (const std::string& name : listing.names) {
@@ -47,7 +48,7 @@ bool is_settled(fs::file_time_type changed) {
 std::string key_text(std::uint64_t key) { return fmt::format("{:016x}", key); }
 
 /// It has a link for each side file that this machine has written, named by the recording's quick key.
-fs::path remembered_folder() { return user_folder("XDG_CACHE_HOME", ".cache") / "side-files"; }
+fs::path remembered_folder() { return user_folder(UserFolder::cache) / "side-files"; }
 
 /// A recording that is moved about may leave more than one stray behind.
 std::vector<fs::path> links_for(std::uint64_t quick_key, const char* suffix) {
@@ -57,14 +58,8 @@ std::vector<fs::path> links_for(std::uint64_t quick_key, const char* suffix) {
   return links;
 }
 
-/// Empty where there is no such link.
-fs::path target_of(const fs::path& link) {
-  std::error_code missing;
-  return fs::read_symlink(link, missing);
-}
-
 bool has_lost_its_recording(const fs::path& side_file, std::string_view suffix) {
-  const std::string& path = side_file.native();
+  const std::string& path = path_text(side_file);
   return path.ends_with(suffix) && !is_taken(path.substr(0, path.size() - suffix.size()));
 }
 
@@ -105,7 +100,7 @@ std::shared_ptr<const SideFileListing> SideFileListing::of(const fs::path& folde
   std::error_code missing;
   Remembered now{.changed = fs::last_write_time(folder, missing)};
   std::unique_lock lock(mutex);
-  const Remembered before = all[folder.native()];
+  const Remembered before = all[path_text(folder)];
   if (before.is_settled && before.changed == now.changed) return before.listing;
   lock.unlock();
 
@@ -116,7 +111,7 @@ std::shared_ptr<const SideFileListing> SideFileListing::of(const fs::path& folde
   now.listing = is_same ? before.listing : std::make_shared<const SideFileListing>(std::move(listing));
   lock.lock();
   if (all.size() > most_folders) all.clear();
-  return (all[folder.native()] = now).listing;
+  return (all[path_text(folder)] = now).listing;
 }
 
 fs::path SideFileKind::home_of(const fs::path& recording) const { return fs::path(recording) += suffix; }
@@ -150,15 +145,11 @@ void SideFileKind::remember_home(const RecordingPlace& recording) const {
   });
   if (free == links.end()) return;
 
-  std::error_code it_is_only_a_cache;
   make_folder_for(*free);
-  fs::remove(*free, it_is_only_a_cache);
-  fs::create_symlink(home, *free, it_is_only_a_cache);
+  make_shortcut(*free, home);
 }
 
-fs::path SideFileKind::waiting_folder() const {
-  return user_folder("XDG_DATA_HOME", ".local/share") / waiting_subfolder;
-}
+fs::path SideFileKind::waiting_folder() const { return user_folder(UserFolder::data) / waiting_subfolder; }
 
 fs::path SideFileKind::waiting_path_for(const Owner& owner) const {
   const std::uint64_t rest = stable_hash(owner.name, stable_hash(key_text(owner.thorough_key)));

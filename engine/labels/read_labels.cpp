@@ -17,7 +17,9 @@
 #include "engine/labels/true_labels.hpp"
 #include "engine/labels/verdicts.hpp"
 #include "engine/opening/opening.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/platform/file.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace {
@@ -237,7 +239,7 @@ class TableFinder {
 bool is_json(std::string_view utf8) { return trim(utf8).starts_with('{'); }
 
 bool is_recording(const std::filesystem::path& path, std::string_view head) {
-  return has_at(head, 8, "WAVE") || (has_recording_name(path.native()) && head.find('\0') != std::string_view::npos &&
+  return has_at(head, 8, "WAVE") || (has_recording_name(path_text(path)) && head.find('\0') != std::string_view::npos &&
                                      !head.starts_with("\xFF\xFE"));
 }
 

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "engine/labels/rows_by_file.hpp"
+#include "engine/platform/encoding.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace {
@@ -109,7 +111,7 @@ LabelSet with_raven_places(LabelSet set, const FileDurations& durations_s) {
     const std::string path = columns.path_of(label);
     const bool is_ours = durations_s.contains(path);
     if (!is_ours && !time_from_file_start(label)) continue;
-    label.extra[path_column] = is_ours ? fs::absolute(path).lexically_normal().string() : path;
+    label.extra[path_column] = is_ours ? path_text(absolute_path(path)) : path;
     label.extra[file_offset_column] = fmt::format("{}", label.start_s);
     if (!is_ours) continue;
 
@@ -134,7 +136,7 @@ LabelSet read_labels_for(const Input& input, const fs::path& path, LabelReading 
   reading.time_base = input.info.time_base;
   LabelSet set = read_labels(path, warnings, reading);
   std::string recording = reading.recording_name;
-  if (recording.empty()) recording = input.spec.is_file() ? input.spec.absolute_path().string() : input.spec.name();
+  if (recording.empty()) recording = input.spec.is_file() ? path_text(input.spec.absolute_path()) : input.spec.name();
 
   // Hopscope's own labels keep the cells that they were imported with, and input without a name has none to compare.
   const bool takes_any_file = path.extension() == ".json" || !input.spec.is_file();

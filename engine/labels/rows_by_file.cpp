@@ -7,6 +7,9 @@
 #include <ranges>
 #include <utility>
 
+#include "engine/platform/encoding.hpp"
+#include "engine/platform/paths.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -90,7 +93,7 @@ RowsByFile::RowsByFile(LabelSet set, const fs::path& table, const std::vector<st
     if (rows_of_files_.empty() && names.contains(own_name.substr(0, dot))) named_after_ = own_name.substr(0, dot);
   }
   if (!named_after_.empty()) {
-    const std::string path = fs::absolute(table).lexically_normal().replace_filename(named_after_);
+    const std::string path = path_text(absolute_path(table).replace_filename(named_after_));
     const std::string file = comparable_recording(path);
     rows_of_files_[file] = {path, std::exchange(rows_without_file_, {})};
     files_by_name_.emplace(named_after_, file);

@@ -11,6 +11,7 @@
 #include "engine/dsp/levels.hpp"
 #include "engine/dsp/methods.hpp"
 #include "engine/dsp/tapers.hpp"
+#include "engine/platform/per_thread.hpp"
 #include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/stretches.hpp"
 
@@ -24,7 +25,7 @@ constexpr std::size_t blocks_at_once = 4;
 constexpr int largest_kept_size = 1 << 16;
 
 std::vector<double> weights_of(const Window& window, int size) {
-  thread_local std::pair<Window, std::vector<double>> kept;
+  auto& kept = of_this_thread([] { return std::pair<Window, std::vector<double>>(); });
   if (size > largest_kept_size) return make_window(window, size);
   if (kept.first != window || std::ssize(kept.second) != size) kept = {window, make_window(window, size)};
   return kept.second;

@@ -8,6 +8,7 @@
 #include "engine/audio/folder.hpp"
 #include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/platform/file_stamp.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/timeline/overlaps.hpp"
 
 namespace hopscope {
@@ -30,7 +31,7 @@ bool is_mostly_gaps(const std::vector<FileFacts>& files) {
 std::vector<fs::path> files_of(const TimelineSpec& spec, Warnings& problems, const std::stop_token& stop) {
   std::vector<fs::path> files;
   for (const fs::path& given : spec.paths) {
-    const fs::path path = fs::absolute(given).lexically_normal();
+    const fs::path path = absolute_path(given);
     std::error_code missing;
     if (!fs::is_directory(path, missing)) {
       files.push_back(radio::own_path_of(path));
@@ -38,8 +39,8 @@ std::vector<fs::path> files_of(const TimelineSpec& spec, Warnings& problems, con
     }
     std::ranges::move(recordings_in(path, problems, stop), std::back_inserter(files));
   }
-  if (spec.paths.size() > 1) std::ranges::sort(files, {}, &fs::path::native);
-  const auto is_same = [](const fs::path& a, const fs::path& b) { return a.native() == b.native(); };
+  if (spec.paths.size() > 1) std::ranges::sort(files, {}, path_text);
+  const auto is_same = [](const fs::path& a, const fs::path& b) { return path_text(a) == path_text(b); };
   files.erase(std::unique(files.begin(), files.end(), is_same), files.end());
   return files;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/cpu/vector_ops.hpp"
+#include "engine/platform/per_thread.hpp"
 #include "engine/threads/parallel.hpp"
 
 namespace hopscope::cpu {
@@ -65,7 +66,7 @@ std::vector<CellSums> HostPictureKernels::sum_cells(const CellJob& job, const Bu
   std::vector<CellSums> sums(job.columns.size() * job.bins.size());
   parallel_for(std::ssize(job.columns), [&](std::int64_t cell, int /*worker*/) {
     // Bin by bin first, which the compiler can do in vectors.
-    thread_local std::vector<float> scratch;
+    auto& scratch = of_this_thread([] { return std::vector<float>(); });
     scratch.assign(3 * bins.size(), 0);
     float* const plain = scratch.data();
     float* const squared = plain + bins.size();

@@ -12,6 +12,9 @@ namespace hopscope {
 /// A running program whose output is read through a pipe. It is killed unless it has been waited for.
 class Child {
  public:
+  /// The path by which a program can open the file that it is given as its input.
+  static std::string path_of_input(const File& input);
+
   /// No shell sees the words. `side_output`, where there is one, is what the program knows as its stream number 3.
   Child(const std::vector<std::string>& words, const File& input, const File& errors,
         const File* side_output = nullptr);
@@ -21,7 +24,7 @@ class Child {
   };
   /// A copy of this program, with only the calling thread, that does one thing and outputs its result. It is for a
   /// library that a damaged file can crash or hold up. It fails if it throws, or passes its allowance. Throws
-  /// FileError.
+  /// FileError. Windows cannot copy a program, and there this one does the work at once.
   Child(const std::function<std::string()>& work, const Allowance& allowance, const std::string& name);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -35,7 +38,7 @@ class Child {
   bool wait();
 
  private:
-  int process_id_ = 0;
+  int process_id_ = 0;  ///< On Windows, its handle.
   std::optional<File> output_;
 };
 

@@ -12,7 +12,7 @@
 
 namespace hopscope {
 
-/// Owns a POSIX file descriptor.
+/// Owns a POSIX file descriptor, or a handle of Windows, which has no more than 32 bits either.
 class Descriptor {
  public:
   explicit Descriptor(int fd = -1) : fd_(fd) {}
@@ -37,7 +37,7 @@ class File {
   /// Nothing where it cannot be opened. For files that are often missing, since an exception is slow.
   static std::optional<File> open_if_there(std::string path);
   static File standard_input();
-  /// A nameless file in $TMPDIR or /var/tmp, which the system removes when the process ends in any way.
+  /// A file in the folder for temporary ones, which the system removes when the process ends in any way.
   static File temporary();
 
   const std::string& name() const { return name_; }

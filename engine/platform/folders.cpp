@@ -1,15 +1,15 @@
 #include "engine/platform/folders.hpp"
 
-#include <glib.h>
+#include <array>
 
-#include <cerrno>
+#include "engine/platform/process.hpp"
 
 namespace hopscope {
 
-void make_folders(const std::filesystem::path& folder, std::error_code& error) {
-  constexpr int as_the_users_mask_allows = 0777;
-  const bool is_there = folder.empty() || g_mkdir_with_parents(folder.c_str(), as_the_users_mask_allows) == 0;
-  error = is_there ? std::error_code() : std::error_code(errno, std::generic_category());
+std::filesystem::path user_folder(UserFolder kind) {
+  constexpr std::array variables{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"};
+  const std::filesystem::path chosen = environment_variable(variables.at(static_cast<std::size_t>(kind)));
+  return chosen.has_root_directory() ? chosen / "hopscope" : usual_user_folder(kind);
 }
 
 }  // namespace hopscope

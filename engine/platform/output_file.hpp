@@ -5,14 +5,14 @@
 #include <string_view>
 
 #include "engine/platform/file.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 
 inline bool is_standard_output(const std::filesystem::path& path) { return path == "-"; }
 
 /// An output that appears whole or not at all; "-" is standard output.
-/// Until commit() it has no name (or a hidden one, on file systems
-/// without O_TMPFILE), and an older file at the path stays as it is.
+/// Until commit() it has no name, or a hidden one, and an older file at the path stays as it is.
 class OutputFile {
  public:
   /// Throws FileError at once where the path cannot be written.
@@ -39,9 +39,6 @@ class OutputFile {
   std::optional<File> file_;
   std::int64_t size_ = 0;
 };
-
-/// The absolute path with its links followed, as far as it exists. Never throws.
-std::filesystem::path resolved_path(const std::filesystem::path& path);
 
 /// Makes the names that a folder holds survive a power cut. Throws FileError.
 void sync_folder(const std::filesystem::path& folder);

@@ -4,9 +4,8 @@
 
 namespace hopscope {
 
-/// For what the whole process shares. A fork waits until no thread holds one of
-/// these, since the child would inherit it locked. Python's data loaders fork
-/// while other threads work.
+/// For what the whole process shares. A fork waits until no thread holds one of these, since the child would inherit it
+/// locked. Python's data loaders fork while other threads work.
 class ProcessMutex {
  public:
   void lock();

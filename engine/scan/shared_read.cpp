@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/platform/per_thread.hpp"
+
 namespace hopscope {
 namespace {
 constexpr std::int64_t shared_block_floats = 1 << 17;
@@ -43,7 +45,7 @@ std::vector<float> SharedRead::read_block(SampleRange samples) const {
   constexpr std::int64_t piece_length = 64;  // Short enough to stay in the cache while each channel has its turn.
   const std::int64_t channels = recording_->channels();
   const std::int64_t length = samples.size();
-  thread_local std::vector<float> interleaved(shared_block_floats);
+  auto& interleaved = of_this_thread([] { return std::vector<float>(shared_block_floats); });
   recording_->read(samples, interleaved.data());
 
   std::vector<float> block(length * channels);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/base/hash.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {

@@ -6,6 +6,7 @@
 
 #include "engine/base/limits.hpp"
 #include "engine/base/quantity.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/output_file.hpp"
 #include "engine/settings/calibration_words.hpp"

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/base/errors.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/platform/file_lock.hpp"
 #include "engine/platform/folders.hpp"
 #include "engine/platform/output_file.hpp"
-#include "engine/platform/user_folder.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -22,7 +22,7 @@ fs::path keep_aside(const fs::path& path) {
   return error ? fs::path() : aside;
 }
 
-fs::path Preferences::default_path() { return user_folder("XDG_CONFIG_HOME", ".config") / "settings.json"; }
+fs::path Preferences::default_path() { return user_folder(UserFolder::settings) / "settings.json"; }
 
 Preferences Preferences::load(const fs::path& path) {
   std::error_code missing;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/base/decades.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -38,7 +40,7 @@ int dark_rows(const Picture& picture, const std::vector<int>& columns, double le
 
 /// Up to a whole or half number in its first two digits: 7.5, 11 or 45.
 double rounded_up(double hz) {
-  const double decade = std::pow(10, std::floor(std::log10(hz)));
+  const double decade = power_of_ten(std::floor(std::log10(hz)));
   const double step = decade * (hz < 3 * decade ? 0.1 : 0.5);
   return std::ceil(hz / step) * step;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/base/errors.hpp"
+#include "engine/platform/per_thread.hpp"
 
 namespace hopscope {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 template <class Sample, class Read, class Pick>
 void deinterleave(Range range, const Recording& recording, Sample* out, Read read, Pick pick) {
   constexpr int block_values = 1 << 15;
-  thread_local std::vector<Sample> block(block_values);
+  auto& block = of_this_thread([] { return std::vector<Sample>(block_values); });
   const int frame_values = recording.frame_values();
   const bool is_complex = recording.is_complex();
   const int block_frames = block_values / frame_values;

@@ -7,6 +7,7 @@
 #include "engine/base/hash.hpp"
 #include "engine/labels/columns.hpp"
 #include "engine/labels/recording_rows.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope {
 namespace {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/labels/columns.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/platform/file.hpp"
 #include "engine/settings/calibration_words.hpp"
 

@@ -8,7 +8,7 @@
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/folders.hpp"
 #include "engine/platform/output_file.hpp"
-#include "engine/platform/user_folder.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -34,12 +34,12 @@ std::int64_t random_start(std::int64_t bound_bytes) {
 }  // namespace
 
 CacheFolder::CacheFolder(const fs::path& root)
-    : root_((root.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : root) / own_folder),
+    : root_((root.empty() ? user_folder(UserFolder::cache) : root) / own_folder),
       bound_bytes_(chosen_bound_bytes()),
       written_bytes_(random_start(bound_bytes_)) {}
 
 std::optional<File> CacheFolder::open(const std::string& name) const {
-  return File::open_if_there(root_.native() + '/' + name);
+  return File::open_if_there(path_text(root_) + '/' + name);
 }
 
 bool CacheFolder::write(const std::string& name, std::initializer_list<std::string_view> pieces) {
@@ -86,7 +86,7 @@ void CacheFolder::trim() const {
        !error && entry != end; entry.increment(error)) {
     const FileStamp stamp = FileStamp::of(entry->path());
     if (std::error_code gone; !stamp.exists || entry->is_symlink(gone)) continue;
-    entries.push_back({std::max(stamp.read_ns, stamp.modified_ns), stamp.size_bytes, entry->path()});
+    entries.push_back({std::max(stamp.read_ns, stamp.modified_ns), stamp.size_bytes, path_text(entry->path())});
     total_bytes += stamp.size_bytes;
   }
 

@@ -7,6 +7,7 @@
 #include "engine/audio/bytes.hpp"
 #include "engine/base/hash.hpp"
 #include "engine/platform/file_stamp.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace {
@@ -66,7 +67,7 @@ void Catalogue::load(const std::string& folder, const CacheFolder& cache) {
   std::error_code error;
   for (fs::directory_iterator entry(folder + '/', error), end; !error && entry != end; entry.increment(error)) {
     ++files_in_folder_;
-    const std::string& path = entry->path().native();
+    const std::string& path = path_text(entry->path());
     if (path.ends_with(note_files.suffix) || path.ends_with(".log.xml")) side_files_.insert(path);
   }
 

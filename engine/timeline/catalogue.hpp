@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "engine/platform/paths.hpp"
 #include "engine/timeline/survey.hpp"
 
 namespace hopscope {
@@ -13,7 +14,7 @@ class Catalogue {
   /// Forgets all of it if the folder turns out to be another one in the same place, such as the next memory card.
   void load(const std::string& folder, const CacheFolder& cache);
 
-  bool has_side_file(const std::filesystem::path& path) const { return side_files_.contains(path.native()); }
+  bool has_side_file(const std::filesystem::path& path) const { return side_files_.contains(path_text(path)); }
   /// Null where no file had this key.
   const FileFacts* find(std::uint64_t key) const;
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/dsp/format.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope {
 namespace {

@@ -1,6 +1,7 @@
 #include "engine/timeline/note_reader.hpp"
 
 #include "engine/audio/folder.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/timeline/grouping.hpp"
 #include "engine/timeline/survey.hpp"
 
@@ -26,7 +27,7 @@ NoteReader::NoteReader(fs::path cache) : cache_(std::move(cache)) {
 
 const NoteReader::Inherited& NoteReader::inherited_in(const fs::path& folder) {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = folders_.find(folder.native()); known != folders_.end()) return known->second;
+  if (const auto known = folders_.find(path_text(folder)); known != folders_.end()) return known->second;
 
   const Inherited above = folder.has_relative_path() ? inherited_in(folder.parent_path()) : Inherited();
   const Notes own = Notes::of(folder);
@@ -38,7 +39,7 @@ const NoteReader::Inherited& NoteReader::inherited_in(const fs::path& folder) {
     result.folder_start->start = *own.overrides.start;
   }
   result.notes.overrides.start.reset();  // It is the first file's, and not each file's.
-  return folders_[folder.native()] = std::move(result);
+  return folders_[path_text(folder)] = std::move(result);
 }
 
 std::optional<StartTime> NoteReader::start_under(FolderStart& note, const InputSpec& file,
@@ -60,14 +61,15 @@ std::optional<StartTime> NoteReader::start_under(FolderStart& note, const InputS
     }
     note.of_files = std::move(starts);
   }
-  const auto found = note.of_files->find(file.absolute_path());
+  const auto found = note.of_files->find(path_text(file.absolute_path()));
   return found != note.of_files->end() ? std::optional(found->second) : std::nullopt;
 }
 
 Warnings NoteReader::add_to(InputSpec& file, const std::stop_token& stop, OwnNotes own) {
   if (!file.is_file()) return {};
   const Inherited& inherited = inherited_in(file.absolute_path().parent_path());
-  const bool may_have_notes = own == OwnNotes::possible || names_with_waiting_notes_.contains(file.path.filename());
+  const bool may_have_notes =
+      own == OwnNotes::possible || names_with_waiting_notes_.contains(file.path.filename().string());
   const Notes own_notes = may_have_notes ? Notes::of(file.path) : Notes();
   Notes notes = nearer_over_further(own_notes, inherited.notes);
 

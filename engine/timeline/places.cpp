@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "engine/dsp/format.hpp"
+#include "engine/platform/encoding.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {
@@ -47,8 +49,8 @@ bool need_milliseconds(const Input& input, double first_s, double every_s) {
 FilePlace file_at(const Input& input, double seconds) {
   const Timeline* timeline = timeline_of(input);
   if (timeline == nullptr)
-    return {input.spec.synth ? input.spec.name() : to_utf8(input.spec.path.native()), 0, input.recording->duration_s(),
-            input.recording->rate_hz()};
+    return {input.spec.synth ? input.spec.name() : to_utf8(path_text(input.spec.path)), 0,
+            input.recording->duration_s(), input.recording->rate_hz()};
   const std::size_t segment = timeline->segment_near(seconds);
   return {to_utf8(timeline->segments()[segment].file.path), timeline->start_s(segment),
           timeline->segments()[segment].file.duration_s(), timeline->rate_hz()};

@@ -6,6 +6,7 @@
 #include "engine/audio/radio/sigmf_files.hpp"
 #include "engine/base/hash.hpp"
 #include "engine/platform/file_stamp.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/threads/parallel.hpp"
 #include "engine/timeline/catalogue.hpp"
 
@@ -36,7 +37,7 @@ std::string stamp_text(const fs::path& path) {
 /// Of all that the cached facts depend on. Corrections of the clock and calibrations come on top of those.
 std::uint64_t key_of(const InputSpec& spec, bool has_log) {
   const Overrides overrides = spec.overrides_in_force();
-  std::string text = fmt::format("{} {} {} {}", spec.path.native(), stamp_text(spec.path),
+  std::string text = fmt::format("{} {} {} {}", path_text(spec.path), stamp_text(spec.path),
                                  overrides.time_expansion.value_or(0), overrides.audio_track.value_or(0));
   if (has_log) text += ' ' + stamp_text(soundtrap_log_of(spec.path));
   if (radio::has_sigmf_name(spec.path)) text += ' ' + stamp_text(radio::sigmf_meta_path(spec.path));
@@ -66,7 +67,7 @@ void take_users_facts(const InputSpec& spec, FileFacts& file) {
 
 FileFacts look_at(InputSpec spec, NoteReader& notes, const Catalogue& catalogue, Compressed compressed,
                   const std::stop_token& stop) {
-  const bool has_notes = catalogue.has_side_file(spec.path.native() + note_files.suffix);
+  const bool has_notes = catalogue.has_side_file(path_text(spec.path) + note_files.suffix);
   Warnings note_problems =
       notes.add_to(spec, stop, has_notes ? NoteReader::OwnNotes::possible : NoteReader::OwnNotes::none);
 
@@ -88,7 +89,7 @@ FileFacts look_at(InputSpec spec, NoteReader& notes, const Catalogue& catalogue,
   } catch (const std::runtime_error& error) {
     file.problem = error.what();
   }
-  file.path = spec.path;
+  file.path = path_text(spec.path);
   file.note_problems = std::move(note_problems);
   take_users_facts(spec, file);
   return file;
@@ -108,7 +109,7 @@ FileFacts FileFacts::of(const Input& input) {
     throw FileError("use", input.spec.path.string(), "the receiver was retuned, so it opens only by itself");
   InputSpec absolute = input.spec;
   absolute.path = input.spec.absolute_path();
-  FileFacts file{.path = absolute.path,
+  FileFacts file{.path = path_text(absolute.path),
                  .key = key_of(absolute, FileStamp::of(soundtrap_log_of(absolute.path)).exists),
                  .rate_hz = recording.rate_hz(),
                  .expansion = info.time_base.expansion,
@@ -142,7 +143,7 @@ std::vector<FileFacts> survey(const std::vector<fs::path>& paths, const InputSpe
   std::map<std::string, Folder> by_name;
   std::vector<Folder*> folder_of(paths.size());
   for (std::size_t index = 0; index < paths.size(); ++index) {
-    const std::string& path = paths[index].native();
+    const std::string& path = path_text(paths[index]);
     folder_of[index] = &by_name[path.substr(0, path.rfind('/'))];
     folder_of[index]->files.push_back(&files[index]);
   }

@@ -9,6 +9,7 @@
 #include "engine/keeping/recording_place.hpp"
 #include "engine/platform/file_stamp.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/per_thread.hpp"
 #include "engine/platform/process.hpp"
 #include "engine/source/origin.hpp"
 
@@ -234,7 +235,7 @@ std::shared_ptr<Timeline::OpenFile> Timeline::open_file(std::size_t segment, Use
 /// files that it has just had, and asks again only now and then, to keep them among the latest used.
 std::shared_ptr<Timeline::OpenFile> Timeline::file_to_decode(std::size_t segment) const {
   constexpr unsigned asks_every = 64;
-  thread_local std::array<std::weak_ptr<OpenFile>, 4> recent;
+  auto& recent = of_this_thread([] { return std::array<std::weak_ptr<OpenFile>, 4>(); });
   thread_local unsigned uses = 0;
   std::weak_ptr<OpenFile>& remembered = recent.at(segment % recent.size());
   std::shared_ptr<OpenFile> file = remembered.lock();

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/platform/process.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/signals.hpp"
 #include "tests/support/wav.hpp"
@@ -12,7 +13,8 @@
 
 namespace hopscope::test {
 
-/// Runs the real program through a shell, in a scratch folder and without a display.
+/// Runs the real program through a shell, in a scratch folder and without a display. HOPSCOPE_TESTED_FOLDER names the
+/// folder of another `hopscope` than this build's.
 class CommandTest : public testing::Test {
  protected:
   struct Outcome {
@@ -26,7 +28,8 @@ class CommandTest : public testing::Test {
   };
 
   Outcome shell(const std::string& line) const {
-    const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path().string();
+    const std::string chosen = environment_variable("HOPSCOPE_TESTED_FOLDER");
+    const std::string programs = chosen.empty() ? program_path().parent_path().string() : chosen;
     const int status =
         std::system(("cd " + scratch.folder().string() + " && unset DISPLAY WAYLAND_DISPLAY && export PATH=" +
                      shell_quoted(programs) + ":$PATH XDG_CONFIG_HOME=" + streams.folder().string() +

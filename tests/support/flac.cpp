@@ -55,11 +55,11 @@ std::string flac_bytes(const FlacRecipe& recipe, const std::vector<std::int32_t>
 
   const Scratch scratch;
   const bool is_written =
-      FLAC__stream_encoder_init_file(encoder, (scratch / "a").c_str(), nullptr, nullptr) ==
+      FLAC__stream_encoder_init_file(encoder, (scratch / "a").string().c_str(), nullptr, nullptr) ==
           FLAC__STREAM_ENCODER_INIT_STATUS_OK &&
       FLAC__stream_encoder_process_interleaved(encoder, pcm.data(), pcm.size() / recipe.channels) != 0 &&
       FLAC__stream_encoder_finish(encoder) != 0;
-  if (!is_written) throw std::runtime_error("libFLAC could not encode this.");
+  if (!is_written) throw std::runtime_error(FLAC__stream_encoder_get_resolved_state_string(encoder));
   return scratch.read("a");
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
+
+#include "tests/support/system.hpp"
 
 namespace hopscope::test {
 
@@ -13,9 +15,9 @@ namespace hopscope::test {
 class Scratch {
  public:
   Scratch() {
-    std::string name = (std::filesystem::temp_directory_path() / "hopscope-test-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("Cannot make a scratch folder.");
-    folder_ = name;
+    do {
+      folder_ = std::filesystem::temp_directory_path() / ("hopscope-test-" + std::to_string(std::random_device()()));
+    } while (!std::filesystem::create_directory(folder_));
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
@@ -25,13 +27,13 @@ class Scratch {
   }
 
   const std::filesystem::path& folder() const { return folder_; }
-  std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
-  std::filesystem::path write(const std::string& name, std::string_view bytes) const {
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return folder_ / name; }
+  std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const {
     std::filesystem::create_directories((folder_ / name).parent_path());
     std::ofstream(folder_ / name, std::ios::binary) << bytes;
     return folder_ / name;
   }
-  std::string read(const std::string& name) const {
+  std::string read(const std::filesystem::path& name) const {
     std::ostringstream bytes;
     bytes << std::ifstream(folder_ / name, std::ios::binary).rdbuf();
     return bytes.str();

@@ -8,8 +8,8 @@ namespace hopscope::test {
 struct UserFolders : Scratch {
   UserFolders() { use(); }
   void use() const {
-    setenv("XDG_DATA_HOME", folder().c_str(), 1);
-    setenv("XDG_CACHE_HOME", (folder() / "cache").c_str(), 1);
+    set_variable("XDG_DATA_HOME", folder());
+    set_variable("XDG_CACHE_HOME", folder() / "cache");
   }
 };
 

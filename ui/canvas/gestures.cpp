@@ -60,6 +60,8 @@ bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
 }
 
 Qt::Edges Gestures::bar_ends_at(QPointF position) const {
+  const Scene& scene = models_.pictures.scene();
+  if (!scene.panes.empty() && scene.shows_indices(scene.panes.front())) return {};  // Their scale is fixed.
   const double reach = bar_reach * canvas_.devicePixelRatioF();
   const QRectF bar = layout().colour_bar | layout().histogram;
   if (!bar.adjusted(0, -reach, 3 * reach, reach).contains(position)) return {};  // Its numbers count as part of it.

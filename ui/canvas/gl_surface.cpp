@@ -4,6 +4,7 @@
 #include <QOpenGLVertexArrayObject>
 
 #include "engine/base/errors.hpp"
+#include "engine/platform/opengl.hpp"
 #include "ui/canvas/gl_window.hpp"
 #include "ui/canvas/level_texture.hpp"
 #include "ui/canvas/surface.hpp"
@@ -163,6 +164,10 @@ class GlSurface final : public Surface {
 QString opengl_problem() {
   if (qEnvironmentVariableIntValue("HOPSCOPE_NO_GL") != 0) return "HOPSCOPE_NO_GL is set";
   const QString platform = QGuiApplication::platformName();
+#if QT_CONFIG(xcb)
+  const auto* const x11 = qGuiApp->nativeInterface<QNativeInterface::QX11Application>();
+  if (x11 != nullptr && !has_glx_driver(x11->display())) return "this display has no OpenGL";
+#endif
   QOpenGLContext context;
   context.setFormat(opengl_format());
   if (platform == "offscreen" || platform == "minimal" || !context.create()) return "this display has no OpenGL";

@@ -124,6 +124,7 @@ void paint_sign_of_more(QPainter& painter, const Painting& painting) {
 }
 
 void paint_histogram(QPainter& painter, const Painting& painting, DbRange range, const LevelHistogram& levels) {
+  if (painting.scene.shows_indices(painting.scene.panes.front())) return;
   const QRect& area = painting.layout.histogram;
   const Style& style = painting.style;
   const int first = std::max(1, LevelHistogram::bin_of(static_cast<float>(range.low)));  // Bin 0 holds the silence.

@@ -115,27 +115,6 @@ Scene joined_scene(const std::vector<PanelCommand>& panels) {
 
 }  // namespace
 
-std::string shell_quoted(std::string_view word) {
-  const auto is_plain = [](unsigned char c) {
-    return (c < 128 && std::isalnum(c) != 0) ||
-           std::string_view("-_.,:/=+%@").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
-
-  // A name that is not UTF-8 would not survive the clipboard or a PNG, so printf spells its bytes out.
-  const bool is_text = QString::fromUtf8(QByteArrayView(word)).toStdString() == word;
-  std::string quoted = "'";
-  for (const char c : word) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (!is_text && byte >= 128) {
-      quoted += fmt::format(R"sh('"$(printf '\{:o}')"')sh", byte);
-    } else {
-      quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    }
-  }
-  return quoted + "'";
-}
-
 Scene PanelCommand::scene() const {
   Scene scene = Scene::of(input, settings, sweep, labels);
   if (is_difference()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/labels/exchange.hpp"
+#include "engine/platform/paths.hpp"
 #include "ui/figure/export.hpp"
 
 namespace hopscope {
@@ -57,8 +58,5 @@ struct FigureCommand {
   /// Throws FileError where the output is one of the files that the figure is made from.
   void refuse_overwriting_inputs(const std::filesystem::path& output) const;
 };
-
-/// A word as a POSIX shell must see it to pass it on unchanged.
-std::string shell_quoted(std::string_view word);
 
 }  // namespace hopscope

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/platform/per_thread.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -58,7 +60,7 @@ std::shared_ptr<const NameColours> NameColours::shared(const LabelSnapshot& labe
     std::shared_ptr<const NameColours> colours;
   };
   constexpr std::size_t most_known = 8;
-  thread_local std::vector<Known> known;
+  auto& known = of_this_thread([] { return std::vector<Known>(); });
   LabelSnapshot earlier_labels;
   std::shared_ptr<const NameColours> earlier;
   for (const Known& one : known) {

@@ -1,5 +1,10 @@
 #include "ui/figure/style.hpp"
 
+#include <QDir>
+#include <QFontDatabase>
+
+#include "engine/platform/process.hpp"
+
 namespace hopscope {
 
 Style Style::of(Theme theme, double scale) {
@@ -21,6 +26,12 @@ Style Style::of(Theme theme, double scale) {
           .second_accent = QColor(0xAC5108),
           .gap = QColor(0xD5DBE6),
           .alarm = QColor(0xC2261D)};
+}
+
+void add_bundled_fonts() {
+  const QDir folder(QString::fromStdString((program_path().parent_path() / "fonts").string()));
+  for (const QFileInfo& font : folder.entryInfoList({"DejaVuSans*.ttf"}))
+    QFontDatabase::addApplicationFont(font.filePath());
 }
 
 QFont Style::font(double size_at_96_dpi, bool bold) const {

@@ -29,4 +29,7 @@ struct Style {
   QFont font(double size_at_96_dpi = 12, bool bold = false) const;
 };
 
+/// A bundle has the figures' font beside the program, since the system may lack it. It needs Qt's application.
+void add_bundled_fonts();
+
 }  // namespace hopscope

@@ -1,5 +1,6 @@
 #include "ui/model/file_watcher.hpp"
 
+#include "engine/platform/encoding.hpp"
 #include "engine/timeline/timeline.hpp"
 
 namespace hopscope {

@@ -1,6 +1,10 @@
 #include "ui/shell/application.hpp"
 
+#include "ui/figure/style.hpp"
+
 namespace hopscope {
+
+Application::Application(int& argc, char** argv) : QApplication(argc, argv) { add_bundled_fonts(); }
 
 bool Application::notify(QObject* receiver, QEvent* event) {
   try {

@@ -37,7 +37,7 @@ class RecentFiles final : public QListWidget {
     for (const std::filesystem::path path : preferences_.get().recent_files) {
       auto* item =
           new QListWidgetItem(display_text(path.filename().string() + "   —   " + path.parent_path().string()), this);
-      item->setData(Qt::UserRole, QByteArray(path.c_str()));
+      item->setData(Qt::UserRole, QByteArray::fromStdString(path.string()));
       item->setSizeHint({0, 3 * fontMetrics().height() / 2 + 2});
     }
     setFixedHeight(count() > 0 ? count() * sizeHintForRow(0) + 4 : 0);

@@ -7,7 +7,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "ui/sound/pulse.hpp"
+#include "engine/platform/sound_server.hpp"
 
 namespace hopscope {
 namespace {

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "engine/platform/process.hpp"
+
 namespace hopscope {
 namespace {
 constexpr int longest_opening_ms = 4000;
@@ -79,12 +81,7 @@ bool SoundThread::abandon_if_opening() {
   if (!worker_ || !worker_->is_opening) return false;
   worker_.release()->is_abandoned = true;
 
-  // Qt's own clean-up at exit would wait for that thread, so the process ends before it.
-  const auto end_at_once = [](int status, void* /*unused*/) {
-    static_cast<void>(std::fflush(nullptr));
-    std::_Exit(status);
-  };
-  on_exit(end_at_once, nullptr);
+  skip_clean_up_at_exit();  // Qt's own would wait for that thread.
   return true;
 }
 

@@ -229,13 +229,13 @@ QInputDialog* input_dialog(QWidget* parent, const QString& title, const QString&
   return dialog;
 }
 
-std::filesystem::path to_path(const QString& name) { return QFile::encodeName(name).toStdString(); }
+std::filesystem::path to_path(const QString& name) { return name.toStdString(); }
 
 QString counted(std::int64_t count, const char* noun) {
   return QString("%L1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
 }
 
-QString to_text(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
+QString to_text(const std::filesystem::path& path) { return QString::fromStdString(path.string()); }
 
 void ask_open_path(QWidget* parent, const QString& title, const QString& filters, const PathHandler& chosen) {
   ask_open_paths(parent, title, filters, QFileDialog::ExistingFile,

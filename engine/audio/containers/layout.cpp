@@ -4,6 +4,7 @@
 
 #include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope {
 namespace {

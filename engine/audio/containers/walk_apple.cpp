@@ -6,6 +6,7 @@
 
 #include "engine/audio/containers/chunks.hpp"
 #include "engine/base/text.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope {
 namespace {

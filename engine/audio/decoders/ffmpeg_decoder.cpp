@@ -11,20 +11,23 @@
 #include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 #include "engine/platform/child.hpp"
+#include "engine/platform/encoding.hpp"
+#include "engine/platform/process.hpp"
 
 namespace hopscope {
 namespace {
 
-/// The program gets the open file, never its name, and may read containers only: no playlist or script that could name
-/// other files or addresses.
-std::vector<std::string> command(const char* program, const std::string& more) {
+/// The program may read containers only: no playlist or script that could name other files or addresses.
+std::vector<std::string> command(const char* program, const std::string& input_name, const std::string& more) {
   const std::string line = fmt::format(
       "{} -v error -protocol_whitelist file -format_whitelist "
-      "mov,matroska,ogg,flac,wav,w64,aiff,caf,au,aac,mp3,avi,asf,flv,amr,wv,ape,tta,dsf,mpeg,mpegts,ac3,eac3,mxf "
-      "-i file:/dev/stdin {}",
-      program, more);
-  const auto words = split(line, ' ');
-  return {words.begin(), words.end()};
+      "mov,matroska,ogg,flac,wav,w64,aiff,caf,au,aac,mp3,avi,asf,flv,amr,wv,ape,tta,dsf,mpeg,mpegts,ac3,eac3,mxf -i",
+      program);
+  std::vector<std::string> words;
+  for (const std::string_view word : split(line, ' ')) words.emplace_back(word);
+  words.push_back(input_name);
+  for (const std::string_view word : split(more, ' ')) words.emplace_back(word);
+  return words;
 }
 
 /// Follows ffmpeg's list of the frames that it decodes, and finds where their timestamps jump ahead.
@@ -97,21 +100,21 @@ constexpr const char* ffmpeg_keeping_jumps = "ffmpeg -dts_delta_threshold 1e9";
 class FfmpegDecoder final : public Decoder {
  public:
   FfmpegDecoder(const Source& source, int track, FileInfo& info)
-      : ffmpeg_(command(ffmpeg_keeping_jumps,
+      : input_name_("file:" + Child::path_of_input(*source.file)),
+        ffmpeg_(command(ffmpeg_keeping_jumps, input_name_,
                         fmt::format("-nostdin -map 0:a:{0} -c:a pcm_u8 -flush_packets 1 -f framecrc pipe:3 "
                                     "-map 0:a:{0} -map_metadata -1 -c:a pcm_f32be -f au pipe:1",
                                     track - 1)),
                 *source.file, messages_, &timestamps_.list()) {
     if (!ffmpeg_.has_started()) {
       source.refuse(
-          fmt::format("this {} file needs the ffmpeg program, or is damaged; install ffmpeg "
-                      "(sudo apt install ffmpeg) and try again",
-                      info.format));
+          fmt::format("this {} file needs the ffmpeg program, or is damaged; install ffmpeg ({}) and try again",
+                      info.format, install_command("ffmpeg")));
     }
     const File ignored = File::temporary();
-    const Child probe(
-        command("ffprobe", "-select_streams a -show_entries stream=index,bits_per_sample,bits_per_raw_sample"),
-        *source.file, ignored);
+    const Child probe(command("ffprobe", input_name_,
+                              "-select_streams a -show_entries stream=index,bits_per_sample,bits_per_raw_sample"),
+                      *source.file, ignored);
     const std::vector<int> bits_of_tracks = read_tracks(probe, source.stop);
     const auto tracks = static_cast<int>(bits_of_tracks.size());
     if (tracks > 0) check_track(track, tracks);
@@ -177,10 +180,11 @@ class FfmpegDecoder final : public Decoder {
     const auto text = to_utf8(messages_.read_text(0, 400));
     auto line = trim(split(text, '\n').front());
     if (line.starts_with('[')) line.remove_prefix(line.find(']') + 1);
-    if (line.starts_with("file:/dev/stdin:")) line.remove_prefix(16);
+    if (line.starts_with(input_name_ + ':')) line.remove_prefix(input_name_.size() + 1);
     return std::string(trim(line));
   }
 
+  std::string input_name_;  ///< As ffmpeg knows it.
   File messages_ = File::temporary();
   Timestamps timestamps_;
   Child ffmpeg_;

@@ -7,6 +7,7 @@
 #include "engine/audio/measured/columns.hpp"
 #include "engine/base/limits.hpp"
 #include "engine/platform/child.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/platform/process.hpp"
 
 namespace hopscope::measured {
@@ -69,7 +70,7 @@ void visit_fields(const Matio& matio, const std::string& name, matvar_t& variabl
 /// `read` is the function that gives each variable, with or without its data.
 void visit_arrays(const Matio& matio, const Source& source, matvar_t* (*read)(mat_t*), const VisitArray& visit) {
   matio_has_complained() = false;
-  matio.log_to("hopscope", [](int level, char* /*message*/) {
+  matio.log_to("hopscope", [](int level, auto* /*message*/) {
     if (level <= MATIO_LOG_LEVEL_CRITICAL) matio_has_complained() = true;
   });
   const std::unique_ptr<mat_t, decltype(matio.close)> file(matio.open(source.file->name().c_str(), MAT_ACC_RDONLY),

@@ -9,6 +9,7 @@
 #include "engine/audio/measured/stamps.hpp"
 #include "engine/audio/measured/table_shape.hpp"
 #include "engine/base/limits.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/threads/parallel.hpp"
 
 namespace hopscope::measured {

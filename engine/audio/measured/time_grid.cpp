@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/base/decades.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope::measured {
@@ -49,9 +50,9 @@ double resolution_of(Times times, const Steps& steps) {
   const double noise = magnitude * 0x1p-50;
   const auto is_single = [](double time) { return static_cast<double>(static_cast<float>(time)) == time; };
   const double of_type = std::ranges::all_of(largest, is_single) ? magnitude * 0x1p-23 : noise;
-  for (int power = static_cast<int>(std::floor(std::log10(steps.median * 1.01))); std::pow(10, power) > 8 * of_type;
+  for (int power = static_cast<int>(std::floor(std::log10(steps.median * 1.01))); power_of_ten(power) > 8 * of_type;
        --power) {
-    const double digit = std::pow(10, power);
+    const double digit = power_of_ten(power);
     const auto is_multiple = [&](double time) { return std::abs(std::remainder(time, digit)) <= noise; };
     if (std::ranges::all_of(largest, is_multiple)) return digit;
   }

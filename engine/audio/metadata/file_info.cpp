@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/platform/encoding.hpp"
+
 namespace hopscope {
 
 void FileInfo::warn(std::string sentence) {

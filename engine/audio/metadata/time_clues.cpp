@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/audio/containers/layout.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/platform/file.hpp"
 #include "engine/platform/file_stamp.hpp"
 
@@ -226,7 +227,7 @@ std::filesystem::path renamed_to(const std::filesystem::path& path, const StartT
     return digits;
   };
 
-  std::string name = path.filename();
+  std::string name = path.filename().string();
   std::string digits;
   std::vector<std::size_t> places;
   for (std::size_t at = 0; at < name.size(); ++at) {

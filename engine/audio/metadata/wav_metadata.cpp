@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "engine/audio/bytes.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope {
 namespace {

@@ -8,6 +8,7 @@
 #include "engine/audio/radio/bare_iq.hpp"
 #include "engine/audio/radio/sigmf.hpp"
 #include "engine/base/limits.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope::radio {
 namespace {

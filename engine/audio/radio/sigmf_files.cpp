@@ -6,6 +6,8 @@
 
 #include "engine/audio/decoders/decoder.hpp"
 #include "engine/base/limits.hpp"
+#include "engine/platform/encoding.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope::radio {
 namespace {
@@ -88,7 +90,7 @@ SigmfFiles::SigmfFiles(const fs::path& path, int number, const std::stop_token& 
   members_ = members_of(source);
   for (const auto& [name, bytes] : members_) {
     // macOS adds a companion for each file.
-    if (name.extension() != ".sigmf-meta" || name.filename().native().starts_with("._")) continue;
+    if (name.extension() != ".sigmf-meta" || path_text(name.filename()).starts_with("._")) continue;
     recordings_.push_back(to_utf8(name.stem().string()));
     if (std::ssize(recordings_) == number) meta_path_ = name;
   }

@@ -7,6 +7,7 @@
 #include "engine/audio/radio/radio.hpp"
 #include "engine/audio/radio/sigmf.hpp"
 #include "engine/audio/radio/sigmf_json.hpp"
+#include "engine/base/decades.hpp"
 #include "engine/base/limits.hpp"
 
 namespace hopscope::radio {
@@ -43,7 +44,7 @@ struct Stamp {
     const std::size_t last_digit =
         text.substr(0, text.find_first_not_of("0123456789", point + 1)).find_last_not_of('0');
     const double decimals = point == std::string_view::npos ? 0 : static_cast<double>(last_digit - point);
-    return Stamp{*time, std::pow(10, -decimals)};
+    return Stamp{*time, power_of_ten(-decimals)};
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/base/limits.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope::radio {
 namespace {

@@ -4,6 +4,8 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
+#include "engine/platform/paths.hpp"
+
 namespace hopscope {
 namespace {
 
@@ -17,7 +19,7 @@ int drop_archive(archive* tar) {
 
 std::filesystem::path SigmfWriter::data_path_for(const std::filesystem::path& path) {
   if (radio::has_sigmf_name(path)) return radio::sigmf_data_path(path);
-  if (!path.has_extension() && !is_standard_output(path)) return path.native() + ".sigmf-data";
+  if (!path.has_extension() && !is_standard_output(path)) return path_text(path) + ".sigmf-data";
   throw UsageError(fmt::format("IQ is saved as SigMF, so '{}' must end in .sigmf-meta, or in .sigmf for an archive.",
                                path.string()));
 }

@@ -35,7 +35,7 @@ class OnDemand : public testing::Test {
 
   std::filesystem::path write(const std::string& name, int format, int channels, const std::vector<float>& samples) {
     SF_INFO info{.samplerate = 48000, .channels = channels, .format = format};
-    const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open((scratch / name).c_str(), SFM_WRITE, &info),
+    const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open((scratch / name).string().c_str(), SFM_WRITE, &info),
                                                            sf_close);
     std::vector<int> words(samples.size());
     std::ranges::transform(samples, words.begin(), [](float sample) { return static_cast<int>(sample * 0x1p31F); });

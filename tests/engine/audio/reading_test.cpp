@@ -66,7 +66,7 @@ TEST(Reading, DamagedCompressedAudioIsRefusedOrDecodes) {
   for (const int format : {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_OGG | SF_FORMAT_VORBIS,
                            SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, SF_FORMAT_WAV | SF_FORMAT_IMA_ADPCM}) {
     SF_INFO info{0, 48000, 1, format, 0, 0};
-    SNDFILE* file = sf_open((scratch / "a").c_str(), SFM_WRITE, &info);
+    SNDFILE* file = sf_open((scratch / "a").string().c_str(), SFM_WRITE, &info);
     ASSERT_NE(file, nullptr) << format;
     sf_write_float(file, samples.data(), std::ssize(samples));
     sf_close(file);
@@ -148,12 +148,13 @@ TEST(Reading, ChannelsMixAndLimitsHold) {
 }
 
 TEST(Reading, AStorePastItsBudgetSpillsToANamelessFile) {
+  need_linux("a list of open files");
   const Scratch scratch;
   const auto samples = noise(900'000);
   SampleStore store(48000, 3, 1 << 20);
-  setenv("TMPDIR", scratch.folder().c_str(), 1);
+  set_variable("TMPDIR", scratch.folder());
   for (std::size_t at = 0; at < samples.size(); at += 90'000) store.append(std::span(samples).subspan(at, 90'000));
-  unsetenv("TMPDIR");
+  set_variable("TMPDIR", "");
   EXPECT_EQ(interleaved(store), samples);
   EXPECT_EQ(scratch.count(), 0);
 

@@ -28,6 +28,7 @@ void expect_tones(const Input& input) {
 }
 
 TEST(AudioVariants, AllReadAsTheManifestSays) {
+  need_linux("the Python that makes these files");
   const Scratch scratch;
   ASSERT_EQ(std::system(("python3 '" HOPSCOPE_SOURCE_DIR "/tests/engine/audio/make_audio_variants.py' " +
                          scratch.folder().string())

@@ -2,6 +2,7 @@
 
 #include "engine/base/hash.hpp"
 #include "engine/document/label_places.hpp"
+#include "engine/platform/paths.hpp"
 #include "engine/search/review.hpp"
 #include "engine/settings/preferences.hpp"
 #include "tests/engine/document/writer.hpp"
@@ -24,7 +25,7 @@ class ReleasedFiles : public testing::Test, public Folder {
     std::string text = File::open(released(name)).read_all({});
     const std::string placeholder = "\"/data/";
     for (auto at = text.find(placeholder); at != std::string::npos; at = text.find(placeholder, at + 1))
-      text.replace(at, placeholder.size(), '"' + files.folder().string() + '/');
+      text.replace(at, placeholder.size(), '"' + path_text(files.folder()) + '/');
     files.write(path, text);
   }
   fs::path put_review(const std::string& name, const fs::path& input) const {
@@ -93,7 +94,7 @@ TEST_F(ReleasedFiles, WaitingEditsAreTiedToTheirRecordingAndThenGoHome) {
   const WithoutPrivileges ordinary_user;
   const fs::path file = recording("card/REC001.wav");
   put("read-only-labels.json", label_files.home_of(file));
-  put("read-only-waiting.json", label_files.waiting_folder() / waiting_name_by_path(file));
+  put("read-only-waiting.json", label_files.waiting_folder() / waiting_name_by_path(path_text(file)));
   fs::permissions(files / "card", fs::perms::owner_write, fs::perm_options::remove);
   EXPECT_THAT(Writer(file).texts(), ElementsAre("stays", "waited"));
 
@@ -123,7 +124,7 @@ TEST_F(ReleasedFiles, SettingsOpenWhole) {
   put("settings.json", files / "settings.json");
   const Preferences preferences = Preferences::load(files / "settings.json");
   EXPECT_EQ(preferences.presets.at(0).name, "my bats");
-  EXPECT_THAT(preferences.recent_files, ElementsAre((files / "bat.wav").string()));
+  EXPECT_THAT(preferences.recent_files, ElementsAre(path_text(files / "bat.wav")));
   EXPECT_EQ(preferences.window.at("theme"), "dark");
 }
 

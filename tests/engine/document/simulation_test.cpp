@@ -275,7 +275,7 @@ class Simulation {
       }
     }
     for (const auto& entry : std::filesystem::directory_iterator(site_.other_card())) {
-      if (entry.path().extension() == ".json") found["on the other card"].insert(entry.path().filename());
+      if (entry.path().extension() == ".json") found["on the other card"].insert(entry.path().filename().string());
     }
     return found;
   }

@@ -3,6 +3,7 @@
 
 #include "engine/document/label_places.hpp"
 #include "engine/platform/file_lock.hpp"
+#include "engine/platform/paths.hpp"
 #include "tests/engine/document/writer.hpp"
 #include "tests/support/disk_spy.hpp"
 #include "tests/support/scratch.hpp"
@@ -60,7 +61,7 @@ TEST_F(Store, WhatTheFirstReleaseWroteOpensWholeAndStaysSoThroughASave) {
 
 TEST_F(Store, EditsThatTheFirstReleaseLeftWaitingAreFoundAndMergedBack) {
   EXPECT_EQ(waiting_name_by_path("/data/dawn.wav"), "7e6b297c64ef8075.hopscope-labels.json");
-  const fs::path by_path = data / "hopscope/labels" / waiting_name_by_path(recording);
+  const fs::path by_path = data / "hopscope/labels" / waiting_name_by_path(path_text(recording));
 
   Writer(recording).add_and_sync("beside");
   put_released_file(by_path);
@@ -165,7 +166,7 @@ TEST_F(Store, EditsInAReadOnlyFolderMergeBackWithRemovalsAndOthersWork) {
   }
 
   fs::permissions(scratch.folder(), fs::perms::owner_all);
-  setenv("XDG_DATA_HOME", (data / "colleague").c_str(), 1);
+  set_variable("XDG_DATA_HOME", data / "colleague");
   Writer(recording).add_and_sync("colleague's");
   data.use();
   EXPECT_THAT(Writer(recording).texts(), UnorderedElementsAre("stays", "changed", "added", "colleague's"));
@@ -252,6 +253,7 @@ TEST_F(Store, LabelsFindARecordingThatWasRenamedOrMovedWhileClosed) {
 }
 
 TEST_F(Store, LabelsFollowARenamedRecording) {
+  need_linux("the new name of an open file, which Wine does not tell");
   Writer one(recording);
   Writer other(recording);
   one.add_and_sync("before");

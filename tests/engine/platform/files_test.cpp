@@ -45,12 +45,18 @@ TEST(FileLock, LosesNoUpdateAndLeavesNoFile) {
 TEST(FileLock, AWaitEndsByPatienceOrByAStop) {
   const Scratch scratch;
   const FileLock held(scratch / "a");
-  std::filesystem::create_symlink(scratch.write("a", ""), scratch / "link");
-  EXPECT_THAT(message_of<FileError>([&] { FileLock(scratch / "link", {}, 10ms); }),
-              testing::HasSubstr("keeps it locked"));
+  EXPECT_THAT(message_of<FileError>([&] { FileLock(scratch / "a", {}, 10ms); }), testing::HasSubstr("keeps it locked"));
   std::stop_source stop;
   stop.request_stop();
   EXPECT_THROW(FileLock(scratch / "a", stop.get_token()), Cancelled);
+}
+
+TEST(FileLock, ItHoldsThroughALink) {
+  need_linux("links");
+  const Scratch scratch;
+  const FileLock held(scratch / "a");
+  std::filesystem::create_symlink(scratch.write("a", ""), scratch / "link");
+  EXPECT_THROW(FileLock(scratch / "link", {}, 10ms), FileError);
 }
 
 TEST(Errors, KeepSettingsApartFromUsersText) {

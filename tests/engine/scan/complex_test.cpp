@@ -48,7 +48,8 @@ TEST_P(ComplexSpectra, HaveThePhaseOfTheDft) {
       const Analysis analysis{.size = size, .padded_size = padded_size};
       const ColumnJob job = frame_job(signal_of(noise(30'000), 48000, is_int16), analysis, 37).as_complex();
       const std::vector<float> parts = spectra_of(job);
-      for (const std::int64_t frame : {0L, 1L, 17L, 400L, job.frames.count - 1}) expect_dft(job, parts, frame);
+      for (const std::int64_t frame : std::vector<std::int64_t>{0, 1, 17, 400, job.frames.count - 1})
+        expect_dft(job, parts, frame);
     }
   }
 }
@@ -58,7 +59,8 @@ TEST_P(ComplexSpectra, HaveItAtEveryPowerOfTwoAndAtSizesWithSmallFactors) {
     SCOPED_TRACE(size);
     const ColumnJob job = frame_job(signal_of(noise(100'000)), {.size = size}, size / 4).as_complex();
     const std::vector<float> parts = spectra_of(job);
-    for (const std::int64_t frame : {1L, 14L, job.frames.count - 1}) expect_dft(job, parts, frame);
+    for (const std::int64_t frame : std::vector<std::int64_t>{1, 14, job.frames.count - 1})
+      expect_dft(job, parts, frame);
   }
 }
 

@@ -68,6 +68,7 @@ TEST(Engine, ARealGpuWorksOnAfterRunningOutOfMemory) {
 }
 
 TEST(Engine, AModuleFromAnotherBuildIsRefused) {
+  need_linux("a CUDA module");
   const auto build = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   EXPECT_THAT(message_of<BackendError>([&] { open_cuda_module(build / "lib/tests/hopscope_stale_module.so"); }),
               testing::HasSubstr("belongs to another build"));

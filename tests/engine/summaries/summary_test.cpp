@@ -121,7 +121,7 @@ class SummaryCache : public testing::Test, public Folder {
   SummaryCache() {
     for (int index = 0; index < 6; ++index) add(20 * index, noise(20L * rate_hz, index + 1));
   }
-  void TearDown() override { unsetenv("HOPSCOPE_CACHE_MB"); }
+  void TearDown() override { set_variable("HOPSCOPE_CACHE_MB", ""); }
   static std::vector<float> picture_of(const Input& input) {
     return Levels(Renderer().render(make_cpu_backend(), zoomed_out(input, small, 200))).db;
   }
@@ -158,7 +158,7 @@ TEST_F(SummaryCache, AllWorksWithoutOneOrInATinyOne) {
   EXPECT_TRUE(picture_of(open_any(unwritable)) == expected);
 
   fs::remove_all(cache.folder());
-  setenv("HOPSCOPE_CACHE_MB", "0.012", 1);
+  set_variable("HOPSCOPE_CACHE_MB", "0.012");
   EXPECT_TRUE(picture_of(open()) == expected);
   EXPECT_LE(bytes_under(cache.folder()), 12'000);
 }

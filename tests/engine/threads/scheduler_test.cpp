@@ -1,7 +1,6 @@
 #include "engine/threads/scheduler.hpp"
 
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <future>
 #include <latch>
@@ -9,6 +8,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/threads/alarm.hpp"
+#include "tests/support/system.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -90,15 +90,17 @@ TEST(Scheduler, NoAmountOfLowerWorkHoldsUpAnInteractiveJob) {
 }
 
 TEST(Scheduler, LowerPrioritiesGiveWayOnTheProcessor) {
+  const int own = test::own_niceness();
   Scheduler scheduler;
   std::vector<int> niceness;
   for (const Priority priority : {Priority::interactive, Priority::ordinary, Priority::background}) {
     JobQueue queue(scheduler, priority, Order::latest_wins);
-    queue.submit(
-        [&](const std::stop_token&, const Progress&) { std::jthread([&] { niceness.push_back(nice(0)); }).join(); });
+    queue.submit([&](const std::stop_token&, const Progress&) {
+      std::jthread([&] { niceness.push_back(test::own_niceness()); }).join();
+    });
     queue.wait();
   }
-  const int own = nice(0);
+
   EXPECT_THAT(niceness, ElementsAre(own, std::min(19, own + 5), std::min(19, own + 15)));
 }
 

@@ -60,6 +60,7 @@ TEST_F(WholeFolders, AChangeOfZoneIsNoJump) {
 }
 
 TEST_F(WholeFolders, LinksAreFollowedOnceAndTrashIsLeftOut) {
+  need_linux("links");
   const Scratch card;
   add(0, part_of(sound, 0, 10));
   card.write(timed_name("SM4", 60), wav16(part_of(sound, 10, 30), rate_hz));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/base/limits.hpp"
+#include "engine/platform/encoding.hpp"
 
 namespace hopscope {
 namespace {

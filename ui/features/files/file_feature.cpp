@@ -46,7 +46,7 @@ void ask_overrides(const FileParts& parts) {
 void ask_whether_iq(const FileError& doubt, QWidget& window, const std::function<void(const Overrides&)>& chosen) {
   ask_question(&window, tr("Is this a radio's I and Q?"),
                tr("%1 cannot be opened yet: %2. Your answer is kept beside the file, and can be changed with Shift+T.")
-                   .arg(display_text(fs::path(doubt.file()).filename()), display_text(doubt.cause())),
+                   .arg(display_text(fs::path(doubt.file()).filename().string()), display_text(doubt.cause())),
                {{tr("I and Q"), tr("Show one complex signal, on both sides of its centre"),
                  [chosen] { chosen({.is_iq = true}); }},
                 {tr("Two channels"), tr("Show it as ordinary stereo"), [chosen] { chosen({.is_iq = false}); }}});

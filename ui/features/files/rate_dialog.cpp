@@ -49,8 +49,9 @@ QDialog* make_rate_dialog(const FileError& error, QWidget* parent,
   QLabel* note = note_label(hint);
   QLabel* cause = plain_label();
   cause->setWordWrap(true);
-  cause->setText(tr("%1 cannot be opened yet: %2.")
-                     .arg(display_text(std::filesystem::path(error.file()).filename()), display_text(error.cause())));
+  cause->setText(
+      tr("%1 cannot be opened yet: %2.")
+          .arg(display_text(std::filesystem::path(error.file()).filename().string()), display_text(error.cause())));
 
   QDialog* dialog = make_dialog(tr("Sample rate"), parent);
   auto* form = static_cast<QFormLayout*>(dialog->layout());

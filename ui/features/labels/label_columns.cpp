@@ -3,6 +3,7 @@
 #include "engine/base/limits.hpp"
 #include "engine/labels/recording_rows.hpp"
 #include "engine/measure/figure_fields.hpp"
+#include "engine/platform/encoding.hpp"
 #include "engine/timeline/places.hpp"
 #include "engine/tracks/label_tracks.hpp"
 #include "ui/figure/ink.hpp"

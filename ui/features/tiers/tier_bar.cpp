@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 
+#include "engine/platform/encoding.hpp"
 #include "ui/figure/ink.hpp"
 
 namespace hopscope {

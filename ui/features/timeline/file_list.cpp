@@ -1,6 +1,7 @@
 #include "ui/features/timeline/file_list.hpp"
 
 #include "engine/audio/folder.hpp"
+#include "engine/platform/paths.hpp"
 
 namespace hopscope {
 namespace fs = std::filesystem;
@@ -13,10 +14,10 @@ std::vector<fs::path> neighbours_of(const fs::path& own, const std::stop_token& 
        entry.increment(unreadable)) {
     throw_if_stopped(stop);
     std::error_code unknown;
-    if (has_recording_name(entry->path().native()) && entry->path() != own && !entry->is_directory(unknown))
+    if (has_recording_name(path_text(entry->path())) && entry->path() != own && !entry->is_directory(unknown))
       paths.push_back(entry->path());
   }
-  std::ranges::sort(paths, is_naturally_before, &fs::path::native);
+  std::ranges::sort(paths, is_naturally_before, path_text);
   return paths;
 }
 
@@ -30,7 +31,7 @@ FileList::FileList(const Workspace& workspace, Activities& activities)
 void FileList::follow_input() {
   const Side& side = workspace_.state().side();
   const auto timeline = std::dynamic_pointer_cast<const Timeline>(side.recording());
-  const std::string path = side.input && side.input->spec.is_file() ? side.input->spec.absolute_path().string() : "";
+  const std::string path = side.input && side.input->spec.is_file() ? path_text(side.input->spec.absolute_path()) : "";
   if (timeline == timeline_ && path == own_path_) return;
 
   Q_EMIT about_to_change();
@@ -56,7 +57,7 @@ void FileList::want(const std::function<void()>& then) {
     const std::vector<fs::path> paths = neighbours_of(own, job.stop);
     std::vector<FileFacts> names;
     names.reserve(paths.size());
-    for (const fs::path& path : paths) names.push_back({.path = path});
+    for (const fs::path& path : paths) names.push_back({.path = path_text(path)});
     job.post([this, names] { show_neighbours(names); });
     CacheFolder cache("");
     NoteReader notes;

@@ -6,6 +6,7 @@
 
 #include "engine/dsp/format.hpp"
 #include "engine/labels/recording_rows.hpp"
+#include "engine/platform/encoding.hpp"
 #include "ui/figure/ink.hpp"
 #include "ui/widgets/text_size.hpp"
 

@@ -25,6 +25,7 @@ const Scratch& home() {
 }  // namespace
 
 void SoundServer::reserve() {
+  std::filesystem::permissions(home().folder(), std::filesystem::perms::owner_all);  // As a runtime folder must be.
   for (const char* variable : {"XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"}) qputenv(variable, home().folder().c_str());
   qputenv("PULSE_SERVER", ("unix:" + (home() / "pulse/native").string()).c_str());
 }

@@ -7,9 +7,25 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <thread>
 
 namespace hopscope {
+
+std::vector<std::string> start_program(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A machine without any fonts would get an error from fontconfig, though a bundle has its own.
+  std::error_code missing;
+  const auto bundled = program_path().parent_path() / "fonts/fonts.conf";
+  if (!std::filesystem::exists("/etc/fonts", missing) && std::filesystem::exists(bundled, missing))
+    setenv("FONTCONFIG_FILE", bundled.c_str(), 0);
+  return {argv + 1, argv + argc};
+}
+
+std::string environment_variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 int core_count() {
   static const int count = [] {
@@ -29,6 +45,18 @@ std::filesystem::path program_path() {
 
 bool is_standard_error_a_terminal() { return isatty(STDERR_FILENO) != 0; }
 
+bool has_display() {
+  return !environment_variable("DISPLAY").empty() || !environment_variable("WAYLAND_DISPLAY").empty();
+}
+
+const char* qt_platform_for_figures() { return "offscreen"; }
+
+std::string gpu_driver_problem() {
+  return SharedLibrary("libcuda.so.1").problem().empty() ? "" : "no NVIDIA driver is installed";
+}
+
+std::string install_command(const std::string& program) { return "sudo apt install " + program; }
+
 std::stop_token stop_on_interrupt() {
   const std::stop_source source;
   sigset_t signals;
@@ -45,7 +73,13 @@ std::stop_token stop_on_interrupt() {
   return source.get_token();
 }
 
-void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
+void skip_clean_up_at_exit() {
+  const auto end_at_once = [](int status, void* /*unused*/) {
+    static_cast<void>(std::fflush(nullptr));
+    std::_Exit(status);
+  };
+  on_exit(end_at_once, nullptr);
+}
 
 void keep_freed_memory() {
 #ifdef __GLIBC__

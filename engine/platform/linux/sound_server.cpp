@@ -1,4 +1,4 @@
-#include "ui/sound/pulse.hpp"
+#include "engine/platform/sound_server.hpp"
 
 #include <pulse/pulseaudio.h>
 

@@ -46,6 +46,8 @@ void set_limit(int resource, std::int64_t most) {
 
 }  // namespace
 
+std::string Child::path_of_input(const File& /*input*/) { return "/dev/stdin"; }
+
 Child::Child(const std::function<std::string()>& work, const Allowance& allowance, const std::string& name) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("read", name);
