@@ -3,6 +3,7 @@
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
 install(FILES ${desktop}/hopscope.desktop DESTINATION share/applications)
 install(FILES ${desktop}/org.hopscope.Hopscope.metainfo.xml DESTINATION share/metainfo)
+install(FILES ${desktop}/hopscope-types.xml DESTINATION share/mime/packages RENAME hopscope.xml)
 install(FILES ${desktop}/hopscope.1 DESTINATION share/man/man1)
 install(FILES ${desktop}/hopscope.bash DESTINATION share/bash-completion/completions RENAME hopscope)
 install(FILES resources/icons/hopscope.svg DESTINATION share/icons/hicolor/scalable/apps)

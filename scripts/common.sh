@@ -76,6 +76,30 @@ build_target() {
   cmake --build "$build" --target "$target" --parallel "$(nproc)" </dev/null >&2
 }
 
+version() { sed -n 's/^project(Hopscope VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt"; }
+
+# add_manual FOLDER: what every bundle has to read.
+add_manual() {
+  cp -r "$root"/{README.md,CHANGELOG.md,LICENSE,docs} "$1"
+  mkdir -p "$1/licences"
+  cp -rL /usr/share/common-licenses "$1/licences/common"
+}
+
+# add_fonts FOLDER: the figures' own, beside the program.
+add_fonts() { install -D -m 644 -t "$1/fonts" /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf; }
+
+# add_licences FOLDER FILE...: those of the Debian packages that these files are from, and where their sources are.
+add_licences() {
+  local folder=$1/licences package
+  shift
+  # Debian lists some files under /lib, and others under /usr/lib.
+  for package in $(realpath "$@" | sed 'p; s#^/usr##' | { xargs dpkg-query --search 2>/dev/null || true; } |
+    cut -d: -f1 | sort -u); do
+    cp -L "/usr/share/doc/$package/copyright" "$folder/$package"
+    dpkg-query --show --showformat="$package: Debian's source package \${source:Package} \${source:Version}\n" "$package"
+  done | sort -u >>"$folder/SOURCES"
+}
+
 # Runs a command on a display of its own, large enough for a window at pixel ratio 2.
 on_private_display() {
   # A private X server has Mesa's OpenGL unless it is told to use NVIDIA's, which interop needs.

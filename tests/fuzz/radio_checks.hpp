@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "engine/platform/paths.hpp"
 #include "tests/fuzz/checks.hpp"
 
 namespace hopscope::test {
@@ -12,9 +13,9 @@ inline bool check_radio_bytes(std::string_view bytes, const std::filesystem::pat
   const char* extension = bytes.size() % 2 == 0 ? ".sigmf" : ".sdriq";
   if (bytes.starts_with('{')) extension = ".sigmf-meta";
   if (bytes.starts_with("RIFF")) extension = ".wav";
-  const std::filesystem::path path = stem.native() + extension;
+  const std::filesystem::path path = path_text(stem) + extension;
   std::ofstream(path, std::ios::binary) << bytes;
-  std::ofstream(stem.native() + ".sigmf-data", std::ios::binary) << std::string(4096, '\x21');
+  std::ofstream(path_text(stem) + ".sigmf-data", std::ios::binary) << std::string(4096, '\x21');
 
   try {
     const Input input = open_input({path});
@@ -26,10 +27,10 @@ inline bool check_radio_bytes(std::string_view bytes, const std::filesystem::pat
     require(zero_non_finite(values) == 0, "samples are finite");
     if (!input.info.sigmf_meta) return true;
 
-    std::ofstream(stem.native() + ".sigmf-meta")
+    std::ofstream(path_text(stem) + ".sigmf-meta")
         << format_annotations(marker_labels(input.info.markers, input.info.time_base), input);
     Warnings warnings;
-    require(read_labels(stem.native() + ".sigmf-meta", warnings).labels.size() == input.info.markers.size(),
+    require(read_labels(path_text(stem) + ".sigmf-meta", warnings).labels.size() == input.info.markers.size(),
             "no annotation is lost");
     return true;
   } catch (const FileError&) {
