@@ -48,14 +48,15 @@ def bangs(seconds, seed=0):
 @pytest.mark.parametrize("ms", FAST_DB_BY_MS)
 def test_tonebursts_have_the_standards_responses(ms, weighting, backend):
     steady_db = figures(tone(4000, 2), RATE, weighting=weighting, backend=backend)[0, 0]
-    _, exposure_db, _, max_fast_db = figures(alone(tone(4000, ms / 1000)), RATE, weighting=weighting, backend=backend)[0]
+    burst = alone(tone(4000, ms / 1000))
+    _, exposure_db, _, max_fast_db = figures(burst, RATE, weighting=weighting, backend=backend)[0]
     within_db = 0.1 if ms >= 2 else 0.25  # The shortest bursts spread to where the weighting differs.
     assert max_fast_db - steady_db == pytest.approx(FAST_DB_BY_MS[ms], abs=within_db)
     assert exposure_db - steady_db == pytest.approx(10 * np.log10(ms / 1000), abs=within_db)
 
 
-@pytest.mark.parametrize("hz, cycles, sign, expected_db",
-                         [(31.5, 1, 1, 2.5), (500, 1, 1, 3.5), (8000, 1, 1, 3.4), (500, 0.5, 1, 2.4), (500, 0.5, -1, 2.4)])
+@pytest.mark.parametrize("hz, cycles, sign, expected_db", [(31.5, 1, 1, 2.5), (500, 1, 1, 3.5), (8000, 1, 1, 3.4),
+                                                           (500, 0.5, 1, 2.4), (500, 0.5, -1, 2.4)])
 def test_c_weighted_peaks_are_those_of_table_5(hz, cycles, sign, expected_db, backend):
     rate = 192000
     steady_db = figures(tone(hz, 2, rate), rate, weighting="C", backend=backend)[0, 0]
@@ -96,7 +97,8 @@ def test_a_gap_counts_for_nothing_and_a_calibration_for_all(write_wav, backend):
                                atol=0.02)
     calibrated = figures("site", timeline=True, sensitivity=-170, response="response.csv", backend=backend)[0]
     np.testing.assert_allclose(calibrated - plain, 176, atol=0.02)
-    np.testing.assert_allclose(figures("site", timeline=True, every=10, backend=backend)[:, 3], [-9.03, -29.03], atol=0.02)
+    each_file = figures("site", timeline=True, every=10, backend=backend)
+    np.testing.assert_allclose(each_file[:, 3], [-9.03, -29.03], atol=0.02)
 
 
 def test_welchs_method_has_the_same_meter():
