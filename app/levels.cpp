@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "app/core/console.hpp"
 #include "app/page_options.hpp"
+#include "engine/timeline/places.hpp"
 #include "ui/figure/level_plot.hpp"
 
 namespace hopscope {

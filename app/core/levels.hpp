@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/core/command_line.hpp"
+#include "engine/audio/input.hpp"
 #include "engine/levels/level_report.hpp"
 
 namespace hopscope {

@@ -1,6 +1,7 @@
 #include "ui/figure/daily_plot.hpp"
 
 #include <fmt/core.h>
+#include <QObject>
 
 #include "engine/dsp/format.hpp"
 #include "engine/tables/frame_table.hpp"

@@ -1,5 +1,6 @@
 #include "ui/figure/figure_painter.hpp"
 
+#include <fmt/format.h>
 #include <QFontMetricsF>
 #include <QRegularExpression>
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <QFontMetricsF>
+#include <QObject>
 
 #include "engine/dsp/format.hpp"
 #include "engine/picture/layers.hpp"

@@ -4,6 +4,7 @@
 
 #include "engine/platform/file_lock.hpp"
 #include "engine/platform/output_file.hpp"
+#include "engine/platform/paths.hpp"
 #include "tests/support/disk_spy.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -20,6 +21,12 @@ TEST(Files, ASyncedSaveSyncsTheFileAndThenItsFolder) {
     EXPECT_EQ(synced[1], resolved_path(scratch.folder()));
     EXPECT_EQ(scratch.read("a"), text);
   }
+}
+
+TEST(Files, AStringThatBecomesAPathIsUtf8) {
+  const std::filesystem::path path = std::string("ёж/鳥 🦇.wav");
+  EXPECT_TRUE(path.generic_u16string() == u"ёж/鳥 🦇.wav");
+  EXPECT_EQ(path_text(path), "ёж/鳥 🦇.wav");
 }
 
 TEST(FileLock, LosesNoUpdateAndLeavesNoFile) {
