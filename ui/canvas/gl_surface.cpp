@@ -165,7 +165,8 @@ QString opengl_problem() {
   if (qEnvironmentVariableIntValue("HOPSCOPE_NO_GL") != 0) return "HOPSCOPE_NO_GL is set";
   const QString platform = QGuiApplication::platformName();
 #if QT_CONFIG(xcb)
-  const auto* const x11 = qGuiApp->nativeInterface<QNativeInterface::QX11Application>();
+  // Qt 6.4 also gives this interface, though not a working one, for the offscreen platform.
+  const auto* const x11 = platform == "xcb" ? qGuiApp->nativeInterface<QNativeInterface::QX11Application>() : nullptr;
   if (x11 != nullptr && !has_glx_driver(x11->display())) return "this display has no OpenGL";
 #endif
   QOpenGLContext context;

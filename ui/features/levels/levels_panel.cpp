@@ -35,8 +35,9 @@ QWidget* LevelsPanel::make_choices() {
   bands_ = enum_box<BandSet>(tr("Bands"), tr("How the frequencies in view are divided"));
   band_ = choice_box(tr("Band over time"), tr("The band whose level is shown over time"), {});
   band_->setMinimumContentsLength(8);
+  band_->hide();
   weighting_ = choice_box(tr("Weighting"), tr("By IEC 61672"), {tr("Unweighted"), tr("A-weighted"), tr("C-weighted")});
-  weighting_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+
   every_ = choice_box(tr("Interval"), tr("The time that each level is the mean of"),
                       {tr("auto"), "125 ms", "1 s", "1 min", "1 h"});
   every_->setEditable(true);
@@ -58,15 +59,18 @@ QWidget* LevelsPanel::make_choices() {
         }
       });
 
-  for (QComboBox* box : {kind_, bands_, weighting_}) box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  constexpr int arrow_and_margins_px = 34;
+  bands_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  for (QComboBox* box : {kind_, weighting_}) keep_wide_enough(box, box->itemText(0), arrow_and_margins_px);
+  keep_wide_enough(every_, every_->itemText(1), arrow_and_margins_px);
   for (const QComboBox* box : {bands_, weighting_, every_})
     connect(box, &QComboBox::currentTextChanged, this, &Panel::postpone);
   connect(percents_, &QLineEdit::textChanged, this, &Panel::postpone);
   connect(welch_, &QCheckBox::toggled, this, &Panel::postpone);
   connect(band_, &QComboBox::activated, this, &Panel::postpone);
   connect(kind_, &QComboBox::currentIndexChanged, this, &LevelsPanel::suit_choices_to_kind);
-  return control_row({kind_, bands_, band_, weighting_, plain_label(tr("every")), every_,
-                      plain_label(tr("percentiles")), percents_, welch_, nullptr, compute_, save});
+  return control_row({kind_, bands_, band_, weighting_, plain_label(tr("every")), every_, plain_label(tr("at")),
+                      percents_, plain_label("%"), welch_, nullptr, compute_, save});
 }
 
 void LevelsPanel::suit_choices_to_kind() {
