@@ -18,6 +18,13 @@ double round_interval_s(double least_s) {
   return StartTime::seconds_per_day;
 }
 
+/// How long each spectrum of a density is. A minute is usual, but a short recording would then have too few.
+double usual_spectrum_s(double recorded_s) {
+  if (recorded_s >= 7200) return 60;
+  if (recorded_s >= 600) return 10;
+  return recorded_s >= 10 ? 1 : 0.125;
+}
+
 float with_offset(float db, const SharedCalibration& calibration) {
   return db > floor_db ? db + static_cast<float>(offset_db_of(calibration)) : floor_db;
 }
@@ -116,9 +123,7 @@ LevelsRequest for_plot(LevelsRequest request, LevelPlotKind kind) {
   if (request.every_s > 0) return request;
   const auto recorded =
       signal.recording->gaps()->recorded_in(signal.samples_between(request.box.start_s, request.box.end_s));
-  const double recorded_s = static_cast<double>(recorded) / signal.rate_hz();
-  request.every_s =
-      std::max(shortest_s, recorded_s >= 7200 ? 60 : (recorded_s >= 600 ? 10 : (recorded_s >= 10 ? 1 : 0.125)));
+  request.every_s = std::max(shortest_s, usual_spectrum_s(static_cast<double>(recorded) / signal.rate_hz()));
   return request;
 }
 
