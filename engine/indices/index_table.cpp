@@ -7,7 +7,6 @@
 #include "engine/indices/index_sums.hpp"
 #include "engine/levels/intervals.hpp"
 #include "engine/levels/level_kernels.hpp"
-#include "engine/scan/box_in_signal.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/source/held_samples.hpp"
 #include "engine/tables/csv.hpp"
@@ -39,8 +38,8 @@ class IndexReducer final : public Reducer<IndexInterval, std::optional<AcousticI
   IndexReducer(const Input& input, const IndicesRequest& request)
       : input_(input),
         signal_(request.signal),
-        intervals_{cut_to_signal(request.range, signal_, "The range"), request.every_s, signal_.rate_hz()},
-        has_milliseconds_(need_milliseconds(input, intervals_.box.start_s, request.every_s)),
+        intervals_(signal_, request.range, request.every_s),
+        has_milliseconds_(need_milliseconds(input, intervals_.box().start_s, request.every_s)),
         threads_(available_threads()) {}
 
   std::string take_rows() { return csv_.take(); }
@@ -51,13 +50,12 @@ class IndexReducer final : public Reducer<IndexInterval, std::optional<AcousticI
 
   std::optional<IndexInterval> next_part(const PartAdvice& /*advice*/) override {
     const SharedGaps gaps = signal_.recording->gaps();
-    const std::int64_t first = intervals_.samples_of(next_).begin;
-    for (const Range gap : gaps->within({first, first + 1})) next_ = std::max(next_, intervals_.interval_at(gap.end));
-    const IndexInterval interval{intervals_.samples_of(next_), intervals_.start_of(next_),
-                                 intervals_.start_of(next_ + 1)};
-    if (interval.start_s >= interval.end_s) return std::nullopt;
-    ++next_;
-    return interval;
+    std::int64_t first = intervals_.samples_of(next_).begin;
+    for (const Range gap : gaps->within({first, first + 1})) first = gap.end;
+    if (first >= intervals_.all_samples().end) return std::nullopt;
+    const std::int64_t own = std::max(next_, intervals_.interval_at(first));
+    next_ = own + 1;
+    return IndexInterval{intervals_.samples_of(own), intervals_.start_of(own), intervals_.start_of(next_)};
   }
 
   std::optional<AcousticIndices> reduce(const IndexInterval& interval, const FrameReader& reader) const override {

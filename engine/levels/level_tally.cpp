@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "engine/cpu/vector_ops.hpp"
-#include "engine/scan/box_in_signal.hpp"
 
 namespace hopscope {
 
@@ -34,7 +33,7 @@ IntervalLevels LevelTally::Sums::take(IntervalLevels times) {
 LevelTally::LevelTally(const LevelsRequest& request, const Listener& on_interval)
     : request_(request),
       on_interval_(on_interval),
-      intervals_{cut_to_signal(request.box, request.signal, "The range"), request.every_s, request.signal.rate_hz()},
+      intervals_(request.signal, request.box, request.every_s),
       samples_(intervals_.all_samples()),
       gaps_(request.signal.recording->gaps()),
       stretches_(gaps_->stretches(samples_, request.signal.length)),
@@ -64,7 +63,8 @@ std::vector<LevelPiece> LevelTally::next_interval() {
 
 void LevelTally::pass_on(IntervalLevels times) {
   const Range samples{intervals_.sample_at(times.start_s), intervals_.sample_at(times.end_s)};
-  times.recorded_s = static_cast<double>(request_.signal.recording->gaps()->recorded_in(samples)) / intervals_.rate_hz;
+  times.recorded_s =
+      static_cast<double>(request_.signal.recording->gaps()->recorded_in(samples)) / request_.signal.rate_hz();
   times.meter = meter_.take(of_interval_.calibration());
   on_interval_(of_interval_.take(std::move(times)));
 }
@@ -88,7 +88,7 @@ void LevelTally::add(const LevelPiece& piece, const float* powers, double weight
 std::optional<IntervalLevels> LevelTally::finish() {
   if (!of_interval_.empty()) pass_on(times_);
   if (overall_.empty() || !has_one_unit_) return std::nullopt;
-  return overall_.take({intervals_.box.start_s, intervals_.box.end_s, intervals_.box.start_s});
+  return overall_.take({intervals_.box().start_s, intervals_.box().end_s, intervals_.box().start_s});
 }
 
 }  // namespace hopscope

@@ -86,3 +86,17 @@ def test_a_calibrations_response_is_undone():
                         for more in ({}, {"response": "response.csv"}))
     ratio = 100 * (1 + plain) / (1 - plain)
     assert corrected == pytest.approx((ratio - 1) / (ratio + 1), abs=2e-5)
+
+
+@pytest.mark.parametrize("function", [hopscope.indices, hopscope.levels])
+@pytest.mark.parametrize("every_s", [3, 60])
+def test_closing_the_gaps_changes_no_interval(write_wav, function, every_s):
+    """The window closes them unasked for a recorder that mostly sleeps."""
+    for seed, start in enumerate(["050000", "050020", "050058", "051500"]):
+        write_wav(f"site/20240601_{start}.wav", chorus(4, seed), RATE)
+    kept, closed = (function("site", timeline=True, every=every_s, gaps=gaps) for gaps in ("keep", "close"))
+
+    recorded_s = [3, 1, 1, 3, 2, 2, 3, 1] if every_s == 3 else [10, 2, 4]
+    assert (closed["end_s"] - closed["start_s"]).tolist() == recorded_s
+    for name in set(kept) - {"file", "start_s", "end_s", "start_time"}:
+        np.testing.assert_array_equal(closed[name], kept[name], name)
