@@ -113,16 +113,28 @@ bool only_counts_columns(const Row& row) {
 
 /// The samples may begin with rows that lack some values, or that have text beside them.
 std::size_t first_row_of_samples(const Reading& reading, const std::vector<Field>& fields) {
-  const auto has_values = [&](std::string_view pattern) {
-    const auto letter = [&](const Field& field) { return field.cell < pattern.size() ? pattern[field.cell] : '_'; };
-    const auto fits = [&](const Field& field) { return letter(field) == reading.usual[field.cell]; };
-    const auto is_text = [&](const Field& field) { return letter(field) == 't'; };
+  const auto letter = [&](std::size_t row, const Field& field) {
+    return field.cell < reading.patterns[row].size() ? reading.patterns[row][field.cell] : '_';
+  };
+  const auto fits = [&](std::size_t row, const Field& field) {
+    return letter(row, field) == reading.usual[field.cell];
+  };
+  const auto texts_in = [&](std::size_t row) {
+    return std::ranges::count_if(fields, [&](const Field& field) { return letter(row, field) == 't'; });
+  };
+  const auto has_values = [&](std::size_t row) {
+    const auto fitting = std::ranges::count_if(fields, [&](const Field& field) { return fits(row, field); });
     // "Rate", "1000" above a table whose first column is empty or text is no row of it.
-    const bool is_named_value = pattern.starts_with('t') && !std::ranges::all_of(fields, fits);
-    return std::ranges::any_of(fields, fits) && std::ranges::none_of(fields, is_text) && !is_named_value;
+    const bool is_named_value = reading.patterns[row].starts_with('t') && fitting < std::ssize(fields);
+    return fitting > 0 && texts_in(row) == 0 && !is_named_value;
   };
   std::size_t first = reading.first_usual;
-  while (first > 0 && has_values(reading.patterns[first - 1])) --first;
+  while (first > 0 && has_values(first - 1)) --first;
+
+  // A sensor that is still starting may write a word. Under a row of headings, such rows are samples too.
+  std::size_t first_with_time = first;
+  while (first_with_time > 0 && fits(first_with_time - 1, fields.front())) --first_with_time;
+  if (first_with_time > 0 && texts_in(first_with_time - 1) == std::ssize(fields)) first = first_with_time;
   return first == 0 && only_counts_columns(reading.rows.front()) ? 1 : first;
 }
 
@@ -170,6 +182,14 @@ bool are_units(const std::vector<std::string>& words) {
   return seconds_per(words.front()) || std::ranges::any_of(words, is_plainly_a_unit);
 }
 
+/// Such as each channel's gain, or samples whose time cannot be read. Whole numbers may well be names.
+bool are_values(const std::vector<std::string>& words) {
+  const auto has_decimals = [](const std::string& word) { return word.find_first_of(".,") != std::string::npos; };
+  const auto later = std::span(words).subspan(1);
+  return later.size() > 1 && std::ranges::all_of(later, table::Numbers::is_numeric) &&
+         std::ranges::any_of(later, has_decimals);
+}
+
 void find_titles(TableShape& shape) {
   const std::vector<Row>& above = shape.preamble;
   const auto words_at = [&](std::size_t rows_up) {
@@ -178,8 +198,13 @@ void find_titles(TableShape& shape) {
   };
   std::vector<std::string> names = words_at(1);
   std::vector<std::string> units;
-  if (auto higher = words_at(2); !higher.empty() && !names.empty() && are_units(names))
-    units = std::exchange(names, std::move(higher));
+  if (auto higher = words_at(2); !higher.empty() && !names.empty()) {
+    if (are_units(names)) {
+      units = std::exchange(names, std::move(higher));
+    } else if (are_values(names) && !are_values(higher)) {
+      names = std::move(higher);
+    }
+  }
   for (const Row& row : above) {
     const auto words = words_in(row.cell(0));
     const bool names_units = std::ranges::count(words, "unit") + std::ranges::count(words, "units") > 0;

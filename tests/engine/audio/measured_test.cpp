@@ -208,6 +208,21 @@ TEST_F(MeasuredTables, WhatIsMendedIsSaid) {
               ElementsAre(HasSubstr("1 line among the samples holds none"), HasSubstr("Channel b lacks 2 values")));
 }
 
+TEST_F(MeasuredTables, AFaultyFirstRowIsNotTakenForTheHeadings) {
+  const std::string headings = "t (s),a (V),b (V)\n";
+  const std::string later_rows = lines(99, [](int row) { return fmt::format("{},{},7\n", row + 1, value(row + 1)); });
+
+  const Input lacks_value = open(headings + fmt::format("0,{},ERR\n", value(0)) + later_rows);
+  expect_values(lacks_value, 100);
+  EXPECT_EQ(lacks_value.recording->channel_named("b").number(), 2);
+  EXPECT_THAT(lacks_value.info.warnings, ElementsAre(HasSubstr("Channel b lacks 1 value")));
+
+  const Input lacks_time = open(headings + "boot,1.5,7\n" + later_rows);
+  EXPECT_EQ(lacks_time.recording->length(), 99);
+  EXPECT_EQ(lacks_time.recording->rate_hz(), 1);
+  EXPECT_EQ(lacks_time.recording->channel_named("b").number(), 2);
+}
+
 TEST_F(MeasuredTables, WhatCannotBeReadIsRefusedWithItsCause) {
   EXPECT_THAT(refusal("fs\t10\nx\ty\n" + lines(20, [](int row) { return fmt::format("1,{}00\t2\n", row % 9 + 1); })),
               HasSubstr("may group thousands"));
