@@ -66,7 +66,7 @@ int run_compare(const Words& words) {
   const std::vector<InputSpec> specs = read_inputs(line);
   if (specs.empty() || specs.size() > 2) throw UsageError("'compare' takes two files, or one with two channels.");
   Engine engine(read_backend(line));
-  const api::Call call{engine, stop_on_interrupt()};
+  const api::Call call{engine, terminal().start_work()};
 
   std::vector<Input> inputs;
   for (const InputSpec& spec : specs) {
@@ -77,7 +77,6 @@ int run_compare(const Words& words) {
   api::require_plain_stft(settings, "compare");
   SignalPair pair = pair_of(inputs, settings);
   SampleRange samples = pair.a.samples_between(settings.view.start_s, settings.view.end_s);
-  keep_freed_memory();
 
   const bool needs_delay = !path || line.has("json") || line.has("align");
   const std::optional<Alignment> alignment = needs_delay ? api::align(pair, samples, call) : std::nullopt;

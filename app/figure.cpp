@@ -65,7 +65,7 @@ int run_figure(const Words& words) {
   Engine engine(read_backend(line));
   engine.check_choice();
 
-  const api::Call call{engine, stop_on_interrupt()};
+  const api::Call call{engine, terminal().start_work()};
   for (const PanelWish& wish : wishes) {
     const auto input = std::make_shared<const Input>(terminal().open(wish.spec, call.stop));
     PanelCommand& panel = command.panels.emplace_back(read_panel(wish.line, wish.choice, input, call));

@@ -27,7 +27,7 @@ int run_index(const Words& words) {
   add_input_options(line);
   if (!line.parse(words)) return 0;
   const Stopwatch clock;
-  const auto stop = stop_on_interrupt();
+  const auto stop = terminal().start_work();
   const api::SummaryScope scope = parse_shard(line.get("shard").value_or("1/1"));
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));

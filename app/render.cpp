@@ -193,8 +193,7 @@ int run_render(const Words& words) {
                    "Make a figure of each input, or write the pooled picture as numbers.");
   declare_render_options(line);
   if (!line.parse(words)) return 0;
-  keep_freed_memory();
-  return RenderRun(line, stop_on_interrupt()).run();
+  return RenderRun(line, terminal().start_work()).run();
 }
 
 }  // namespace hopscope

@@ -53,7 +53,7 @@ int run_resynth(const Words& words) {
   const Mask mask{read_boxes(line, "keep"), read_boxes(line, "remove")};
   const auto choice = read_settings(line);
   Engine engine(read_backend(line));
-  const api::Call call{engine, stop_on_interrupt(), terminal().progress()};
+  const api::Call call{engine, terminal().start_work(), terminal().progress()};
 
   const Input input = terminal().open(read_one_input(line), call.stop);
   const Settings settings = settings_for(choice, line, input, {engine, call.stop});
@@ -65,7 +65,6 @@ int run_resynth(const Words& words) {
   const Recording& recording = *input.recording;
   const std::vector<Signal> channels = Signal::of_each(Signal::of(input.recording).unscaled().recording,
                                                        settings.channel.searched(recording.channels()));
-  keep_freed_memory();
   api::write_resynthesis(channels, settings.analysis, mask,
                          channels.front().samples_between(settings.view.start_s, settings.view.end_s), path, call);
   terminal().warn_of_gpu(engine);

@@ -24,7 +24,7 @@ int run_spectrum(const Words& words) {
   add_input_options(line);
   if (!line.parse(words)) return 0;
   const Stopwatch clock;
-  const auto stop = stop_on_interrupt();
+  const auto stop = terminal().start_work();
 
   const std::filesystem::path path = *line.get("output");
   const bool is_table = output_extension(line, {".csv", ".png", ".svg", ".pdf"}) == ".csv";

@@ -19,7 +19,7 @@ int run_stft(const Words& words) {
   add_input_options(line);
   if (!line.parse(words)) return 0;
   const Stopwatch clock;
-  const auto stop = stop_on_interrupt();
+  const auto stop = terminal().start_work();
   const std::filesystem::path path = *line.get("output");
   const std::string extension =
       line.get("values") == "complex" ? output_extension(line, {".npy"}) : output_extension(line, {".csv", ".npy"});
@@ -35,7 +35,6 @@ int run_stft(const Words& words) {
   const Settings settings = settings_for(choice, line, input, {engine, stop});
   refuse_overwriting(input, path);
   OutputFile output(path);
-  keep_freed_memory();
   const TableFormat format = extension == ".npy" ? TableFormat::npy : TableFormat::csv;
   const StageTimes times = api::write_frames(input, settings, values, format, output, {engine, stop});
   output.commit();

@@ -15,7 +15,7 @@ int run_synth(const Words& words) {
   if (inputs.empty() || !inputs.front().synth)
     throw UsageError("'synth' needs a signal: --sine, --chirp, --noise or --clicks.");
   const auto signal = Signal::of(synthesise(*inputs.front().synth));
-  save_excerpt({{signal}, {0, signal.length}, {}}, *line.get("output"), stop_on_interrupt());
+  save_excerpt({{signal}, {0, signal.length}, {}}, *line.get("output"), terminal().start_work());
   return 0;
 }
 
