@@ -12,7 +12,8 @@ namespace {
 
 /// The shortest round length that is at least this long.
 double round_interval_s(double least_s) {
-  for (const double seconds : {0.01, 0.05, 0.125, 0.5, 1.0, 5.0, 10.0, 30.0, 60.0, 300.0, 900.0, 3600.0, 21600.0}) {
+  for (const double seconds :
+       {1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.125, 0.5, 1.0, 5.0, 10.0, 30.0, 60.0, 300.0, 900.0, 3600.0, 21600.0}) {
     if (seconds >= least_s) return seconds;
   }
   return StartTime::seconds_per_day;
@@ -109,8 +110,11 @@ LevelsRequest for_plot(LevelsRequest request, LevelPlotKind kind) {
   const double shortest_s = 16 / signal.rate_hz();
   if (kind == LevelPlotKind::time) {
     constexpr double most_intervals = 400;
-    if (request.every_s == 0)
-      request.every_s = std::max(shortest_s, round_interval_s(request.box.duration_s() / most_intervals));
+    // Only a fast signal has enough samples for intervals under 10 ms, and low bands need longer ones.
+    const double duration_s = request.box.duration_s();
+    const double for_bands_s = request.band_set == BandSet::broadband ? 0 : std::min(0.125, duration_s / 20);
+    const double least_s = std::max({duration_s / most_intervals, std::min(0.01, 400 / signal.rate_hz()), for_bands_s});
+    if (request.every_s == 0) request.every_s = std::max(shortest_s, round_interval_s(least_s));
     return request;
   }
 

@@ -326,8 +326,7 @@ std::vector<SettingOption> make_table() {
            .help = "What hue shows: level (default), phase, frequency, balance, phase-difference, coherence or indices",
            .title = "Colour by",
            .tip = "Balance, phase difference and coherence compare two channels. Indices show where animals call in "
-                  "hours or "
-                  "months of sound"},
+                  "hours or months of sound"},
           [](auto& settings) -> auto& { return settings.appearance.hue; }),
       flag(
           {.name = "subtract-background",

@@ -16,6 +16,12 @@
 
 namespace hopscope::test {
 
+/// A change of the active side, as if each of its controls had been set.
+inline void set_analysis(ViewState& state, const Analysis& analysis) {
+  if (analysis.size != state.side().analysis.size) state.side().size_origin = SizeOrigin::chosen;
+  state.side().analysis = analysis;
+}
+
 /// A real window on the test display, driven by the events that a user's devices would send.
 /// An exception that leaves an event handler fails the test.
 class WindowTest : public testing::Test {

@@ -60,7 +60,7 @@ void paint_index_bars(AxisPainter& axes, const QRect& bar, double rate_hz, const
 
 QString indices_text(const IndexValues& values) {
   if (std::isnan(values.front())) return {};
-  return QObject::tr("complexity %1, 1 − entropy %2, %3 events a minute")
+  return QObject::tr("complexity %1, 1 − entropy %2, %3 events/min")
       .arg(signed_number(values[0], 2), signed_number(values[1], 2), signed_number(values[2], 1));
 }
 

@@ -16,6 +16,7 @@ constexpr double heading_px = 19;
 
 /// "125 ms", "10 s", "15 min", "2.5 h".
 std::string averaging_text(double seconds) {
+  if (seconds < 0.000999) return fmt::format("{:.3g} µs", 1e6 * seconds);
   if (seconds < 60) return seconds < 1 ? fmt::format("{:.3g} ms", 1000 * seconds) : fmt::format("{:.3g} s", seconds);
   return seconds < 3600 ? fmt::format("{:.3g} min", seconds / 60) : fmt::format("{:.4g} h", seconds / 3600);
 }

@@ -239,11 +239,6 @@ void drop_recording(ViewState& state, const std::shared_ptr<const Recording>& re
   close_inputs(state);
 }
 
-void set_analysis(ViewState& state, const Analysis& analysis) {
-  if (analysis.size != state.side().analysis.size) state.side().size_origin = SizeOrigin::chosen;
-  state.side().analysis = analysis;
-}
-
 void set_size(ViewState& state, int size) {
   resize(state.side(), size);
   state.side().size_origin = SizeOrigin::chosen;

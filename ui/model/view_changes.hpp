@@ -42,7 +42,6 @@ void drop_recording(ViewState& state, const std::shared_ptr<const Recording>& re
 void adopt_best_size(ViewState& state, std::optional<int> size);
 
 // These change the active side.
-void set_analysis(ViewState& state, const Analysis& analysis);
 /// Scales the padding, and the hop if the side keeps its overlap.
 void set_size(ViewState& state, int size);
 void set_hop(ViewState& state, std::int64_t hop, bool keeps_overlap);

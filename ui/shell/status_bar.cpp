@@ -130,7 +130,11 @@ void StatusBar::show_readout() {
                                 {models_.state().side().analysis.unit, measured->calibration, measured->sample_unit},
                                 models_.state().appearance));
   }
-  readout_->setText(parts.join("      "));
+  // A number that is cut short would read as another. The selection's stand beside its box too.
+  const QString space = "      ";
+  while (parts.size() > 1 && readout_->fontMetrics().horizontalAdvance(parts.join(space)) > readout_->width())
+    parts.removeLast();
+  readout_->setText(parts.join(space));
 }
 
 void StatusBar::show_path() {

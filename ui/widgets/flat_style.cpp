@@ -171,6 +171,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     case CE_MenuBarEmptyArea: return;
     case CE_HeaderEmptyArea: return painter->fillRect(option->rect, option->palette.window());
     case CE_HeaderSection: return draw_header_section(*painter, *option);
+    case CE_HeaderLabel: {
+      // The margin is for the sides. Above and below it would cut the tails off letters.
+      QStyleOptionHeader header = *qstyleoption_cast<const QStyleOptionHeader*>(option);
+      const int margin = pixelMetric(PM_HeaderMargin, option, widget);
+      header.rect.adjust(0, -margin, 0, margin);
+      return QProxyStyle::drawControl(element, &header, painter, widget);
+    }
     case CE_Splitter: return painter->fillRect(option->rect, option->palette.mid());
     case CE_ProgressBarGroove: return flat::plate(*painter, option->rect, option->palette.color(QPalette::Button));
     case CE_ProgressBarContents: {

@@ -56,6 +56,16 @@ TEST_P(Reports, TheLevelOverTimeKeepsAShortSoundAmongAnyNumberOfIntervals) {
   EXPECT_EQ(report.unit, "dB re 20 µPa");
 }
 
+TEST(ReportIntervals, AreUnderTenMillisecondsOnlyForAFastSignal) {
+  const auto every_s_at = [](double rate_hz) {
+    const std::vector<float> samples(20'000);
+    const Signal signal = Signal::of(std::make_shared<HeldSamples>(samples, FrequencyAxis::of_real(rate_hz)));
+    return for_plot({.signal = signal, .box = {0, signal.duration_s(), 0, rate_hz / 2}}, LevelPlotKind::time).every_s;
+  };
+  EXPECT_EQ(every_s_at(48'000), 0.01);
+  EXPECT_EQ(every_s_at(5e6), 1e-4);
+}
+
 TEST_P(Reports, BandsHaveTheirMeanAndPercentiles) {
   for (const double every_s : {0, 5}) {
     const LevelReport report = report_of(rising_tone(100), LevelPlotKind::bands, every_s);

@@ -125,6 +125,13 @@ TEST_F(Arranging, TheSearchRunsActionsAndSetsSettingsThatAreOutOfSight) {
   EXPECT_EQ(search_for("xyzzy"), "Nothing has these words.");
 }
 
+TEST_F(Arranging, TheSearchFindsAlignAlsoBeforeAComparison) {
+  open({tone_file()});
+  EXPECT_THAT(search_for("align").toStdString(), testing::StartsWith("Align A to B"));
+  run_found();
+  EXPECT_FALSE(state().aligned);
+}
+
 TEST_F(Arranging, ALayoutOfOnesOwnLastsFromRunToRun) {
   open({tone_file()});
   run_command("layout teaching");

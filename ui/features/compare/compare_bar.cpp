@@ -37,6 +37,14 @@ void align_sides(CompareModels& models) {
 
 }  // namespace
 
+void toggle_alignment(CompareModels& models) {
+  const ViewState& state = models.state();
+  if (state.comparison == Comparison::off || !state.pair())
+    return models.messages.remark(tr("There is nothing to align yet. Press C, and open a second file."));
+  if (!state.aligned) return align_sides(models);
+  models.workspace.change([](ViewState& next) { next.aligned.reset(); });
+}
+
 QWidget* make_compare_bar(const CompareParts& parts) {
   Workspace& workspace = parts.models.workspace;
   const auto side_tab = [&workspace](const QString& text, int index) {
@@ -61,10 +69,7 @@ QWidget* make_compare_bar(const CompareParts& parts) {
                    [&workspace](bool on) { workspace.change(set_own_ranges, !on); });
   QToolButton* const align = tab_button(
       tr("Align"), tr("Match A's delay, gain and polarity to B's, and then show and play what still differs"),
-      [&models = parts.models] {
-        if (!models.state().aligned) return align_sides(models);
-        models.workspace.change([](ViewState& state) { state.aligned.reset(); });
-      });
+      [&models = parts.models] { toggle_alignment(models); });
   auto* const found = new ShorteningLabel;
   QToolButton* const end = icon_button("close", tr("End the comparison"), tr("Keep the side that is being edited (C)"),
                                        [parts] { parts.guard.change(end_comparison); });

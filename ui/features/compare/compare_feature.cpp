@@ -27,6 +27,7 @@ void add_compare_feature(const CompareParts& parts) {
       models.messages.remark(tr("There is nothing to subtract yet. Press C to pin these settings as A."));
     models.workspace.change(show_sides, now == Comparison::difference ? Comparison::beside : Comparison::difference);
   });
+  parts.actions.add(menu, tr("Align A to B, or undo that"), {}, [&models = parts.models] { toggle_alignment(models); });
   const auto add_while_comparing = [&](const QString& text, Qt::Key key, void (*edit)(ViewState&)) {
     Workspace& workspace = parts.models.workspace;
     QAction* action = Actions::add_anytime(menu, text, key, [&workspace, edit] { workspace.change(edit); });

@@ -25,6 +25,8 @@ using CompareParts = FeatureParts<CompareModels>;
 
 void add_compare_feature(const CompareParts& parts);
 
+/// Matches A to B in the background, or undoes that.
+void toggle_alignment(CompareModels& models);
 /// Above the picture while two sides are compared: which is edited, and how they are shown.
 QWidget* make_compare_bar(const CompareParts& parts);
 /// `chosen` gets axes that suit the present settings.

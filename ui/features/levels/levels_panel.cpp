@@ -1,10 +1,10 @@
 #include "ui/features/levels/levels_panel.hpp"
 
 #include <QEvent>
+#include <cmath>
 
 #include "engine/api/levels.hpp"
 #include "engine/base/quantity.hpp"
-#include "engine/dsp/format.hpp"
 #include "engine/levels/levels_table.hpp"
 
 namespace hopscope {
@@ -12,6 +12,17 @@ namespace {
 
 /// Longer work waits for a click, since every move of the view would start it anew.
 constexpr double longest_unasked_ms = 3000;
+
+/// Octaves and thirds go by IEC 61260's round names, such as 63 Hz for 63.096.
+QString name_of_band(const LevelBand& band, BandSet set) {
+  if (set == BandSet::millidecade) return QString("%1 Hz").arg(band.center_hz, 0, 'f', 0);
+  constexpr std::array nominal{1.0, 1.25, 1.6, 2.0, 2.5, 3.15, 4.0, 5.0, 6.3, 8.0};
+  const double tenths = std::round(10 * std::log10(band.center_hz));
+  const double decade = std::floor(tenths / 10);
+  const double hz = nominal.at(static_cast<std::size_t>(tenths - 10 * decade)) * std::pow(10, decade);
+  return hz < 1000 ? QString("%1 Hz").arg(hz) : QString("%1 kHz").arg(hz / 1000);
+}
+
 }  // namespace
 
 LevelsPanel::LevelsPanel(LevelsModels& models) : Panel(200), models_(models) {
@@ -125,8 +136,7 @@ const LevelBand& LevelsPanel::choose_among(const std::vector<LevelBand>& bands) 
   const double before_hz = band_->currentData().isValid() ? band_->currentData().toDouble() : first_hz;
   band_->clear();
   for (const LevelBand& band : bands) {
-    band_->addItem(QString::fromStdString(format_frequency(band.center_hz, (band.high_hz - band.low_hz) / 3)),
-                   band.center_hz);
+    band_->addItem(name_of_band(band, static_cast<BandSet>(bands_->currentIndex())), band.center_hz);
     if (band.low_hz <= before_hz) band_->setCurrentIndex(band_->count() - 1);
   }
   return bands.at(band_->currentIndex());

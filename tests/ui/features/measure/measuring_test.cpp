@@ -131,6 +131,20 @@ TEST_F(Publishing, TheLevelsPlotsFollowTheSelectionAndBecomeFigures) {
   }
 }
 
+TEST_F(Publishing, ABandOverTimeIsChosenByItsNominalName) {
+  key(QKeySequence("Ctrl+0"));
+  control<QComboBox>("Bands")->setCurrentText("Third octave");
+  settle();
+  auto* const bands = control<QComboBox>("Band over time");
+  EXPECT_EQ(bands->currentText(), "1 kHz");
+  for (const char* name : {"125 Hz", "315 Hz", "630 Hz", "12.5 kHz"}) EXPECT_GE(bands->findText(name), 0) << name;
+
+  bands->setCurrentText("3.15 kHz");
+  Q_EMIT bands->activated(bands->currentIndex());
+  settle();
+  EXPECT_NEAR(window().findChild<LevelsPanel*>()->plot().value().report.curves.front().overall_db, -9.01, 0.01);
+}
+
 TEST_F(Publishing, TheLevelsPanelExportsItsTable) {
   key(QKeySequence("Ctrl+0"));
   control<QComboBox>("Bands")->setCurrentText("Octave");

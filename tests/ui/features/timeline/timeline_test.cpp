@@ -85,7 +85,7 @@ TEST_F(TimelineWindow, FalseColourShowsSongInBothLayoutsAndGivesWayUpClose) {
   EXPECT_GT(colour_at(30, 6000).lightness(), 190);
   send_mouse(canvas(), QEvent::MouseMove, at(30, 6000), Qt::NoButton);
   settle();
-  EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), testing::HasSubstr("events a minute"));
+  EXPECT_THAT(control<QLabel>("Readout")->text().toStdString(), testing::HasSubstr("events/min"));
 
   key(QKeySequence("Ctrl+9"));
   EXPECT_EQ(window().findChild<DaysPanel*>()->plot().levels.depth, 3);
