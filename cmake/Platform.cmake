@@ -2,8 +2,6 @@
 # use: that of the version whose header this is.
 
 if(WIN32)
-  
-  
   find_path(MATIO_INCLUDE_DIRS matio.h REQUIRED)
   set(matio_name libmatio.dll)
   return()
