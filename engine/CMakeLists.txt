@@ -3,12 +3,10 @@ pkg_check_modules(EIGEN REQUIRED eigen3)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
-
 pkg_check_modules(OGG REQUIRED IMPORTED_TARGET ogg)
 pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 pkg_check_modules(SOXR REQUIRED IMPORTED_TARGET soxr)
-
 
 find_library(LIQUID_LIBRARY liquid REQUIRED) # liquid-dsp has no file for pkg-config.
 
@@ -18,9 +16,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Platform.cmake)
 hopscope_library(threads hopscope_platform)
 hopscope_library(dsp hopscope_threads PkgConfig::FFTW)
 hopscope_library(source hopscope_threads)
-hopscope_library(audio hopscope_source nlohmann_json::nlohmann_json PkgConfig::ARCHIVE PkgConfig::FLAC PkgConfig::OGG
-  PkgConfig::SNDFILE)
-
+hopscope_library(audio hopscope_source nlohmann_json::nlohmann_json PkgConfig::ARCHIVE PkgConfig::FLAC
+  PkgConfig::HIGHWAY PkgConfig::OGG PkgConfig::SNDFILE)
 set_source_files_properties(audio/measured/mat_arrays.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS HOPSCOPE_MATIO_LIBRARY="${matio_name}" INCLUDE_DIRECTORIES "${MATIO_INCLUDE_DIRS}")
 hopscope_library(keeping hopscope_audio)
@@ -56,7 +53,8 @@ hopscope_optimise(2 backend timeline cross inverse labels document search survey
 target_compile_options(hopscope_indices PRIVATE -fno-math-errno) # Square roots then fit into vectors.
 target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
 hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
-  search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp summaries/cpu_kernels.cpp)
+  search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp summaries/cpu_kernels.cpp
+  audio/decoders/int16_samples.cpp)
 
 hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>
   <fmt/format.h> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string> <thread>

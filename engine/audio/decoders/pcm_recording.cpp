@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/audio/decoders/int16_samples.hpp"
 #include "engine/base/text.hpp"
 
 namespace hopscope {
@@ -100,24 +101,26 @@ void PcmRecording::read(Range range, float* out) const {
     faults().report("Some samples are NaN or infinite and read as zero.");
 }
 
-template <class Stored, class ValueOf>
-void PcmRecording::convert(Range range, float* out, ValueOf value_of) const {
+template <class Stored, class WriteFloats>
+void PcmRecording::convert(Range range, float* out, WriteFloats write_floats) const {
   std::array<Stored, 16384> block;
   const std::int64_t block_frames = std::ssize(block) / channels();
   const std::int64_t frame_bytes = channels() * std::int64_t{sizeof(Stored)};
   for (auto at = range.begin; at < range.end; at += block_frames) {
     const Range part = range.within({at, at + block_frames});
     data_.read(part.begin * frame_bytes, block.data(), part.size() * frame_bytes);
-    out = std::transform(block.begin(), block.begin() + part.size() * channels(), out, value_of);
+    write_floats(std::span(block).first(part.size() * channels()), out + (at - range.begin) * channels());
   }
 }
 
 std::int64_t PcmRecording::read_counting(Range range, float* out) const {
   const std::int64_t values = range.size() * channels();
   if (is_int16()) {
-    convert<std::int16_t>(range, out, [](std::int16_t sample) { return static_cast<float>(sample) / 32768; });
+    convert<std::int16_t>(range, out, scale_int16);
   } else if (const auto bytes = byte_samples()) {
-    convert<std::uint8_t>(range, out, [form = *bytes](std::uint8_t byte) { return form.value_of(byte); });
+    convert<std::uint8_t>(range, out, [form = *bytes](std::span<const std::uint8_t> block, float* to) {
+      std::ranges::transform(block, to, [form](std::uint8_t byte) { return form.value_of(byte); });
+    });
   } else if (format_.encoding == SF_FORMAT_FLOAT && is_native(format_)) {
     data_.read(range.begin * format_.frame_bytes(), out, values * std::int64_t{sizeof(float)});
   } else {

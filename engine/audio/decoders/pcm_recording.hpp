@@ -59,8 +59,8 @@ class PcmRecording final : public Recording {
 
  private:
   /// For the commonest integers, which need no decoder, and so no lock and no seek.
-  template <class Stored, class ValueOf>
-  void convert(Range range, float* out, ValueOf value_of) const;
+  template <class Stored, class WriteFloats>
+  void convert(Range range, float* out, WriteFloats write_floats) const;
   void decode(Range range, float* out) const;
 
   Splice data_;
