@@ -109,6 +109,18 @@ std::vector<Example> read_examples(const CommandLine& line, const Input& like, c
   return examples;
 }
 
+/// The timeline that is searched is the same one as an example, so that --time counts alike in both.
+InputSpec read_example_spec(const CommandLine& line) {
+  const std::string path = line.get("like").value();
+  InputSpec searched = read_inputs(line).front();
+  if (searched.timeline && line.operands() == Words{path}) return searched;
+
+  InputSpec spec = searched.with_path(path);
+  spec.array = line.caller().array_named(path);
+  if (!spec.array) spec.timeline = InputSpec::of({spec.path}).timeline;
+  return spec;
+}
+
 /// What the options leave open stays as it is in `detector`.
 Detector read_detector(const CommandLine& line, Detector detector) {
   if (const auto snr = line.get("snr")) detector.snr_db = parse_quantity(*snr, Quantity::level, "--snr", 0.1, 200);
@@ -154,10 +166,7 @@ int run_find(const Words& words, Caller& caller) {
   SettingsChoice choice = read_settings(line);
   SearchRun run(line);
 
-  InputSpec like_spec = read_inputs(line).front().with_path(*line.get("like"));
-  like_spec.array = caller.array_named(*line.get("like"));
-  if (!like_spec.array) like_spec.timeline = InputSpec::of({like_spec.path}).timeline;
-  const Input like = caller.open(like_spec, run.stop());
+  const Input like = caller.open(read_example_spec(line), run.stop());
   std::vector<std::string> names;
   const std::vector<Example> examples = read_examples(line, like, choice.resolve(*like.recording), run, names);
   if (!choice.gives_size() || line.get("size") == "auto")

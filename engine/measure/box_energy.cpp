@@ -86,7 +86,7 @@ double BoxEnergy::background() const {
 }
 
 void BoxEnergy::add_edge_runs(Range starts, SampleRange heard, std::vector<FrameRun>& runs) const {
-  const FrameGrid grid = FrameGrid::of(job_.signal.length, size_, job_.frames.hop, frames_.analysis.centered);
+  const FrameGrid& grid = frames_.own_grid;
   const FrameRange frames = whole_frames(grid, {starts.begin, starts.end - 1 + size_});
   for (auto frame = frames.begin + edge_stride() / 2; frame < frames.end; frame += edge_stride())
     runs.push_back({grid.start(frame), 1, heard});
@@ -103,8 +103,11 @@ void BoxEnergy::add_background_runs(std::vector<FrameRun>& runs) const {
   for (std::int64_t index = 0; index < per_side; ++index) {
     for (const std::int64_t start : {span_.begin - size_ - index * step, span_.end + index * step}) {
       const SampleRange samples{start, start + size_};
-      if (samples.within({0, job_.signal.length}) == samples && job_.gaps->within(samples).empty())
-        runs.push_back({start, 1});
+      const bool is_recorded = samples.within({0, job_.signal.length}) == samples && job_.gaps->within(samples).empty();
+      // What lies beyond a closed gap only seems near.
+      const SampleRange with_box{std::min(samples.begin, span_.begin), std::max(samples.end, span_.end)};
+      const bool is_near = std::ranges::none_of(job_.gaps->within(with_box), &Range::empty);
+      if (is_recorded && is_near) runs.push_back({start, 1});
     }
   }
 }

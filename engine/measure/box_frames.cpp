@@ -11,6 +11,16 @@
 namespace hopscope {
 namespace {
 
+/// Moves them back by less than a hop, so that they lie in the box's first stretch as they would in a file of it.
+void start_with_stretch(ColumnJob& job, SampleRange samples) {
+  const std::vector<Range> stretches = job.gaps->stretches(samples, job.signal.length);
+  if (stretches.empty()) return;
+  const std::int64_t hop = job.frames.hop;
+  const std::int64_t shift = ceil_div(stretches.front().begin, hop) * hop - stretches.front().begin;
+  job.frames.first_sample -= shift;
+  job.frames.first_position -= static_cast<double>(shift);
+}
+
 void place_frames(FrameGrid& frames, SampleRange samples) {
   const std::int64_t first = frames.start(ceil_div(samples.begin - frames.first_sample, frames.hop));
   const std::int64_t spare = samples.end - first - frames.size;
@@ -58,6 +68,8 @@ BoxFrames BoxFrames::of(const FrameReader& reader, const Signal& whole, const An
   const SampleRange samples{first, std::max(first + 1, exact.end)};
 
   ColumnJob job = frame_job(signal, plain, plain.nominal_hop());
+  start_with_stretch(job, samples);
+  const FrameGrid own_grid = job.frames;
   const bool has_frames = !whole_frames(job.frames, samples).empty();
   place_frames(job.frames, exact);
   const bool are_inside = has_frames && count_frames(job, {0, job.frames.count}) > 0;
@@ -67,7 +79,7 @@ BoxFrames BoxFrames::of(const FrameReader& reader, const Signal& whole, const An
 
   const BinRange bins = signal.frequencies().bins_for(box.low_hz, box.high_hz, plain.fft_size());
   PooledFrames means(reader, job, {0, job.frames.count}, Pool::mean);
-  return {plain, box, samples, bins, std::move(job), are_inside, std::move(means)};
+  return {plain, box, samples, bins, own_grid, std::move(job), are_inside, std::move(means)};
 }
 
 double BoxFrames::energy_factor(std::int64_t bin) const {

@@ -26,11 +26,14 @@ class PooledFrames {
 
 /// The spectra of a box: of the signal's own frames that lie wholly inside it, so that nothing before or after it
 /// counts, and none moves with its edges. Where there are none, of one frame on its middle.
+///
+/// Those frames start anew after a gap. So a file has the same ones alone and on a timeline, whose gaps may be closed.
 struct BoxFrames {
   Analysis analysis;    ///< The plain STFT.
   Box box;              ///< Cut to the signal.
   SampleRange samples;  ///< Never empty.
   BinRange bins;        ///< Never empty.
+  FrameGrid own_grid;   ///< Of the signal's own frames. Its count means nothing.
   ColumnJob job;
   bool are_inside = false;  ///< False for that one frame.
   PooledFrames means;

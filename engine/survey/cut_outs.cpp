@@ -151,9 +151,12 @@ class CutOutReducer final : public Reducer<CallBatch, std::vector<CutOut>> {
     const double column_samples = static_cast<double>(call.size()) / CutOut::columns;
     const std::int64_t frames = std::max(1LL, std::llround(column_samples / static_cast<double>(analysis_.hop)));
     const std::int64_t run_samples = (frames - 1) * analysis_.hop + analysis_.size;
+    // What lies beyond a gap is no context. Damage that was found meanwhile may have left the call no stretch.
+    const std::vector<Range> stretches = recording_->gaps()->stretches(call, recording_->length());
+    const SampleRange heard = stretches.empty() ? call : SampleRange{stretches.front().begin, stretches.back().end};
     for (int column = -context_columns; column < CutOut::columns + context_columns; ++column) {
       const std::int64_t middle = call.begin + std::llround((column + 0.5) * column_samples);
-      runs.push_back({middle - run_samples / 2, frames, {0, recording_->length()}});
+      runs.push_back({middle - run_samples / 2, frames, heard});
     }
   }
 

@@ -48,6 +48,7 @@ class Kind:
     options: dict = dataclasses.field(default_factory=dict)
     channel: int = 1
     start_s: float = 0  # Where the samples start.
+    closed_s: float = 0  # Of the gaps before that.
     offset_db: float = 0
     is_iq: bool = False
     has_borders: bool = False  # At which indices start anew.
@@ -83,6 +84,7 @@ def make_kinds(folder, samples):
     return {"file": Kind(plain),
             "timeline": Kind(str(folder / "cut"), {"timeline": True}, has_borders=True),
             "gaps": Kind(str(folder / "gaps"), {"timeline": True}, start_s=128),
+            "closed gaps": Kind(str(folder / "gaps"), {"timeline": True, "gaps": "close"}, start_s=3, closed_s=125),
             "second channel": Kind(two_channels, channel=2),
             "calibrated": Kind(plain, {"sensitivity": -170}, offset_db=170),
             "expanded": Kind(write_wav(folder / f"slow/{name}.wav", samples, RATE // 10), {"time_expansion": 10}),
@@ -159,16 +161,16 @@ def of_labels(front, name, **options):
     return front.table(name, labels=labels_for(front.kind), time=None, takes_signal=False, **options)
 
 
-def on_one_axis(table):
-    """A table of labels or hits has each row's times in its own file. This counts them from five o'clock."""
+def on_one_axis(front, table):
+    """A table of labels or hits has each row's times in its own file. This counts them as the timeline does."""
     starts_s = np.array([60 * int(name[-8:-6]) + int(name[-6:-4]) if name.endswith(".wav") else 0
-                         for name in table["file"]])
+                         for name in table["file"]]) - front.kind.closed_s
     order = np.argsort(table["start_s"] + starts_s)
     return {name: (column + starts_s if name in PLACES else column)[order] for name, column in table.items()}
 
 
 def found(front):
-    return on_one_axis(front.table("find", freq=BAND, like=front.kind.path, time=FIRST_CALL_S))
+    return on_one_axis(front, front.table("find", freq=BAND, like=front.kind.path, time=FIRST_CALL_S))
 
 
 def frames(front, **options):
@@ -225,19 +227,19 @@ USES = {
     "frames": lambda front: {"bin_db": frames(front)},
     "complex frames": lambda front: {"value": np.abs(frames(front, values="complex"))},
     "spectrum": lambda front: front.table("spectrum", freq=BAND),
-    "box": lambda front: on_one_axis(front.table("measure", time=FIRST_CALL_S, freq=BAND)),
-    "labels": lambda front: on_one_axis(of_labels(front, "measure")),
+    "box": lambda front: on_one_axis(front, front.table("measure", time=FIRST_CALL_S, freq=BAND)),
+    "labels": lambda front: on_one_axis(front, of_labels(front, "measure")),
     "levels": lambda front: front.table("levels", every=10, freq=BAND, percentiles=50),
     "meter": lambda front: front.table("levels", every=10, weighting="A"),
     "bands": lambda front: front.table("levels", bands="octave", freq=BAND),
     "plot": plot,
     "indices": lambda front: front.table("indices", every=31),
     "find": found,
-    "detect": lambda front: on_one_axis(front.table("detect", freq=BAND)),
+    "detect": lambda front: on_one_axis(front, front.table("detect", freq=BAND)),
     **{kind: lambda front, kind=kind: front.table("track", kind=kind, time=(CALLS_S[1] + 0.1, CALLS_S[1] + 0.2))
        for kind in ("pitch", "formants", "intensity", "peak")},
     "count": lambda front: {"count": of_labels(front, "count")["count"]},
-    "group": lambda front: on_one_axis(of_labels(front, "group", groups=2)),
+    "group": lambda front: on_one_axis(front, of_labels(front, "group", groups=2)),
     "review": lambda front: of_labels(front, "review"),
     "clip": clip,
     "resynthesis": resynthesis,
@@ -254,6 +256,10 @@ BIN_LEVELS = {"bin_db", "mean_db", "max_db"}
 OTHER_IN_IQ = {"sample_peak_db", "thd_percent", "distance", "max_fast_db"}
 HALF_DB = 10 * np.log10(2)
 EXPECTED = {}
+KINDS = ["file", "timeline", "gaps", "closed gaps", "second channel", "calibrated", "expanded", "flac", "table", "iq"]
+# These show the timeline's own frames. After a closed gap those are other frames than the file's.
+OF_FIXED_FRAMES = {"picture", "phase", "false colour", "frames", "complex frames", "resynthesis"}
+CROSSINGS = [(use, kind) for use in USES for kind in KINDS if kind != "closed gaps" or use not in OF_FIXED_FRAMES]
 
 
 def as_of_a_file(name, values, kind):
@@ -271,9 +277,7 @@ def as_of_a_file(name, values, kind):
 
 
 @pytest.mark.parametrize("front_end", [Command, Python])
-@pytest.mark.parametrize("kind_name", ["file", "timeline", "gaps", "second channel", "calibrated", "expanded", "flac",
-                                       "table", "iq"])
-@pytest.mark.parametrize("use", USES)
+@pytest.mark.parametrize(("use", "kind_name"), CROSSINGS)
 def test_equal_samples_give_equal_numbers(use, kind_name, front_end, backend, kinds):
     kind = kinds[kind_name]
     if kind.is_iq and use in OF_SOUND_ALONE:
