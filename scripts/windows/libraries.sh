@@ -23,14 +23,16 @@ source_apt=(apt-get -qq -o Dir::Etc::sourcelist="$cache/apt/sources.list" -o Dir
 own_release=$(source /etc/os-release && echo "$VERSION_CODENAME")
 
 fetch_source() {
-  local release=$own_release archive
+  local release=$own_release archive part
   [[ $1 != qt6-* && $1 != libmatio ]] || release=$later_release
   # shellcheck disable=SC2016
   archive=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Identifier: Packages' | head -n 1)
   mkdir -p "$cache/apt/lists/partial" "$cache/apt/parts"
   echo "deb-src $archive $release main" >"$cache/apt/sources.list"
   "${source_apt[@]}" update
-  "${source_apt[@]}" source --only-source "$1"
+  # Without the authors' own signatures, which a mirror may lack. apt checks these against Debian's signed index.
+  for part in dsc tar diff; do "${source_apt[@]}" source --only-source --download-only "--$part-only" "$1"; done
+  dpkg-source --no-check --no-copy --extract ./*.dsc
 }
 
 with_cmake() {
@@ -128,6 +130,8 @@ library() {
   echo "Building $package for Windows. Its log is $work.log" >&2
   rm -rf "$work"
   mkdir -p "$work"
+  # shellcheck disable=SC2064
+  trap "echo 'Building $package failed:' >&2; tail $(printf %q "$work.log") >&2" EXIT
   (
     cd "$work" || exit
     fetch_source "$package"
@@ -137,6 +141,7 @@ library() {
     echo "$package: Debian's source package $package $(dpkg-parsechangelog -S Version)" >"$prefix/sources/$package"
     install -D -m 644 debian/copyright "$prefix/licences/$package"
   ) >"$work.log" 2>&1 </dev/null
+  trap - EXIT
   rm -rf "$work"
 }
 
