@@ -9,7 +9,6 @@
 #include "tests/fuzz/flac_checks.hpp"
 #include "tests/support/flac.hpp"
 #include "tests/support/scratch.hpp"
-#include "tests/support/system.hpp"
 
 namespace hopscope::test {
 namespace {
@@ -43,7 +42,6 @@ class FlacPackets : public testing::Test {
 };
 
 TEST_F(FlacPackets, EveryLevelDepthAndChannelCountGivesTheEncodersSamplesAndMd5) {
-  need_linux("libFLAC's encoder, which under Wine stops at three channels of 12 bits");
   std::set<flac::Stereo> codings;
   for (int round = 0; round < 27; ++round) {
     const FlacRecipe recipe{.channels = std::array{2, 1, 2, 3, 2, 8, 2}.at(round % 7),

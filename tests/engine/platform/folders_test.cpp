@@ -1,6 +1,6 @@
 #include "engine/platform/folders.hpp"
 
-#include <barrier>
+#include <atomic>
 #include <thread>
 
 #include "tests/support/scratch.hpp"
@@ -10,11 +10,11 @@ namespace {
 
 TEST(MakingFolders, ThreadsMayMakeTheSameOneAtOnce) {
   const Scratch scratch;
-  std::barrier start(2);
+  std::atomic<int> arrivals = 0;  // GCC 12's std::barrier can miss its wake-up on Windows.
   const auto make_all = [&] {
     for (int round = 0; round < 500; ++round) {
       const std::filesystem::path folder = scratch / std::to_string(round) / "figures" / ".";
-      start.arrive_and_wait();
+      for (++arrivals; arrivals < 2 * (round + 1);) std::this_thread::yield();
       std::error_code error;
       make_folders(folder, error);
       EXPECT_TRUE(!error && std::filesystem::is_directory(folder)) << folder;
