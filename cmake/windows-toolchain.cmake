@@ -10,6 +10,10 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 set(CMAKE_C_FLAGS_INIT -Wa,-muse-unaligned-vector-move)
 set(CMAKE_CXX_FLAGS_INIT "-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj")
 
+# GCC 12 for Windows counts on which registers an inline function leaves alone. The linker may then take another file's
+# copy of it, which uses more, and results are wrong without a sign.
+string(APPEND CMAKE_CXX_FLAGS_INIT " -fno-ipa-ra")
+
 # GCC 12's own semaphores can miss a wake-up here, and every std::stop_callback has one.
 string(APPEND CMAKE_CXX_FLAGS_INIT " -D_GLIBCXX_USE_POSIX_SEMAPHORE=1")
 
