@@ -2,7 +2,7 @@
 """Times whole processes on a folder of one-minute FLAC files in the page cache, with each back end.
 
     archives.py build/bin/hopscope [--minutes 4600 ...] [--backends cpu ...] [--commands index ...] [--format wav]
-                                   [--channels 2]
+                                   [--channels 2] [--from-disk]
 
 It needs `flac`, and 2.3 MB of temporary space for each minute of a channel.
 Every run starts with an empty cache of summaries.
@@ -72,7 +72,15 @@ def fill_site(minute_file: Path, minutes: int) -> None:
             shutil.copyfile(minute_file, copy)
 
 
-def time_process_s(command: list[str], work: Path) -> float:
+def drop_from_page_cache(folder: Path) -> None:
+    for path in folder.iterdir():
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def time_process_s(command: list[str], work: Path, is_from_disk: bool) -> float:
+    if is_from_disk:
+        drop_from_page_cache(work / "site")
     with tempfile.TemporaryDirectory(dir=work) as cache:
         started = perf_counter()
         environment = os.environ | {"XDG_CACHE_HOME": cache}
@@ -80,11 +88,11 @@ def time_process_s(command: list[str], work: Path) -> float:
         return perf_counter() - started
 
 
-def median_s(command: list[str], work: Path) -> float:
+def median_s(command: list[str], work: Path, is_from_disk: bool) -> float:
     """Of three runs, or of fewer once they have taken some seconds."""
     times_s: list[float] = []
     while len(times_s) < 3 and sum(times_s) < 4:
-        times_s.append(time_process_s(command, work))
+        times_s.append(time_process_s(command, work, is_from_disk))
     return statistics.median(times_s)
 
 
@@ -96,6 +104,7 @@ def main() -> None:
     parser.add_argument("--commands", nargs="+", default=list(COMMANDS), choices=COMMANDS)
     parser.add_argument("--format", default="flac", choices=["flac", "wav"])
     parser.add_argument("--channels", type=int, default=1)
+    parser.add_argument("--from-disk", action="store_true")
     options = parser.parse_args()
 
     print(f"{'seconds':16}{'files':>7}{'GB':>7}" + "".join(f"{backend:>8}" for backend in options.backends))
@@ -109,7 +118,8 @@ def main() -> None:
             gigabytes = minutes * minute_file.stat().st_size / 1e9
             for name in options.commands:
                 command = [str(options.hopscope.resolve()), *COMMANDS[name], "--backend"]
-                row = "".join(f"{median_s([*command, backend], work):8.2f}" for backend in options.backends)
+                times_s = [median_s([*command, backend], work, options.from_disk) for backend in options.backends]
+                row = "".join(f"{time_s:8.2f}" for time_s in times_s)
                 print(f"{name:16}{minutes:7}{gigabytes:7.2f}{row}", flush=True)
 
 
