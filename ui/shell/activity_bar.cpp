@@ -8,7 +8,6 @@ namespace hopscope {
 ActivityBar::ActivityBar(Activities& activities)
     : progress_(described(new QProgressBar, tr("Progress"), tr("Work in the background"))),
       cancel_(button(tr("Cancel"), tr("Stop this work"), [this, &activities] { activities.cancel(QString(title_)); })) {
-  keep_wide_enough(progress_, tr("Summarising, 99 min left"), 16);
   cancel_->setFocusPolicy(Qt::TabFocus);  // A click should not take the keys from the picture.
   auto* layout = new QHBoxLayout(this);
   TextSize::follow(this, [this](const QFontMetrics& text) {
@@ -23,6 +22,7 @@ ActivityBar::ActivityBar(Activities& activities)
 
 void ActivityBar::show_activity(const Activities::Activity& activity) {
   title_ = activity.title;
+  progress_->setFixedWidth(fontMetrics().horizontalAdvance(title_ + tr(", 99 min left")) + 2 * gap_px);
   // Qt's own bar for unknown progress has no text, and the title matters more than the motion.
   progress_->setValue(activity.percent.value_or(0));
   progress_->setFormat(activity.percent ? title_ + " %p %" : title_ + "…");
