@@ -3,10 +3,9 @@
 #include <FLAC/stream_encoder.h>
 
 #include <cmath>
-#include <memory>
 #include <random>
-#include <sstream>
-#include <stdexcept>
+
+#include "tests/support/scratch.hpp"
 
 namespace hopscope::test {
 
@@ -43,7 +42,6 @@ std::vector<std::int32_t> varied_pcm(const FlacRecipe& recipe, std::int64_t fram
 }
 
 std::string flac_bytes(const FlacRecipe& recipe, const std::vector<std::int32_t>& pcm) {
-  std::ostringstream out;
   const std::unique_ptr<FLAC__StreamEncoder, void (*)(FLAC__StreamEncoder*)> owner(FLAC__stream_encoder_new(),
                                                                                    FLAC__stream_encoder_delete);
   FLAC__StreamEncoder* const encoder = owner.get();
@@ -55,27 +53,14 @@ std::string flac_bytes(const FlacRecipe& recipe, const std::vector<std::int32_t>
   if (recipe.packet_frames > 0) FLAC__stream_encoder_set_blocksize(encoder, recipe.packet_frames);
   if (recipe.most_order > 0) FLAC__stream_encoder_set_max_lpc_order(encoder, recipe.most_order);
 
-  const auto write = [](const FLAC__StreamEncoder*, const FLAC__byte* bytes, std::size_t count, std::uint32_t,
-                        std::uint32_t, void* out) {
-    static_cast<std::ostringstream*>(out)->write(reinterpret_cast<const char*>(bytes),
-                                                 static_cast<std::streamsize>(count));
-    return FLAC__STREAM_ENCODER_WRITE_STATUS_OK;
-  };
-  const auto seek = [](const FLAC__StreamEncoder*, FLAC__uint64 place, void* out) {
-    static_cast<std::ostringstream*>(out)->seekp(static_cast<std::streamoff>(place));
-    return FLAC__STREAM_ENCODER_SEEK_STATUS_OK;
-  };
-  const auto tell = [](const FLAC__StreamEncoder*, FLAC__uint64* place, void* out) {
-    *place = static_cast<std::ostringstream*>(out)->tellp();
-    return FLAC__STREAM_ENCODER_TELL_STATUS_OK;
-  };
+  const Scratch scratch;
   const bool is_written =
-      FLAC__stream_encoder_init_stream(encoder, write, seek, tell, nullptr, &out) ==
+      FLAC__stream_encoder_init_file(encoder, (scratch / "a").string().c_str(), nullptr, nullptr) ==
           FLAC__STREAM_ENCODER_INIT_STATUS_OK &&
       FLAC__stream_encoder_process_interleaved(encoder, pcm.data(), pcm.size() / recipe.channels) != 0 &&
       FLAC__stream_encoder_finish(encoder) != 0;
   if (!is_written) throw std::runtime_error(FLAC__stream_encoder_get_resolved_state_string(encoder));
-  return out.str();
+  return scratch.read("a");
 }
 
 }  // namespace hopscope::test

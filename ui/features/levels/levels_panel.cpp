@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/api/levels.hpp"
+#include "engine/base/decades.hpp"
 #include "engine/base/quantity.hpp"
 #include "engine/levels/levels_table.hpp"
 
@@ -19,7 +20,7 @@ QString name_of_band(const LevelBand& band, BandSet set) {
   constexpr std::array nominal{1.0, 1.25, 1.6, 2.0, 2.5, 3.15, 4.0, 5.0, 6.3, 8.0};
   const double tenths = std::round(10 * std::log10(band.center_hz));
   const double decade = std::floor(tenths / 10);
-  const double hz = nominal.at(static_cast<std::size_t>(tenths - 10 * decade)) * std::pow(10, decade);
+  const double hz = nominal.at(static_cast<std::size_t>(tenths - 10 * decade)) * power_of_ten(decade);
   return hz < 1000 ? QString("%1 Hz").arg(hz) : QString("%1 kHz").arg(hz / 1000);
 }
 
