@@ -198,7 +198,7 @@ std::optional<Columns> read_table(const Source& source) {
     source.refuse(fmt::format("it is a table larger than the limit of {} GB", limits::max_sample_table_bytes >> 30));
 
   std::string text = into_utf8(source.file->read_all(source.stop));
-  std::string_view body = from_line(text, shape->first_rows.front().line);
+  std::string_view body = from_line(text, shape->first_line);
   body = body.substr(0, body.find_last_not_of(std::string_view("\0\x1A", 2)) + 1);  // What a card was filled with.
   const std::optional<DateOrder> order = order_of_dates(*shape, body);
   const BodyReader reader(*shape, order.value_or(DateOrder::day_first));

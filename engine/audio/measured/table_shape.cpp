@@ -1,6 +1,7 @@
 #include "engine/audio/measured/table_shape.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <utility>
 
@@ -136,6 +137,20 @@ std::size_t first_row_of_samples(const Reading& reading, const std::vector<Field
   while (first_with_time > 0 && fits(first_with_time - 1, fields.front())) --first_with_time;
   if (first_with_time > 0 && texts_in(first_with_time - 1) == std::ssize(fields)) first = first_with_time;
   return first == 0 && only_counts_columns(reading.rows.front()) ? 1 : first;
+}
+
+/// A logger that is still starting may garble the time. Such rows begin with a digit, unlike one of gains, and lie
+/// between the headings and the row `first`. Returns the highest of them, or else `first`.
+std::size_t first_garbled_row(const Reading& reading, std::size_t first) {
+  const auto is_garbled = [&](std::size_t row) {
+    const std::string_view pattern = up_to_last_value(reading.patterns[row]);
+    return pattern.starts_with('t') &&
+           std::isdigit(static_cast<unsigned char>(reading.rows[row].cell(0).front())) != 0 &&
+           pattern.substr(1) == up_to_last_value(reading.usual).substr(1);
+  };
+  std::size_t row = first;
+  while (row > 0 && is_garbled(row - 1)) --row;
+  return row > 0 && up_to_last_value(reading.patterns[row - 1]).empty() ? row : first;
 }
 
 /// Without the mark of a comment, and with a unit that a space has parted from its name put back.
@@ -277,9 +292,11 @@ std::optional<TableShape> TableShape::find(std::string_view head) {
     if (letter == 'n' || letter == 's') shape.fields.push_back({cell, letter == 's'});
   }
 
-  const auto first = reading->rows.begin() + std::ptrdiff_t(first_row_of_samples(*reading, shape.fields));
-  shape.preamble.assign(reading->rows.begin(), first);
-  shape.first_rows.assign(first, reading->rows.end());
+  const std::size_t first = first_row_of_samples(*reading, shape.fields);
+  const auto first_garbled = reading->rows.begin() + std::ptrdiff_t(first_garbled_row(*reading, first));
+  shape.preamble.assign(reading->rows.begin(), first_garbled);
+  shape.first_rows.assign(reading->rows.begin() + std::ptrdiff_t(first), reading->rows.end());
+  shape.first_line = first_garbled->line;
   find_titles(shape);
   find_facts(shape);
   return shape;

@@ -21,6 +21,7 @@ struct TableShape {
   std::vector<Field> fields;           ///< The cells that hold numbers or times, from the left.
   std::vector<table::Row> preamble;    ///< All above the samples, headings too.
   std::vector<table::Row> first_rows;  ///< Of samples.
+  int first_line = 0;                  ///< Of the samples. It is above first_rows where the first times are garbled.
   bool has_text_column = false;
   std::optional<double> stated_rate_hz = std::nullopt;
   std::vector<FileInfo::Tag> facts = {};

@@ -223,6 +223,15 @@ TEST_F(MeasuredTables, AFaultyFirstRowIsNotTakenForTheHeadings) {
   EXPECT_EQ(lacks_time.recording->channel_named("b").number(), 2);
 }
 
+TEST_F(MeasuredTables, AGarbledFirstTimeIsSaidAndCostsOnlyItsRow) {
+  const std::string rows =
+      lines(50, [](int row) { return fmt::format("2024-06-01 12:00:{:02},{}\n", row + 1, value(row)); });
+  const Input input = open("time,level (V)\n2024-0?-01 12:00:00,1.5\n" + rows);
+  expect_values(input, 50);
+  EXPECT_EQ(input.recording->unit_of({}), "V");
+  EXPECT_THAT(input.info.warnings, ElementsAre(HasSubstr("the first starts with '2024-0?-01")));
+}
+
 TEST_F(MeasuredTables, WhatCannotBeReadIsRefusedWithItsCause) {
   EXPECT_THAT(refusal("fs\t10\nx\ty\n" + lines(20, [](int row) { return fmt::format("1,{}00\t2\n", row % 9 + 1); })),
               HasSubstr("may group thousands"));
