@@ -1,6 +1,25 @@
 #include "engine/audio/bytes.hpp"
 
+#include "engine/platform/read_ahead.hpp"
+
 namespace hopscope {
+namespace {
+
+/// Calls visit(bytes of the file) for each part of `wanted` that lies after the header, in order.
+template <class Visit>
+void visit_stored(const Splice& splice, Range wanted, Visit visit) {
+  auto position = std::ssize(splice.header);
+  const auto skipped = std::ranges::upper_bound(splice.ends, wanted.begin - position) - splice.ends.begin();
+  if (skipped > 0) position += splice.ends[skipped - 1];
+  for (const Range range : std::span(splice.ranges).subspan(skipped)) {
+    if (position >= wanted.end) break;
+    const Range part = wanted.within({position, position + range.size()});
+    if (!part.empty()) visit(Range{range.begin + part.begin - position, range.begin + part.end - position});
+    position += range.size();
+  }
+}
+
+}  // namespace
 
 void Splice::index() {
   ends.clear();
@@ -15,18 +34,15 @@ std::int64_t Splice::size() const {
 
 void Splice::read(std::int64_t offset, void* data, std::int64_t bytes) const {
   auto* out = static_cast<char*>(data);
-  const Range wanted{offset, offset + bytes};
-  auto position = std::ssize(header);
-  if (offset < position) out += header.copy(out, bytes, offset);
-  const auto skipped = std::ranges::upper_bound(ends, offset - position) - ends.begin();
-  if (skipped > 0) position += ends[skipped - 1];
-  for (const Range range : std::span(ranges).subspan(skipped)) {
-    if (position >= wanted.end) break;
-    const Range part = wanted.within({position, position + range.size()});
-    if (!part.empty()) file->read_exactly(range.begin + part.begin - position, out, part.size());
-    out += part.size();
-    position += range.size();
-  }
+  if (offset < std::ssize(header)) out += header.copy(out, bytes, offset);
+  visit_stored(*this, {offset, offset + bytes}, [&](Range stored) {
+    file->read_exactly(stored.begin, out, stored.size());
+    out += stored.size();
+  });
+}
+
+void Splice::read_ahead(Range bytes, const std::stop_token& stop) const {
+  visit_stored(*this, bytes, [&](Range stored) { hopscope::read_ahead(*file, stored, stop); });
 }
 
 std::int64_t skip_zeros(const File& file, Range range, const std::stop_token& stop) {

@@ -56,6 +56,8 @@ struct Splice {
   std::int64_t size() const;
   /// Within size(). Throws FileError where the file has become shorter.
   void read(std::int64_t offset, void* data, std::int64_t bytes) const;
+  /// Has the disk fetch these bytes, and does not wait for them.
+  void read_ahead(Range bytes, const std::stop_token& stop) const;
 };
 
 /// The first byte in the range that is not zero, or its end. Throws Cancelled, since that may be gigabytes away.

@@ -8,6 +8,7 @@
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
 #include "engine/cpu/column_method.hpp"
+#include "engine/cpu/disk_lead.hpp"
 #include "engine/cpu/vector_ops.hpp"
 #include "engine/threads/parallel.hpp"
 
@@ -64,7 +65,9 @@ class CpuBackend final : public Backend {
         std::max(1, (1 << 27) / 10 / job.tapers->fft_size / fft->lanes() / job.signal.values_per_sample());
     std::vector<std::unique_ptr<cpu::ColumnMethod>> methods(available_threads());
     const auto tasks = ceil_div(columns.size(), plan.columns_per_task);
+    const cpu::DiskLead disk_lead(job, columns, plan.columns_per_task);
     const auto compute = [&](std::int64_t task, int worker) {
+      disk_lead.start_task(task, stop);
       if (!methods[worker]) methods[worker] = plan.make(job, *fft);
       const auto skipped = task * plan.columns_per_task;
       methods[worker]->compute(

@@ -16,6 +16,9 @@ class SharedRead::StandIn final : public Recording {
       : Recording(signal.rate_hz(), 1), shared_(shared), channel_(signal.channel.index()), length_(signal.length) {}
 
   std::int64_t length() const override { return length_; }
+  void read_ahead(SampleRange samples, const std::stop_token& stop) const override {
+    shared_.recording_->read_ahead(samples, stop);
+  }
   void read(Range range, float* out) const override {
     const auto read_block = [this](SampleRange samples) { return shared_.read_block(samples); };
     const auto copy = [&](const float* block, SampleRange held, SampleRange wanted) {

@@ -7,6 +7,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/platform/per_thread.hpp"
+#include "engine/source/origin.hpp"
 
 namespace hopscope {
 namespace {
@@ -77,6 +78,21 @@ Channel Recording::channel_named(std::string_view name) const {
     throw UsageError({Setting{"channel"}, fmt::format(" needs a number from 1, mix, side or all, not '{}'.", name)});
   throw UsageError(
       {Setting{"channel"}, fmt::format(" '{}' does not name one of these: {}.", name, numbered_list(names))});
+}
+
+void Recording::read_ahead(SampleRange samples, const std::stop_token& stop) const {
+  std::vector<Origin> parts;
+  list_parts(samples, parts);
+  // Many short parts often lie side by side in one source.
+  for (auto part = parts.begin(); part != parts.end();) {
+    const Recording* const source = part->source.get();
+    SampleRange joined = part->in_source();
+    const auto joins = [&](const Origin& next) {
+      return next.source.get() == source && next.first >= joined.begin && next.first <= joined.end;
+    };
+    while (++part != parts.end() && joins(*part)) joined.end = std::max(joined.end, part->in_source().end);
+    if (source != nullptr) source->read_ahead(joined, stop);
+  }
 }
 
 Signal Signal::of(std::shared_ptr<const Recording> recording, Channel channel) {

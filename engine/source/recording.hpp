@@ -84,6 +84,9 @@ class Recording {
   /// Where this holds, read_int16 gives the samples as stored: 32768 times those of read.
   virtual bool is_int16() const { return false; }
   virtual void read_int16(Range /*range*/, std::int16_t* /*out*/) const {}
+  /// Has the disk fetch samples that will soon be read, and does not wait for them. It is only a hint, which by default
+  /// goes on to the recording's parts.
+  virtual void read_ahead(SampleRange samples, const std::stop_token& stop) const;
 
   // These let a back end fetch the samples in the form in which they are stored.
   /// Null unless it is one stream of FLAC, sample for sample.

@@ -1,11 +1,9 @@
 // How a Summary makes the tiles that it lacks.
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 
 #include "engine/base/stopwatch.hpp"
-#include "engine/platform/read_ahead.hpp"
 #include "engine/scan/scan.hpp"
 #include "engine/summaries/summary.hpp"
 #include "engine/summaries/tile_maker.hpp"
@@ -17,7 +15,6 @@ namespace {
 /// Fewer than a timeline keeps open.
 constexpr std::size_t most_batch_tiles = 40;
 constexpr std::int64_t batch_samples_of_a_core = 1 << 22;
-constexpr std::int64_t most_bytes_ahead = 512 << 20;
 
 }  // namespace
 
@@ -25,7 +22,6 @@ constexpr std::int64_t most_bytes_ahead = 512 << 20;
 struct TileBatch {
   SampleRange samples;
   std::span<const std::size_t> tiles;
-  std::span<const std::size_t> coming_tiles;  ///< About those of the next batch.
   double fraction_done = 0;
   Stopwatch since_start = {};
 };
@@ -66,7 +62,7 @@ class Summary::Filler final : public Reducer<TileBatch, std::vector<TileJob>> {
     const auto tiles = rest_.first(count);
     rest_ = rest_.subspan(count);
     dealt_samples_ += samples;
-    return TileBatch{samples_of(tiles), tiles, rest_.first(std::min(count, rest_.size())),
+    return TileBatch{samples_of(tiles), tiles,
                      static_cast<double>(dealt_samples_) / static_cast<double>(total_samples_)};
   }
 
@@ -74,8 +70,8 @@ class Summary::Filler final : public Reducer<TileBatch, std::vector<TileJob>> {
 
   /// The summary's own job, and then its companion's.
   std::vector<TileJob> reduce(const TileBatch& batch, const FrameReader& reader) const override {
-    if (!reader.backend().is_gpu()) fetch_from_disk(batch.coming_tiles, reader.stop());
     std::vector<TileJob> jobs{job_for(summary_, batch.tiles)};
+    if (cores_take_own_batches_ && !reader.backend().is_gpu()) read_ahead(jobs.front(), reader.stop());
     if (companion_ != nullptr) jobs.push_back(job_for(*companion_, tiles_of_companion(batch)));
     const SharedGaps known_gaps = summary_.timeline_->gaps();
     make_tiles(jobs, summary_.signal_, reader);
@@ -103,22 +99,10 @@ class Summary::Filler final : public Reducer<TileBatch, std::vector<TileJob>> {
     return {tile(tiles.front()).samples.begin, tile(tiles.back()).samples.end};
   }
 
-  /// The CPU reads in small pieces at many places at once, which the system does not foresee. A tile's bytes are taken
-  /// to be its share of its file.
-  void fetch_from_disk(std::span<const std::size_t> tiles, const std::stop_token& stop) const {
-    std::int64_t bytes_left = most_bytes_ahead;
-    for (const std::size_t index : tiles) {
-      const Timeline::Segment& segment = summary_.timeline_->segments()[tile(index).segment];
-      const std::optional<File> file = File::open_if_there(segment.file.path);
-      if (!file) continue;
-      const double bytes_per_sample = static_cast<double>(file->size()) / static_cast<double>(segment.samples.size());
-      const auto byte_at = [&](std::int64_t sample) {
-        return std::llround(static_cast<double>(sample - segment.samples.begin) * bytes_per_sample);
-      };
-      const Range bytes{byte_at(tile(index).samples.begin), byte_at(tile(index).samples.end)};
-      bytes_left -= bytes.size();
-      if (bytes_left < 0) return;
-      read_ahead(*file, bytes, stop);
+  /// A core's own batch is too short for the back end to keep the disk ahead of it.
+  void read_ahead(const TileJob& job, const std::stop_token& stop) const {
+    for (const TileWork& one : job.work) {
+      if (!one.was_stored && !one.body) summary_.timeline_->read_ahead(one.tile->samples, stop);
     }
   }
 

@@ -11,6 +11,7 @@
 #include "engine/platform/output_file.hpp"
 #include "engine/platform/per_thread.hpp"
 #include "engine/platform/process.hpp"
+#include "engine/platform/read_ahead.hpp"
 #include "engine/source/origin.hpp"
 
 namespace hopscope {
@@ -339,6 +340,22 @@ bool Timeline::list_parts(SampleRange samples, std::vector<Origin>& parts) const
     parts.push_back(part);
   }
   return true;
+}
+
+/// Opening a file as a recording may take long, so the samples' bytes are taken to be their share of it.
+void Timeline::read_ahead(SampleRange samples, const std::stop_token& stop) const {
+  const Range segments = segments_in(samples);
+  for (auto index = segments.begin; index < segments.end && !stop.stop_requested(); ++index) {
+    const Segment& segment = segments_[index];
+    const std::optional<File> file = File::open_if_there(segment.file.path);
+    if (!file) continue;
+    const double bytes_per_sample = static_cast<double>(file->size()) / static_cast<double>(segment.samples.size());
+    const auto byte_at = [&](std::int64_t sample) {
+      return std::llround(static_cast<double>(sample - segment.samples.begin) * bytes_per_sample);
+    };
+    const Range own = samples.within(segment.samples);
+    hopscope::read_ahead(*file, {byte_at(own.begin), byte_at(own.end)}, stop);
+  }
 }
 
 void Timeline::read(Range range, float* out) const {

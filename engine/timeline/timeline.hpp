@@ -70,6 +70,7 @@ class Timeline final : public Recording {
   std::int64_t length() const override { return segments_.back().samples.end; }
   bool has_many_files() const override { return true; }
   void read(Range range, float* out) const override;
+  void read_ahead(SampleRange samples, const std::stop_token& stop) const override;
   bool is_int16() const override { return is_int16_; }
   void read_int16(Range range, std::int16_t* out) const override;
 

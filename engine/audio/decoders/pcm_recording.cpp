@@ -101,6 +101,10 @@ void PcmRecording::read(Range range, float* out) const {
     faults().report("Some samples are NaN or infinite and read as zero.");
 }
 
+void PcmRecording::read_ahead(SampleRange samples, const std::stop_token& stop) const {
+  data_.read_ahead({samples.begin * format_.frame_bytes(), samples.end * format_.frame_bytes()}, stop);
+}
+
 template <class Stored, class WriteFloats>
 void PcmRecording::convert(Range range, float* out, WriteFloats write_floats) const {
   std::array<Stored, 16384> block;

@@ -45,6 +45,7 @@ class PcmRecording final : public Recording {
 
   std::int64_t length() const override { return length_; }
   void read(Range range, float* out) const override;
+  void read_ahead(SampleRange samples, const std::stop_token& stop) const override;
   /// Like read, but returns how many samples were not finite instead of reporting them.
   std::int64_t read_counting(Range range, float* out) const;
   /// Leaves such samples unreported, since opening has warned of them.
