@@ -52,8 +52,8 @@ hopscope_optimise(1 platform keeping settings opening api)
 hopscope_optimise(2 backend timeline cross inverse labels document search survey)
 target_compile_options(hopscope_indices PRIVATE -fno-math-errno) # Square roots then fit into vectors.
 target_compile_options(hopscope_cpu PRIVATE ${hopscope_quick_arithmetic})
-hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp picture/cpu_kernels.cpp
-  search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp summaries/cpu_kernels.cpp
+hopscope_cpu_kernels(cpu/lane_fft.cpp cpu/spectrum_ops.cpp cpu/vector_ops.cpp picture/cpu_compose.cpp
+  picture/cpu_kernels.cpp search/cpu_kernels.cpp cross/cpu_kernels.cpp inverse/cpu_kernels.cpp summaries/cpu_kernels.cpp
   audio/decoders/int16_samples.cpp)
 
 hopscope_precompile(standard HEADERS <algorithm> <array> <chrono> <cmath> <condition_variable> <deque> <filesystem>

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "engine/cpu/frame_fft.hpp"
-#include "engine/cpu/vector_ops.hpp"
+#include "engine/cpu/spectrum_ops.hpp"
 #include "engine/dsp/dft.hpp"
 
 namespace hopscope::cpu {

@@ -4,7 +4,7 @@
 
 #include "engine/base/errors.hpp"
 #include "engine/base/stopwatch.hpp"
-#include "engine/cpu/vector_ops.hpp"
+#include "engine/cpu/spectrum_ops.hpp"
 
 namespace hopscope::cpu {
 namespace {

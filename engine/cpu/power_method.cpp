@@ -1,5 +1,5 @@
 #include "engine/cpu/column_method.hpp"
-#include "engine/cpu/vector_ops.hpp"
+#include "engine/cpu/spectrum_ops.hpp"
 
 namespace hopscope::cpu {
 namespace {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/cpu/vector_ops.hpp"
+
 namespace hopscope {
 namespace {
 

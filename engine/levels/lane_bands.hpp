@@ -4,7 +4,7 @@
 
 #include "engine/backend/backend.hpp"
 #include "engine/cpu/frame_fft.hpp"
-#include "engine/cpu/vector_ops.hpp"
+#include "engine/cpu/spectrum_ops.hpp"
 
 namespace hopscope::cpu {
 

@@ -9,11 +9,10 @@ HWY_BEFORE_NAMESPACE();
 namespace hopscope::HWY_NAMESPACE {
 
 void index_column(const float* powers, int frames, float* column) {
-  constexpr int lanes = 128;
-  static_assert(IndexColumn::bins % lanes == 1);
-  for (int bin = 0; bin + lanes <= IndexColumn::bins; bin += lanes)
-    index_bins<lanes>(powers + bin, frames, column + bin);
-  index_bins<1>(powers + IndexColumn::bins - 1, frames, column + IndexColumn::bins - 1);
+  // All whole vectors at once, so that the powers are read in the order in which they lie.
+  constexpr int last_bin = IndexColumn::bins - 1;
+  index_bins<last_bin>(powers, frames, column);
+  index_bins<1>(powers + last_bin, frames, column + last_bin);
 }
 
 }  // namespace hopscope::HWY_NAMESPACE

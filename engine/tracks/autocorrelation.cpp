@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/cpu/spectrum_ops.hpp"
 #include "engine/cpu/vector_ops.hpp"
 
 namespace hopscope {

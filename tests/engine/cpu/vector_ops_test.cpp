@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <random>
+#include <vector>
 
 namespace hopscope {
 namespace {
@@ -29,26 +29,6 @@ TEST(VectorOps, APlateauIsOnePeakAtItsStartAndASlopeIsNone) {
   std::fill(values.begin() + 10, values.end(), 10.0F);
   EXPECT_EQ(cpu::first_peak(values.data(), 1, 39, 0), 10);
   EXPECT_EQ(cpu::first_peak(values.data(), 11, 39, 0), 39);
-}
-
-TEST(VectorOps, DeinterleavingGivesEachLaneItsSlotsInOrder) {
-  std::mt19937 random(1);
-  for (const std::size_t lanes : {1, 4, 16}) {
-    for (const std::size_t count : {1, 4, 11}) {
-      std::vector<int> slots(count);
-      std::iota(slots.begin(), slots.end(), 0);
-      std::ranges::shuffle(slots, random);
-      std::vector<float> values(count * lanes);
-      std::iota(values.begin(), values.end(), 0.0F);
-
-      std::vector<float> rows(values.size());
-      cpu::deinterleave(values.data(), slots, lanes, rows.data());
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        for (std::size_t index = 0; index < count; ++index)
-          EXPECT_EQ(rows[lane * count + index], static_cast<float>(slots[index] * lanes + lane));
-      }
-    }
-  }
 }
 
 }  // namespace
