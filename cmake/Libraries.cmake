@@ -95,8 +95,8 @@ endfunction()
 
 set(hopscope_level_1 -O1)
 set(hopscope_level_2 -O2)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
-  # These passes take a fifth of the time for such code. clang-tidy, whose build is not a unity build, lacks the flags.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  # These passes take a fifth of the time for such code. clang-tidy, whose build precompiles no headers, lacks the flags.
   list(APPEND hopscope_level_1 -fno-inline-functions-called-once -fno-tree-pta -fno-tree-dse -fno-tree-fre)
   list(APPEND hopscope_level_2 -fno-inline-functions-called-once -fno-inline-functions -fno-schedule-insns2)
 endif()
