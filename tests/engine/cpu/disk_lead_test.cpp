@@ -26,8 +26,9 @@ class DiskLeadTest : public testing::Test {
  protected:
   static constexpr std::int64_t hop = 512;
   static constexpr std::int64_t column_frames = 100;
+  static constexpr std::int64_t column_samples = column_frames * hop;
   static constexpr std::int64_t task_columns = 16;
-  static constexpr std::int64_t all_columns = ceil_div(FetchLog::samples, hop* column_frames);
+  static constexpr std::int64_t all_columns = ceil_div(FetchLog::samples, column_samples);
 
   ColumnJob job_pooling(std::int64_t frames) const {
     ColumnJob job = frame_job(Signal::of(log), {}, hop);
@@ -43,7 +44,7 @@ TEST_F(DiskLeadTest, EverySampleIsAskedForOnceAndBeforeItsTask) {
   const cpu::DiskLead lead(job, {0, all_columns}, task_columns);
   for (std::int64_t task = 0; task < ceil_div(all_columns, task_columns); ++task) {
     lead.start_task(task, {});
-    const std::int64_t end_of_next_task = (task + 2) * task_columns * column_frames * hop;
+    const std::int64_t end_of_next_task = (task + 2) * task_columns * column_samples;
     ASSERT_FALSE(log->fetched.empty());
     EXPECT_GE(log->fetched.back().end, std::min(end_of_next_task, FetchLog::samples));
     EXPECT_LT(log->fetched.back().end, end_of_next_task + FetchLog::samples / 4);
